@@ -1,0 +1,47 @@
+cmake_minimum_required(VERSION 3.22)
+project(gcsim VERSION 0.1.0 LANGUAGES CXX)
+
+option(GCSIM_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(GCSIM_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${GCSIM_WERROR}>:-Werror>)
+
+include(GNUInstallDirs)
+find_package(Boost 1.74 REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
+
+# The build tree is laid out like an installed one, so gcsim finds its helpers in one way.
+set(GCSIM_HELPER_DIR lib/gcsim)
+
+# One library for each folder, linked only to the layers below it.
+function(gcsim_layer name)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  add_library(gcsim_${name} STATIC ${sources})
+  target_include_directories(gcsim_${name} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_link_libraries(gcsim_${name} PUBLIC ${ARGN})
+endfunction()
+
+add_subdirectory(traces)
+add_subdirectory(heap)
+add_subdirectory(sim)
+add_subdirectory(analysis)
+add_subdirectory(cli)
+
+if(GCSIM_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

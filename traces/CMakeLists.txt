@@ -1,0 +1,1 @@
+gcsim_layer(traces fmt::fmt nlohmann_json::nlohmann_json PkgConfig::xxhash PkgConfig::zstd)

@@ -1,0 +1,206 @@
+#include "traces/decoder.hpp"
+
+#include <algorithm>
+#include <limits>
+
+namespace gcsim {
+namespace {
+
+constexpr std::uint64_t max_u32 = std::numeric_limits<std::uint32_t>::max();
+constexpr std::uint64_t max_name_size = 4096;
+
+// A code below the shapes stands for (origin & mask) + offset, which needs no branch.
+struct NearCode {
+  std::uint64_t mask = 0;
+  std::uint64_t offset = 0;
+};
+
+constexpr std::array<NearCode, 256> near_codes = [] {
+  std::array<NearCode, 256> table{};
+  table[codes::foreign].offset = raw(ObjectId::foreign);
+  for (std::uint64_t code = codes::first_near; code < codes::first_shape; ++code) {
+    table[code] = {~std::uint64_t{0}, code - codes::first_near - codes::near_behind};
+  }
+  return table;
+}();
+
+ObjectId near_target(std::uint8_t code, std::uint64_t origin) {
+  return ObjectId{(origin & near_codes[code].mask) + near_codes[code].offset};
+}
+
+[[noreturn]] void unborn_target() { throw Error("a reference names an object not yet allocated"); }
+
+}  // namespace
+
+void Decoder::start_chunk(std::string_view chunk) {
+  ByteCursor cursor(chunk);
+  std::array<std::uint64_t, codes::columns> sizes{};
+  for (std::uint64_t& size : sizes) size = cursor.varint();
+  for (std::size_t i = 0; i < codes::columns; ++i) columns_[i] = ByteCursor(cursor.take(sizes[i]));
+}
+
+bool Decoder::next(Epoch& epoch, Event& event) {
+  const std::uint8_t record = columns_[codes::control].byte();
+  if (record == codes::epoch_record) {
+    read_epoch(epoch);
+    return true;
+  }
+  read_event(record, event);
+  return false;
+}
+
+void Decoder::read_epoch(Epoch& epoch) {
+  ByteCursor& control = columns_[codes::control];
+  read_totals();
+  epoch.totals = totals_;
+  const std::size_t objects = control.varint(columns_[codes::graph].size(), "an object count");
+  const std::size_t slots = control.varint(columns_[codes::graph].size(), "a slot count");
+  const std::size_t writes = control.varint(columns_[codes::changes].size(), "a write count");
+  const std::size_t roots = control.varint(columns_[codes::changes].size(), "a root count");
+  epoch_start_ = next_;
+  next_ = next_ + objects;
+  read_objects(epoch, objects, slots);
+  check_objects(epoch);
+  read_changes(epoch, writes, roots);
+}
+
+void Decoder::read_event(std::uint8_t record, Event& event) {
+  ByteCursor& control = columns_[codes::control];
+  event.kind = static_cast<EventKind>(record - 1);
+  if (event.kind > last_event_kind) throw Error("a record has the unknown type {}", record);
+  event.object = read_reference();
+  event.amount = control.varint();
+  event.limit = control.varint();
+  event.name = control.take(control.varint(max_name_size, "a name's length"));
+}
+
+void Decoder::read_totals() {
+  ByteCursor& control = columns_[codes::control];
+  totals_.young_bytes = Bytes{control.varint(max_epoch_allocation.count, "an epoch's allocation")};
+  totals_.young_objects = control.varint();
+  totals_.barriers = control.varint();
+  totals_.stack_depth = Bytes{control.varint(max_epoch_allocation.count, "the stack's depth")};
+  for (std::uint32_t& count : totals_.root_counts) {
+    const std::uint64_t changed = count + control.difference();
+    if (changed > max_roots) throw Error("there are more than {} roots", max_roots);
+    count = static_cast<std::uint32_t>(changed);
+  }
+}
+
+// Shapes and slots alternate unpredictably, so the loop stores both readings of each code and
+// advances only the right one.
+void Decoder::read_objects(Epoch& epoch, std::size_t objects, std::size_t slots) {
+  const std::string_view graph = columns_[codes::graph].take(objects + slots);
+  std::size_t shape_codes = 0;
+  for (const char code : graph) {
+    shape_codes += static_cast<std::uint8_t>(code - codes::first_shape) <= codes::shapes;
+  }
+  if (shape_codes != objects) throw Error("an epoch's objects and slots disagree");
+
+  epoch.objects.resize(objects + 1);
+  epoch.slots.resize(slots + 1);
+  Object* object = epoch.objects.data();
+  ObjectId* slot = epoch.slots.data();
+  std::uint64_t origin = raw(epoch_start_) - 1;
+  std::uint64_t highest = 0;
+  for (const char byte : graph) {
+    const auto code = static_cast<std::uint8_t>(byte);
+    if (code > codes::new_shape) {
+      *slot++ = far_target(code, origin);
+    } else if (code == codes::new_shape) {
+      *object++ = read_shape();
+      ++origin;
+    } else {
+      const ObjectId target = near_target(code, origin);
+      const std::uint64_t is_shape = code >= codes::first_shape;
+      highest = std::max(highest, raw(target));
+      *object = shapes_[code];
+      *slot = target;
+      object += is_shape;
+      origin += is_shape;
+      slot += 1 - is_shape;
+    }
+  }
+  if (highest >= raw(next_)) unborn_target();
+  epoch.objects.pop_back();
+  epoch.slots.pop_back();
+}
+
+void Decoder::check_objects(const Epoch& epoch) const {
+  std::uint64_t slots = 0;
+  Bytes young;
+  bool undefined = false;
+  for (const Object& object : epoch.objects) {
+    slots += object.slots;
+    young += object.size * object.born_young();
+    undefined |= object.size == Bytes{};
+  }
+  if (undefined) throw Error("an object has a shape that was never defined");
+  if (slots != epoch.slots.size()) throw Error("an epoch's objects and slots disagree");
+  if (young > totals_.young_bytes) throw Error("more survives an epoch than it allocated");
+}
+
+void Decoder::read_changes(Epoch& epoch, std::size_t writes, std::size_t root_changes) {
+  ByteCursor& changes = columns_[codes::changes];
+  epoch.writes.resize(writes);
+  for (Write& write : epoch.writes) {
+    write.object = read_reference();
+    if (!is_object(write.object)) throw Error("a write has no object");
+    write.slot = static_cast<std::uint32_t>(changes.varint(max_u32, "a slot's index"));
+    write.young_stores = static_cast<std::uint32_t>(changes.varint(max_u32, "a store count"));
+    write.value = read_reference();
+  }
+  epoch.root_changes.resize(root_changes);
+  std::uint64_t index = 0;
+  for (RootChange& change : epoch.root_changes) {
+    const std::uint8_t area = changes.byte();
+    index += changes.difference();
+    if (area >= root_areas || index >= totals_.root_counts[area]) {
+      throw Error("a change names a root that does not exist");
+    }
+    change = {RootArea{area}, static_cast<std::uint32_t>(index), read_reference()};
+  }
+}
+
+Object Decoder::read_shape() {
+  ByteCursor& control = columns_[codes::control];
+  const std::size_t entry = control.varint(codes::shapes - 1, "a shape's number");
+  Object shape;
+  shape.size = Bytes{control.varint(max_object_size.count, "an object's size")};
+  shape.slots = static_cast<std::uint32_t>(control.varint(max_u32, "an object's slot count"));
+  shape.kind = static_cast<Kind>(control.varint(std::uint64_t(Kind::ephemeron), "a kind"));
+  shape.placement =
+      static_cast<Placement>(control.varint(std::uint64_t(Placement::carved), "a placement"));
+  if (shape.slots >= to_words(shape.size).count) throw Error("an object's slots exceed its size");
+  if (shape.kind == Kind::opaque && shape.slots != 0) throw Error("an opaque object has slots");
+  if (shape.kind == Kind::ephemeron && shape.slots == 0) throw Error("an ephemeron has no slots");
+  return shapes_[codes::first_shape + entry] = shape;
+}
+
+inline ObjectId Decoder::far_target(std::uint8_t code, std::uint64_t origin) {
+  if (code == codes::cached_target) {
+    const std::string_view entry = columns_[codes::cached].take(2);
+    const auto byte = [&](std::size_t i) {
+      return std::size_t{static_cast<std::uint8_t>(entry[i])};
+    };
+    return cache_[(byte(0) | byte(1) << 8) % codes::cache_size];
+  }
+  ObjectId target{};
+  if (code == codes::local_target) {
+    target = ObjectId{origin + columns_[codes::local].difference()};
+  } else {
+    target = last_distant_ = last_distant_ + columns_[codes::distant].difference();
+  }
+  if (target >= next_) unborn_target();
+  return cache_[raw(target) % codes::cache_size] = target;
+}
+
+ObjectId Decoder::read_reference() {
+  const std::uint8_t code = columns_[codes::changes].byte();
+  if (code > codes::new_shape) return far_target(code, raw(next_));
+  const ObjectId target = near_target(code, raw(next_));
+  if (code >= codes::first_shape || target >= next_) unborn_target();
+  return target;
+}
+
+}  // namespace gcsim

@@ -1,0 +1,43 @@
+// Turns the columns of a chunk back into records, and rejects any that a replay could not trust.
+#pragma once
+
+#include <array>
+#include <string_view>
+#include <vector>
+
+#include "traces/codes.hpp"
+#include "traces/event.hpp"
+#include "traces/varint.hpp"
+
+namespace gcsim {
+
+class Decoder {
+ public:
+  // The bytes must outlive the decoding of the chunk's records.
+  void start_chunk(std::string_view chunk);
+  [[nodiscard]] bool chunk_done() const { return columns_[codes::control].empty(); }
+
+  // Fills in one of the two, and returns whether it was the epoch.
+  bool next(Epoch& epoch, Event& event);
+
+ private:
+  void read_epoch(Epoch& epoch);
+  void read_event(std::uint8_t record, Event& event);
+  void read_totals();
+  void read_objects(Epoch& epoch, std::size_t objects, std::size_t slots);
+  void check_objects(const Epoch& epoch) const;
+  void read_changes(Epoch& epoch, std::size_t writes, std::size_t root_changes);
+  Object read_shape();
+  ObjectId far_target(std::uint8_t code, std::uint64_t origin);
+  ObjectId read_reference();
+
+  std::array<ByteCursor, codes::columns> columns_;
+  EpochTotals totals_;
+  ObjectId epoch_start_ = ObjectId::first;
+  ObjectId next_ = ObjectId::first;
+  ObjectId last_distant_{};
+  std::array<Object, 256> shapes_{};  // by code
+  std::vector<ObjectId> cache_ = std::vector<ObjectId>(codes::cache_size);
+};
+
+}  // namespace gcsim

@@ -1,0 +1,46 @@
+// What a program asked of its collector, at a boundary between two epochs.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "traces/epoch.hpp"
+
+namespace gcsim {
+
+enum class EventKind : std::uint8_t {
+  off_heap,     // `object` owns `amount` bytes outside the heap
+  resource,     // `object` holds `amount` of a resource, of which `limit` is worth a major cycle
+  array_fill,   // a large array is about to be filled with `object`
+  finaliser,    // `object` must be revived once, for its finaliser
+  indirection,  // `object` now only stands for its slot 0 (a forced lazy value)
+  minor,        // Gc.minor
+  slice,        // Gc.major_slice `amount`
+  major,        // Gc.major
+  full_major,   // Gc.full_major
+  compact,      // Gc.compact
+  set,          // the program changed setting `name` to `amount`
+  phase_begin,  // phase `name` starts
+  phase_end,    // the innermost phase ends
+};
+inline constexpr EventKind last_event_kind = EventKind::phase_end;
+
+struct Event {
+  EventKind kind{};
+  ObjectId object{};  // of an earlier epoch; null if it died within the epoch of its birth
+  std::uint64_t amount = 0;
+  std::uint64_t limit = 0;
+  std::string name{};
+
+  friend bool operator==(const Event&, const Event&) = default;
+};
+
+// Takes a trace's records in order.
+class TraceSink {
+ public:
+  virtual ~TraceSink() = default;
+  virtual void epoch(const Epoch& epoch) = 0;
+  virtual void event(const Event& event) = 0;
+};
+
+}  // namespace gcsim

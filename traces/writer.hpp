@@ -1,0 +1,31 @@
+// Writes a trace as its records come. The file appears only when finish() succeeds.
+#pragma once
+
+#include <filesystem>
+
+#include "traces/chunk_file.hpp"
+#include "traces/encoder.hpp"
+#include "traces/metadata.hpp"
+
+namespace gcsim {
+
+class TraceWriter final : public TraceSink {
+ public:
+  TraceWriter(const std::filesystem::path& path, const TraceHeader& header);
+
+  void epoch(const Epoch& epoch) override;
+  void event(const Event& event) override;
+  void finish(TraceEnding ending = {});
+
+  [[nodiscard]] const TraceSummary& summary() const { return summary_; }
+  [[nodiscard]] Bytes file_size() const { return Bytes{chunks_.size()}; }
+
+ private:
+  void flush_from(std::size_t size);
+
+  ChunkWriter chunks_;
+  Encoder encoder_;
+  TraceSummary summary_;
+};
+
+}  // namespace gcsim
