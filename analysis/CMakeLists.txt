@@ -1,0 +1,1 @@
+gcsim_layer(analysis gcsim_sim gcsim_record Threads::Threads)

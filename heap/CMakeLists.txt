@@ -1,0 +1,1 @@
+gcsim_layer(heap gcsim_traces Boost::headers)

@@ -1,0 +1,1 @@
+gcsim_layer(sim gcsim_heap)

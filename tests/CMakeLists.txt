@@ -1,0 +1,14 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# Tests compile faster unoptimised, and spend their time in the libraries.
+set(CMAKE_CXX_FLAGS_RELEASE "-O1")
+
+file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
+add_executable(unit_tests ${unit_sources})
+target_link_libraries(unit_tests PRIVATE gcsim_analysis GTest::gmock GTest::gtest_main)
+target_compile_definitions(unit_tests PRIVATE GCSIM_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
+gtest_discover_tests(unit_tests PROPERTIES LABELS unit)
+
+add_subdirectory(end_to_end)
+add_subdirectory(bench)
