@@ -1,0 +1,55 @@
+"""Errors of predicted counts, and the limits that they are held to."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+QUANTITIES = {
+    "minor_collections": "Minor collections",
+    "promoted_bytes": "Promoted bytes",
+    "major_collections": "Major collections",
+    "peak_heap_bytes": "Peak heap",
+}
+
+_PAGE_BYTES = 4096
+_SMALLEST_CHUNK_BYTES = 15 * 4096 * 8
+
+
+@dataclass(frozen=True)
+class Pair:
+    """One quantity at one setting."""
+    quantity: str
+    predicted: int
+    real: int
+
+    @property
+    def error(self) -> float:
+        """Signed, as a fraction of the real value."""
+        if self.real == 0:
+            return math.inf if self.predicted else 0.0
+        return self.predicted / self.real - 1
+
+    @property
+    def within_one_step(self) -> bool:
+        """Off by at most one collection, or by one growth of the heap at the default i=15."""
+        step = 1.0
+        if self.quantity == "peak_heap_bytes":
+            step = max(0.15 * min(self.predicted, self.real), _SMALLEST_CHUNK_BYTES) + _PAGE_BYTES
+        return abs(self.predicted - self.real) <= step
+
+
+@dataclass(frozen=True)
+class Limit:
+    fraction: float
+    or_one_step: bool = False
+
+    def counted_error(self, pair: Pair) -> float:
+        return 0.0 if self.or_one_step and pair.within_one_step else abs(pair.error)
+
+    def allows(self, pair: Pair) -> bool:
+        return self.counted_error(pair) <= self.fraction
+
+
+def percentile_90(values: Sequence[float]) -> float:
+    """By nearest rank, so that nine values in ten are at most the result."""
+    return sorted(values)[math.ceil(len(values) * 9 / 10) - 1]

@@ -1,0 +1,53 @@
+"""Running a command and keeping all that it printed and cost."""
+
+import os
+import shlex
+import subprocess
+import tempfile
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+Command = Sequence[str | Path]
+
+
+class Failure(Exception):
+    """Something that the harness depends on did not work."""
+
+
+@dataclass(frozen=True)
+class Run:
+    command: str
+    status: int  # -N when killed by signal N
+    stdout: bytes
+    stderr: str
+    wall_seconds: float
+    cpu_seconds: float
+
+    def checked(self) -> "Run":
+        if self.status != 0:
+            raise Failure(f"{self.command}: status {self.status}\n{self.stderr}")
+        return self
+
+
+def run(command: Command, cwd: Path | None = None, env: Mapping[str, str] | None = None,
+        stdin: bytes = b"") -> Run:
+    """Runs `command` with `env` added to an environment that holds no GC settings."""
+    inherited = {k: v for k, v in os.environ.items() if k not in ("OCAMLRUNPARAM", "CAMLRUNPARAM")}
+    with (tempfile.TemporaryFile() as source, tempfile.TemporaryFile() as stdout,
+          tempfile.TemporaryFile() as stderr):
+        source.write(stdin)
+        source.seek(0)
+        start = time.perf_counter()
+        child = subprocess.Popen(command, cwd=cwd, env={**inherited, **(env or {})},
+                                 stdin=source, stdout=stdout, stderr=stderr)
+        # wait4 gives this child's own CPU time, whatever other threads are running.
+        _, status, usage = os.wait4(child.pid, 0)
+        wall_seconds = time.perf_counter() - start
+        child.returncode = os.waitstatus_to_exitcode(status)
+        stdout.seek(0)
+        stderr.seek(0)
+        return Run(shlex.join(map(str, command)), child.returncode, stdout.read(),
+                   stderr.read().decode(errors="replace"), wall_seconds,
+                   usage.ru_utime + usage.ru_stime)

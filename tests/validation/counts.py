@@ -1,0 +1,149 @@
+#!/usr/bin/env python3
+"""Compares predicted counts with the real OCaml runtime's. Exits with 3 if a target is missed."""
+
+import argparse
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+from support import gcsim, markdown, paths, process, programs, truth, workloads
+from support.accuracy import QUANTITIES, Limit, Pair, percentile_90
+from support.workload import Workload
+
+GRID = [f"s={s},o={o}" for s in ("32k", "256k", "1M", "8M") for o in (40, 120, 300)]
+QUICK_WORKLOADS = ["ocamlopt", "menhir"]
+QUICK_GRID = ["s=32k,o=40", "s=256k,o=120", "s=1M,o=300", "s=8M,o=120"]
+
+# For the median and for the 90th percentile.
+TARGETS = {
+    "minor_collections": (Limit(0.005), Limit(0.03, or_one_step=True)),
+    "promoted_bytes": (Limit(0.01), Limit(0.05)),
+    "major_collections": (Limit(0.05, or_one_step=True), Limit(0.15, or_one_step=True)),
+    "peak_heap_bytes": (Limit(0.03), Limit(0, or_one_step=True)),
+}
+
+SMALL_PROGRAMS = ["bigarray_churn", "long_queue", "marshal_heavy", "fragmenting"]
+SMALL_GRID = ["s=256k,o=120", "s=32k,o=80", "s=64k,o=200", "s=512k,o=60"]
+SMALL_LIMIT = Limit(0.10)
+
+
+@dataclass(frozen=True)
+class Point:
+    workload: str
+    setting: str
+    pairs: dict[str, Pair]
+
+
+def validate(workload: Workload, grid: list[str], fresh: bool) -> tuple[list[Point], list[str]]:
+    """Records once and compares at each setting. Also returns the outputs that recording broke."""
+    print(f"validating {workload.name}", file=sys.stderr)
+    trace = paths.BUILD / "validation" / f"{workload.name}.bin"
+    trace.parent.mkdir(parents=True, exist_ok=True)
+
+    def compare(setting: str) -> Point:
+        real = truth.remembered(workload, setting, fresh)
+        predicted = gcsim.replay(trace, setting)["counts"]
+        return Point(workload.name, setting, {q: Pair(q, predicted[q], real[q]) for q in TARGETS})
+
+    with ThreadPoolExecutor(max_workers=2) as pool:
+        plain, recorded = pool.map(workload.run, [(), gcsim.recorder(trace)])
+        plain.run.checked()
+        recorded.run.checked()
+        changed = [f"{workload.name}: {name}" for name in recorded.differences(plain)]
+        return list(pool.map(compare, grid)), changed
+
+
+def describe(limit: Limit, quantity: str) -> str:
+    step = "one growth step" if quantity == "peak_heap_bytes" else "one collection"
+    parts = [f"{limit.fraction * 100:g}%"] if limit.fraction else []
+    return ", or ".join(parts + ([step] if limit.or_one_step else []))
+
+
+def report_targets(points: list[Point]) -> bool:
+    rows = []
+    all_met = True
+    for quantity, limits in TARGETS.items():
+        pairs = [point.pairs[quantity] for point in points]
+        row = [QUANTITIES[quantity]]
+        for statistic, limit in zip((median, percentile_90), limits):
+            raw = statistic([abs(pair.error) for pair in pairs])
+            counted = statistic([limit.counted_error(pair) for pair in pairs])
+            met = counted <= limit.fraction
+            all_met &= met
+            row += [f"{raw:.2%}" + (f" ({counted:.2%})" if limit.or_one_step else ""),
+                    f"{describe(limit, quantity)}: {markdown.verdict(met)}"]
+        rows.append(row)
+    print(f"Errors over {len(points)} points. In brackets, a point that is off by one collection "
+          "or growth step counts as exact.\n")
+    print(markdown.table(["Quantity", "Median error", "Target", "90th percentile", "Target"], rows))
+    return all_met
+
+
+def report_small_programs(points: list[Point]) -> bool:
+    rows = []
+    for name in dict.fromkeys(point.workload for point in points):
+        own = [point for point in points if point.workload == name]
+        worst = [max((point.pairs[q] for point in own), key=SMALL_LIMIT.counted_error)
+                 for q in QUANTITIES]
+        rows.append([name, *(f"{pair.error:+.2%}" for pair in worst),
+                     markdown.verdict(all(map(SMALL_LIMIT.allows, worst)))])
+    print(f"Worst error of each small program over {len(SMALL_GRID)} settings.\n")
+    print(markdown.table(["Program", *QUANTITIES.values(), f"Within {SMALL_LIMIT.fraction:.0%}"],
+                         rows))
+    return all(SMALL_LIMIT.allows(pair) for point in points for pair in point.pairs.values())
+
+
+def report_points(points: list[Point]) -> None:
+    rows = [[point.workload, point.setting,
+             *(f"{pair.predicted} / {pair.real} ({pair.error:+.1%})"
+               for pair in point.pairs.values())] for point in points]
+    print("Predicted / real at every point.\n")
+    print(markdown.table(["Workload", "Setting", *QUANTITIES.values()], rows))
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", action="append", choices=[*workloads.ALL, *SMALL_PROGRAMS],
+                        help="validate this workload alone; may be repeated")
+    parser.add_argument("--quick", action="store_true", help="the small part that CI runs")
+    parser.add_argument("--points", action="store_true", help="also print every point")
+    parser.add_argument("--fresh", action="store_true", help="measure the real runtime again")
+    return parser.parse_args()
+
+
+def main() -> int:
+    options = parse_arguments()
+    names = options.only or [*(QUICK_WORKLOADS if options.quick else workloads.ALL),
+                             *SMALL_PROGRAMS]
+    large: list[Point] = []
+    small: list[Point] = []
+    changed: list[str] = []
+    for name in names:
+        if name in workloads.ALL:
+            grid = QUICK_GRID if options.quick else GRID
+            points, differences = validate(workloads.ALL[name](), grid, options.fresh)
+            large += points
+        else:
+            points, differences = validate(programs.system().program(name), SMALL_GRID,
+                                           options.fresh)
+            small += points
+        changed += differences
+
+    if options.points:
+        report_points(large + small)
+    large_met = not large or report_targets(large)
+    small_met = not small or report_small_programs(small)
+    print(f"Recording CHANGED {', '.join(changed)}." if changed else
+          "Each recorded run's output is identical to a plain run's.")
+    return 0 if large_met and small_met and not changed else 3
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main())
+    except (process.Failure, OSError) as failure:
+        sys.exit(str(failure))
