@@ -36,7 +36,7 @@ class Toolchain:
 
     def program(self, name: str, *arguments: str) -> Workload:
         executable = self.compile(name, *_LINK_FLAGS.get(name, ()))
-        return Workload(name, (str(executable), *arguments))
+        return Workload(name, (str(executable), *arguments), env=self.env)
 
 
 def system() -> Toolchain:
@@ -50,7 +50,7 @@ def ocaml_414() -> Toolchain | None:
         return None
     prefix = Path(os.environ["GCSIM_OCAML_414"]).resolve()
     return Toolchain("ocaml-4.14", {
-        "CONDA_PREFIX": str(prefix),
+        "OCAML_PREFIX": str(prefix),
         "OCAMLLIB": str(prefix / "lib" / "ocaml"),
         "PATH": f"{prefix / 'bin'}:{os.defpath}",
     })

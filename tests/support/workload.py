@@ -3,7 +3,7 @@
 import shutil
 import tempfile
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from . import cache, process
@@ -29,6 +29,7 @@ class Workload:
     command: tuple[str, ...]
     inputs: tuple[Path, ...] = ()
     outputs: tuple[str, ...] = ()
+    env: Mapping[str, str] = field(default_factory=dict)
 
     def run(self, prefix: process.Command = (), env: Mapping[str, str] | None = None,
             stdin: bytes = b"") -> Outcome:
@@ -38,8 +39,8 @@ class Workload:
                 shutil.copy(source, scratch)
             # Keeps the directory's random name out of what OCaml's compilers write.
             stable = {"BUILD_PATH_PREFIX_MAP": f"/workload={scratch}"}
-            run = process.run([*prefix, *self.command], Path(scratch), {**stable, **(env or {})},
-                              stdin)
+            run = process.run([*prefix, *self.command], Path(scratch),
+                              {**stable, **self.env, **(env or {})}, stdin)
             files = {name: Path(scratch, name).read_bytes()
                      for name in self.outputs if run.status == 0}
         return Outcome(run, files)

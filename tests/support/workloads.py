@@ -23,9 +23,10 @@ def _unpack(package: Path, target: Path) -> None:
 
 
 def _ocaml_source(name: str) -> Path:
-    package = max(Path("/usr/src").glob("ocaml-source-*.tar"), default=None)
-    if package is None:
+    packages = list(Path("/usr/src").glob("ocaml-source-*.tar"))
+    if not packages:
         raise process.Failure("the package ocaml-source is missing: run scripts/setup validation")
+    package = max(packages)
     key = cache.digest(*sorted(_SOURCES))
     return cache.directory(f"{package.stem}-{key}", lambda target: _unpack(package, target)) / name
 

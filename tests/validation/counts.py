@@ -3,6 +3,7 @@
 
 import argparse
 import sys
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,7 +19,9 @@ GRID = [f"s={s},o={o}" for s in ("32k", "256k", "1M", "8M") for o in (40, 120, 3
 QUICK_WORKLOADS = ["ocamlopt", "menhir"]
 QUICK_GRID = ["s=32k,o=40", "s=256k,o=120", "s=1M,o=300", "s=8M,o=120"]
 
-# For the median and for the 90th percentile.
+STATISTICS: list[Callable[[list[float]], float]] = [median, percentile_90]
+
+# One limit for each statistic.
 TARGETS = {
     "minor_collections": (Limit(0.005), Limit(0.03, or_one_step=True)),
     "promoted_bytes": (Limit(0.01), Limit(0.05)),
@@ -50,7 +53,9 @@ def validate(workload: Workload, grid: list[str], fresh: bool) -> tuple[list[Poi
         return Point(workload.name, setting, {q: Pair(q, predicted[q], real[q]) for q in TARGETS})
 
     with ThreadPoolExecutor(max_workers=2) as pool:
-        plain, recorded = pool.map(workload.run, [(), gcsim.recorder(trace)])
+        running = pool.submit(workload.run)
+        recorded = workload.run(gcsim.recorder(trace))
+        plain = running.result()
         plain.run.checked()
         recorded.run.checked()
         changed = [f"{workload.name}: {name}" for name in recorded.differences(plain)]
@@ -69,7 +74,7 @@ def report_targets(points: list[Point]) -> bool:
     for quantity, limits in TARGETS.items():
         pairs = [point.pairs[quantity] for point in points]
         row = [QUANTITIES[quantity]]
-        for statistic, limit in zip((median, percentile_90), limits):
+        for statistic, limit in zip(STATISTICS, limits):
             raw = statistic([abs(pair.error) for pair in pairs])
             counted = statistic([limit.counted_error(pair) for pair in pairs])
             met = counted <= limit.fraction

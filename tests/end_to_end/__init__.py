@@ -1,0 +1,1 @@
+"""Tests of the built executable. From tests/: python3 -m unittest end_to_end.test_NAME"""

@@ -1,0 +1,7 @@
+"""The programs of tests/programs on the system's OCaml."""
+
+from support import behaviours, programs
+
+
+class SystemOCaml(behaviours.Behaviours):
+    toolchain = programs.system()

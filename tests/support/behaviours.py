@@ -1,0 +1,102 @@
+"""What the recorder and the model must get right on each version of OCaml 4."""
+
+from . import gcsim, programs, truth
+from .accuracy import QUANTITIES, Limit, Pair
+from .case import Case
+from .workload import Workload
+
+_SETTINGS = ("", "s=32k,o=80")
+_POLICIES = ("s=32k,a=0", "s=32k,a=1", "s=32k,a=2")
+
+# These programs are short, so one collection or growth step can be a large part of the whole.
+_LIMITS = {quantity: Limit(0.10, or_one_step=True) for quantity in QUANTITIES}
+_LIMITS["allocated_bytes"] = Limit(0.01)
+
+
+class Behaviours(Case):
+    toolchain: programs.Toolchain
+
+    def check(self, program: str | Workload, settings: tuple[str, ...] = _SETTINGS,
+              events: tuple[str, ...] = (), revives_objects: bool = False) -> None:
+        """Records the program, then holds its replay at each setting to the real runtime."""
+        workload = self.toolchain.program(program) if isinstance(program, str) else program
+        self.record(workload).checked()
+        info = gcsim.info(self.trace)
+        self.assertEqual(info["runtime"], self.toolchain.runtime)
+        self.assertTrue(info["complete"])
+        for kind in events:
+            self.assertGreater(info["events"].get(kind, 0), 0, kind)
+        for setting in settings:
+            with self.subTest(setting=setting):
+                result = gcsim.replay(self.trace, setting)
+                self.assertNotIn("self-check", " ".join(result["warnings"]))
+                if not revives_objects:
+                    self.assertEqual(result["counts"]["lost_references"], 0)
+                real = truth.measure(workload, setting)
+                pairs = [Pair(q, result["counts"][q], real[q]) for q in _LIMITS]
+                self.assertEqual([p for p in pairs if not _LIMITS[p.quantity].allows(p)], [])
+
+    def test_bigarrays(self) -> None:
+        self.check("bigarray_churn", ("", "M=20,m=50,n=4096"), events=("off_heap",))
+
+    def test_marshal(self) -> None:
+        self.check("marshal_heavy")
+
+    def test_automatic_compaction(self) -> None:
+        self.check("fragmenting", ("", "O=1000000"))
+        self.assertGreater(gcsim.replay(self.trace)["counts"]["compactions"], 0)
+        self.assertEqual(gcsim.replay(self.trace, "O=1000000")["counts"]["compactions"], 0)
+
+    def test_infix_closures(self) -> None:
+        self.check("infix_closures", _SETTINGS + _POLICIES)
+
+    def test_lazy_values(self) -> None:
+        self.check("lazy_values")
+
+    def test_large_arrays(self) -> None:
+        self.check("large_arrays", _SETTINGS + _POLICIES, events=("array_fill",))
+
+    def test_dynamic_link(self) -> None:
+        plugin = self.toolchain.compile("plugin", "-shared")
+        self.check(self.toolchain.program("dynamic_link", str(plugin)))
+
+    def test_system_threads(self) -> None:
+        self.check("system_threads")
+
+    def test_channels(self) -> None:
+        self.check("channels", events=("off_heap",))
+
+    def test_weak_tables(self) -> None:
+        self.check("weak_tables", revives_objects=True)
+
+    def test_ephemerons(self) -> None:
+        self.check("ephemerons", revives_objects=True)
+
+    def test_finalisers_and_alarms(self) -> None:
+        self.check("finalisers", events=("finaliser",), revives_objects=True)
+
+    def test_gc_set(self) -> None:
+        # --set wins over Gc.set but OCAMLRUNPARAM does not, so vary only what the program leaves.
+        self.check("gc_set", ("", "w=5"), events=("set",))
+
+    def test_explicit_collections(self) -> None:
+        kinds = ("minor", "slice", "major", "full_major", "compact")
+        self.check("explicit_collections", events=kinds)
+        events = gcsim.info(self.trace)["events"]
+        self.assertEqual({kind: events[kind] for kind in kinds}, dict.fromkeys(kinds, 3))
+
+    def test_deep_stack(self) -> None:
+        self.check("deep_stack")
+        info = gcsim.info(self.trace)
+        # Whole stacks at each epoch would take more than the program allocates.
+        self.assertLess(info["file_bytes"], info["allocated_bytes"] / 10)
+
+    def test_caught_stack_overflow(self) -> None:
+        self.check("stack_overflow")
+
+    def test_hole_in_the_minor_heap(self) -> None:
+        self.check("allocation_hole")
+
+    def test_children_stay_out_of_the_trace(self) -> None:
+        self.check("forks")
+        self.assertEqual(self.traces(), ["trace.bin"])
