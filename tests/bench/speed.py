@@ -1,0 +1,88 @@
+#!/usr/bin/env python3
+"""Times recording and replay against plain runs. Exits with 3 if a target is missed."""
+
+import argparse
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+from support import gcsim, markdown, process, workloads
+from support.workload import Workload
+
+# In plain runs of the program.
+TIME_TARGETS = {"record": 2.5, "replay --no-cache": 0.5, "replay": 2.0}
+SIZE_TARGET = 0.02
+
+
+@dataclass(frozen=True)
+class Speed:
+    plain_seconds: float
+    wall: dict[str, float]
+    cpu: dict[str, float]
+    size: float
+
+    def cells(self) -> list[str]:
+        return [f"{self.plain_seconds:.2f} s",
+                *(f"{self.wall[step]:.2f}x ({self.cpu[step]:.2f}x)" for step in TIME_TARGETS),
+                f"{self.size:.2%}"]
+
+
+def median_of(speeds: list[Speed]) -> Speed:
+    return Speed(median(speed.plain_seconds for speed in speeds),
+                 {step: median(speed.wall[step] for speed in speeds) for step in TIME_TARGETS},
+                 {step: median(speed.cpu[step] for speed in speeds) for step in TIME_TARGETS},
+                 median(speed.size for speed in speeds))
+
+
+def one_round(workload: Workload, trace: Path) -> Speed:
+    """Takes the ratios within a round, so that the machine's drift cancels."""
+    plain = workload.run().run.checked()
+    runs = {
+        "record": workload.run(gcsim.recorder(trace)).run.checked(),
+        "replay --no-cache": gcsim.run("replay", trace, "--no-cache").checked(),
+        "replay": gcsim.run("replay", trace).checked(),
+    }
+    return Speed(plain.wall_seconds,
+                 {step: run.wall_seconds / plain.wall_seconds for step, run in runs.items()},
+                 {step: run.cpu_seconds / plain.cpu_seconds for step, run in runs.items()},
+                 trace.stat().st_size / gcsim.info(trace)["allocated_bytes"])
+
+
+def measure(workload: Workload, rounds: int) -> Speed:
+    print(f"timing {workload.name}", file=sys.stderr)
+    with tempfile.TemporaryDirectory(prefix="gcsim-") as scratch:
+        return median_of([one_round(workload, Path(scratch, "trace.bin")) for _ in range(rounds)])
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", action="append", choices=list(workloads.ALL),
+                        help="time this workload alone; may be repeated")
+    parser.add_argument("--runs", type=int, default=3, help="rounds for each workload")
+    options = parser.parse_args()
+    if options.runs < 1:
+        parser.error("--runs must be at least 1")
+
+    speeds = {name: measure(workloads.ALL[name](), options.runs)
+              for name in options.only or workloads.ALL}
+    overall = median_of(list(speeds.values()))
+    targets = [(f"{target:g}x", max(overall.wall[step], overall.cpu[step]) <= target)
+               for step, target in TIME_TARGETS.items()]
+    targets.append((f"{SIZE_TARGET:.0%}", overall.size <= SIZE_TARGET))
+
+    rows = [[name, *speed.cells()] for name, speed in {**speeds, "Median": overall}.items()]
+    rows.append(["Target", "", *(f"{text}: {markdown.verdict(met)}" for text, met in targets)])
+    print(f"Wall time (CPU time) against a plain run, as medians of {options.runs} rounds.\n")
+    print(markdown.table(["Workload", "Plain", *TIME_TARGETS, "Trace / allocated"], rows), end="")
+    return 0 if all(met for _, met in targets) else 3
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main())
+    except (process.Failure, OSError) as failure:
+        sys.exit(str(failure))
