@@ -23,13 +23,17 @@ inline constexpr std::size_t width = 4;
 
 inline Group all(std::uint32_t value) { return Group{} + static_cast<std::int32_t>(value); }
 
-// Bit i is set where lane i of a comparison is true.
-inline std::uint64_t bits(Group truth) {
+// Bit i is set where lane i of up to four comparisons is true.
+inline std::uint64_t bits(Group a, Group b = Group{}, Group c = Group{}, Group d = Group{}) {
 #ifdef __SSE2__
-  return static_cast<unsigned>(_mm_movemask_ps(reinterpret_cast<__m128>(truth)));
+  const auto pack = [](Group low, Group high) {
+    return _mm_packs_epi32(reinterpret_cast<__m128i>(low), reinterpret_cast<__m128i>(high));
+  };
+  return static_cast<unsigned>(_mm_movemask_epi8(_mm_packs_epi16(pack(a, b), pack(c, d))));
 #else
-  truth &= Group{1, 2, 4, 8};
-  return truth[0] | truth[1] | truth[2] | truth[3];
+  const Group bit{1, 2, 4, 8};
+  const Group merged = (a & bit) | (b & bit << 4) | (c & bit << 8) | (d & bit << 12);
+  return merged[0] | merged[1] | merged[2] | merged[3];
 #endif
 }
 
@@ -49,123 +53,162 @@ inline Group shift_in(Group before, Group group) {
 // A set is an array of entries from newest to oldest, each a line's number above a dirty bit.
 // It needs no other state, so a lookup in 16 ways reads a single line of the host's own cache.
 class Cache {
- public:
-  struct Outcome {
-    bool hit = false;
-    bool evicted_dirty = false;
-    Line victim = 0;  // meaningful if evicted_dirty
-  };
-
-  Cache(std::size_t sets, std::size_t ways)
-      : sets_(sets),
-        set_mask_(std::bit_floor(sets) - 1),
-        ways_(ways),
-        way_mask_(~std::uint64_t{0} >> (64 - ways)),
-        groups_((ways + lanes::width - 1) / lanes::width),
-        storage_(sets * groups_ + host_line / sizeof(Group), lanes::all(empty)),
-        first_(storage_.data() +
-               -reinterpret_cast<std::uintptr_t>(storage_.data()) % host_line / sizeof(Group)) {}
-
-  // A copy would point into the original's storage.
-  Cache(Cache&&) = default;
-  Cache& operator=(Cache&&) = default;
-
-  // True only if access() would hit and change nothing. To avoid a division it may look in the
-  // wrong set, which can only make it say no, since entries hold whole line numbers.
-  [[nodiscard]] bool is_settled(Line line, bool write) const {
-    const std::uint32_t newest = first_[(line & set_mask_) * groups_][0];
-    return (write ? newest : newest | dirty) == key(line);
-  }
-
-  // Makes the line the newest of its set, in place of the oldest if it is absent.
-  [[gnu::always_inline]] Outcome access(Line line, bool write) {
-    if (groups_ == 2) return access(line, write, 2);
-    if (groups_ == 4) return access(line, write, 4);
-    if (groups_ == 3) return access(line, write, 3);
-    return access(line, write, groups_);
-  }
-
-  // Takes a write-back from the level above, if the line is here. Recency does not change.
-  [[gnu::always_inline]] bool absorb(Line line) {
-    if (groups_ == 2) return absorb(line, 2);
-    if (groups_ == 4) return absorb(line, 4);
-    if (groups_ == 3) return absorb(line, 3);
-    return absorb(line, groups_);
-  }
-
- private:
   using Group = lanes::Group;
   static constexpr std::uint32_t dirty = 1;
   static constexpr std::uint32_t empty = ~dirty;
   static constexpr std::size_t host_line = 64;
 
-  static std::uint32_t key(Line line) { return line << 1 | dirty; }
-  static std::uint32_t entry(const Group* set, std::size_t way) {
-    return reinterpret_cast<const std::uint32_t*>(set)[way];
-  }
+  struct Layout {
+    Group* first;          // aligned to a host line
+    std::size_t groups;    // in each set
+    std::size_t set_mask;  // selects the set if their number is a power of two
+    std::size_t modulus;   // the number of sets if it is not, or else zero
+    std::size_t last_way;
+    std::uint64_t way_mask;  // evicted lines linger in the lanes past the last way
+  };
 
-  [[nodiscard]] std::size_t index(Line line) const {
-    return sets_ == set_mask_ + 1 ? line & set_mask_ : line % static_cast<Line>(sets_);
-  }
+ public:
+  struct Outcome {
+    bool hit;
+    std::uint32_t evicted;  // an entry, or zero
 
-  // A bit for the way that holds the line. Evicted lines linger in the lanes past the last way.
-  [[gnu::always_inline]] std::uint64_t find(const Group* set, Line line, std::size_t groups) const {
-    std::uint64_t found = 0;
-#pragma GCC unroll 4
-    for (std::size_t i = 0; i < groups; ++i) {
-      found |= lanes::bits((set[i] | lanes::all(dirty)) == lanes::all(key(line)))
-               << i * lanes::width;
+    [[nodiscard]] bool needs_writeback() const { return (evicted & dirty) != 0; }
+    [[nodiscard]] Line victim() const { return evicted >> 1; }
+  };
+
+  // The operations on sets of `Groups` groups, or of any size if that is zero. A copy of the
+  // layout, which a loop can keep in registers.
+  template <std::size_t Groups>
+  class Sets {
+   public:
+    explicit Sets(const Layout& layout) : layout_(layout) {}
+
+    // Makes the line the newest of its set, in place of the oldest if it is absent.
+    [[gnu::always_inline]] Outcome access(Line line, bool write) const {
+      Group* set = set_of(line);
+      if (const std::uint64_t found = find(set, line)) {
+        const std::size_t way = std::countr_zero(found);
+        push_over(set, entry(set, way) | write, way);
+        return {true, 0};
+      }
+      const std::uint32_t oldest = entry(set, layout_.last_way);
+      push(set, line << 1 | write);
+      return {false, oldest};
     }
-    return found & way_mask_;
-  }
 
-  // The usual associativities pass `groups` as a constant, so that the loops unroll.
-  [[gnu::always_inline]] Outcome access(Line line, bool write, std::size_t groups) {
-    Group* set = first_ + index(line) * groups;
-    const std::uint64_t found = find(set, line, groups);
-    if (found == 0) {
-      const std::uint32_t oldest = entry(set, ways_ - 1);
-      Group before = lanes::all(line << 1 | write);
+    // A read access that does not branch on the set's contents. It does more work, but the host
+    // need not wait for a set that is not in its own cache.
+    [[gnu::always_inline]] Outcome read_evenly(Line line) const {
+      Group* set = set_of(line);
+      const std::uint64_t found = find(set, line);
+      const std::size_t way = std::countr_zero(found | ~(layout_.way_mask >> 1));
+      const std::uint32_t old = entry(set, way);
+      const std::uint32_t kept = old & -static_cast<std::uint32_t>(found != 0);
+      push_over(set, line << 1 | kept, way);
+      return {found != 0, old ^ kept};
+    }
+
+    // Takes a writeback from the level above, if the line is here. Recency does not change.
+    [[gnu::always_inline]] bool absorb(Line line) const {
+      Group* set = set_of(line);
+      const std::uint64_t found = find(set, line);
+      // Marking a lingering copy does no harm.
 #pragma GCC unroll 4
-      for (std::size_t i = 0; i < groups; ++i) {
+      for (std::size_t i = 0, count = groups(); i < count; ++i) {
+        set[i] |= matches(set[i], line) & lanes::all(dirty);
+      }
+      return found != 0;
+    }
+
+   private:
+    [[nodiscard]] std::size_t groups() const { return Groups != 0 ? Groups : layout_.groups; }
+
+    [[nodiscard]] Group* set_of(Line line) const {
+      const auto modulus = static_cast<Line>(layout_.modulus);
+      return layout_.first + (modulus == 0 ? line & layout_.set_mask : line % modulus) * groups();
+    }
+
+    static std::uint32_t entry(const Group* set, std::size_t way) {
+      return reinterpret_cast<const std::uint32_t*>(set)[way];
+    }
+
+    static Group matches(Group group, Line line) {
+      return (group & lanes::all(~dirty)) == lanes::all(line << 1);
+    }
+
+    // A bit for the way that holds the line.
+    [[gnu::always_inline]] std::uint64_t find(const Group* set, Line line) const {
+      const auto test = [&](std::size_t i) {
+        return i < groups() ? matches(set[i], line) : Group{};
+      };
+      std::uint64_t found = 0;
+      for (std::size_t i = 0; i < groups(); i += 4) {
+        found |= lanes::bits(test(i), test(i + 1), test(i + 2), test(i + 3)) << i * lanes::width;
+      }
+      return found & layout_.way_mask;
+    }
+
+    // Whole groups are always stored: a narrower store would stall the next lookup in the set.
+    [[gnu::always_inline]] void push(Group* set, std::uint32_t newest) const {
+      Group before = lanes::all(newest);
+#pragma GCC unroll 4
+      for (std::size_t i = 0, count = groups(); i < count; ++i) {
         const Group group = set[i];
         set[i] = lanes::shift_in(before, group);
         before = group;
       }
-      return {false, (oldest & dirty) != 0, oldest >> 1};
     }
-    // The way of a hit is unpredictable, so every group is rewritten under a mask.
-    const unsigned way = std::countr_zero(found);
-    Group before = lanes::all(entry(set, way) | write);
-    Group position{0, 1, 2, 3};
+
+    // Pushes only as far as `way`. That is unpredictable, so a mask decides instead of a branch.
+    [[gnu::always_inline]] void push_over(Group* set, std::uint32_t newest, std::size_t way) const {
+      Group before = lanes::all(newest);
 #pragma GCC unroll 4
-    for (std::size_t i = 0; i < groups; ++i) {
-      const Group group = set[i];
-      const Group stays = position > lanes::all(way);
-      set[i] = (group & stays) | (lanes::shift_in(before, group) & ~stays);
-      before = group;
-      position += lanes::all(lanes::width);
+      for (std::size_t i = 0, count = groups(); i < count; ++i) {
+        const Group group = set[i];
+        const Group stays = Group{0, 1, 2, 3} + lanes::all(i * lanes::width) > lanes::all(way);
+        set[i] = (group & stays) | (lanes::shift_in(before, group) & ~stays);
+        before = group;
+      }
     }
-    return {.hit = true};
+
+    Layout layout_;
+  };
+
+  Cache(std::size_t sets, std::size_t ways)
+      : layout_{.first = nullptr,
+                .groups = (ways + lanes::width - 1) / lanes::width,
+                .set_mask = std::bit_floor(sets) - 1,
+                .modulus = std::has_single_bit(sets) ? 0 : sets,
+                .last_way = ways - 1,
+                .way_mask = ~std::uint64_t{0} >> (64 - ways)},
+        storage_(sets * layout_.groups + host_line / sizeof(Group), lanes::all(empty)) {
+    const std::size_t padding = -reinterpret_cast<std::uintptr_t>(storage_.data()) % host_line;
+    layout_.first = storage_.data() + padding / sizeof(Group);
   }
 
-  [[gnu::always_inline]] bool absorb(Line line, std::size_t groups) {
-    Group* set = first_ + index(line) * groups;
-    const std::uint64_t found = find(set, line, groups);
-    if (found == 0) return false;
-    // A whole group is stored: a narrower store would stall the next lookup in this set.
-    Group& group = set[static_cast<unsigned>(std::countr_zero(found)) / lanes::width];
-    group |= (group == lanes::all(line << 1)) & lanes::all(dirty);
-    return true;
+  // A copy would point into the original's storage.
+  Cache(Cache&&) = default;
+  Cache& operator=(Cache&&) = default;
+
+  // True only if an access would hit and change nothing. To avoid a division it may look in the
+  // wrong set, which can only make it say no, since entries hold whole line numbers.
+  [[nodiscard]] bool is_settled(Line line, bool write) const {
+    const std::uint32_t newest = layout_.first[(line & layout_.set_mask) * layout_.groups][0];
+    return (write ? newest : newest | dirty) == (line << 1 | dirty);
   }
 
-  std::size_t sets_;
-  std::size_t set_mask_;
-  std::size_t ways_;
-  std::uint64_t way_mask_;
-  std::size_t groups_;  // in each set
+  // Calls `use` with this cache's Sets, unrolled for the usual associativities.
+  template <class Use>
+  [[gnu::always_inline]] auto with_sets(Use use) {
+    if (layout_.groups == 2) return use(Sets<2>(layout_));
+    if (layout_.groups == 4) return use(Sets<4>(layout_));
+    if (layout_.groups == 3) return use(Sets<3>(layout_));
+    return use(Sets<0>(layout_));
+  }
+
+ private:
+  Layout layout_;
   std::vector<Group> storage_;
-  Group* first_;  // aligned to a host line
 };
 
 }  // namespace gcsim

@@ -1,5 +1,8 @@
 #include "sim/memory_hierarchy.hpp"
 
+#include <algorithm>
+#include <cstddef>
+#include <span>
 #include <string>
 
 #include "traces/error.hpp"
@@ -29,6 +32,46 @@ Cache sampled_level(const MemoryGeometry& geometry, std::size_t level, unsigned 
                  sampling);
 }
 
+// What one level asks of the next.
+struct Request {
+  enum Kind : std::uint32_t { demand, prefetch, writeback };
+  Line line;
+  Kind kind;
+};
+
+constexpr Line batch_lines = 256;
+
+// The requests that leave a level, in order. Each line of a batch makes at most one fetch, and one
+// writeback at each level.
+struct Requests {
+  std::array<Request, 4 * batch_lines> items;
+  std::size_t fetches = 0;
+  std::size_t prefetches = 0;  // among the fetches
+  std::size_t size = 0;
+};
+
+template <class Sets>
+void serve(Sets sets, const Requests& in, Requests& out) {
+  Request* next = out.items.data();
+  std::size_t fetches = 0;
+  std::size_t prefetches = 0;
+  for (const Request request : std::span(in.items.data(), in.size)) {
+    if (request.kind == Request::writeback) {
+      if (!sets.absorb(request.line)) *next++ = request;
+      continue;
+    }
+    const Cache::Outcome outcome = sets.access(request.line, false);
+    if (outcome.hit) continue;
+    if (outcome.needs_writeback()) *next++ = {outcome.victim(), Request::writeback};
+    *next++ = request;
+    ++fetches;
+    prefetches += request.kind == Request::prefetch;
+  }
+  out.fetches = fetches;
+  out.prefetches = prefetches;
+  out.size = next - out.items.data();
+}
+
 }  // namespace
 
 Traffic& Traffic::operator+=(const Traffic& other) {
@@ -44,7 +87,7 @@ Traffic& Traffic::operator+=(const Traffic& other) {
 
 MemoryHierarchy::MemoryHierarchy(const MemoryGeometry& geometry, unsigned sampling)
     : weight_(checked_sampling(geometry, sampling)),
-      line_size_(geometry.line),
+      offset_mask_(geometry.line.count - 1),
       lines_(geometry.line, sampling),
       pages_(page_size, sampling),
       prefetch_(geometry.prefetch),
@@ -53,34 +96,64 @@ MemoryHierarchy::MemoryHierarchy(const MemoryGeometry& geometry, unsigned sampli
       tlb_(sampled("TLB", geometry.tlb_entries / geometry.tlb_ways, geometry.tlb_ways, sampling)),
       prefetcher_(sampling > 1) {}
 
-template <std::size_t Level>
-[[gnu::always_inline]] inline bool MemoryHierarchy::hits(Line line, bool write, Traffic& traffic) {
-  const Cache::Outcome outcome = caches_[Level].access(line, write);
-  if (outcome.evicted_dirty) {
-    const bool absorbed = (Level < 1 && caches_[1].absorb(outcome.victim)) ||
-                          (Level < 2 && caches_[2].absorb(outcome.victim));
-    if (!absorbed) traffic.writebacks += weight_;
-  }
-  return outcome.hit;
-}
+[[gnu::flatten]] void MemoryHierarchy::touch(Line line, bool write, Traffic& traffic) {
+  const auto absorbs = [](Cache& cache, Line victim) {
+    return cache.with_sets([=](auto sets) { return sets.absorb(victim); });
+  };
+  auto& [l1, l2, l3] = caches_;
 
-[[gnu::always_inline]] inline void MemoryHierarchy::descend(Line line, bool write,
-                                                            Traffic& traffic) {
-  if (hits<0>(line, write, traffic)) return;
+  Cache::Outcome outcome = l1.with_sets([=](auto sets) { return sets.access(line, write); });
+  if (outcome.hit) return;
+  if (outcome.needs_writeback() && !absorbs(l2, outcome.victim())) {
+    traffic.writebacks += weight_ * !absorbs(l3, outcome.victim());
+  }
   auto& misses = prefetch_ && prefetcher_.covers(line) ? traffic.prefetched : traffic.misses;
   misses[0] += weight_;
-  if (hits<1>(line, false, traffic)) return;
+
+  outcome = l2.with_sets([=](auto sets) { return sets.access(line, false); });
+  if (outcome.hit) return;
+  if (outcome.needs_writeback()) traffic.writebacks += weight_ * !absorbs(l3, outcome.victim());
   misses[1] += weight_;
-  if (hits<2>(line, false, traffic)) return;
-  misses[2] += weight_;
+
+  outcome = l3.with_sets([=](auto sets) { return sets.read_evenly(line); });
+  traffic.writebacks += weight_ * outcome.needs_writeback();
+  misses[2] += weight_ * !outcome.hit;
 }
 
-void MemoryHierarchy::touch(Line line, bool write, Traffic& traffic) {
-  descend(line, write, traffic);
+[[gnu::flatten]] void MemoryHierarchy::translate(Line page, Traffic& traffic) {
+  const bool hit = tlb_.with_sets([=](auto sets) { return sets.read_evenly(page).hit; });
+  traffic.tlb_misses += weight_ * !hit;
+  just_used_ = just_stored_ = 0;
 }
 
-void MemoryHierarchy::translate(Line page, Traffic& traffic) {
-  traffic.tlb_misses += tlb_.access(page, false).hit ? 0 : weight_;
+// No level affects those above it, so a batch can go through them one at a time, in small loops.
+[[gnu::flatten]] void MemoryHierarchy::store_batch(Line top, Line bottom, Traffic& traffic) {
+  std::array<Requests, 3> leaving;
+  caches_[0].with_sets([&](auto sets) {
+    Request* next = leaving[0].items.data();
+    std::size_t fetches = 0;
+    std::size_t prefetches = 0;
+    for (Line line = top; line-- > bottom;) {
+      const Cache::Outcome outcome = sets.access(line, true);
+      if (outcome.hit) continue;
+      if (outcome.needs_writeback()) *next++ = {outcome.victim(), Request::writeback};
+      const bool covered = prefetch_ && prefetcher_.covers(line);
+      *next++ = {line, covered ? Request::prefetch : Request::demand};
+      ++fetches;
+      prefetches += covered;
+    }
+    leaving[0].fetches = fetches;
+    leaving[0].prefetches = prefetches;
+    leaving[0].size = next - leaving[0].items.data();
+  });
+  for (std::size_t level = 0; level < caches_.size(); ++level) {
+    Requests& out = leaving[level];
+    if (level > 0)
+      caches_[level].with_sets([&](auto sets) { serve(sets, leaving[level - 1], out); });
+    traffic.misses[level] += weight_ * (out.fetches - out.prefetches);
+    traffic.prefetched[level] += weight_ * out.prefetches;
+  }
+  traffic.writebacks += weight_ * (leaving.back().size - leaving.back().fetches);
 }
 
 void MemoryHierarchy::store_downwards(Address high, Bytes size, Traffic& traffic) {
@@ -94,10 +167,13 @@ void MemoryHierarchy::store_downwards(Address high, Bytes size, Traffic& traffic
   for (Line page = pages_.number(last) + 1, end = lowest(pages_); page > end;) {
     translate(--page, traffic);
   }
-  const Line top = lines_.number(last) + 1;
-  const Line end = lowest(lines_);
-  traffic.accesses += (top - end) * weight_;
-  for (Line line = top; line > end;) descend(--line, true, traffic);
+  for (Line top = lines_.number(last) + 1, end = lowest(lines_); top > end;) {
+    const Line count = std::min(top - end, batch_lines);
+    store_batch(top, top - count, traffic);
+    traffic.accesses += weight_ * count;
+    top -= count;
+  }
+  just_used_ = just_stored_ = 0;
 }
 
 }  // namespace gcsim

@@ -3,7 +3,6 @@
 
 #include <array>
 #include <bit>
-#include <cstddef>
 #include <cstdint>
 
 #include "sim/cache.hpp"
@@ -27,7 +26,7 @@ struct Traffic {
 // The levels are not inclusive: each is looked up only after a miss in the one above, and filled
 // on a miss. A dirty victim goes to the next level that holds its line, or else to memory, before
 // the missing line is fetched. The prefetcher only decides how a miss is counted, so the caches
-// hold the same lines with and without it. Addresses are below 2^36.
+// hold the same lines with and without it. Addresses are below 2^36 - 32.
 class MemoryHierarchy {
  public:
   static constexpr unsigned max_sampling = 16;
@@ -65,6 +64,11 @@ class MemoryHierarchy {
 
   template <bool Write>
   [[gnu::always_inline]] void access(std::uint64_t address, Traffic& traffic) {
+    const std::uint64_t line_end = address | offset_mask_;
+    if (line_end == (Write ? just_stored_ : just_used_)) {
+      traffic.accesses += weight_;
+      return;
+    }
     if (pages_.takes(address) && !tlb_.is_settled(pages_.number(address), false)) {
       translate(pages_.number(address), traffic);
     }
@@ -72,27 +76,30 @@ class MemoryHierarchy {
     traffic.accesses += weight_;
     const Line line = lines_.number(address);
     if (!caches_[0].is_settled(line, Write)) touch(line, Write, traffic);
+    just_used_ = line_end;
+    just_stored_ = Write ? line_end : 0;
   }
 
   template <bool Write>
   void access_range(std::uint64_t low, Bytes size, Traffic& traffic) {
     if (size == Bytes{}) return;
-    const std::uint64_t end = low + size.count;
-    std::uint64_t address = low & -line_size_.count;
-    do {
+    const std::uint64_t last = (low + size.count - 1) | offset_mask_;
+    for (std::uint64_t address = low | offset_mask_;; address += offset_mask_ + 1) {
       access<Write>(address, traffic);
-      address += line_size_.count;
-    } while (address < end);
+      if (address == last) return;
+    }
   }
 
   void translate(Line page, Traffic& traffic);
   void touch(Line line, bool write, Traffic& traffic);
-  void descend(Line line, bool write, Traffic& traffic);
-  template <std::size_t Level>
-  bool hits(Line line, bool write, Traffic& traffic);
+  // Stores to the lines below `top`, down to `bottom`.
+  void store_batch(Line top, Line bottom, Traffic& traffic);
 
   std::uint64_t weight_;
-  Bytes line_size_;
+  std::uint64_t offset_mask_;
+  // The last byte of the latest line, or zero. Using it again changes neither L1 nor the TLB.
+  std::uint64_t just_used_ = 0;
+  std::uint64_t just_stored_ = 0;
   Sampler lines_;
   Sampler pages_;
   bool prefetch_;

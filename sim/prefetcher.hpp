@@ -15,7 +15,7 @@ namespace gcsim {
 // further are covered. Strays are kept apart so that scattered accesses never displace a stream.
 class Prefetcher {
  public:
-  static constexpr std::size_t streams = 8;
+  static constexpr std::size_t streams = 9;  // the current one and two groups of others
   static constexpr std::size_t strays = 8;
 
   // Under set sampling, neighbours are several real lines apart. The real stream was confirmed
@@ -27,14 +27,19 @@ class Prefetcher {
 
   // Learns from a miss, and says whether its line would have been fetched in time.
   [[gnu::always_inline]] bool covers(Line line) {
+    if (line == next_) {
+      next_ += step_;
+      return true;
+    }
     if (const std::uint64_t found = find(expected_, line)) {
-      const unsigned stream = std::countr_zero(found);
-      advance(stream, line);
+      const std::size_t slot = std::countr_zero(found);
+      follow(line, steps_[slot], slot);
       return true;
     }
     const bool ascending = find(strays_, line - 1) != 0;
     if (ascending || find(strays_, line + 1) != 0) {
-      confirm(line, ascending);
+      const auto stalest = std::min_element(last_use_.begin(), last_use_.end());
+      follow(line, ascending ? 1 : -1, stalest - last_use_.begin());
       return sampled_;
     }
     strays_ = {lanes::shift_in(lanes::all(line), strays_[0]),
@@ -47,29 +52,28 @@ class Prefetcher {
   static constexpr Line nowhere = 3U << 30;  // neither a line nor next to one
 
   static std::uint64_t find(const Lines& lines, Line line) {
-    return lanes::bits(lines[0] == lanes::all(line)) | lanes::bits(lines[1] == lanes::all(line))
-                                                           << lanes::width;
+    return lanes::bits(lines[0] == lanes::all(line), lines[1] == lanes::all(line));
   }
 
-  void advance(std::size_t stream, Line line) {
-    const lanes::Group chosen = lanes::Group{0, 1, 2, 3} == lanes::all(stream % lanes::width);
-    lanes::Group& group = expected_[stream / lanes::width];
-    group = (group & ~chosen) | (lanes::all(line + steps_[stream]) & chosen);
-    last_use_[stream] = ++clock_;
+  // Makes the stream through `line` the current one, and parks its predecessor in `slot`.
+  void follow(Line line, int step, std::size_t slot) {
+    const lanes::Group chosen = lanes::Group{0, 1, 2, 3} == lanes::all(slot % lanes::width);
+    lanes::Group& group = expected_[slot / lanes::width];
+    group = (group & ~chosen) | (lanes::all(next_) & chosen);
+    steps_[slot] = step_;
+    last_use_[slot] = ++clock_;
+    step_ = step;
+    next_ = line + step;
   }
 
-  void confirm(Line line, bool ascending) {
-    const std::size_t stalest =
-        std::min_element(last_use_.begin(), last_use_.end()) - last_use_.begin();
-    steps_[stalest] = ascending ? 1 : -1;
-    advance(stalest, line);
-  }
-
-  Lines expected_{};  // each stream's next line
-  Lines strays_{};    // newest first
-  std::array<std::int64_t, streams> steps_{};
-  std::array<std::uint64_t, streams> last_use_{};
+  // The stream that was continued last is the likeliest to go on, and is tested first.
+  Line next_ = nowhere;
+  int step_ = 0;
+  Lines expected_{};  // each other stream's next line
+  std::array<int, streams - 1> steps_{};
+  std::array<std::uint64_t, streams - 1> last_use_{};
   std::uint64_t clock_ = 0;
+  Lines strays_{};  // newest first
   bool sampled_;
 };
 
