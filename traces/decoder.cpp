@@ -7,7 +7,6 @@ namespace gcsim {
 namespace {
 
 constexpr std::uint64_t max_u32 = std::numeric_limits<std::uint32_t>::max();
-constexpr std::uint64_t max_name_size = 4096;
 
 // A code below the shapes stands for (origin & mask) + offset, which needs no branch.
 struct NearCode {
@@ -171,6 +170,7 @@ Object Decoder::read_shape() {
   shape.kind = static_cast<Kind>(control.varint(std::uint64_t(Kind::ephemeron), "a kind"));
   shape.placement =
       static_cast<Placement>(control.varint(std::uint64_t(Placement::carved), "a placement"));
+  if (shape.size < word_size * 2) throw Error("an object is smaller than two words");
   if (shape.slots >= to_words(shape.size).count) throw Error("an object's slots exceed its size");
   if (shape.kind == Kind::opaque && shape.slots != 0) throw Error("an opaque object has slots");
   if (shape.kind == Kind::ephemeron && shape.slots == 0) throw Error("an ephemeron has no slots");

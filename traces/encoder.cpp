@@ -18,6 +18,7 @@ void Encoder::epoch(const Epoch& epoch) {
 }
 
 void Encoder::event(const Event& event) {
+  if (event.name.size() > max_name_size) throw Error("a name is over {} bytes long", max_name_size);
   std::string& control = columns_[codes::control];
   control.push_back(static_cast<char>(static_cast<int>(event.kind) + 1));
   put_reference(event.object);

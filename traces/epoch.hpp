@@ -35,7 +35,7 @@ enum class Placement : std::uint8_t {
 };
 
 struct Object {
-  Bytes size;  // header included; at least a word more than the slots take
+  Bytes size;  // header included; at least two words, and a word more than the slots take
   std::uint32_t slots = 0;
   Kind kind = Kind::scanned;
   Placement placement = Placement::young;

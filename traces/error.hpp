@@ -22,4 +22,10 @@ class UsageError : public Error {
   using Error::Error;
 };
 
+// A failure to write, which is no fault of the input that was being read.
+class OutputError : public Error {
+ public:
+  using Error::Error;
+};
+
 }  // namespace gcsim

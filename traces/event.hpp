@@ -25,6 +25,8 @@ enum class EventKind : std::uint8_t {
 };
 inline constexpr EventKind last_event_kind = EventKind::phase_end;
 
+inline constexpr std::size_t max_name_size = 4096;
+
 struct Event {
   EventKind kind{};
   ObjectId object{};  // of an earlier epoch; null if it died within the epoch of its birth

@@ -14,7 +14,9 @@ namespace fs = std::filesystem;
 
 OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
   std::error_code unreadable;  // opening the file reports it better
-  if (fs::exists(path_, unreadable) && !fs::is_regular_file(path_, unreadable)) {
+  if (path_ == "-") {
+    file_ = fdopen(dup(STDOUT_FILENO), "w");
+  } else if (fs::exists(path_, unreadable) && !fs::is_regular_file(path_, unreadable)) {
     file_ = std::fopen(path_.c_str(), "we");
   } else {
     if (fs::is_symlink(path_, unreadable)) path_ = fs::weakly_canonical(path_);
@@ -41,7 +43,7 @@ void OutputFile::commit() {
 }
 
 void OutputFile::fail() const {
-  throw Error("cannot write {}: {}", path_.string(), std::strerror(errno));
+  throw OutputError("cannot write {}: {}", path_.string(), std::strerror(errno));
 }
 
 void write_file(const fs::path& path, std::string_view bytes) {

@@ -10,7 +10,7 @@ namespace gcsim {
 
 class OutputFile {
  public:
-  // A device or a pipe cannot be replaced, and is written in place.
+  // A device or a pipe cannot be replaced, and is written in place. "-" is standard output.
   explicit OutputFile(std::filesystem::path path);
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;

@@ -12,6 +12,8 @@ void naming_file(const std::filesystem::path& path, Action action) {
     action();
   } catch (const UsageError&) {
     throw;
+  } catch (const OutputError&) {
+    throw;
   } catch (const Error& error) {
     throw Error("{}: {}", path.string(), error.what());
   }

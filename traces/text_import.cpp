@@ -15,7 +15,6 @@ namespace gcsim::text {
 namespace {
 
 constexpr std::uint64_t max_u32 = std::numeric_limits<std::uint32_t>::max();
-constexpr std::size_t max_name_size = 4096;  // what the decoder accepts
 // Named roots are neither static data nor in the order of a stack.
 constexpr RootArea named_area = RootArea::native;
 

@@ -1,0 +1,125 @@
+#include "traces/record/guest/guest.hpp"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <climits>
+#include <cstdlib>
+#include <cstring>
+
+namespace gcsim::record {
+namespace {
+
+// The descriptor is closed at once, so that the program's own are numbered as ever.
+template <class Part>
+Part* map(const std::string& path, std::size_t offset) {
+  const int file = open(path.c_str(), O_RDWR | O_CLOEXEC);
+  if (file < 0) return nullptr;
+  void* part = mmap(nullptr, sizeof(Part), PROT_READ | PROT_WRITE, MAP_SHARED, file,
+                    static_cast<off_t>(offset));
+  close(file);
+  return part == MAP_FAILED ? nullptr : static_cast<Part*>(part);
+}
+
+std::string base_name(std::string_view path) {
+  return std::string(path.substr(path.rfind('/') + 1));
+}
+
+std::string executable_path() {
+  std::string path(PATH_MAX, '\0');
+  path.resize(std::max<ssize_t>(0, readlink("/proc/self/exe", path.data(), path.size())));
+  return path;
+}
+
+// Gives the program, and its children, the environment that a plain run has.
+void leave_environment() {
+  unsetenv(session_variable);
+  const char* preload = std::getenv("LD_PRELOAD");
+  if (preload == nullptr) return;
+  std::string others = preload;
+  const std::size_t name = others.find("libgcsim-");
+  if (name == std::string::npos) return;
+  const std::size_t start = others.find_last_of(": ", name) + 1;
+  const std::size_t end = others.find(':', name);
+  if (start == 0 && end == std::string::npos) {
+    unsetenv("LD_PRELOAD");
+  } else {
+    others.erase(start, end == std::string::npos ? end : end + 1 - start);
+    setenv("LD_PRELOAD", others.c_str(), 1);
+  }
+}
+
+}  // namespace
+
+std::optional<Guest> Guest::join(char** arguments) {
+  const char* path = secure_getenv(session_variable);
+  if (path == nullptr || arguments == nullptr || arguments[0] == nullptr) return {};
+  Guest guest;
+  guest.path_ = path;
+  guest.session_ = map<Session>(guest.path_, 0);
+  if (guest.session_ == nullptr) return {};
+
+  guest.name_ = base_name(arguments[0]);
+  const std::string_view names = guest.session_->names.view();
+  const auto listed = [&](const std::string& name) {
+    return names.find('/' + name + '/') != std::string_view::npos;
+  };
+  if (!names.empty() && !listed(guest.name_) && !listed(base_name(executable_path()))) return {};
+  for (; *arguments != nullptr; ++arguments) guest.command_.append(*arguments).push_back('\0');
+  return guest;
+}
+
+void Guest::refuse(std::string_view advice) {
+  if (!session_->refused.exchange(true))
+    session_->refusal.assign(name_ + ' ' + std::string(advice));
+}
+
+bool Guest::claim() {
+  const bool only_first = session_->names.view().empty();
+  if (only_first) leave_environment();
+  const std::uint32_t index = session_->claims.fetch_add(1);
+  if (index >= (only_first ? 1 : max_processes)) return false;
+  channel_ = map<Channel>(path_, channel_offset(index));
+  if (channel_ == nullptr) return false;
+  channel_->guest.hold();
+  channel_->open = true;
+  return true;
+}
+
+void Guest::greet(std::string runtime, std::vector<Event> settings) {
+  Greeting greeting{std::move(runtime), command_, std::move(settings)};
+  transfer(*this, greeting);
+  channel_->written.store(written_, std::memory_order_release);
+}
+
+void Guest::give_up(std::string_view cause) {
+  channel_->farewell.failure.assign(cause);
+  channel_->farewell.reason = Farewell::Reason::failure;
+}
+
+void Guest::bytes(const void* data, std::size_t size) {
+  const char* from = static_cast<const char*>(data);
+  while (size > 0) {
+    if (room_ == 0) wait_for_room();
+    const std::size_t at = written_ % Channel::ring_size;
+    const std::size_t part = std::min({size, room_, Channel::ring_size - at});
+    std::memcpy(&channel_->ring[at], from, part);
+    from += part;
+    size -= part;
+    room_ -= part;
+    written_ += part;
+  }
+}
+
+void Guest::wait_for_room() {
+  channel_->written.store(written_, std::memory_order_release);
+  for (;;) {
+    room_ = Channel::ring_size - (written_ - channel_->consumed.load(std::memory_order_acquire));
+    if (room_ > 0) return;
+    if (channel_->abandoned || !session_->host.held()) throw Failure("gcsim stopped reading");
+    usleep(100);
+  }
+}
+
+}  // namespace gcsim::record

@@ -1,0 +1,52 @@
+// A watched process's end of the shared memory.
+#pragma once
+
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include "traces/record/messages.hpp"
+#include "traces/record/shared_memory.hpp"
+
+namespace gcsim::record {
+
+// Ends the recording, and never the program: every way in from the runtime catches it.
+using Failure = std::runtime_error;
+
+class Guest {
+ public:
+  // Empty unless gcsim started this process, and wants it.
+  static std::optional<Guest> join(char** arguments);
+
+  // Tells the user why this process cannot be watched, if no other is.
+  void refuse(std::string_view advice);
+  // Takes a channel of its own, if one is left.
+  bool claim();
+
+  [[nodiscard]] const Session& session() const { return *session_; }
+  [[nodiscard]] Channel& channel() const { return *channel_; }
+
+  void greet(std::string runtime, std::vector<Event> settings);
+  template <class Record>
+  void send(Message message, Record& record) {
+    transfer_all(*this, message, record);
+    channel_->written.store(written_, std::memory_order_release);
+  }
+  void give_up(std::string_view cause);
+
+  void bytes(const void* data, std::size_t size);
+
+ private:
+  void wait_for_room();
+
+  std::string path_;
+  std::string name_;
+  std::string command_;
+  Session* session_ = nullptr;
+  Channel* channel_ = nullptr;
+  std::uint64_t written_ = 0;
+  std::uint64_t room_ = 0;
+};
+
+}  // namespace gcsim::record

@@ -1,0 +1,36 @@
+// Diverts calls to a function of the executable. Its own callers reach it directly, so
+// interposing the symbol would not do: the function's first instructions have to change.
+#pragma once
+
+#include <dlfcn.h>
+
+#include <string>
+
+#include "traces/record/guest/guest.hpp"
+
+namespace gcsim::record {
+
+// Returns a function that does what `function` did, or null if it was left alone because it
+// cannot be changed safely. No other thread may be running it.
+void* redirect(void* function, void* replacement);
+
+// What a wrapper calls to run the function that it stands in for.
+template <auto Wrapper>
+inline decltype(Wrapper) original = nullptr;
+
+inline void* find_symbol(const char* name) { return dlsym(RTLD_DEFAULT, name); }
+
+inline void* require_symbol(const char* name) {
+  void* symbol = find_symbol(name);
+  if (symbol == nullptr) throw Failure(std::string("the runtime does not export ") + name);
+  return symbol;
+}
+
+template <auto Wrapper>
+void wrap(const char* name) {
+  void* moved = redirect(require_symbol(name), reinterpret_cast<void*>(Wrapper));
+  if (moved == nullptr) throw Failure(std::string("cannot intercept ") + name);
+  original<Wrapper> = reinterpret_cast<decltype(Wrapper)>(moved);
+}
+
+}  // namespace gcsim::record

@@ -1,0 +1,23 @@
+// CPU time of short intervals, without a system call for each.
+#pragma once
+
+#include <cstdint>
+
+namespace gcsim::record {
+
+using Nanoseconds = std::int64_t;
+
+Nanoseconds process_cpu_time();
+
+// Reads the wall clock, which is cheap, and takes out the time for which the thread was off the
+// CPU. It learns that from the thread's CPU clock, read only around long intervals.
+class Stopwatch {
+ public:
+  void start();
+  [[nodiscard]] Nanoseconds stop() const;
+
+ private:
+  Nanoseconds started_ = 0;
+};
+
+}  // namespace gcsim::record

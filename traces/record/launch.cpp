@@ -1,0 +1,162 @@
+#include "traces/record/launch.hpp"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstring>
+#include <future>
+#include <thread>
+
+#include "traces/error.hpp"
+#include "traces/record/diagnose.hpp"
+
+namespace gcsim::record {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::atomic<pid_t> child = 0;
+
+// gcsim outlives the command, to finish its files. The terminal signals both already.
+void forward_signal(int signal, siginfo_t* info, void* /*context*/) {
+  if (child == 0) {
+    std::signal(signal, SIG_DFL);
+    std::raise(signal);
+  } else if (info->si_code != SI_KERNEL) {
+    kill(child, signal);
+  }
+}
+
+void forward_signals() {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT}) {
+    struct sigaction action {};
+    sigaction(signal, nullptr, &action);
+    if (action.sa_handler == SIG_IGN) continue;  // the command inherits that
+    action.sa_sigaction = forward_signal;
+    action.sa_flags = SA_SIGINFO | SA_RESTART;
+    sigaction(signal, &action, nullptr);
+  }
+}
+
+std::vector<char*> c_strings(std::vector<std::string>& strings) {
+  std::vector<char*> pointers;
+  pointers.reserve(strings.size() + 1);
+  for (std::string& string : strings) pointers.push_back(string.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+pid_t spawn(std::vector<std::string> command, std::vector<std::string> environment) {
+  pid_t pid = 0;
+  const int error = posix_spawnp(&pid, command.front().c_str(), nullptr, nullptr,
+                                 c_strings(command).data(), c_strings(environment).data());
+  if (error != 0) throw Error("cannot run {}: {}", command.front(), std::strerror(error));
+  return pid;
+}
+
+std::string descriptor_path(int file) { return fmt::format("/proc/{}/fd/{}", getpid(), file); }
+
+std::string library_path() {
+  const fs::path path = helper_path("libgcsim-ocaml.so");
+  if (!fs::exists(path)) throw Error("{} is missing: this gcsim has no recorder", path.string());
+  if (path.string().find_first_of(": ") == std::string::npos) return path;
+  // LD_PRELOAD splits at those characters, and has no way to quote them.
+  static const int directory = open(path.parent_path().c_str(), O_DIRECTORY | O_CLOEXEC);
+  return descriptor_path(directory) / path.filename();
+}
+
+}  // namespace
+
+fs::path helper_path(std::string_view name) {
+  return fs::read_symlink("/proc/self/exe").parent_path().parent_path() / GCSIM_HELPER_DIR / name;
+}
+
+Launch::Launch(Target target)
+    : target_(std::move(target)),
+      file_(memfd_create("gcsim", MFD_CLOEXEC)),
+      channels_(target_.processes.empty() ? 1 : max_processes) {
+  const std::size_t size = channel_offset(channels_);
+  if (file_ < 0 || ftruncate(file_, static_cast<off_t>(size)) != 0 ||
+      (memory_ = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, file_, 0)) == MAP_FAILED) {
+    throw Error("cannot create shared memory: {}", std::strerror(errno));
+  }
+  session().host.hold();
+  std::string names;
+  for (const fs::path process : target_.processes) names += '/' + process.filename().string() + '/';
+  session().names.assign(names);
+}
+
+Launch::~Launch() {
+  session().host.release();
+  munmap(memory_, channel_offset(channels_));
+  close(file_);
+}
+
+Channel& Launch::channel(std::size_t index) {
+  return *reinterpret_cast<Channel*>(static_cast<char*>(memory_) + channel_offset(index));
+}
+
+std::vector<std::string> Launch::environment() const {
+  const std::string preload = "LD_PRELOAD=";
+  const std::string session = std::string(session_variable) + '=';
+  std::vector<std::string> variables;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    if (!std::string_view(*entry).starts_with(session)) variables.emplace_back(*entry);
+  }
+  const auto found = std::ranges::find_if(
+      variables, [&](const std::string& variable) { return variable.starts_with(preload); });
+  if (found == variables.end()) {
+    variables.push_back(preload + library_path());
+  } else {
+    found->insert(preload.size(), library_path() + ':');
+  }
+  variables.push_back(session + descriptor_path(file_));
+  return variables;
+}
+
+int Launch::run(const std::function<void(Channel&, std::size_t)>& watch) {
+  forward_signals();
+  child = spawn(target_.command, environment());
+  std::future<int> status = std::async(std::launch::async, [] {
+    int result = 0;
+    waitpid(child, &result, 0);
+    child = 0;
+    return result;
+  });
+
+  std::vector<std::jthread> watchers(channels_);
+  std::size_t watched = 0;
+  for (bool running = true; running && watched < channels_;) {
+    running = status.wait_for(std::chrono::milliseconds(1)) != std::future_status::ready;
+    for (std::size_t i = 0; i < std::min<std::size_t>(session().claims, channels_); ++i) {
+      if (watchers[i].joinable() || !channel(i).open) continue;
+      ++watched;
+      watchers[i] = std::jthread([&, i] {
+        watch(channel(i), i);
+        channel(i).abandoned = true;
+      });
+    }
+  }
+  return status.get();
+}
+
+std::string Launch::explain_absence() {
+  if (session().refused) return std::string(session().refusal.view());
+  return diagnose(target_);
+}
+
+void exit_like(int wait_status) {
+  if (!WIFSIGNALED(wait_status)) std::exit(WEXITSTATUS(wait_status));
+  const rlimit no_core{0, 0};
+  setrlimit(RLIMIT_CORE, &no_core);  // the command's own core must not be overwritten
+  std::signal(WTERMSIG(wait_status), SIG_DFL);
+  std::raise(WTERMSIG(wait_status));
+  std::exit(128 + WTERMSIG(wait_status));
+}
+
+}  // namespace gcsim::record

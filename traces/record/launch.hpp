@@ -1,0 +1,51 @@
+// Runs the user's command with gcsim's library loaded into it, and into what it starts.
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "traces/record/shared_memory.hpp"
+
+namespace gcsim::record {
+
+struct Target {
+  std::vector<std::string> command;
+  std::vector<std::string> processes{};  // executables to watch; empty: the first OCaml one
+};
+
+// Where a file that is installed with gcsim lies.
+std::filesystem::path helper_path(std::string_view name);
+
+class Launch {
+ public:
+  explicit Launch(Target target);
+  Launch(const Launch&) = delete;
+  Launch& operator=(const Launch&) = delete;
+  ~Launch();
+
+  Session& session() { return *static_cast<Session*>(memory_); }
+
+  // Returns the command's wait status. `watch` runs on a thread of its own for each process that
+  // takes a channel, and must not throw. This returns once every one of them has.
+  int run(const std::function<void(Channel&, std::size_t index)>& watch);
+
+  // Why no process took a channel, and what to do about it.
+  [[nodiscard]] std::string explain_absence();
+
+ private:
+  Channel& channel(std::size_t index);
+  [[nodiscard]] std::vector<std::string> environment() const;
+
+  Target target_;
+  int file_;
+  void* memory_ = nullptr;
+  std::size_t channels_;
+};
+
+// Ends this process as the wait status says, by the same signal if there was one.
+[[noreturn]] void exit_like(int wait_status);
+
+}  // namespace gcsim::record

@@ -1,0 +1,195 @@
+#include "traces/record/ocaml/recorder4.hpp"
+
+#include <algorithm>
+
+namespace gcsim::record::ocaml {
+namespace {
+
+constexpr std::size_t shortest_epoch_words = 4096;
+// The runtime would wait for a whole minor heap's worth, and let the major heap balloon.
+constexpr std::size_t words_between_slices = 1 << 16;
+// The runtime's default for n: the most that one block counts against the minor heap.
+constexpr double off_heap_bytes_per_epoch = 8192;
+constexpr double epochs_per_resource_limit = 64;
+
+std::vector<Value>* scanned_roots = nullptr;
+
+void collect_root(Value value, Value* /*root*/) {
+  if (is_block(value)) scanned_roots->push_back(value);
+}
+
+// Only the allocation limit moves. The minor heap keeps its size, so Gc.get and the runtime's
+// thresholds see what the program set.
+void limit_nursery(const Runtime4& runtime, std::size_t words) {
+  DomainState4& state = runtime.state();
+  Value* start = state.young_alloc_end - std::min<std::size_t>(words, state.minor_heap_wsz);
+  if (state.young_alloc_start == start && state.young_alloc_mid == start) return;
+  state.young_alloc_start = state.young_alloc_mid = state.young_trigger = start;
+  runtime.renew_memprof_sample();
+  runtime.update_young_limit();
+}
+
+}  // namespace
+
+Recorder4::Recorder4(Guest& guest, const Runtime4& runtime, const SettingValues4& settings)
+    : guest_(guest), runtime_(runtime), settings_(settings), epoch_length_(shortest_epoch_words) {
+  runtime.check_layout();
+  std::vector<Event> initial;
+  for (std::size_t i = 0; i < settings.size(); ++i) {
+    initial.push_back({EventKind::set, {}, settings[i], 0, settings4[i].name});
+  }
+  guest.greet(std::string(runtime.name), std::move(initial));
+  for (Value** unit_blocks = runtime.units; *unit_blocks != nullptr; ++unit_blocks) {
+    globals_.add_unit(*unit_blocks);
+  }
+  scanned_roots = new std::vector<Value>;
+  set_epoch_length(epoch_length_);
+}
+
+void Recorder4::release_nursery(const Runtime4& runtime) {
+  DomainState4& state = runtime.state();
+  if (state.young_alloc_mid != state.young_alloc_start) return;
+  state.young_alloc_start = state.young_trigger = state.young_start;
+  state.young_alloc_mid = state.young_start + state.minor_heap_wsz / 2;
+  runtime.renew_memprof_sample();
+}
+
+void Recorder4::minor_collection_begins() {
+  if (collecting_) throw Failure("the program replaced the runtime's collection hooks");
+  collecting_ = true;
+  if (timing_depth_++ == 0) stopwatch_.start();
+  used_ = {runtime_.state().young_ptr, runtime_.state().young_alloc_end};
+}
+
+void Recorder4::minor_collection_ends() {
+  if (!collecting_) throw Failure("the program replaced the runtime's collection hooks");
+  collecting_ = false;
+  end_epoch(used_);
+  if (*runtime_.allocated_words > words_between_slices) runtime_.state().requested_major_slice = 1;
+  if (--timing_depth_ == 0) collector_time_ += stopwatch_.stop();
+}
+
+// A cycle starts only on an empty nursery. Ending the epoch there means that nothing which the
+// epoch mentions can be freed before it is sent.
+void Recorder4::major_work_begins() {
+  if (timing_depth_++ == 0) stopwatch_.start();
+  builder_.note_ephemeron(*runtime_.newest_ephemeron);
+  if (builder_.has_news()) end_epoch_without_collection();
+}
+
+void Recorder4::major_work_ends() {
+  if (--timing_depth_ == 0) collector_time_ += stopwatch_.stop();
+}
+
+void Recorder4::block_allocated(Value* header, std::size_t fields) {
+  if (collecting_) return builder_.note_promotion(header);
+  if (runtime_.state().in_minor_collection != 0) {
+    throw Failure("the program replaced the runtime's collection hooks");
+  }
+  // Nothing else tells an ephemeron from an abstract block than that it now heads their list.
+  builder_.note_ephemeron(*runtime_.newest_ephemeron);
+  builder_.note_direct(header, fields + 1);
+  if (builder_.direct_words() > epoch_length_) {
+    runtime_.state().requested_major_slice = 1;  // its hook runs even if the nursery is empty
+    runtime_.request_minor_collection();
+  }
+}
+
+// Programs copy the fields that they do not care about from Gc.get, so only changes are events.
+void Recorder4::settings_will_change(Value control) {
+  SettingValues4 wanted = settings_;
+  for (std::size_t i = 0; i < wanted.size(); ++i) {
+    const auto field = static_cast<std::size_t>(settings4[i].control_field);
+    if (field < field_count(header_of(control))) wanted[i] = to_integer(fields(control)[field]);
+  }
+  wanted = normalised(wanted);
+  for (std::size_t i = 0; i < wanted.size(); ++i) {
+    if (wanted[i] == settings_[i]) continue;
+    builder_.note_event({EventKind::set, {}, wanted[i], 0, settings4[i].name});
+  }
+  settings_ = wanted;
+  // Switching allocator would need a compaction. The runtime is told that it is done already.
+  *runtime_.allocation_policy = wanted.back();
+}
+
+bool Recorder4::custom_block_allocated(Value block, EventKind kind, std::uint64_t amount,
+                                       std::uint64_t limit) {
+  builder_.note_event({kind, {}, amount, limit}, block);
+  custom_pressure_ += kind == EventKind::off_heap
+                          ? static_cast<double>(amount) / off_heap_bytes_per_epoch
+                          : static_cast<double>(amount) * epochs_per_resource_limit /
+                                static_cast<double>(std::max<std::uint64_t>(limit, 1));
+  return custom_pressure_ >= 1;
+}
+
+void Recorder4::end_epoch_without_collection() {
+  if (runtime_.nursery_is_empty()) end_epoch({});
+}
+
+void Recorder4::end_epoch(std::span<const Value> used) {
+  builder_.note_ephemeron(*runtime_.newest_ephemeron);
+  builder_.add_objects(used);
+  add_roots(builder_.add_writes());
+  builder_.send(stack_depth());
+  custom_pressure_ = 0;
+
+  const DomainState4& state = runtime_.state();
+  const auto promoted = static_cast<std::uint64_t>(state.stat_promoted_words);
+  guest_.channel().farewell.runtime = {
+      static_cast<std::uint64_t>(state.stat_minor_words), promoted,
+      static_cast<std::uint64_t>(state.stat_major_words) + *runtime_.allocated_words - promoted};
+
+  // Every collection scans the whole stack and all C roots. Longer epochs keep that linear.
+  const std::size_t scanned = stack_depth().count / 64 + builder_.roots().size(RootArea::native);
+  set_epoch_length(std::max(shortest_epoch_words, scanned));
+}
+
+void Recorder4::add_roots(const std::vector<const Value*>& outside_writes) {
+  const auto in_globals = [&](const Value* field) { return globals_.may_hold(field); };
+  if (std::ranges::any_of(outside_writes, in_globals)) first_open_unit_ = 0;
+  globals_.scan(first_open_unit_, *runtime_.initialising_unit + 1);
+  first_open_unit_ = *runtime_.initialising_unit;
+  plugins_.scan(0, plugins_.units());
+
+  const DomainState4& state = runtime_.state();
+  scanned_roots->clear();
+  runtime_.scan_c_globals(collect_root);
+  runtime_.scan_finalisers(collect_root);
+  runtime_.scan_memprof(collect_root);
+  if (*runtime_.scan_hook != nullptr) (*runtime_.scan_hook)(collect_root);
+  runtime_.scan_frames(collect_root, nullptr, 0, nullptr, state.local_roots);
+  builder_.roots().replace(RootArea::native, *scanned_roots);
+
+  scanned_roots->clear();
+  runtime_.scan_frames(collect_root, state.bottom_of_stack, state.last_return_address,
+                       state.gc_regs, nullptr);
+  std::reverse(scanned_roots->begin(), scanned_roots->end());
+  builder_.roots().replace(RootArea::stack, *scanned_roots);
+}
+
+void Recorder4::set_epoch_length(std::size_t words) {
+  const DomainState4& state = runtime_.state();
+  epoch_length_ = words;
+  limit_nursery(runtime_, words);
+  builder_.set_nursery(
+      {reinterpret_cast<Value>(state.young_start), reinterpret_cast<Value>(state.young_end)});
+}
+
+Bytes Recorder4::stack_depth() const {
+  const DomainState4& state = runtime_.state();
+  const Bytes depth{static_cast<std::uint64_t>(state.top_of_stack - state.bottom_of_stack)};
+  // A callback on a thread that the runtime did not start has no meaningful top.
+  return depth < max_epoch_allocation ? depth : Bytes{};
+}
+
+// Another thread may still be running, so this only reads counters.
+void Recorder4::program_exits() {
+  const DomainState4& state = runtime_.state();
+  Farewell& farewell = guest_.channel().farewell;
+  farewell.unsent_words = (state.young_alloc_end - state.young_ptr) + builder_.direct_words();
+  farewell.mutator_seconds = static_cast<double>(process_cpu_time() - collector_time_) * 1e-9;
+  farewell.dependent_memory = *runtime_.dependent_size > 0;
+  farewell.reason = Farewell::Reason::exit;
+}
+
+}  // namespace gcsim::record::ocaml

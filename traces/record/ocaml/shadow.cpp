@@ -1,0 +1,28 @@
+#include "traces/record/ocaml/shadow.hpp"
+
+#include <sys/mman.h>
+
+#include <new>
+
+namespace gcsim::record::ocaml {
+namespace {
+
+// Pages cost nothing until they are written.
+void* map_zeroes(std::size_t size) {
+  void* memory = mmap(nullptr, size, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (memory == MAP_FAILED) throw std::bad_alloc();
+  return memory;
+}
+
+}  // namespace
+
+Shadow::Shadow() : regions_(static_cast<Cell**>(map_zeroes(regions * sizeof(Cell*)))) {}
+
+Shadow::Cell* Shadow::new_region() {
+  void* cells = map_zeroes(region_cells * sizeof(Cell));
+  madvise(cells, region_cells * sizeof(Cell), MADV_HUGEPAGE);
+  return static_cast<Cell*>(cells);
+}
+
+}  // namespace gcsim::record::ocaml

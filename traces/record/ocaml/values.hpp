@@ -1,0 +1,48 @@
+// OCaml's representation of values on 64-bit machines (runtime/caml/mlvalues.h).
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace gcsim::record::ocaml {
+
+using Value = std::uintptr_t;
+
+enum class Tag : std::uint8_t {
+  lazy = 246,
+  infix = 249,
+  forward = 250,
+  first_opaque = 251,
+  boxed_float = 253,
+};
+
+inline constexpr Value unit = 1;
+inline constexpr std::size_t max_young_fields = 256;
+// An ephemeron's field 0 links it into the collector's list.
+inline constexpr std::size_t ephemeron_data = 1;
+inline constexpr std::size_t ephemeron_first_key = 2;
+
+constexpr bool is_block(Value value) { return (value & 1) == 0; }
+constexpr std::intptr_t to_integer(Value value) { return static_cast<std::intptr_t>(value) >> 1; }
+constexpr Value from_integer(std::uint64_t n) { return n << 1 | 1; }
+
+constexpr std::size_t field_count(Value header) { return header >> 10; }
+constexpr Tag tag(Value header) { return static_cast<Tag>(header); }
+
+inline Value* fields(Value block) { return reinterpret_cast<Value*>(block); }
+inline Value header_of(Value block) { return fields(block)[-1]; }
+inline Value block_at(const Value* header) { return reinterpret_cast<Value>(header + 1); }
+
+struct AddressRange {
+  Value start = 0;
+  Value end = 0;
+
+  [[nodiscard]] bool holds(const Value* field) const {
+    return reinterpret_cast<Value>(field) - start < end - start;
+  }
+  [[nodiscard]] bool holds_block(Value value) const {
+    return is_block(value) && holds(fields(value));
+  }
+};
+
+}  // namespace gcsim::record::ocaml

@@ -1,0 +1,30 @@
+// Runs a command and writes the traces of its OCaml processes. Encoding and compressing happen
+// here, outside the user's process and on another core.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "traces/metadata.hpp"
+#include "traces/record/launch.hpp"
+
+namespace gcsim::record {
+
+struct RecordedTrace {
+  std::filesystem::path path;
+  TraceHeader header;
+  TraceSummary summary;
+  Bytes file_size;
+};
+
+struct Recording {
+  int wait_status = 0;
+  std::vector<RecordedTrace> traces;
+  std::vector<std::string> errors;
+};
+
+// The second process goes to NAME.2.EXT, and so on.
+Recording record_command(const Target& target, const std::filesystem::path& output);
+
+}  // namespace gcsim::record

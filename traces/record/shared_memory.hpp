@@ -1,0 +1,101 @@
+// The memory that gcsim shares with the processes it watches: one Session, then a Channel for each
+// process. A guest needs no file descriptor, thread or signal of its own, and whatever it wrote
+// outlives it.
+#pragma once
+
+#include <pthread.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cerrno>
+#include <cstdint>
+#include <string_view>
+
+namespace gcsim::record {
+
+inline constexpr const char* session_variable = "GCSIM_SESSION";  // the path of the shared file
+inline constexpr std::uint32_t max_processes = 1024;
+
+template <std::size_t Capacity>
+class FixedText {
+ public:
+  void assign(std::string_view text) { size_ = text.copy(bytes_.data(), Capacity); }
+  [[nodiscard]] std::string_view view() const { return {bytes_.data(), std::min(size_, Capacity)}; }
+
+ private:
+  std::size_t size_;
+  std::array<char, Capacity> bytes_;
+};
+
+// A robust mutex that is never unlocked: the kernel marks it when its holder exits or execs.
+class Lifeline {
+ public:
+  void hold() {
+    pthread_mutexattr_t attributes;
+    pthread_mutexattr_init(&attributes);
+    pthread_mutexattr_setpshared(&attributes, PTHREAD_PROCESS_SHARED);
+    pthread_mutexattr_setrobust(&attributes, PTHREAD_MUTEX_ROBUST);
+    pthread_mutex_init(&mutex_, &attributes);
+    pthread_mutex_lock(&mutex_);
+  }
+  void release() { pthread_mutex_unlock(&mutex_); }
+
+  bool held() {
+    const int status = pthread_mutex_trylock(&mutex_);
+    if (status == EOWNERDEAD) pthread_mutex_consistent(&mutex_);
+    if (status == EOWNERDEAD || status == 0) release();
+    return status == EBUSY;
+  }
+
+ private:
+  pthread_mutex_t mutex_;
+};
+
+struct Session {
+  Lifeline host;
+  FixedText<4096> names;  // of the executables to watch, each between slashes; empty: the first
+  std::atomic<std::uint32_t> claims;
+  std::atomic<bool> refused;
+  FixedText<512> refusal;  // why the first unsuitable OCaml process was passed over
+};
+
+// The runtime's own counters, in words.
+struct RuntimeTotals {
+  std::uint64_t young_words;
+  std::uint64_t promoted_words;
+  std::uint64_t direct_words;
+};
+
+// Written once, when the guest exits or gives up.
+struct Farewell {
+  enum class Reason : std::uint32_t { none, exit, failure };
+
+  std::atomic<Reason> reason;
+  FixedText<512> failure;
+  RuntimeTotals runtime;  // up to the last epoch that was sent
+  std::uint64_t unsent_words;
+  double mutator_seconds;
+  std::uint64_t other_memory_bytes;
+  bool dependent_memory;
+};
+
+struct Channel {
+  static constexpr std::size_t ring_size = 1 << 22;
+
+  Lifeline guest;
+  std::atomic<bool> open;
+  std::atomic<bool> abandoned;  // the host has stopped reading
+  Farewell farewell;
+  alignas(64) std::atomic<std::uint64_t> written;
+  alignas(64) std::atomic<std::uint64_t> consumed;
+  alignas(64) std::array<char, ring_size> ring;
+};
+
+// Offsets in the shared file are aligned for any page size.
+constexpr std::size_t aligned_for_mapping(std::size_t size) { return (size + 0xffff) & ~0xffffUL; }
+constexpr std::size_t channel_offset(std::size_t index) {
+  return aligned_for_mapping(sizeof(Session)) + index * aligned_for_mapping(sizeof(Channel));
+}
+
+}  // namespace gcsim::record
