@@ -1,0 +1,166 @@
+// One incremental mark-and-sweep cycle after another (runtime/major_gc.c).
+//
+// Note [used names]. The runtime marks what the program reads from a weak slot. A trace has no
+// reads, so before marking ends, every object that the trace named since it began is marked. That
+// adds nothing for a program without weak pointers, and no trace can leave a dangling pointer.
+#pragma once
+
+#include <vector>
+
+#include "heap/custom_blocks.hpp"
+#include "heap/ephemerons.hpp"
+#include "heap/major_heap.hpp"
+#include "heap/ocaml4_policy.hpp"
+#include "heap/roots.hpp"
+
+namespace gcsim {
+
+// Everything outside the heap that refers into it.
+struct Referrers {
+  Names names;
+  Roots roots;
+  CustomBlocks custom_blocks;
+  std::vector<Ref> finalisable;  // old objects to revive once when they die
+};
+
+template <Meter M>
+class MajorCycle {
+ public:
+  MajorCycle(Store& store, M& meter, MajorHeap<M>& heap, Referrers& referrers, MarkLoop loop)
+      : store_(store),
+        meter_(meter),
+        heap_(heap),
+        referrers_(referrers),
+        marker_(store, meter, heap.chunks(), loop),
+        ephemerons_(store, meter) {}
+
+  [[nodiscard]] Phase phase() const { return phase_; }
+  [[nodiscard]] Words marked_words() const { return marked_; }
+  [[nodiscard]] std::uint64_t scanned_globals() const { return scanned_globals_; }
+  std::vector<Ref>& ephemerons() { return ephemerons_.all(); }
+  void heap_compacted() { marker_.stack().shrink(); }
+
+  // The nursery must be empty. Globals wait for the slices.
+  void start(Words nursery) {
+    phase_ = Phase::mark;
+    step_ = Step::globals;
+    next_global_ = 0;
+    marked_ = Words{};
+    heap_.begin_marking();
+    ephemerons_.begin_marking();
+    referrers_.names.forget_used();
+    marker_.page_table().cover(heap_.chunks().size() + nursery);
+    Roots& roots = referrers_.roots;
+    roots.meter_dynamic_scan(meter_, Work::major_root, Activity::marking);
+    std::ranges::for_each(roots[RootArea::plugins], [&](Ref root) { darken(root); });
+    const std::span<Ref> stack = roots[RootArea::stack];
+    std::for_each(stack.rbegin(), stack.rend(), [&](Ref root) { darken(root); });
+    std::ranges::for_each(roots[RootArea::native], [&](Ref root) { darken(root); });
+  }
+
+  // The deletion barrier: what was reachable when the cycle began stays alive.
+  void overwritten(Ref value) {
+    if (phase_ == Phase::mark) darken(value);
+  }
+
+  void advance(std::int64_t budget) {
+    if (phase_ == Phase::mark) {
+      mark(budget);
+    } else if (phase_ == Phase::clean) {
+      if (ephemerons_.clean(budget, marker_.page_table())) begin_sweep();
+    } else if (heap_.sweep(budget)) {
+      referrers_.custom_blocks.sweep_ended();
+      phase_ = Phase::idle;
+    }
+  }
+
+ private:
+  enum class Step : std::uint8_t { globals, main, finalisers };
+
+  void darken(Ref value) { marked_ += Words{marker_.darken(value)}; }
+
+  void mark(std::int64_t budget) {
+    while (phase_ == Phase::mark) {
+      const std::int64_t left = marker_.drain(budget);
+      marked_ += Words{static_cast<std::uint64_t>(budget) - static_cast<std::uint64_t>(left)};
+      if (left <= 0) return;
+      budget = left - find_more(left);
+    }
+  }
+
+  // With an empty stack, takes the next step towards the end of marking. Returns its cost.
+  std::int64_t find_more(std::int64_t budget) {
+    if (step_ == Step::globals) return darken_globals(budget);
+    if (!ephemerons_.pass_done()) {
+      const std::int64_t spent = ephemerons_.mark_next(marker_);
+      marked_ += Words{static_cast<std::uint64_t>(spent)};
+      return spent;
+    }
+    referrers_.names.drain_used([&](Ref object) {
+      if (store_.is_white(object)) darken(object);  // Note [used names]
+    });
+    if (marker_.take_progress()) {
+      ephemerons_.begin_pass();
+    } else if (step_ == Step::main) {
+      revive_finalisable();
+    } else {
+      end_marking();
+    }
+    return 0;
+  }
+
+  std::int64_t darken_globals(std::int64_t budget) {
+    const std::span<Ref> globals = referrers_.roots[RootArea::globals];
+    const std::size_t first = std::min(next_global_, globals.size());
+    const std::size_t count = std::min<std::size_t>(globals.size() - first, budget);
+    for (const Ref root : globals.subspan(first, count)) darken(root);
+    meter_.count(Work::major_root, count);
+    next_global_ = first + count;
+    if (next_global_ == globals.size()) {
+      step_ = Step::main;
+      scanned_globals_ = globals.size();
+    }
+    return static_cast<std::int64_t>(count);
+  }
+
+  void revive_finalisable() {
+    step_ = Step::finalisers;
+    std::vector<Ref>& objects = referrers_.finalisable;
+    const auto dead = std::stable_partition(objects.begin(), objects.end(),
+                                            [&](Ref object) { return !store_.is_white(object); });
+    meter_.count(Work::major_root, objects.size());
+    std::for_each(dead, objects.end(), [&](Ref object) { darken(object); });
+    objects.erase(dead, objects.end());
+  }
+
+  void end_marking() {
+    const auto if_marked = [&](Ref object) {
+      return object & -Ref{store_.header(object).colour() != Colour::white};
+    };
+    referrers_.names.update_settled(if_marked);
+    referrers_.custom_blocks.update_old(if_marked);
+    std::erase_if(referrers_.finalisable, [&](Ref object) { return store_.is_white(object); });
+    phase_ = Phase::clean;
+    ephemerons_.begin_cleaning();
+    if (ephemerons_.all().empty()) begin_sweep();
+  }
+
+  void begin_sweep() {
+    phase_ = Phase::sweep;
+    heap_.begin_sweep();
+  }
+
+  Store& store_;
+  M& meter_;
+  MajorHeap<M>& heap_;
+  Referrers& referrers_;
+  Marker<M> marker_;
+  Ephemerons<M> ephemerons_;
+  Phase phase_ = Phase::idle;
+  Step step_ = Step::globals;
+  std::size_t next_global_ = 0;
+  std::uint64_t scanned_globals_ = 0;
+  Words marked_;
+};
+
+}  // namespace gcsim

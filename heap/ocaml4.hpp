@@ -1,0 +1,71 @@
+// The collector of OCaml 4.13 and 4.14: their policy over their heap, driven by a trace.
+#pragma once
+
+#include "heap/ocaml4_heap.hpp"
+#include "heap/ocaml4_policy.hpp"
+
+namespace gcsim {
+
+template <Meter M>
+class Ocaml4 final : public TraceSink {
+ public:
+  Ocaml4(M& meter, LiveSettings& live, MarkLoop loop)
+      : settings_(live.values()),
+        heap_(meter, settings_, loop),
+        policy_(heap_, meter, live, settings_) {}
+
+  void epoch(const Epoch& epoch) override {
+    const Allocation allocation = allocation_of(epoch);
+    policy_.allocate_young(allocation.young);
+    if (allocation.young > settings_.minor_heap / 4) {
+      policy_.statistics().in_long_epochs += allocation.young;
+    }
+    const std::uint64_t entries_before = heap_.fullest_table();
+    heap_.run(epoch, allocation);
+    check_tables(entries_before, allocation.young);
+    if (allocation.old > Words{}) policy_.allocated_old(allocation.old);
+  }
+
+  void event(const Event& event) override {
+    switch (event.kind) {
+      case EventKind::off_heap:
+      case EventKind::resource: return add_custom_block(event);
+      case EventKind::finaliser: return heap_.add_finaliser(event.object);
+      case EventKind::indirection: return heap_.make_indirection(event.object);
+      case EventKind::array_fill:
+        if (heap_.is_young(event.object)) policy_.array_filled_with_young_value();
+        return;
+      default: return policy_.request(event);
+    }
+  }
+
+  Statistics finish() {
+    policy_.finish();
+    heap_.report(policy_.statistics());
+    return policy_.statistics();
+  }
+
+  Ocaml4Heap<M>& heap() { return heap_; }
+
+ private:
+  // Entries are taken to have come evenly over the epoch.
+  void check_tables(std::uint64_t before, Words epoch_length) {
+    const std::uint64_t entries = heap_.fullest_table();
+    if (entries <= policy_.table_size()) return;
+    const double late = static_cast<double>(entries - policy_.table_size()) /
+                        static_cast<double>(entries - std::min(before, policy_.table_size()));
+    policy_.table_overflowed(Words{static_cast<std::uint64_t>(late * epoch_length.real())});
+  }
+
+  void add_custom_block(const Event& event) {
+    const Bytes size{event.kind == EventKind::off_heap ? event.amount : 0};
+    policy_.custom_block(
+        event, [&](double pressure) { heap_.add_custom_block(event.object, size, pressure); });
+  }
+
+  Ocaml4Settings settings_;
+  Ocaml4Heap<M> heap_;
+  Ocaml4Policy<M, Ocaml4Heap<M>> policy_;
+};
+
+}  // namespace gcsim

@@ -1,0 +1,51 @@
+// What a collector counts, whatever the meter.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <numeric>
+#include <string_view>
+
+#include "traces/units.hpp"
+
+namespace gcsim {
+
+enum class MinorCause : std::uint8_t {
+  nursery_full,
+  major_cycle,       // a cycle can only start on an empty nursery
+  major_allocation,  // a slice was due while the nursery was more than half full
+  remembered_set,
+  off_heap,
+  large_array,
+  program,
+};
+inline constexpr std::array<std::string_view, 7> minor_cause_names{
+    "nursery_full", "major_cycle", "major_allocation", "remembered_set",
+    "off_heap",     "large_array", "program"};
+
+enum class MajorCause : std::uint8_t { pacer, compaction_check, program };
+inline constexpr std::array<std::string_view, 3> major_cause_names{"pacer", "compaction_check",
+                                                                   "program"};
+
+struct Statistics {
+  std::array<std::uint64_t, minor_cause_names.size()> minors{};
+  std::array<std::uint64_t, major_cause_names.size()> majors{};
+  std::uint64_t slices = 0;
+  std::uint64_t compactions = 0;
+  std::uint64_t lost_references = 0;
+  Words allocated;
+  Words promoted;
+  Words peak_heap;
+  Words in_long_epochs;  // allocated in epochs that are not short beside the nursery
+  Bytes peak_resident;   // touched pages of both heaps, and off-heap memory
+  Bytes peak_off_heap;
+
+  [[nodiscard]] std::uint64_t minor_collections() const {
+    return std::reduce(minors.begin(), minors.end());
+  }
+  [[nodiscard]] std::uint64_t major_collections() const {
+    return std::reduce(majors.begin(), majors.end());
+  }
+};
+
+}  // namespace gcsim
