@@ -1,0 +1,85 @@
+#include "analysis/result_json.hpp"
+
+#include <cmath>
+
+namespace gcsim {
+namespace {
+
+Json number(double value, Measure measure) {
+  if (measure == Measure::count || measure == Measure::bytes) return std::llround(value);
+  return value;
+}
+
+void put_tally(Json& out, const char* section, const char* key, const Tally& tally,
+               Measure measure) {
+  for (const auto& [name, value] : tally) out[section][key][name] = number(value, measure);
+}
+
+Tally get_tally(const Json& in, const char* section, const char* key) {
+  Tally tally;
+  if (!in.contains(section) || !in[section].contains(key)) return tally;
+  for (const auto& [name, value] : in[section][key].items())
+    tally.emplace_back(name, value.get<double>());
+  return tally;
+}
+
+}  // namespace
+
+Json to_json(const Result& result) {
+  Json out{{"schema", result_schema},
+           {"kind", result.kind == Result::Kind::predicted ? "predicted" : "measured"},
+           {"model", result.model},
+           {"command", result.command},
+           {"settings", Json::object()}};
+  for (const auto& [name, value] : result.settings) out["settings"][name] = value;
+  for (const FigureSpec& spec : figure_specs()) {
+    Json& section = out[std::string(spec.section)];
+    if (section.is_null()) section = Json::object();
+    if (const Figure figure = spec.of(result))
+      section[std::string(spec.key)] = number(*figure, spec.measure);
+  }
+  put_tally(out, "causes", "minor", result.minor_causes, Measure::count);
+  put_tally(out, "causes", "major", result.major_causes, Measure::count);
+  put_tally(out, "work", "units", result.work_units, Measure::count);
+  put_tally(out, "profile", "seconds", result.activity_seconds, Measure::seconds);
+  if (result.runs > 0) out["runs"] = result.runs;
+  for (const auto& [path, spread] : result.spread) out["spread"][path] = spread;
+  out["phases"] = Json::array();
+  out["warnings"] = result.warnings;
+  return out;
+}
+
+Result result_from_json(const Json& in) {
+  const std::string kind = in.value("kind", "");
+  if (kind != "predicted" && kind != "measured") throw Error("not a gcsim result");
+  check_schema(in, result_schema);
+  Result result;
+  result.kind = kind == "predicted" ? Result::Kind::predicted : Result::Kind::measured;
+  result.model = in.value("model", "");
+  result.command = in.value("command", result.command);
+  const Json settings = in.value("settings", Json::object());
+  for (const auto& [name, value] : settings.items()) {
+    if (!value.is_number_unsigned()) throw Error("setting {} is not a whole number", name);
+    result.settings[name] = value.get<std::uint64_t>();
+  }
+  for (const FigureSpec& spec : figure_specs()) {
+    const auto section = in.find(std::string(spec.section));
+    if (section == in.end() || !section->contains(std::string(spec.key))) continue;
+    const Json& value = section->at(std::string(spec.key));
+    if (!value.is_number() || value < 0 || value > (spec.measure == Measure::share ? 1 : 1e18)) {
+      throw Error("{} is not a possible value for {}", value.dump(), spec.path());
+    }
+    spec.of(result) = value.get<double>();
+  }
+  result.minor_causes = get_tally(in, "causes", "minor");
+  result.major_causes = get_tally(in, "causes", "major");
+  result.work_units = get_tally(in, "work", "units");
+  result.activity_seconds = get_tally(in, "profile", "seconds");
+  result.runs = in.value("runs", result.runs);
+  const Json spread = in.value("spread", Json::object());
+  for (const auto& [path, value] : spread.items()) result.spread[path] = value.get<double>();
+  result.warnings = in.value("warnings", result.warnings);
+  return result;
+}
+
+}  // namespace gcsim

@@ -1,0 +1,51 @@
+// A subcommand describes its options as plain data. Only main.cpp knows the parser, which is slow
+// to compile.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace gcsim::cli {
+
+enum Status : int { done = 0, failed = 1, bad_usage = 2, threshold_missed = 3 };
+
+struct Option {
+  std::string names;  // "-o,--output", or a bare name for a positional argument
+  std::variant<bool*, std::uint64_t*, std::string*, std::vector<std::string>*> value;
+  std::string help;
+  bool required = false;
+};
+
+inline constexpr bool required = true;
+
+class Command {
+ public:
+  Command() = default;
+  Command(const Command&) = delete;
+  Command& operator=(const Command&) = delete;
+  virtual ~Command() = default;
+
+  struct Description {
+    std::string name;
+    std::string help;
+    std::string example;
+    std::vector<Option> options;
+  };
+
+  virtual Description describe() = 0;
+  virtual int run() = 0;
+};
+
+std::unique_ptr<Command> record_command();
+std::unique_ptr<Command> replay_command();
+std::unique_ptr<Command> info_command();
+std::unique_ptr<Command> import_command();
+std::unique_ptr<Command> export_command();
+std::unique_ptr<Command> synth_command();
+std::unique_ptr<Command> models_command();
+
+}  // namespace gcsim::cli

@@ -1,0 +1,31 @@
+#include "cli/command.hpp"
+#include "traces/text_import.hpp"
+
+namespace gcsim::cli {
+namespace {
+
+class Import final : public Command {
+ public:
+  Description describe() override {
+    return {"import",
+            "Make a trace from its plain text form",
+            "gcsim import events.txt -o trace.bin",
+            {{"file", &input_, "The text", required},
+             {"-o,--output", &output_, "The trace to write", required}}};
+  }
+
+  int run() override {
+    import_text(input_, output_);
+    return done;
+  }
+
+ private:
+  std::string input_;
+  std::string output_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> import_command() { return std::make_unique<Import>(); }
+
+}  // namespace gcsim::cli

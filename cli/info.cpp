@@ -1,0 +1,34 @@
+#include "analysis/census.hpp"
+#include "cli/command.hpp"
+#include "cli/console.hpp"
+
+namespace gcsim::cli {
+namespace {
+
+class Info final : public Command {
+ public:
+  Description describe() override {
+    return {"info",
+            "Say what is in a trace",
+            "gcsim info trace.bin",
+            {{"trace", &trace_, "The trace", required}, {"--json", &json_, "Print JSON"}}};
+  }
+
+  int run() override {
+    const TraceFile trace(trace_);
+    const Census census = take_census(trace, ProgressBar("Reading").callback());
+    print(json_ ? pretty(to_json(trace, census)) : report(trace, census));
+    warn(trace.summary().ending.warnings);
+    return done;
+  }
+
+ private:
+  std::string trace_;
+  bool json_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> info_command() { return std::make_unique<Info>(); }
+
+}  // namespace gcsim::cli

@@ -1,0 +1,88 @@
+#include <CLI/CLI.hpp>
+
+#include "cli/command.hpp"
+#include "cli/console.hpp"
+#include "traces/error.hpp"
+
+namespace gcsim::cli {
+namespace {
+
+void add_option(CLI::App& app, const Option& option) {
+  const auto add = [&]<class Value>(Value* value) {
+    if constexpr (std::is_same_v<Value, bool>) {
+      return app.add_flag(option.names, *value, option.help);
+    } else {
+      CLI::Option* added = app.add_option(option.names, *value, option.help);
+      if constexpr (std::is_same_v<Value, std::uint64_t>) added->check(CLI::Range(0.0, 1e18, ""));
+      // A repeatable option takes one value at a time, and leaves the next word alone.
+      if (added->nonpositional()) added->allow_extra_args(false);
+      return added;
+    }
+  };
+  std::visit(add, option.value)->required(option.required);
+}
+
+// The user's own command follows "--", and must reach it untouched by the parser.
+std::vector<std::string>* command_option(const Command::Description& description) {
+  for (const Option& option : description.options) {
+    if (option.names == "command") return std::get<std::vector<std::string>*>(option.value);
+  }
+  return nullptr;
+}
+
+int run(std::vector<std::string> arguments) {
+  CLI::App app("Records a program once, and predicts what its garbage collector would cost.",
+               "gcsim");
+  app.set_version_flag("--version", "gcsim " GCSIM_VERSION);
+  app.require_subcommand(0, 1);
+  std::unique_ptr<Command> chosen;
+  std::vector<std::unique_ptr<Command>> others;
+  for (const auto make : {record_command, replay_command, info_command, import_command,
+                          export_command, synth_command, models_command}) {
+    std::unique_ptr<Command> command = make();
+    const Command::Description description = command->describe();
+    CLI::App& sub = *app.add_subcommand(description.name, description.help);
+    sub.footer("Example:\n  " + description.example);
+    const bool is_chosen = !arguments.empty() && arguments.front() == description.name;
+    const auto dashes = std::ranges::find(arguments, "--");
+    std::vector<std::string>* user_command = is_chosen ? command_option(description) : nullptr;
+    if (user_command != nullptr && dashes != arguments.end()) {
+      user_command->assign(dashes + 1, arguments.end());
+      arguments.erase(dashes, arguments.end());
+    }
+    for (const Option& option : description.options) {
+      const bool given =
+          option.names == "command" && user_command != nullptr && !user_command->empty();
+      if (!given) add_option(sub, option);
+    }
+    (is_chosen ? chosen : others.emplace_back()) = std::move(command);
+  }
+  try {
+    std::ranges::reverse(arguments);  // as the parser wants them
+    app.parse(arguments);
+  } catch (const CLI::ParseError& error) {
+    if (error.get_exit_code() == 0) return app.exit(error);
+    throw UsageError("{} (see --help)", error.what());
+  }
+  if (chosen == nullptr) throw UsageError("a subcommand is required (see --help)");
+  return chosen->run();
+}
+
+}  // namespace
+}  // namespace gcsim::cli
+
+int main(int count, char** arguments) {
+  using namespace gcsim::cli;
+  try {
+    return run({arguments + 1, arguments + count});
+  } catch (const gcsim::UsageError& error) {
+    say(error.what());
+    return bad_usage;
+  } catch (const std::bad_alloc&) {
+    say("out of memory");
+    return failed;
+  } catch (const std::exception& error) {
+    say(error.what());
+    return failed;
+  }
+}

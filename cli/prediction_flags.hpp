@@ -1,0 +1,23 @@
+// The options of every command that predicts.
+#pragma once
+
+#include "cli/command.hpp"
+#include "sim/predictor.hpp"
+
+namespace gcsim::cli {
+
+class PredictionFlags {
+ public:
+  // Appends them to a command's own.
+  std::vector<Option> with(std::vector<Option> options);
+
+  [[nodiscard]] PredictionOptions options() const;
+
+ private:
+  std::string profile_;
+  bool no_cache_ = false;
+  bool no_prefetch_ = false;
+  std::uint64_t sampling_ = PredictionOptions{}.cache_sampling;
+};
+
+}  // namespace gcsim::cli

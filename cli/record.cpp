@@ -1,0 +1,47 @@
+#include <fmt/core.h>
+
+#include "analysis/format.hpp"
+#include "cli/command.hpp"
+#include "cli/console.hpp"
+#include "traces/record/recording.hpp"
+
+namespace gcsim::cli {
+namespace {
+
+class Record final : public Command {
+ public:
+  Description describe() override {
+    return {"record",
+            "Run a native OCaml program once and write its trace",
+            "gcsim record -o trace.bin -- ocamlopt.opt -c big.ml",
+            {{"-o,--output", &output_, "The trace to write (default: trace.bin)"},
+             {"--process", &target_.processes,
+              "Record every process of this executable, not just the first OCaml one. Repeatable"},
+             {"command", &target_.command, "The command, after --", required}}};
+  }
+
+  int run() override {
+    const record::Recording recording = record::record_command(target_, output_);
+    for (const record::RecordedTrace& trace : recording.traces) {
+      const TraceSummary& summary = trace.summary;
+      say(fmt::format("wrote {} ({}): {} allocated {} on {}", trace.path.string(),
+                      format_bytes(trace.file_size.real()), trace.header.command.at(0),
+                      format_bytes((summary.young_bytes + summary.direct_bytes).real()),
+                      trace.header.runtime));
+      warn(summary.ending.warnings);
+    }
+    for (const std::string& error : recording.errors) say(error);
+    if (recording.wait_status != 0) record::exit_like(recording.wait_status);
+    return recording.errors.empty() ? done : failed;
+  }
+
+ private:
+  std::string output_ = "trace.bin";
+  record::Target target_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> record_command() { return std::make_unique<Record>(); }
+
+}  // namespace gcsim::cli

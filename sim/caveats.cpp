@@ -1,0 +1,59 @@
+#include "sim/caveats.hpp"
+
+#include <fmt/core.h>
+
+namespace gcsim {
+namespace {
+
+// The span of the validation grids.
+struct ValidatedRange {
+  std::string_view setting;
+  std::uint64_t min;
+  std::uint64_t max;
+};
+constexpr std::array<ValidatedRange, 2> validated{{{"s", 32 << 10, 32 << 20}, {"o", 40, 300}}};
+
+void check_settings(const Model& model, const Settings& settings, std::vector<std::string>& out) {
+  for (const auto& [name, min, max] : validated) {
+    const std::uint64_t value = settings.find(name)->second;
+    if (value >= min && value <= max) continue;
+    const SettingSpec& spec = find_setting(model.settings, name);
+    out.push_back(fmt::format("{}={} is outside the validated range, {} to {}", name,
+                              format_setting_value(spec, value), format_setting_value(spec, min),
+                              format_setting_value(spec, max)));
+  }
+  if (settings.at("a") != 2) out.emplace_back("times are validated for best fit (a=2) only");
+}
+
+}  // namespace
+
+std::vector<std::string> caveats(const TraceFile& trace, const Scenario& scenario,
+                                 const Outcome& outcome) {
+  const TraceSummary& summary = trace.summary();
+  const Statistics& statistics = outcome.statistics;
+  std::vector<std::string> out = summary.ending.warnings;
+  if (!summary.ending.complete && out.empty()) out.emplace_back("the trace is incomplete");
+  if (trace.header().runtime != scenario.model->name) {
+    out.push_back(fmt::format("the trace is {}, and the model is validated on {} traces only",
+                              trace.header().runtime, scenario.model->name));
+  }
+  if (!summary.ending.mutator_seconds) {
+    out.emplace_back(
+        "the trace has no timing, so the mutator's time is a guess from its allocation");
+  }
+  check_settings(*scenario.model, outcome.settings, out);
+  // Each lost reference stands for about one small object that the real run would have rebuilt.
+  if (statistics.lost_references * 4 > statistics.promoted.count / 50) {
+    out.push_back(fmt::format(
+        "{} references went to objects that the model had freed (weak pointers, finalisers, or "
+        "missing roots): promotion and heap size are probably too low",
+        statistics.lost_references));
+  }
+  if (statistics.in_long_epochs > statistics.allocated / 10) {
+    out.emplace_back(
+        "the trace's epochs are long beside this minor heap, so promotion is probably too low");
+  }
+  return out;
+}
+
+}  // namespace gcsim

@@ -1,0 +1,14 @@
+// The ways in which a prediction may lie outside what was validated.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "sim/replay.hpp"
+
+namespace gcsim {
+
+std::vector<std::string> caveats(const TraceFile& trace, const Scenario& scenario,
+                                 const Outcome& outcome);
+
+}  // namespace gcsim

@@ -1,0 +1,169 @@
+#include "sim/profile.hpp"
+
+#include <cstdlib>
+#include <numeric>
+
+#include "sim/default_profile.hpp"
+#include "traces/json_file.hpp"
+
+namespace gcsim {
+namespace {
+
+constexpr int profile_schema = 1;
+constexpr std::array<const char*, 3> level_names{"l1", "l2", "l3"};
+
+double cost(const Json& value, std::string_view name) {
+  const auto number = value.get<double>();
+  if (!(number >= 0 && number <= 1e12)) throw Error("{} must be from 0 to 1e12", name);
+  return number;
+}
+
+template <class Names, class Projection = std::identity>
+std::size_t position(const Names& names, const std::string& name, Projection projection = {}) {
+  const auto found = std::ranges::find(names, name, projection);
+  if (found == names.end()) throw Error("there is no cost named '{}'", name);
+  return static_cast<std::size_t>(found - names.begin());
+}
+
+void read_work(const Json& in, const char* key, WorkPrices& prices) {
+  if (!in.contains(key)) return;
+  for (const auto& [name, value] : in[key].items()) {
+    prices[position(work_units, name, &WorkUnit::name)] = cost(value, name);
+  }
+}
+
+void read_stalls(const Json& in, StallPrices& prices) {
+  for (const auto& [activity, stalls] : in.items()) {
+    for (const auto& [name, value] : stalls.items()) {
+      prices[position(activity_names, activity)][position(stall_names, name)] = cost(value, name);
+    }
+  }
+}
+
+void read_geometry(const Json& in, MemoryGeometry& geometry) {
+  geometry.line.count = in.value("line_bytes", geometry.line.count);
+  for (std::size_t level = 0; level < level_names.size(); ++level) {
+    CacheGeometry& cache = geometry.caches[level];
+    const Json given = in.value(level_names[level], Json::object());
+    cache = {Bytes{given.value("bytes", cache.size.count)}, given.value("ways", cache.ways)};
+  }
+  const Json tlb = in.value("tlb", Json::object());
+  geometry.tlb_entries = tlb.value("entries", geometry.tlb_entries);
+  geometry.tlb_ways = tlb.value("ways", geometry.tlb_ways);
+  geometry.prefetch = in.value("prefetch", geometry.prefetch);
+  check(geometry);
+}
+
+Profile overlay(Profile profile, const Json& in) {
+  if (in.value("kind", "") != "profile") throw Error("not a machine profile");
+  check_schema(in, profile_schema);
+  profile.machine = in.value("machine", profile.machine);
+  profile.calibrated = in.value("calibrated", false);
+  if (in.contains("hertz")) profile.hertz = cost(in["hertz"], "hertz");
+  if (profile.hertz < 1e6) throw Error("hertz must be at least a million");
+  if (in.contains("mutator_cycles_per_word")) {
+    profile.mutator_cycles_per_word =
+        cost(in["mutator_cycles_per_word"], "mutator_cycles_per_word");
+  }
+  if (in.contains("geometry")) read_geometry(in["geometry"], profile.geometry);
+  read_work(in, "instructions", profile.instructions.work);
+  read_work(in, "cycles", profile.cycles.work);
+  read_work(in, "cycles_without_cache", profile.cycles_without_cache.work);
+  if (in.contains("stall_cycles")) read_stalls(in["stall_cycles"], profile.cycles.stalls);
+  return profile;
+}
+
+double rounded(double cost) { return std::round(cost * 100) / 100; }
+
+Json to_json(const WorkPrices& prices) {
+  Json out;
+  for (std::size_t i = 0; i < prices.size(); ++i)
+    out[std::string(work_units[i].name)] = rounded(prices[i]);
+  return out;
+}
+
+Json to_json(const StallPrices& prices) {
+  Json out;
+  for (std::size_t activity = 0; activity < activities; ++activity) {
+    for (std::size_t i = 0; i < stall_kinds; ++i) {
+      out[std::string(activity_names[activity])][std::string(stall_names[i])] =
+          rounded(prices[activity][i]);
+    }
+  }
+  return out;
+}
+
+Json to_json(const MemoryGeometry& geometry) {
+  Json out{{"line_bytes", geometry.line.count}};
+  for (std::size_t level = 0; level < level_names.size(); ++level) {
+    const CacheGeometry& cache = geometry.caches[level];
+    out[level_names[level]] = {{"bytes", cache.size.count}, {"ways", cache.ways}};
+  }
+  out["tlb"] = {{"entries", geometry.tlb_entries}, {"ways", geometry.tlb_ways}};
+  out["prefetch"] = geometry.prefetch;
+  return out;
+}
+
+}  // namespace
+
+std::array<double, activities> PriceList::by_activity(const Ledger& ledger) const {
+  std::array<double, activities> costs{};
+  for (std::size_t i = 0; i < work.size(); ++i) {
+    costs[ordinal(work_units[i].activity)] += work[i] * static_cast<double>(ledger.work[i]);
+  }
+  for (std::size_t activity = 0; activity < activities; ++activity) {
+    if (ledger.traffic[activity] == Traffic{}) continue;
+    const auto events = stalls_of(ledger.traffic[activity]);
+    costs[activity] +=
+        std::inner_product(events.begin(), events.end(), stalls[activity].begin(), 0.0);
+  }
+  return costs;
+}
+
+double PriceList::total(const Ledger& ledger) const {
+  const auto costs = by_activity(ledger);
+  return std::reduce(costs.begin(), costs.end());
+}
+
+Profile default_profile() {
+  Profile host;
+  host.geometry = host_geometry();
+  return overlay(host, Json::parse(default_profile_json));
+}
+
+Profile load_profile(const std::filesystem::path& path) {
+  return read_json_file(path, [](const Json& in) { return overlay(default_profile(), in); });
+}
+
+std::string to_json_text(const Profile& profile) {
+  return pretty({{"schema", profile_schema},
+                 {"kind", "profile"},
+                 {"machine", profile.machine},
+                 {"calibrated", profile.calibrated},
+                 {"hertz", std::round(profile.hertz)},
+                 {"geometry", to_json(profile.geometry)},
+                 {"mutator_cycles_per_word", rounded(profile.mutator_cycles_per_word)},
+                 {"instructions", to_json(profile.instructions.work)},
+                 {"cycles", to_json(profile.cycles.work)},
+                 {"stall_cycles", to_json(profile.cycles.stalls)},
+                 {"cycles_without_cache", to_json(profile.cycles_without_cache.work)}});
+}
+
+std::filesystem::path user_profile_path() {
+  const auto variable = [](const char* name) {
+    const char* value = std::getenv(name);
+    return std::filesystem::path(value == nullptr ? "" : value);
+  };
+  if (!variable("GCSIM_PROFILE").empty()) return variable("GCSIM_PROFILE");
+  const std::filesystem::path config = variable("XDG_CONFIG_HOME");
+  return (config.empty() ? variable("HOME") / ".config" : config) / "gcsim" / "profile.json";
+}
+
+Profile choose_profile(const std::filesystem::path& path) {
+  if (!path.empty()) return load_profile(path);
+  std::error_code unreadable;
+  const std::filesystem::path saved = user_profile_path();
+  return std::filesystem::exists(saved, unreadable) ? load_profile(saved) : default_profile();
+}
+
+}  // namespace gcsim

@@ -1,0 +1,51 @@
+// A machine profile: what work and misses cost on one machine. See docs/costs.md.
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "sim/geometry.hpp"
+#include "sim/ledger.hpp"
+
+namespace gcsim {
+
+using WorkPrices = std::array<double, work_units.size()>;
+using StallPrices = std::array<std::array<double, stall_kinds>, activities>;
+
+// One way to turn a ledger into a number.
+struct PriceList {
+  WorkPrices work{};
+  StallPrices stalls{};
+
+  [[nodiscard]] std::array<double, activities> by_activity(const Ledger& ledger) const;
+  [[nodiscard]] double total(const Ledger& ledger) const;
+};
+
+struct Profile {
+  std::string machine;  // the CPU that it was calibrated on
+  bool calibrated = false;
+  double hertz = 0;
+  MemoryGeometry geometry;
+  PriceList instructions;
+  PriceList cycles;
+  PriceList cycles_without_cache;      // typical misses are folded into the work
+  double mutator_cycles_per_word = 0;  // for traces that carry no timing
+
+  [[nodiscard]] const PriceList& cycle_prices(bool cache_model) const {
+    return cache_model ? cycles : cycles_without_cache;
+  }
+  [[nodiscard]] double seconds(Cycles count) const { return count.count / hertz; }
+};
+
+// The shipped costs, with this machine's cache sizes.
+Profile default_profile();
+// What the file leaves out is taken from the default.
+Profile load_profile(const std::filesystem::path& path);
+std::string to_json_text(const Profile& profile);
+
+// Where `gcsim calibrate` saves, and where other commands look.
+std::filesystem::path user_profile_path();
+// The given file, or if the path is empty the user's, or else the default.
+Profile choose_profile(const std::filesystem::path& path);
+
+}  // namespace gcsim

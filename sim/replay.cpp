@@ -1,0 +1,26 @@
+#include "sim/replay.hpp"
+
+#include "heap/ocaml4.hpp"
+
+namespace gcsim {
+namespace {
+
+template <Meter M>
+Outcome run(M meter, const TraceFile& trace, const Scenario& scenario, const Progress& progress) {
+  LiveSettings live(scenario.model->settings, trace.header().settings, scenario.pinned);
+  Ocaml4<M> collector(meter, live, scenario.model->mark_loop);
+  trace.read(collector, progress);
+  const Statistics statistics = collector.finish();
+  return {statistics, meter.close(), live.values(), live.set_by_program()};
+}
+
+}  // namespace
+
+Outcome replay(const TraceFile& trace, const Scenario& scenario,
+               const std::optional<CacheModel>& cache, const CollectionObserver& observer,
+               const Progress& progress) {
+  if (!cache) return run(WorkMeter(observer), trace, scenario, progress);
+  return run(CacheMeter(observer, cache->geometry, cache->sampling), trace, scenario, progress);
+}
+
+}  // namespace gcsim

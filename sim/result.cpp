@@ -1,0 +1,82 @@
+#include "sim/result.hpp"
+
+#include <algorithm>
+
+#include "traces/error.hpp"
+
+namespace gcsim {
+
+const std::vector<FigureSpec>& figure_specs() {
+#define NAMED(section, key, member, measure)                                                  \
+  FigureSpec {                                                                                \
+#section, key, Measure::measure, [](Result & it) -> Figure& { return it.section.member; } \
+  }
+#define FIGURE(section, member, measure) NAMED(section, #member, member, measure)
+  static const std::vector<FigureSpec> specs{
+      FIGURE(counts, minor_collections, count),
+      FIGURE(counts, major_collections, count),
+      FIGURE(counts, major_slices, count),
+      FIGURE(counts, compactions, count),
+      FIGURE(counts, allocated_bytes, bytes),
+      FIGURE(counts, promoted_bytes, bytes),
+      FIGURE(counts, peak_heap_bytes, bytes),
+      FIGURE(counts, lost_references, count),
+      FIGURE(time, gc_seconds, seconds),
+      FIGURE(time, minor_seconds, seconds),
+      FIGURE(time, major_seconds, seconds),
+      FIGURE(time, slice_seconds, seconds),
+      FIGURE(time, explicit_seconds, seconds),
+      FIGURE(time, compaction_seconds, seconds),
+      FIGURE(time, barrier_seconds, seconds),
+      FIGURE(time, mutator_seconds, seconds),
+      FIGURE(time, total_seconds, seconds),
+      FIGURE(time, gc_share, share),
+      FIGURE(time, gc_share_low, share),
+      FIGURE(time, gc_share_high, share),
+      FIGURE(time, total_seconds_low, seconds),
+      FIGURE(time, total_seconds_high, seconds),
+      FIGURE(work, instructions, count),
+      FIGURE(work, cycles, count),
+      FIGURE(work, mutator_instructions, count),
+      FIGURE(work, mutator_cycles, count),
+      NAMED(cache, "gc_l1_misses", gc.l1, count),
+      NAMED(cache, "gc_l2_misses", gc.l2, count),
+      NAMED(cache, "gc_llc_misses", gc.last_level, count),
+      NAMED(cache, "gc_tlb_misses", gc.tlb, count),
+      NAMED(cache, "mutator_l1_misses", mutator.l1, count),
+      NAMED(cache, "mutator_l2_misses", mutator.l2, count),
+      NAMED(cache, "mutator_llc_misses", mutator.last_level, count),
+      NAMED(cache, "mutator_tlb_misses", mutator.tlb, count),
+      FIGURE(pauses, count, count),
+      FIGURE(pauses, p50_seconds, seconds),
+      FIGURE(pauses, p90_seconds, seconds),
+      FIGURE(pauses, p99_seconds, seconds),
+      FIGURE(pauses, max_seconds, seconds),
+      FIGURE(pauses, mmu_1ms, share),
+      FIGURE(pauses, mmu_10ms, share),
+      FIGURE(pauses, mmu_100ms, share),
+      FIGURE(pauses, mmu_1s, share),
+      FIGURE(memory, peak_resident_bytes, bytes),
+      FIGURE(memory, minor_heap_bytes, bytes),
+      FIGURE(memory, peak_off_heap_bytes, bytes),
+  };
+#undef FIGURE
+#undef NAMED
+  return specs;
+}
+
+const FigureSpec& figure_spec(std::string_view key) {
+  const auto found = std::ranges::find(figure_specs(), key, &FigureSpec::key);
+  if (found == figure_specs().end()) throw UsageError("a result has no figure named '{}'", key);
+  return *found;
+}
+
+void total_times(Result& result) {
+  auto& time = result.time;
+  time.major_seconds = *time.slice_seconds + *time.explicit_seconds + *time.compaction_seconds;
+  time.gc_seconds = *time.minor_seconds + *time.major_seconds;
+  time.total_seconds = *time.gc_seconds + *time.mutator_seconds;
+  time.gc_share = *time.total_seconds > 0 ? *time.gc_seconds / *time.total_seconds : 0;
+}
+
+}  // namespace gcsim

@@ -1,0 +1,96 @@
+// What a run's collector cost, whether predicted or measured. What is not known is absent.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "traces/metadata.hpp"
+
+namespace gcsim {
+
+using Figure = std::optional<double>;
+using Tally = std::vector<std::pair<std::string, double>>;
+
+struct Result {
+  enum class Kind : std::uint8_t { predicted, measured };
+
+  Kind kind = Kind::predicted;
+  std::string model;
+  std::vector<std::string> command;
+  Settings settings;  // in force at the end of the run
+
+  struct {
+    Figure minor_collections, major_collections, major_slices, compactions;
+    Figure allocated_bytes, promoted_bytes, peak_heap_bytes;
+    Figure lost_references;  // to objects that the model had freed
+  } counts;
+
+  // CPU time. Major time is the sum of the three after it.
+  struct {
+    Figure gc_seconds, minor_seconds, major_seconds;
+    Figure slice_seconds, explicit_seconds, compaction_seconds;
+    Figure barrier_seconds, mutator_seconds, total_seconds, gc_share;
+    Figure gc_share_low, gc_share_high, total_seconds_low, total_seconds_high;
+  } time;
+
+  struct {
+    Figure instructions, cycles;  // the collector's
+    Figure mutator_instructions, mutator_cycles;
+  } work;
+
+  struct Misses {
+    Figure l1, l2, last_level, tlb;
+  };
+  struct {
+    Misses gc, mutator;
+  } cache;
+
+  // A minor collection and the slice that follows it at once are one pause. MMU is the least
+  // share of any window of that length that is left to the program.
+  struct {
+    Figure count, p50_seconds, p90_seconds, p99_seconds, max_seconds;
+    Figure mmu_1ms, mmu_10ms, mmu_100ms, mmu_1s;
+  } pauses;
+
+  struct {
+    Figure peak_resident_bytes, minor_heap_bytes, peak_off_heap_bytes;
+  } memory;
+
+  Tally minor_causes;
+  Tally major_causes;
+  Tally work_units;
+  Tally activity_seconds;  // a flat profile
+
+  // Of a measurement of several runs: half the range of the middle runs, by "section.key".
+  std::size_t runs = 0;
+  std::map<std::string, double, std::less<>> spread;
+
+  std::vector<std::string> warnings;
+};
+
+enum class Measure : std::uint8_t { count, bytes, seconds, share };
+
+struct FigureSpec {
+  std::string_view section;
+  std::string_view key;
+  Measure measure;
+  Figure& (*locate)(Result&);
+
+  [[nodiscard]] Figure& of(Result& result) const { return locate(result); }
+  [[nodiscard]] Figure of(const Result& result) const {
+    return locate(const_cast<Result&>(result));
+  }
+  [[nodiscard]] std::string path() const { return std::string(section) + '.' + std::string(key); }
+};
+
+// Every figure of a Result, so that printing, reading and comparing need not list them again.
+const std::vector<FigureSpec>& figure_specs();
+const FigureSpec& figure_spec(std::string_view key);
+
+// Works out the sums and the share from the mutator's and each kind of collection's time.
+void total_times(Result& result);
+
+}  // namespace gcsim
