@@ -62,6 +62,8 @@ class Marker {
     meter_.load(Activity::marking, store_.address(object + std::min(i, limit - 1)));
     if (i == header.words()) return i;
     meter_.count(Work::stacked_object, 1);
+    // For the simulator's own sake. Cells past the object's end are harmless to read.
+    for (std::uint32_t ahead = 0; ahead < 4; ++ahead) store_.prefetch(store_[object + i + ahead]);
     stack_.push({object, object + i});
     return i - 1;
   }
@@ -119,7 +121,7 @@ class Marker {
         meter_.count(Work::prefetched_field, 1);
         meter_.load(Activity::marking, store_.address(entry.next));
         page_table_.look_up(child);
-        if (store_.is_old(child)) __builtin_prefetch(&store_[queue[tail++ % capacity] = child]);
+        if (store_.is_old(child)) store_.prefetch(queue[tail++ % capacity] = child);
       }
       if (entry.next == end) continue;
       stack_.push(entry);

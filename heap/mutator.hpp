@@ -98,8 +98,7 @@ class Mutator {
 
   const Ref* resolve_slots(const Epoch& epoch, std::size_t padding) {
     values_.resize(std::max(values_.size(), epoch.slots.size() + padding));
-    std::ranges::transform(epoch.slots, values_.data(),
-                           [&](ObjectId id) { return names_.use(id); });
+    names_.use_all(epoch.slots, values_.data());
     return values_.data();
   }
 

@@ -4,6 +4,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "heap/store.hpp"
@@ -22,6 +23,19 @@ class Names {
   // Null if the model has freed the object. That happens when the recorded run read a weak
   // pointer that this run had already cleared.
   Ref use(ObjectId id) { return resolve<true>(id); }
+  // The same for many ids. Recent ones go first, without a branch, and the others' cache misses
+  // then overlap.
+  void use_all(std::span<const ObjectId> ids, Ref* places) {
+    older_.resize(std::max(older_.size(), ids.size()));
+    std::uint32_t* older = older_.data();
+    for (std::size_t i = 0; i < ids.size(); ++i) {
+      const bool settled = is_settled(ids[i]);
+      places[i] = recent_[recent_position(ids[i]) & (std::uint64_t{settled} - 1)];
+      *older = static_cast<std::uint32_t>(i);
+      older += settled;
+    }
+    for (const std::uint32_t i : std::span(older_.data(), older)) places[i] = look_up<true>(ids[i]);
+  }
   // For a weak slot, which neither keeps its target alive nor minds its loss.
   Ref peek(ObjectId id) { return resolve<false>(id); }
   [[nodiscard]] std::uint64_t lost_references() const { return lost_; }
@@ -66,16 +80,18 @@ class Names {
   // The same for older objects, after marking or compacting.
   template <class Moved>
   void update_settled(Moved moved) {
+    // A loop of its own lets the cache misses overlap.
+    for (Ref& place : settled_) place = moved(place);
     std::size_t size = 0;
     std::size_t groups = 0;
     for (Group group : groups_) {
       std::size_t from = group.start;
       group.start = static_cast<std::uint32_t>(size);
       for (std::uint64_t left = group.alive; left != 0; left &= left - 1) {
-        const Ref place = moved(settled_[from++]);
+        const Ref place = settled_[from++];
         settled_[size] = place;
         size += place != null_ref;
-        group.alive ^= place != null_ref ? 0 : left & -left;
+        group.alive ^= left & -left & -std::uint64_t{place == null_ref};
       }
       group.used &= group.alive;
       if (group.alive != 0) groups_[groups++] = group;
@@ -108,12 +124,20 @@ class Names {
     return ((n + (n >> 4)) & 0x0f0f0f0f0f0f0f0f) * 0x0101010101010101 >> 56;
   }
 
+  [[nodiscard]] bool is_settled(ObjectId id) const {
+    return raw(id) - special < first_recent_ - special;
+  }
+  [[nodiscard]] std::uint64_t recent_position(ObjectId id) const {
+    return raw(id) - ((first_recent_ - special) & -std::uint64_t{is_object(id)});
+  }
+
   template <bool Strong>
   Ref resolve(ObjectId id) {
-    if (raw(id) - special >= first_recent_ - special) {
-      const std::uint64_t skipped = (first_recent_ - special) & -std::uint64_t{is_object(id)};
-      return recent_[raw(id) - skipped];
-    }
+    return is_settled(id) ? look_up<Strong>(id) : recent_[recent_position(id)];
+  }
+
+  template <bool Strong>
+  [[gnu::always_inline]] Ref look_up(ObjectId id) {
     const std::uint64_t bit = std::uint64_t{1} << raw(id) % group_size;
     const std::uint32_t entry = bucket(raw(id) / group_size);
     if (entry == 0 || (groups_[entry - 1].alive & bit) == 0) {
@@ -155,6 +179,7 @@ class Names {
   std::vector<Ref> settled_;
   std::vector<Group> groups_;
   std::vector<std::uint32_t> index_{0};  // an open hash table of positions in groups_, plus one
+  std::vector<std::uint32_t> older_;
   std::uint64_t lost_ = 0;
 };
 

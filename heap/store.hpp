@@ -53,6 +53,8 @@ class Store {
   Ref& operator[](Ref cell) { return cells_[cell]; }
   Ref operator[](Ref cell) const { return cells_[cell]; }
 
+  void prefetch(Ref cell) const { __builtin_prefetch(cells_ + cell); }
+
   [[nodiscard]] Header header(Ref object) const { return Header(cells_[object]); }
   void set_header(Ref object, Header header) { cells_[object] = header.cell(); }
   [[nodiscard]] bool is_white(Ref value) const {

@@ -19,7 +19,7 @@ constexpr std::uint64_t preamble_size = magic.size() + 4;
 constexpr std::uint64_t footer_size = 8 + end_magic.size();
 constexpr std::uint64_t sizes_size = 4 + 4;
 constexpr std::uint64_t checksum_size = 8;
-constexpr int compression_level = 5;
+constexpr int compression_level = 2;
 
 template <class Integer>
 void store(char* at, Integer n) {

@@ -1,31 +1,40 @@
 #include "traces/decoder.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <limits>
+#include <span>
 
 namespace gcsim {
 namespace {
 
 constexpr std::uint64_t max_u32 = std::numeric_limits<std::uint32_t>::max();
 
-// A code below the shapes stands for (origin & mask) + offset, which needs no branch.
-struct NearCode {
-  std::uint64_t mask = 0;
-  std::uint64_t offset = 0;
+// What a code means, in a form that needs no branch. A far target reads as its origin.
+struct Reading {
+  std::int8_t relative = 0;  // all ones or all zeroes
+  std::int8_t offset = 0;
+  std::uint8_t is_shape = 0;
+  std::uint8_t is_far = 0;
+
+  [[nodiscard]] ObjectId target(std::uint64_t origin) const {
+    return ObjectId{(origin & static_cast<std::uint64_t>(relative)) +
+                    static_cast<std::uint64_t>(offset)};
+  }
 };
 
-constexpr std::array<NearCode, 256> near_codes = [] {
-  std::array<NearCode, 256> table{};
+constexpr std::array<Reading, 256> readings = [] {
+  std::array<Reading, 256> table{};
   table[codes::foreign].offset = raw(ObjectId::foreign);
-  for (std::uint64_t code = codes::first_near; code < codes::first_shape; ++code) {
-    table[code] = {~std::uint64_t{0}, code - codes::first_near - codes::near_behind};
+  for (std::size_t code = codes::first_near; code < table.size(); ++code) {
+    if (code < codes::first_shape) {
+      table[code] = {-1, static_cast<std::int8_t>(code - codes::first_near - codes::near_behind)};
+    } else {
+      table[code] = code <= codes::new_shape ? Reading{0, 0, 1, 0} : Reading{-1, 0, 0, 1};
+    }
   }
   return table;
 }();
-
-ObjectId near_target(std::uint8_t code, std::uint64_t origin) {
-  return ObjectId{(origin & near_codes[code].mask) + near_codes[code].offset};
-}
 
 [[noreturn]] void unborn_target() { throw Error("a reference names an object not yet allocated"); }
 
@@ -86,41 +95,38 @@ void Decoder::read_totals() {
   }
 }
 
-// Shapes and slots alternate unpredictably, so the loop stores both readings of each code and
-// advances only the right one.
+// Shapes and slots alternate unpredictably, so the loop stores every reading of each code and
+// advances only the right one. Far targets are left for a second pass.
 void Decoder::read_objects(Epoch& epoch, std::size_t objects, std::size_t slots) {
   const std::string_view graph = columns_[codes::graph].take(objects + slots);
-  std::size_t shape_codes = 0;
-  for (const char code : graph) {
-    shape_codes += static_cast<std::uint8_t>(code - codes::first_shape) <= codes::shapes;
-  }
-  if (shape_codes != objects) throw Error("an epoch's objects and slots disagree");
-
   epoch.objects.resize(objects + 1);
   epoch.slots.resize(slots + 1);
-  Object* object = epoch.objects.data();
-  ObjectId* slot = epoch.slots.data();
-  std::uint64_t origin = raw(epoch_start_) - 1;
+  far_slots_.resize(std::max(far_slots_.size(), slots + 1));
+  Object* const first_object = epoch.objects.data();
+  ObjectId* const first_slot = epoch.slots.data();
+  FarSlot* far = far_slots_.data();
+  const std::uint64_t before = raw(epoch_start_) - 1;
+  std::size_t object = 0;
+  std::size_t slot = 0;
   std::uint64_t highest = 0;
   for (const char byte : graph) {
     const auto code = static_cast<std::uint8_t>(byte);
-    if (code > codes::new_shape) {
-      *slot++ = far_target(code, origin);
-    } else if (code == codes::new_shape) {
-      *object++ = read_shape();
-      ++origin;
-    } else {
-      const ObjectId target = near_target(code, origin);
-      const std::uint64_t is_shape = code >= codes::first_shape;
-      highest = std::max(highest, raw(target));
-      *object = shapes_[code];
-      *slot = target;
-      object += is_shape;
-      origin += is_shape;
-      slot += 1 - is_shape;
-    }
+    const Reading reading = readings[code];
+    const ObjectId target = reading.target(before + object);
+    highest = std::max(highest, raw(target));
+    if (code == codes::new_shape) shapes_[code] = read_shape();
+    std::memcpy(&first_object[object], &shapes_[code], sizeof(Object));  // padding too, in one move
+    first_slot[slot] = target;
+    *far = {static_cast<std::uint32_t>(slot), code};
+    object += reading.is_shape;
+    slot += 1 - reading.is_shape;
+    far += reading.is_far;
+    if (object > objects || slot > slots) throw Error("an epoch's objects and slots disagree");
   }
   if (highest >= raw(next_)) unborn_target();
+  for (const FarSlot it : std::span(far_slots_.data(), far)) {
+    first_slot[it.slot] = far_target(it.code, raw(first_slot[it.slot]));
+  }
   epoch.objects.pop_back();
   epoch.slots.pop_back();
 }
@@ -198,7 +204,7 @@ inline ObjectId Decoder::far_target(std::uint8_t code, std::uint64_t origin) {
 ObjectId Decoder::read_reference() {
   const std::uint8_t code = columns_[codes::changes].byte();
   if (code > codes::new_shape) return far_target(code, raw(next_));
-  const ObjectId target = near_target(code, raw(next_));
+  const ObjectId target = readings[code].target(raw(next_));
   if (code >= codes::first_shape || target >= next_) unborn_target();
   return target;
 }

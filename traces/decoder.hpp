@@ -21,6 +21,11 @@ class Decoder {
   bool next(Epoch& epoch, Event& event);
 
  private:
+  struct FarSlot {
+    std::uint32_t slot;
+    std::uint8_t code;
+  };
+
   void read_epoch(Epoch& epoch);
   void read_event(std::uint8_t record, Event& event);
   void read_totals();
@@ -36,6 +41,7 @@ class Decoder {
   ObjectId epoch_start_ = ObjectId::first;
   ObjectId next_ = ObjectId::first;
   ObjectId last_distant_{};
+  std::vector<FarSlot> far_slots_;
   std::array<Object, 256> shapes_{};  // by code
   std::vector<ObjectId> cache_ = std::vector<ObjectId>(codes::cache_size);
 };

@@ -89,12 +89,17 @@ void Encoder::put_changes(const Epoch& epoch) {
 }
 
 // The format leaves the choice of entry open. This one keeps the common small shapes apart.
-std::uint8_t Encoder::shape_code(const Object& object) {
+inline std::uint8_t Encoder::shape_code(const Object& object) {
   const std::uint64_t words = to_words(object.size).count;
   const std::size_t entry = (4 * words + static_cast<std::uint64_t>(object.placement) +
                              68 * (words - 1 != object.slots) + words / 32) %
                             codes::shapes;
   if (shapes_[entry] == object) return static_cast<std::uint8_t>(codes::first_shape + entry);
+  define_shape(entry, object);
+  return codes::new_shape;
+}
+
+void Encoder::define_shape(std::size_t entry, const Object& object) {
   shapes_[entry] = object;
   std::string& control = columns_[codes::control];
   put_varint(control, entry);
@@ -102,7 +107,6 @@ std::uint8_t Encoder::shape_code(const Object& object) {
   put_varint(control, object.slots);
   put_varint(control, static_cast<std::uint64_t>(object.kind));
   put_varint(control, static_cast<std::uint64_t>(object.placement));
-  return codes::new_shape;
 }
 
 inline std::uint8_t Encoder::target_code(ObjectId target, ObjectId origin) {

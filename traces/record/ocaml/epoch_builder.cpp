@@ -50,7 +50,7 @@ void EpochBuilder::order_survivors(std::span<const Value> used) {
       if (!born_.empty() && at - last_survivor_end >= least_gap_words) {
         born_.back().placement = Placement::young_after_gap;
       }
-      shadow_.name(block, ObjectId::foreign, 0);
+      shadow_.unreserve(block);
       born_.push_back({block, Placement::young, false});
       last_survivor_end = at += field_count(header_of(block)) + 1;
     } else {

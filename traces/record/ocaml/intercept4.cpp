@@ -237,8 +237,8 @@ void start(const SettingValues4& settings) {
   real_allocator = std::exchange(*runtime->allocator, allocate);
   *runtime->minor_begin_hook = step<&Recorder4::minor_collection_begins>;
   *runtime->minor_end_hook = minor_collection_ends;
-  *runtime->slice_begin_hook = step<&Recorder4::major_work_begins>;
-  *runtime->slice_end_hook = step<&Recorder4::major_work_ends>;
+  *runtime->slice_begin_hook = step<&Recorder4::slice_begins>;
+  *runtime->slice_end_hook = step<&Recorder4::slice_ends>;
   std::atexit(step<&Recorder4::program_exits>);
 }
 

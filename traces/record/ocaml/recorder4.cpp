@@ -5,7 +5,11 @@
 namespace gcsim::record::ocaml {
 namespace {
 
-constexpr std::size_t shortest_epoch_words = 4096;
+// A quarter of the smallest minor heap that predictions are validated for.
+constexpr std::size_t shortest_epoch_words = 8192;
+// Frequent collections promote several times more than the program's own would. The major
+// collector is made that much lazier, which trades memory for recording time.
+constexpr std::uint64_t least_space_overhead = 400;
 // The runtime would wait for a whole minor heap's worth, and let the major heap balloon.
 constexpr std::size_t words_between_slices = 1 << 16;
 // The runtime's default for n: the most that one block counts against the minor heap.
@@ -75,6 +79,17 @@ void Recorder4::major_work_begins() {
   if (timing_depth_++ == 0) stopwatch_.start();
   builder_.note_ephemeron(*runtime_.newest_ephemeron);
   if (builder_.has_news()) end_epoch_without_collection();
+}
+
+void Recorder4::slice_begins() {
+  major_work_begins();
+  space_overhead_ = *runtime_.space_overhead;
+  *runtime_.space_overhead = std::max(space_overhead_, least_space_overhead);
+}
+
+void Recorder4::slice_ends() {
+  *runtime_.space_overhead = space_overhead_;
+  major_work_ends();
 }
 
 void Recorder4::major_work_ends() {

@@ -18,6 +18,8 @@ class Recorder4 {
 
   void minor_collection_begins();
   void minor_collection_ends();
+  void slice_begins();
+  void slice_ends();
   void major_work_begins();
   void major_work_ends();
   void block_allocated(Value* header, std::size_t fields);
@@ -50,6 +52,7 @@ class Recorder4 {
   std::size_t epoch_length_;
   std::span<const Value> used_;
   bool collecting_ = false;
+  std::uint64_t space_overhead_ = 0;  // the program's own, during a slice
   double custom_pressure_ = 0;
   Stopwatch stopwatch_;
   int timing_depth_ = 0;

@@ -74,6 +74,7 @@ struct Runtime4 {
   Allocator* allocator = Symbol{"caml_fl_p_allocate"};
   std::uint64_t* allocated_words = Symbol{"caml_allocated_words"};
   std::uint64_t* allocation_policy = Symbol{"caml_allocation_policy"};
+  std::uint64_t* space_overhead = Symbol{"caml_percent_free"};
   std::uint64_t* dependent_size = Symbol{"caml_dependent_size"};
   Value* newest_ephemeron = Symbol{"caml_ephe_list_head"};
   Value** units = Symbol{"caml_globals"};

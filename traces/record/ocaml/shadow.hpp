@@ -22,8 +22,10 @@ class Shadow {
   void reserve(const Value* header) { writable(header) = reserved; }
   [[nodiscard]] bool is_reserved(Value block) const { return at(fields(block) - 1) == reserved; }
 
+  void unreserve(Value block) { writable(fields(block) - 1) = 0; }
+
   // `addressable` is the number of fields that writes or infix pointers may land in.
-  void name(Value block, ObjectId id, std::size_t addressable) {
+  [[gnu::always_inline]] void name(Value block, ObjectId id, std::size_t addressable) {
     Value* header = fields(block) - 1;
     Cell* cell = &writable(header);
     const bool contiguous = index(header) + 1 + addressable < region_cells;
@@ -36,14 +38,14 @@ class Shadow {
   }
 
   // Safe on any word: what is not in the heap is foreign.
-  [[nodiscard]] ObjectId id_of(Value value) const {
+  [[nodiscard, gnu::always_inline]] ObjectId id_of(Value value) const {
     if (!is_block(value)) return ObjectId::null;
     const Cell cell = at(fields(value) - 1);
     if (cell >= header_mark) return id_from(cell, fields(value));
     return cell == 0 ? ObjectId::foreign : locate(fields(value)).object;
   }
 
-  [[nodiscard]] Place locate(const Value* field) const {
+  [[nodiscard, gnu::noinline]] Place locate(const Value* field) const {
     const Cell cell = at(field);
     if (cell == 0 || cell >= header_mark) return {};
     const std::uint32_t position = cell >= first_field_mark ? 0 : cell;
