@@ -6,19 +6,34 @@
 
 namespace gcsim {
 
-Chunk Chunks::add(std::uint32_t words) {
-  // A page for the chunk's own header keeps neighbours apart.
-  const std::uint64_t needed = std::uint64_t{words} + 2 * Store::page_words;
-  auto above = chunks_.end();
-  const auto ceiling = [&] { return above == chunks_.end() ? store_.end() : above->start; };
-  while (above != chunks_.begin() && ceiling() - std::prev(above)->end() < needed) --above;
-  if (ceiling() - store_.first_old() < needed) {
-    throw Error("the simulated heap outgrew the simulator's limit of {} MiB",
-                to_bytes(Words{store_.end() - store_.first_old()}).count >> 20);
+Chunks::Chunks(Store& store)
+    : store_(store),
+      touched_(static_cast<std::uint16_t*>(std::calloc(page(store.end()), sizeof(std::uint16_t))),
+               std::free) {
+  if (touched_ == nullptr) throw std::bad_alloc();
+}
+
+// A page for each chunk's own header keeps neighbours apart.
+Ref Chunks::find_room(std::uint32_t words, bool mapped) const {
+  for (std::size_t n = 0; n <= chunks_.size(); ++n) {
+    const std::size_t above = mapped ? chunks_.size() - n : n;
+    const Ref floor = above == 0 ? store_.first_old() : chunks_[above - 1].end();
+    const Ref ceiling = above == chunks_.size() ? store_.end() : chunks_[above].start;
+    if (ceiling - floor < words + 2 * Store::page_words) continue;
+    return mapped ? ceiling - Store::page_words - words : floor + Store::page_words;
   }
-  const Chunk chunk{ceiling() - Store::page_words - words, words};
-  chunks_.insert(above, chunk);
-  touched_.resize(std::max(touched_.size(), page(chunk.start) + 1));
+  throw Error("the simulated heap outgrew the simulator's limit of {} MiB",
+              to_bytes(Words{store_.end() - store_.first_old()}).count >> 20);
+}
+
+void Chunks::mapping_freed(Words size) {
+  if (size <= Words{4 << 20}) least_mapped_ = std::max(least_mapped_, size);
+}
+
+Chunk Chunks::add(std::uint32_t words) {
+  const bool mapped = Words{words} > least_mapped_;
+  const Chunk chunk{find_room(words, mapped), words, mapped};
+  chunks_.insert(std::ranges::lower_bound(chunks_, chunk.start, {}, &Chunk::start), chunk);
   size_ += Words{words};
   peak_ = std::max(peak_, size_);
   return chunk;
@@ -27,7 +42,8 @@ Chunk Chunks::add(std::uint32_t words) {
 void Chunks::remove(Chunk chunk) {
   std::erase_if(chunks_, [&](Chunk other) { return other.start == chunk.start; });
   size_ -= Words{chunk.words};
-  for (std::size_t i = page(chunk.end() - 1); i <= page(chunk.start); ++i) {
+  if (chunk.mapped) mapping_freed(Words{chunk.words});
+  for (std::size_t i = page(chunk.start); i < page(chunk.end()); ++i) {
     resident_pages_ -= std::exchange(touched_[i], 0);
   }
   store_.discard(chunk.start, chunk.words);
@@ -44,7 +60,7 @@ const Chunk& Chunks::holding(Ref cell) const {
 
 std::uint32_t Chunks::touch_pages(Ref start, std::uint32_t words) {
   std::uint32_t fresh = 0;
-  for (std::size_t i = page(start + words - 1); i <= page(start); ++i) {
+  for (std::size_t i = page(start); i <= page(start + words - 1); ++i) {
     fresh += 1 - std::exchange(touched_[i], 1);
   }
   resident_pages_ += fresh;

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <cstdlib>
+#include <memory>
 #include <vector>
 
 #include "heap/store.hpp"
@@ -11,6 +13,7 @@ namespace gcsim {
 struct Chunk {
   Ref start;
   std::uint32_t words;
+  bool mapped;
 
   [[nodiscard]] Ref end() const { return start + words; }
 };
@@ -20,11 +23,13 @@ class Chunks {
   static constexpr std::uint32_t max_words =
       Header::max_words / Store::page_words * Store::page_words;
 
-  explicit Chunks(Store& store) : store_(store) {}
+  explicit Chunks(Store& store);
 
-  // Takes the highest free addresses, as mmap does. So the sweeper, which goes upwards, does not
-  // reach a chunk that was added after it set out.
+  // Addresses matter, because the sweeper goes upwards and misses a chunk that appears behind it.
+  // They are glibc's: a large request is mapped as high as there is room, and a small one comes
+  // from the bottom. Freeing a mapping of up to 32 MiB makes that size count as small.
   Chunk add(std::uint32_t words);
+  void mapping_freed(Words size);
   void remove(Chunk chunk);
 
   [[nodiscard]] const std::vector<Chunk>& in_order() const { return chunks_; }
@@ -45,14 +50,15 @@ class Chunks {
   }
 
  private:
-  [[nodiscard]] std::size_t page(Ref cell) const {
-    return (store_.end() - 1 - cell) / Store::page_words;
-  }
+  static std::size_t page(Ref cell) { return cell / Store::page_words; }
+  [[nodiscard]] Ref find_room(std::uint32_t words, bool mapped) const;
   std::uint32_t touch_pages(Ref start, std::uint32_t words);
 
   Store& store_;
   std::vector<Chunk> chunks_;
-  std::vector<std::uint16_t> touched_;  // not bytes, which would alias everything
+  Words least_mapped_{16 << 10};
+  // One for each page, zeroed by the host on demand. Not bytes, which would alias everything.
+  std::unique_ptr<std::uint16_t[], decltype(&std::free)> touched_;
   std::uint64_t resident_pages_ = 0;
   Words size_;
   Words peak_;

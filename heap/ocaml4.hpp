@@ -22,7 +22,10 @@ class Ocaml4 final : public TraceSink {
     }
     const std::uint64_t entries_before = heap_.fullest_table();
     heap_.run(epoch, allocation);
-    check_tables(entries_before, allocation.young);
+    if (const std::uint64_t entries = heap_.fullest_table(); entries > policy_.table_size()) {
+      heap_.carry_entries(
+          policy_.table_overflowed(entries, entries - entries_before, allocation.young));
+    }
     if (allocation.old > Words{}) policy_.allocated_old(allocation.old);
   }
 
@@ -48,15 +51,6 @@ class Ocaml4 final : public TraceSink {
   Ocaml4Heap<M>& heap() { return heap_; }
 
  private:
-  // Entries are taken to have come evenly over the epoch.
-  void check_tables(std::uint64_t before, Words epoch_length) {
-    const std::uint64_t entries = heap_.fullest_table();
-    if (entries <= policy_.table_size()) return;
-    const double late = static_cast<double>(entries - policy_.table_size()) /
-                        static_cast<double>(entries - std::min(before, policy_.table_size()));
-    policy_.table_overflowed(Words{static_cast<std::uint64_t>(late * epoch_length.real())});
-  }
-
   void add_custom_block(const Event& event) {
     const Bytes size{event.kind == EventKind::off_heap ? event.amount : 0};
     policy_.custom_block(

@@ -28,6 +28,8 @@ class Ocaml4Heap {
     return std::max<std::uint64_t>(remembered_.entries(), remembered_.weak_slots().size());
   }
 
+  void carry_entries(std::uint64_t count) { remembered_.add_duplicates(count); }
+
   void add_custom_block(ObjectId id, Bytes size, double pressure) {
     referrers_.custom_blocks.add(referrers_.names.use(id), size, pressure);
     note_footprint();
@@ -52,7 +54,10 @@ class Ocaml4Heap {
   [[nodiscard]] Words free_words() const { return major_.free_words(); }
   [[nodiscard]] Words marked_words() const { return cycle_.marked_words(); }
   [[nodiscard]] std::uint64_t scanned_globals() const { return cycle_.scanned_globals(); }
-  void nursery_resized() { nursery_.resize(settings_.minor_heap); }
+  void nursery_resized() {
+    major_.chunks().mapping_freed(nursery_.size());
+    nursery_.resize(settings_.minor_heap);
+  }
   void start_cycle() { cycle_.start(nursery_.size()); }
   void advance(std::int64_t budget) { cycle_.advance(budget); }
 

@@ -58,15 +58,30 @@ class Ocaml4Policy {
 
   void allocated_old(Words words) {
     statistics_.allocated += words;
-    if (pacer_.add_allocation(words)) request_slice(MinorCause::major_allocation);
+    if (!pacer_.add_allocation(words)) return;
+    catch_up(clock_);
+    slice_requested_ = true;
+    serve_requests(MinorCause::major_allocation);
   }
 
-  // The runtime's tables of remembered slots each hold an eighth of the minor heap's words.
-  [[nodiscard]] std::uint64_t table_size() const { return settings_.minor_heap.count / 8; }
-  // `ago` is how much of the last epoch came after the overflow.
-  void table_overflowed(Words ago) {
-    catch_up(clock_ - ago);
-    minor_collection(MinorCause::remembered_set);
+  [[nodiscard]] std::uint64_t table_size() const { return table_size_; }
+
+  // The remembered set passed its size in the last epoch, of `length`, which added `added` of its
+  // `entries`. Returns how many of them belong after the collection.
+  std::uint64_t table_overflowed(std::uint64_t entries, std::uint64_t added, Words length) {
+    std::uint64_t late = std::min(entries - table_size_, added);
+    if (added > length.count / 2) {
+      // Too many to have had an allocation each: a primitive stored them, and no collection could
+      // interrupt it. If it overshot a reserve of 256, the table doubled for good. An epoch may
+      // hold several primitives, so only a large excess proves that.
+      while (entries > table_size_ + 4096) table_size_ *= 2;
+      ++statistics_.bulk_overflows;
+      late = 0;
+    }
+    catch_up(clock_ - length * late / std::max<std::uint64_t>(added, 1));
+    minor_requested_ = true;
+    serve_at_next_allocation(MinorCause::remembered_set);
+    return late;
   }
 
   void array_filled_with_young_value() {
@@ -92,12 +107,14 @@ class Ocaml4Policy {
     young_pressure_ += share(young, minor_limit);
     const bool slice_due =
         pacer_.add_pressure(std::min(share(event.amount - young, major_limit), 1.0));
-    if (young_pressure_ > 1 || ++custom_blocks_ > table_size()) {
+    if (young_pressure_ > 1 || ++custom_blocks_ > settings_.minor_heap.count / 8) {
       catch_up(clock_);
       slice_requested_ |= slice_due;
       minor_collection(MinorCause::off_heap);
     } else if (slice_due) {
-      request_slice(MinorCause::off_heap);
+      catch_up(clock_);
+      slice_requested_ = true;
+      serve_at_next_allocation(MinorCause::off_heap);
     }
   }
 
@@ -132,10 +149,11 @@ class Ocaml4Policy {
     now_ = std::max(now_, time);
   }
 
-  void request_slice(MinorCause cause) {
-    catch_up(clock_);
-    slice_requested_ = true;
-    serve_requests(cause);
+  // That allocation then goes ahead, so a further request finds the nursery not quite empty.
+  void serve_at_next_allocation(MinorCause cause) {
+    dispatch(cause);
+    if (minor_requested_) now_ += Words{2};
+    serve_requests(MinorCause::major_cycle);
   }
 
   void minor_collection(MinorCause cause) {
@@ -271,7 +289,10 @@ class Ocaml4Policy {
       half_trigger_ = false;
     }
     const Ocaml4Settings before = std::exchange(settings_, wanted);
-    if (resized) heap_.nursery_resized();
+    if (resized) {
+      heap_.nursery_resized();
+      table_size_ = settings_.minor_heap.count / 8;
+    }
     if (wanted.window != before.window) pacer_.window_changed();
     if (wanted.fit != before.fit) {
       finish_cycle(MajorCause::program);
@@ -292,6 +313,7 @@ class Ocaml4Policy {
   bool half_trigger_ = false;
   bool minor_requested_ = false;
   bool slice_requested_ = false;
+  std::uint64_t table_size_ = settings_.minor_heap.count / 8;
   double young_pressure_ = 0;
   std::uint64_t custom_blocks_ = 0;
   Words heap_at_cycle_start_;

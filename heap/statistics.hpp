@@ -33,6 +33,7 @@ struct Statistics {
   std::uint64_t slices = 0;
   std::uint64_t compactions = 0;
   std::uint64_t lost_references = 0;
+  std::uint64_t bulk_overflows = 0;  // of the remembered set, inside array primitives
   Words allocated;
   Words promoted;
   Words peak_heap;

@@ -49,6 +49,11 @@ std::vector<std::string> caveats(const TraceFile& trace, const Scenario& scenari
         "missing roots): promotion and heap size are probably too low",
         statistics.lost_references));
   }
+  if (statistics.bulk_overflows > statistics.minor_collections() / 10 + 1) {
+    out.emplace_back(
+        "array primitives often overflow the remembered set, which the runtime may then enlarge: "
+        "minor collections may be too many");
+  }
   if (statistics.in_long_epochs > statistics.allocated / 10) {
     out.emplace_back(
         "the trace's epochs are long beside this minor heap, so promotion is probably too low");

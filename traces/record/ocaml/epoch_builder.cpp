@@ -120,6 +120,7 @@ void EpochBuilder::add_slots() {
 
 const std::vector<const Value*>& EpochBuilder::add_writes() {
   outside_writes_.clear();
+  young_stores_ = 0;
   for (const WriteLog::Entry& entry : writes_.entries()) {
     const auto [object, field] = shadow_.locate(entry.field);
     if (!is_object(object)) {

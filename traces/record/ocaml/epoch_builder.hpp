@@ -26,13 +26,16 @@ class EpochBuilder {
     return !nursery_.holds(field) && (is_block(value) || is_block(*field));
   }
   void note_store(Value* field, Value value) {
-    writes_.add(field, is_young(value) && !is_young(*field), false);
+    const bool young_store = is_young(value) && !is_young(*field);
+    young_stores_ += young_store;
+    writes_.add(field, young_store, false);
   }
   void note_weak_store(Value* field) { writes_.add(field, false, true); }
   void note_direct(Value* header, std::size_t words);
   void note_ephemeron(Value block);  // ignored unless it is the latest direct block
   void note_event(Event event, Value object = unit);
   [[nodiscard]] std::size_t direct_words() const { return direct_words_; }
+  [[nodiscard]] std::size_t young_stores() const { return young_stores_; }
   [[nodiscard]] bool has_news() const {
     return !direct_.empty() || !writes_.entries().empty() || !events_.empty();
   }
@@ -81,6 +84,7 @@ class EpochBuilder {
   std::vector<Value> promoted_;
   std::vector<DirectBlock> direct_;
   std::size_t direct_words_ = 0;
+  std::size_t young_stores_ = 0;
   std::vector<Born> born_;
   std::vector<Value> forced_;
   std::vector<const Value*> outside_writes_;

@@ -106,7 +106,7 @@ Value alloc_custom_mem(CustomOperations* operations, std::size_t size, std::size
 
 void note_store(Value* field, Value value) {
   guarded([&](Recorder4& it) {
-    if (it.builder().matters(field, value)) it.builder().note_store(field, value);
+    if (it.builder().matters(field, value)) it.field_will_change(field, value);
   });
 }
 
@@ -247,12 +247,14 @@ void start(const SettingValues4& settings) {
 void record_ocaml4(Guest& into) {
   guest = &into;
   runtime = new Runtime4;
-  wrap<&make_vector>("caml_make_vect");
+  if (find_symbol("caml_make_vect") != nullptr) {  // array.o is linked only if it is used
+    wrap<&make_vector>("caml_make_vect");
+    wrap<&array_fill>("caml_array_fill");
+  }
   wrap<&alloc_custom>("caml_alloc_custom");
   wrap<&alloc_custom_mem>("caml_alloc_custom_mem");
   wrap<&modify>("caml_modify");
   wrap<&initialize>("caml_initialize");
-  wrap<&array_fill>("caml_array_fill");
   wrap_weak_writes();
   wrap<&collect<EventKind::minor>>("caml_gc_minor");
   wrap<&collect<EventKind::slice>>("caml_gc_major_slice");

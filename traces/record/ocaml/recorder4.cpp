@@ -7,6 +7,8 @@ namespace {
 
 // A quarter of the smallest minor heap that predictions are validated for.
 constexpr std::size_t shortest_epoch_words = 8192;
+// An eighth of that, as for the table whose overflow forces a collection.
+constexpr std::size_t young_stores_per_epoch = shortest_epoch_words / 8;
 // Frequent collections promote several times more than the program's own would. The major
 // collector is made that much lazier, which trades memory for recording time.
 constexpr std::uint64_t least_space_overhead = 400;
@@ -84,6 +86,7 @@ void Recorder4::major_work_begins() {
 void Recorder4::slice_begins() {
   major_work_begins();
   space_overhead_ = *runtime_.space_overhead;
+  if (*runtime_.newest_ephemeron != 0) return;  // late clearing would make weak tables grow
   *runtime_.space_overhead = std::max(space_overhead_, least_space_overhead);
 }
 
@@ -104,10 +107,15 @@ void Recorder4::block_allocated(Value* header, std::size_t fields) {
   // Nothing else tells an ephemeron from an abstract block than that it now heads their list.
   builder_.note_ephemeron(*runtime_.newest_ephemeron);
   builder_.note_direct(header, fields + 1);
-  if (builder_.direct_words() > epoch_length_) {
+  if (builder_.direct_words() > epoch_length_ / 4) {
     runtime_.state().requested_major_slice = 1;  // its hook runs even if the nursery is empty
     runtime_.request_minor_collection();
   }
+}
+
+void Recorder4::field_will_change(Value* field, Value value) {
+  builder_.note_store(field, value);
+  if (builder_.young_stores() == young_stores_per_epoch) runtime_.request_minor_collection();
 }
 
 // Programs copy the fields that they do not care about from Gc.get, so only changes are events.

@@ -23,6 +23,7 @@ class Recorder4 {
   void major_work_begins();
   void major_work_ends();
   void block_allocated(Value* header, std::size_t fields);
+  void field_will_change(Value* field, Value value);
   void plugin_loaded(const Value* blocks) { plugins_.add_unit(blocks); }
   void settings_will_change(Value control);
   void nursery_replaced() { set_epoch_length(epoch_length_); }
