@@ -51,17 +51,20 @@ class Ocaml4Policy {
 
   // Runs what is due before the middle of the next `words` of young allocation.
   void allocate_young(Words words) {
+    if (words > Words{}) serve_requests(MinorCause::major_cycle);
     run_triggers_before(clock_ + words / 2);
     clock_ += words;
     statistics_.allocated += words;
   }
 
+  // If the slice ends a cycle, the next one starts only when the program allocates again.
   void allocated_old(Words words) {
     statistics_.allocated += words;
-    if (!pacer_.add_allocation(words)) return;
-    catch_up(clock_);
-    slice_requested_ = true;
-    serve_requests(MinorCause::major_allocation);
+    const bool due = pacer_.add_allocation(words);
+    if (!due && !minor_requested_) return;
+    if (!minor_requested_) catch_up(clock_);
+    slice_requested_ |= due;
+    dispatch(MinorCause::major_allocation);
   }
 
   [[nodiscard]] std::uint64_t table_size() const { return table_size_; }
@@ -70,7 +73,8 @@ class Ocaml4Policy {
   // `entries`. Returns how many of them belong after the collection.
   std::uint64_t table_overflowed(std::uint64_t entries, std::uint64_t added, Words length) {
     std::uint64_t late = std::min(entries - table_size_, added);
-    if (added > length.count / 2) {
+    const bool bulk = added > length.count / 2;
+    if (bulk) {
       // Too many to have had an allocation each: a primitive stored them, and no collection could
       // interrupt it. If it overshot a reserve of 256, the table doubled for good. An epoch may
       // hold several primitives, so only a large excess proves that.
@@ -80,7 +84,10 @@ class Ocaml4Policy {
     }
     catch_up(clock_ - length * late / std::max<std::uint64_t>(added, 1));
     minor_requested_ = true;
-    serve_at_next_allocation(MinorCause::remembered_set);
+    dispatch(MinorCause::remembered_set);
+    // The allocation that served the request goes ahead, so a further one has something to collect.
+    if (minor_requested_ && !bulk) now_ += Words{2};
+    serve_requests(MinorCause::major_cycle);
     return late;
   }
 
@@ -114,7 +121,7 @@ class Ocaml4Policy {
     } else if (slice_due) {
       catch_up(clock_);
       slice_requested_ = true;
-      serve_at_next_allocation(MinorCause::off_heap);
+      serve_requests(MinorCause::off_heap);
     }
   }
 
@@ -145,15 +152,9 @@ class Ocaml4Policy {
   }
 
   void catch_up(Words time) {
+    serve_requests(MinorCause::major_cycle);
     run_triggers_before(time);
     now_ = std::max(now_, time);
-  }
-
-  // That allocation then goes ahead, so a further request finds the nursery not quite empty.
-  void serve_at_next_allocation(MinorCause cause) {
-    dispatch(cause);
-    if (minor_requested_) now_ += Words{2};
-    serve_requests(MinorCause::major_cycle);
   }
 
   void minor_collection(MinorCause cause) {

@@ -13,6 +13,10 @@ _LIMITS = {quantity: Limit(0.10, or_one_step=True) for quantity in QUANTITIES}
 _LIMITS["allocated_bytes"] = Limit(0.02)
 
 
+def _all_but(quantity: str) -> tuple[str, ...]:
+    return tuple(other for other in _LIMITS if other != quantity)
+
+
 class Behaviours(Case):
     toolchain: programs.Toolchain
 
@@ -69,7 +73,9 @@ class Behaviours(Case):
         self.check("system_threads", quantities=("allocated_bytes",))
 
     def test_channels(self) -> None:
-        self.check("channels", events=("off_heap",))
+        # Each cycle here ends with a minor collection of a few words, or of none, which the
+        # runtime does not count. That depends on where the code polls, and is not in a trace.
+        self.check("channels", events=("off_heap",), quantities=_all_but("minor_collections"))
 
     def test_weak_tables(self) -> None:
         self.check("weak_tables", ("",), revives_objects=True)
@@ -84,7 +90,8 @@ class Behaviours(Case):
 
     def test_gc_set(self) -> None:
         # --set wins over Gc.set but OCAMLRUNPARAM does not, so vary only what the program leaves.
-        self.check("gc_set", ("", "w=5"), events=("set",))
+        # It also changes the growth step, so the usual allowance for the peak does not apply.
+        self.check("gc_set", ("", "w=5"), events=("set",), quantities=_all_but("peak_heap_bytes"))
 
     def test_explicit_collections(self) -> None:
         kinds = ("minor", "slice", "major", "full_major", "compact")

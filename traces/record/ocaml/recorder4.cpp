@@ -1,6 +1,7 @@
 #include "traces/record/ocaml/recorder4.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace gcsim::record::ocaml {
 namespace {
@@ -92,6 +93,9 @@ void Recorder4::slice_begins() {
 
 void Recorder4::slice_ends() {
   *runtime_.space_overhead = space_overhead_;
+  // A cycle that ends after a large allocation is followed by a snapshot at the next allocation of
+  // any size. By then the program has usually stored the block, and dropped what it replaces.
+  if (std::exchange(follow_up_, false)) request_boundary();
   major_work_ends();
 }
 
@@ -108,8 +112,8 @@ void Recorder4::block_allocated(Value* header, std::size_t fields) {
   builder_.note_ephemeron(*runtime_.newest_ephemeron);
   builder_.note_direct(header, fields + 1);
   if (builder_.direct_words() > epoch_length_ / 4) {
-    runtime_.state().requested_major_slice = 1;  // its hook runs even if the nursery is empty
-    runtime_.request_minor_collection();
+    request_boundary();
+    follow_up_ = true;
   }
 }
 
@@ -143,6 +147,12 @@ bool Recorder4::custom_block_allocated(Value block, EventKind kind, std::uint64_
                           : static_cast<double>(amount) * epochs_per_resource_limit /
                                 static_cast<double>(std::max<std::uint64_t>(limit, 1));
   return custom_pressure_ >= 1;
+}
+
+// The slice is there because its hook runs even if the nursery is empty.
+void Recorder4::request_boundary() {
+  runtime_.state().requested_major_slice = 1;
+  runtime_.request_minor_collection();
 }
 
 void Recorder4::end_epoch_without_collection() {

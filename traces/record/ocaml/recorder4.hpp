@@ -38,6 +38,7 @@ class Recorder4 {
   static void release_nursery(const Runtime4& runtime);
 
  private:
+  void request_boundary();
   void end_epoch(std::span<const Value> used);
   void add_roots(const std::vector<const Value*>& outside_writes);
   void set_epoch_length(std::size_t words);
@@ -53,6 +54,7 @@ class Recorder4 {
   std::size_t epoch_length_;
   std::span<const Value> used_;
   bool collecting_ = false;
+  bool follow_up_ = false;
   std::uint64_t space_overhead_ = 0;  // the program's own, during a slice
   double custom_pressure_ = 0;
   Stopwatch stopwatch_;
