@@ -31,6 +31,7 @@ TARGETS = {
 
 SMALL_PROGRAMS = ["bigarray_churn", "long_queue", "marshal_heavy", "fragmenting"]
 SMALL_GRID = ["s=256k,o=120", "s=32k,o=80", "s=64k,o=200", "s=512k,o=60"]
+QUICK_SMALL_GRID = SMALL_GRID[2:]
 SMALL_LIMIT = Limit(0.10)
 
 
@@ -133,8 +134,8 @@ def main() -> int:
             points, differences = validate(workloads.ALL[name](), grid, options.fresh)
             large += points
         else:
-            points, differences = validate(programs.system().program(name), SMALL_GRID,
-                                           options.fresh)
+            grid = QUICK_SMALL_GRID if options.quick else SMALL_GRID
+            points, differences = validate(programs.system().program(name), grid, options.fresh)
             small += points
         changed += differences
 
