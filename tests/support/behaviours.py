@@ -42,7 +42,7 @@ class Behaviours(Case):
                 self.assertEqual([p for p in pairs if not _LIMITS[p.quantity].allows(p)], [])
 
     def test_bigarrays(self) -> None:
-        self.check("bigarray_churn", ("", "M=20,m=50,n=4096"), events=("off_heap",))
+        self.check("bigarray_churn", ("", "M=80,m=50,n=6000"), events=("off_heap",))
 
     def test_marshal(self) -> None:
         self.check("marshal_heavy")
@@ -78,7 +78,8 @@ class Behaviours(Case):
         self.check("channels", events=("off_heap",), quantities=_all_but("minor_collections"))
 
     def test_weak_tables(self) -> None:
-        self.check("weak_tables", ("",), revives_objects=True)
+        self.check("weak_tables", ("",), revives_objects=True,
+                   quantities=_all_but("allocated_bytes"))
         # This program's own allocation depends on when its table is cleared.
         self.assertIn("weak", " ".join(gcsim.replay(self.trace, "s=32k,o=80")["warnings"]))
 
@@ -95,7 +96,7 @@ class Behaviours(Case):
 
     def test_explicit_collections(self) -> None:
         kinds = ("minor", "slice", "major", "full_major", "compact")
-        self.check("explicit_collections", events=kinds)
+        self.check("explicit_collections", ("", "s=128k,o=80"), events=kinds)
         events = gcsim.info(self.trace)["events"]
         self.assertEqual({kind: events[kind] for kind in kinds}, dict.fromkeys(kinds, 3))
 
