@@ -14,10 +14,15 @@ class Figures {
  public:
   explicit Figures(const Result& result) : result_(result) {}
 
+  [[nodiscard]] std::string plain(std::string_view key) const {
+    const FigureSpec& spec = figure_spec(key);
+    return format_figure(spec.of(result_), spec.measure);
+  }
+
   // With the measurement's spread, if it has one.
   [[nodiscard]] std::string value(std::string_view key) const {
     const FigureSpec& spec = figure_spec(key);
-    std::string text = format_figure(spec.of(result_), spec.measure);
+    std::string text = plain(key);
     const auto spread = result_.spread.find(spec.path());
     if (spread == result_.spread.end() || spread->second == 0) return text;
     return text + " ± " + format_figure(spread->second, spec.measure);
@@ -28,10 +33,7 @@ class Figures {
       std::initializer_list<std::pair<std::string_view, std::string_view>> items) const {
     std::vector<std::string> parts;
     for (const auto& [label, key] : items) {
-      const FigureSpec& spec = figure_spec(key);
-      if (spec.of(result_)) {
-        parts.push_back(fmt::format("{} {}", label, format_figure(spec.of(result_), spec.measure)));
-      }
+      if (figure_spec(key).of(result_)) parts.push_back(fmt::format("{} {}", label, plain(key)));
     }
     return fmt::format("{}", fmt::join(parts, ", "));
   }
@@ -141,6 +143,21 @@ std::string report(const Result& result) {
                               : "Measured";
   return fmt::format("{} for {} at {}\n\n{}{}{}", how, result.model, describe_settings(result),
                      summary(result), misses(result), flat_profile(result));
+}
+
+std::string report(const std::vector<Result>& results) {
+  if (results.size() == 1) return report(results.front());
+  Table table("lrrrrrrr");
+  table.add({"Setting", "CPU time", "GC share", "minor", "major", "peak heap", "resident",
+             "longest pause"});
+  for (const Result& result : results) {
+    const Figures it(result);
+    table.add({describe_settings(result), it.value("total_seconds"), it.value("gc_share"),
+               it.value("minor_collections"), it.value("major_collections"),
+               it.value("peak_heap_bytes"), it.plain("peak_resident_bytes"),
+               it.plain("max_seconds")});
+  }
+  return table.text();
 }
 
 }  // namespace gcsim

@@ -11,5 +11,7 @@ namespace gcsim {
 std::string describe_settings(const Result& result);
 
 std::string report(const Result& result);
+// A line for each.
+std::string report(const std::vector<Result>& results);
 
 }  // namespace gcsim

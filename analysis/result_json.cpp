@@ -32,6 +32,7 @@ Json to_json(const Result& result) {
            {"command", result.command},
            {"settings", Json::object()}};
   for (const auto& [name, value] : result.settings) out["settings"][name] = value;
+  out["set_by_program"] = result.set_by_program;
   for (const FigureSpec& spec : figure_specs()) {
     Json& section = out[std::string(spec.section)];
     if (section.is_null()) section = Json::object();
@@ -75,11 +76,29 @@ Result result_from_json(const Json& in) {
   result.major_causes = get_tally(in, "causes", "major");
   result.work_units = get_tally(in, "work", "units");
   result.activity_seconds = get_tally(in, "profile", "seconds");
+  result.set_by_program = in.value("set_by_program", result.set_by_program);
   result.runs = in.value("runs", result.runs);
   const Json spread = in.value("spread", Json::object());
   for (const auto& [path, value] : spread.items()) result.spread[path] = value.get<double>();
   result.warnings = in.value("warnings", result.warnings);
   return result;
+}
+
+Json to_json(const std::vector<Result>& results) {
+  if (results.size() == 1) return to_json(results.front());
+  Json out{{"schema", result_schema}, {"points", Json::array()}};
+  for (const Result& result : results) out["points"].push_back(to_json(result));
+  return out;
+}
+
+std::vector<Result> load_results(const std::filesystem::path& path) {
+  return read_json_file(path, [](const Json& in) {
+    std::vector<Result> results;
+    if (!in.contains("points")) return std::vector{result_from_json(in)};
+    for (const Json& point : in["points"]) results.push_back(result_from_json(point));
+    if (results.empty()) throw Error("it has no points");
+    return results;
+  });
 }
 
 }  // namespace gcsim

@@ -11,4 +11,8 @@ inline constexpr int result_schema = 1;
 Json to_json(const Result& result);
 Result result_from_json(const Json& in);
 
+// One result stands alone, and several are the "points" of a document.
+Json to_json(const std::vector<Result>& results);
+std::vector<Result> load_results(const std::filesystem::path& path);
+
 }  // namespace gcsim

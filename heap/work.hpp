@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "traces/collection.hpp"
+
 namespace gcsim {
 
 enum class Activity : std::uint8_t {
@@ -92,12 +94,6 @@ inline constexpr std::array work_units{
     GCSIM_WORK(GCSIM_DESCRIPTION)
 #undef GCSIM_DESCRIPTION
 };
-
-// What the program waits for. `full` is a cycle finished at once, on request or before compacting.
-enum class Collection : std::uint8_t { minor, slice, full, compaction };
-inline constexpr std::array<std::string_view, 4> collection_names{"minor", "slice", "full",
-                                                                  "compaction"};
-inline constexpr std::size_t collection_kinds = collection_names.size();
 
 template <class Enum>
 constexpr std::size_t ordinal(Enum value) {

@@ -62,6 +62,7 @@ Result Predictor::price(const Scenario& scenario, const Outcome& outcome) const 
   result.model = scenario.model->name;
   result.command = trace_.header().command;
   result.settings = outcome.settings;
+  for (const auto& setting : outcome.set_by_program) result.set_by_program.push_back(setting.first);
   add_counts(outcome.statistics, result);
   add_costs(outcome.accounts, result);
   result.memory = {outcome.statistics.peak_resident.real() + scale_.other_bytes,
@@ -84,13 +85,8 @@ void Predictor::add_costs(const Accounts& accounts, Result& result) const {
     }
   }
   auto& time = result.time;
-  time.minor_seconds = by_kind[ordinal(Collection::minor)];
-  time.slice_seconds = by_kind[ordinal(Collection::slice)];
-  time.explicit_seconds = by_kind[ordinal(Collection::full)];
-  time.compaction_seconds = by_kind[ordinal(Collection::compaction)];
+  set_times(result, by_kind, scale_.mutator_seconds + seconds(accounts.mutator));
   time.barrier_seconds = profile.seconds(Cycles{barrier});
-  time.mutator_seconds = scale_.mutator_seconds + seconds(accounts.mutator);
-  total_times(result);
 
   for (double& cost : by_activity) cost = profile.seconds(Cycles{cost});
   by_activity[ordinal(Activity::mutator)] += scale_.mutator_seconds;

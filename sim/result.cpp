@@ -71,9 +71,16 @@ const FigureSpec& figure_spec(std::string_view key) {
   return *found;
 }
 
-void total_times(Result& result) {
+void set_times(Result& result, const std::array<double, collection_kinds>& collections,
+               double mutator) {
+  const auto [minor, slice, full, compaction] = collections;
   auto& time = result.time;
-  time.major_seconds = *time.slice_seconds + *time.explicit_seconds + *time.compaction_seconds;
+  time.minor_seconds = minor;
+  time.slice_seconds = slice;
+  time.explicit_seconds = full;
+  time.compaction_seconds = compaction;
+  time.mutator_seconds = mutator;
+  time.major_seconds = slice + full + compaction;
   time.gc_seconds = *time.minor_seconds + *time.major_seconds;
   time.total_seconds = *time.gc_seconds + *time.mutator_seconds;
   time.gc_share = *time.total_seconds > 0 ? *time.gc_seconds / *time.total_seconds : 0;

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "traces/collection.hpp"
 #include "traces/metadata.hpp"
 
 namespace gcsim {
@@ -20,7 +21,8 @@ struct Result {
   Kind kind = Kind::predicted;
   std::string model;
   std::vector<std::string> command;
-  Settings settings;  // in force at the end of the run
+  Settings settings;                        // in force at the end of the run
+  std::vector<std::string> set_by_program;  // those that it changed as it ran, or tried to
 
   struct {
     Figure minor_collections, major_collections, major_slices, compactions;
@@ -90,7 +92,8 @@ struct FigureSpec {
 const std::vector<FigureSpec>& figure_specs();
 const FigureSpec& figure_spec(std::string_view key);
 
-// Works out the sums and the share from the mutator's and each kind of collection's time.
-void total_times(Result& result);
+// Fills in each kind of collection's time, the sums and the share.
+void set_times(Result& result, const std::array<double, collection_kinds>& collections,
+               double mutator);
 
 }  // namespace gcsim

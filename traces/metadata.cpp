@@ -38,6 +38,7 @@ std::string to_json_text(const TraceSummary& summary) {
               {"direct_bytes", summary.direct_bytes.count},
               {"complete", ending.complete},
               {"warnings", ending.warnings}};
+  if (!ending.recorder.empty()) out["recorder"] = ending.recorder;
   if (ending.mutator_seconds) out["mutator_seconds"] = *ending.mutator_seconds;
   if (ending.other_memory) out["other_memory_bytes"] = ending.other_memory->count;
   return dump(out);
@@ -63,6 +64,7 @@ TraceSummary parse_trace_summary(std::string_view text) {
     in.at("direct_bytes").get_to(summary.direct_bytes.count);
     in.at("complete").get_to(ending.complete);
     in.at("warnings").get_to(ending.warnings);
+    ending.recorder = in.value("recorder", ending.recorder);
     if (in.contains("mutator_seconds"))
       ending.mutator_seconds = in["mutator_seconds"].get<double>();
     if (in.contains("other_memory_bytes")) {

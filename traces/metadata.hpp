@@ -26,6 +26,8 @@ struct TraceEnding {
   bool complete = true;                     // false if the trace stops before the program did
   std::optional<double> mutator_seconds{};  // CPU time outside the collector and the recorder
   std::optional<Bytes> other_memory{};      // resident, and not managed by the collector
+  // What the recorder handled and how long that took, which shows how fast the machine was.
+  std::map<std::string, double> recorder{};
   std::vector<std::string> warnings{};
 };
 

@@ -46,6 +46,12 @@ void OutputFile::fail() const {
   throw OutputError("cannot write {}: {}", path_.string(), std::strerror(errno));
 }
 
+// Opening and closing a pipe would end it for its reader.
+void check_writable(const fs::path& path) {
+  std::error_code unreadable;
+  if (!fs::is_fifo(path, unreadable)) const OutputFile trial(path);
+}
+
 void write_file(const fs::path& path, std::string_view bytes) {
   OutputFile file(path);
   file.write(bytes);

@@ -30,6 +30,8 @@ class OutputFile {
   std::uint64_t size_ = 0;
 };
 
+// Better to find out before a long run than after it.
+void check_writable(const std::filesystem::path& path);
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 
 }  // namespace gcsim

@@ -99,6 +99,7 @@ void TextWriter::event(const Event& event) {
 
 void TextWriter::ending(const TraceEnding& ending) {
   if (!ending.complete) put_line("incomplete");
+  for (const auto& [name, value] : ending.recorder) put_line("recorder {} {}", quote(name), value);
   if (ending.mutator_seconds) put_line("mutator_seconds {}", *ending.mutator_seconds);
   if (ending.other_memory) put_line("other_memory {}", ending.other_memory->count);
   for (const std::string& warning : ending.warnings) put_line("warning {}", quote(warning));

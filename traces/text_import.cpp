@@ -43,7 +43,9 @@ class RecordParser {
   void epoch();
   void event();
   void incomplete() { ending_.complete = false; }
-  void mutator_seconds();
+  double amount(std::string_view what);
+  void mutator_seconds() { ending_.mutator_seconds = amount("a number of seconds"); }
+  void recorder();
   void other_memory() { ending_.other_memory = Bytes{fields_.number("the size")}; }
   void warning() { ending_.warnings.push_back(fields_.word("the text")); }
 
@@ -94,6 +96,7 @@ void RecordParser::parse(std::uint64_t line) {
       {"event", &RecordParser::event},
       {"incomplete", &RecordParser::incomplete},
       {"mutator_seconds", &RecordParser::mutator_seconds},
+      {"recorder", &RecordParser::recorder},
       {"other_memory", &RecordParser::other_memory},
       {"warning", &RecordParser::warning}};
   line_ = line;
@@ -205,15 +208,19 @@ void RecordParser::event() {
   sink_.event(parsed);
 }
 
-void RecordParser::mutator_seconds() {
-  const std::string& word = fields_.word("the time");
+void RecordParser::recorder() {
+  const std::string name = fields_.word("the name");
+  ending_.recorder[name] = amount("a number");
+}
+
+double RecordParser::amount(std::string_view what) {
+  const std::string& word = fields_.word(what);
   const char* end = word.data() + word.size();
-  double seconds = -1;  // stays so if the number is out of range
-  if (std::from_chars(word.data(), end, seconds).ptr != end || !std::isfinite(seconds) ||
-      seconds < 0) {
-    throw Error("the time must be a number of seconds such as 1.5, not {}", excerpt(word));
+  double value = -1;  // stays so if the number is out of range
+  if (std::from_chars(word.data(), end, value).ptr != end || !std::isfinite(value) || value < 0) {
+    throw Error("expected {} such as 1.5, not {}", what, excerpt(word));
   }
-  ending_.mutator_seconds = seconds;
+  return value;
 }
 
 ObjectId RecordParser::known(const std::string& id) const {

@@ -11,7 +11,8 @@ endif()
 
 find_library(zydis Zydis REQUIRED)
 file(GLOB ocaml_sources CONFIGURE_DEPENDS ocaml/*.cpp)
-add_library(gcsim-ocaml MODULE guest/guest.cpp guest/stopwatch.cpp ${redirect} ${ocaml_sources})
+add_library(gcsim-ocaml MODULE guest/counters.cpp guest/guest.cpp guest/memory_use.cpp
+  guest/stopwatch.cpp ${redirect} ${ocaml_sources})
 target_include_directories(gcsim-ocaml PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(gcsim-ocaml PRIVATE ${zydis} ${CMAKE_DL_LIBS} Threads::Threads)
 # It exports nothing and brings its own C++ runtime, so it cannot clash with the program's.

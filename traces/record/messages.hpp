@@ -6,11 +6,19 @@
 #include <type_traits>
 #include <vector>
 
+#include "traces/collection.hpp"
 #include "traces/event.hpp"
 
 namespace gcsim::record {
 
-enum class Message : std::uint8_t { epoch, event };
+enum class Message : std::uint8_t { epoch, event, stretch };
+
+// Part or all of a collection.
+struct Stretch {
+  Collection collection;
+  std::int64_t mutator_nanoseconds;  // on the wall clock, since the last; zero within one pause
+  std::int64_t nanoseconds;          // of CPU time
+};
 
 // The first thing in a ring.
 struct Greeting {

@@ -1,13 +1,9 @@
 #include "traces/record/recording.hpp"
 
-#include <unistd.h>
-
-#include <cstring>
 #include <mutex>
-#include <sstream>
 
 #include "traces/error.hpp"
-#include "traces/record/messages.hpp"
+#include "traces/record/ring_reader.hpp"
 #include "traces/writer.hpp"
 
 namespace gcsim::record {
@@ -15,57 +11,32 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct EndOfChannel {};
+// Sums over the epochs, for the self-check and for the recorder's own account.
+struct Handled {
+  Bytes survivors;
+  std::uint64_t young_objects = 0;
+  std::uint64_t slots = 0;
+  std::uint64_t writes = 0;
+  std::uint64_t barriers = 0;
+  std::uint64_t stack_roots = 0;
+  std::uint64_t other_roots = 0;
+  EpochTotals last;
 
-class RingReader {
- public:
-  explicit RingReader(Channel& channel) : channel_(channel) {}
-
-  void bytes(void* data, std::size_t size) {
-    char* to = static_cast<char*>(data);
-    while (size > 0) {
-      if (consumed_ == written_) wait_for_more();
-      const std::size_t at = consumed_ % Channel::ring_size;
-      const std::size_t part = std::min({size, written_ - consumed_, Channel::ring_size - at});
-      std::memcpy(to, &channel_.ring[at], part);
-      to += part;
-      size -= part;
-      consumed_ += part;
-    }
-    channel_.consumed.store(consumed_, std::memory_order_release);
+  void add(const Epoch& epoch) {
+    last = epoch.totals;
+    for (const Object& object : epoch.objects) survivors += object.size * object.born_young();
+    young_objects += last.young_objects;
+    slots += epoch.slots.size();
+    writes += epoch.writes.size();
+    barriers += last.barriers;
+    const auto [globals, plugins, native, stack] = last.root_counts;
+    stack_roots += stack;
+    other_roots += plugins + native;
   }
-
- private:
-  void wait_for_more() {
-    channel_.consumed.store(consumed_, std::memory_order_release);
-    for (;;) {
-      const bool over =
-          channel_.farewell.reason != Farewell::Reason::none || !channel_.guest.held();
-      written_ = channel_.written.load(std::memory_order_acquire);
-      if (written_ != consumed_) return;
-      if (over) throw EndOfChannel{};
-      usleep(1000);
-    }
-  }
-
-  Channel& channel_;
-  std::uint64_t written_ = 0;
-  std::uint64_t consumed_ = 0;
 };
 
-TraceHeader header_from(const Greeting& greeting) {
-  TraceHeader header{greeting.runtime};
-  std::istringstream arguments(greeting.command);
-  for (std::string argument; std::getline(arguments, argument, '\0');) {
-    header.command.push_back(argument);
-  }
-  for (const Event& setting : greeting.settings) header.settings[setting.name] = setting.amount;
-  return header;
-}
-
-// Copies records until the guest is gone, and returns the bytes that survived their epochs.
-Bytes copy_records(RingReader& ring, TraceWriter& writer, EpochTotals& last) {
-  Bytes survivors;
+Handled copy_records(RingReader& ring, TraceWriter& writer) {
+  Handled handled;
   try {
     Epoch epoch;
     Event event;
@@ -74,15 +45,14 @@ Bytes copy_records(RingReader& ring, TraceWriter& writer, EpochTotals& last) {
       if (message == Message::event) {
         transfer(ring, event);
         writer.event(event);
-        continue;
+      } else {
+        transfer(ring, epoch);
+        writer.epoch(epoch);
+        handled.add(epoch);
       }
-      transfer(ring, epoch);
-      writer.epoch(epoch);
-      last = epoch.totals;
-      for (const Object& object : epoch.objects) survivors += object.size * object.born_young();
     }
   } catch (const EndOfChannel&) {
-    return survivors;
+    return handled;
   }
 }
 
@@ -93,18 +63,16 @@ void check_total(TraceEnding& ending, std::string_view what, Bytes recorded, std
                   to_words(recorded).count, what, words));
 }
 
-TraceEnding ending_of(const Farewell& farewell, const TraceSummary& summary, Bytes survivors) {
+TraceEnding ending_of(const Farewell& farewell, const TraceSummary& summary,
+                      const Handled& handled) {
   TraceEnding ending;
   ending.complete = farewell.reason == Farewell::Reason::exit;
   if (!ending.complete) {
-    ending.warnings.push_back(fmt::format(
-        "the trace is incomplete: {}", farewell.reason == Farewell::Reason::failure
-                                           ? farewell.failure.view()
-                                           : "the program was killed, or left by exec or _exit"));
+    ending.warnings.push_back(fmt::format("the trace is incomplete: {}", interruption(farewell)));
     return ending;
   }
   check_total(ending, "allocated young", summary.young_bytes, farewell.runtime.young_words);
-  check_total(ending, "promoted", survivors, farewell.runtime.promoted_words);
+  check_total(ending, "promoted", handled.survivors, farewell.runtime.promoted_words);
   check_total(ending, "allocated old", summary.direct_bytes, farewell.runtime.direct_words);
   if (farewell.dependent_memory) {
     ending.warnings.emplace_back(
@@ -112,25 +80,28 @@ TraceEnding ending_of(const Farewell& farewell, const TraceSummary& summary, Byt
   }
   ending.mutator_seconds = farewell.mutator_seconds;
   ending.other_memory = Bytes{farewell.other_memory_bytes};
+  ending.recorder = {{"seconds", farewell.epoch_seconds},
+                     {"epochs", summary.epochs},
+                     {"objects", summary.objects},
+                     {"young_objects", handled.young_objects},
+                     {"slots", handled.slots},
+                     {"writes", handled.writes},
+                     {"barriers", handled.barriers},
+                     {"stack_roots", handled.stack_roots},
+                     {"other_roots", handled.other_roots},
+                     {"pages", farewell.heap_bytes / page_size.count}};
   return ending;
 }
 
 RecordedTrace save_trace(Channel& channel, const fs::path& path) {
-  RingReader ring(channel);
-  Greeting greeting;
-  try {
-    transfer(ring, greeting);
-  } catch (const EndOfChannel&) {
-    const std::string_view cause = channel.farewell.failure.view();
-    throw Error("{}: nothing was recorded: {}", path.string(),
-                cause.empty() ? "the program ended before its runtime started" : cause);
-  }
-  const TraceHeader header = header_from(greeting);
+  RingReader ring(channel, std::chrono::milliseconds(1));
+  const TraceHeader header = ring.greeting();
   TraceWriter writer(path, header);
-  Epoch last;
-  const Bytes survivors = copy_records(ring, writer, last.totals);
-  TraceEnding ending = ending_of(channel.farewell, writer.summary(), survivors);
+  const Handled handled = copy_records(ring, writer);
+  TraceEnding ending = ending_of(channel.farewell, writer.summary(), handled);
   // No collection followed the last allocations, so only their amount is known.
+  Epoch last;
+  last.totals = handled.last;
   last.clear();
   last.totals.young_bytes = to_bytes(Words{channel.farewell.unsent_words});
   writer.epoch(last);
@@ -147,8 +118,7 @@ fs::path numbered(const fs::path& path, std::size_t index) {
 }  // namespace
 
 Recording record_command(const Target& target, const fs::path& output) {
-  { const OutputFile writable(output); }  // better to find out before a long run than after it
-
+  check_writable(output);
   Recording recording;
   std::mutex mutex;
   Launch launch(target);

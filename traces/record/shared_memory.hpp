@@ -52,8 +52,26 @@ class Lifeline {
   pthread_mutex_t mutex_;
 };
 
+enum class Task : std::uint32_t { record, measure };
+
+struct PinnedSetting {
+  FixedText<8> name;
+  std::uint64_t value;
+};
+
+// Cycles, instructions and last-level misses, as perf_event_open names them.
+inline constexpr std::size_t counter_count = 3;
+struct CounterEvent {
+  std::uint32_t type;
+  std::uint64_t config;
+};
+using CounterValues = std::array<std::uint64_t, counter_count>;
+
 struct Session {
   Lifeline host;
+  Task task;
+  std::array<PinnedSetting, 16> pinned;  // unused ones have no name
+  std::array<CounterEvent, counter_count> counters;
   FixedText<4096> names;  // of the executables to watch, each between slashes; empty: the first
   std::atomic<std::uint32_t> claims;
   std::atomic<bool> refused;
@@ -67,6 +85,19 @@ struct RuntimeTotals {
   std::uint64_t direct_words;
 };
 
+// The rest of what a measured run reports at its end.
+struct Totals {
+  double cpu_seconds;
+  std::uint64_t minor_collections;
+  std::uint64_t major_collections;
+  std::uint64_t compactions;
+  std::uint64_t peak_heap_words;
+  std::uint64_t peak_resident_bytes;
+  CounterValues counters;
+  CounterValues collector_counters;
+  int counter_error;
+};
+
 // Written once, when the guest exits or gives up.
 struct Farewell {
   enum class Reason : std::uint32_t { none, exit, failure };
@@ -75,7 +106,10 @@ struct Farewell {
   FixedText<512> failure;
   RuntimeTotals runtime;  // up to the last epoch that was sent
   std::uint64_t unsent_words;
+  Totals totals;
   double mutator_seconds;
+  double epoch_seconds;
+  std::uint64_t heap_bytes;
   std::uint64_t other_memory_bytes;
   bool dependent_memory;
 };

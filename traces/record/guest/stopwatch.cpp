@@ -25,17 +25,19 @@ void take_reading() { last_reading = {read(CLOCK_MONOTONIC), read(CLOCK_THREAD_C
 
 }  // namespace
 
+Nanoseconds wall_time() { return read(CLOCK_MONOTONIC); }
 Nanoseconds process_cpu_time() { return read(CLOCK_PROCESS_CPUTIME_ID); }
 
 void Stopwatch::start() {
-  started_ = read(CLOCK_MONOTONIC);
+  started_ = wall_time();
   if (started_ - last_reading.wall < long_interval) return;
   take_reading();
-  started_ = read(CLOCK_MONOTONIC);
+  started_ = wall_time();
 }
 
-Nanoseconds Stopwatch::stop() const {
-  const Nanoseconds elapsed = read(CLOCK_MONOTONIC) - started_;
+Nanoseconds Stopwatch::stop() {
+  stopped_ = wall_time();
+  const Nanoseconds elapsed = stopped_ - started_;
   if (elapsed < long_interval) return elapsed;
   const Reading before = last_reading;
   take_reading();

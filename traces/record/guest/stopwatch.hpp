@@ -7,6 +7,7 @@ namespace gcsim::record {
 
 using Nanoseconds = std::int64_t;
 
+Nanoseconds wall_time();
 Nanoseconds process_cpu_time();
 
 // Reads the wall clock, which is cheap, and takes out the time for which the thread was off the
@@ -14,10 +15,15 @@ Nanoseconds process_cpu_time();
 class Stopwatch {
  public:
   void start();
-  [[nodiscard]] Nanoseconds stop() const;
+  Nanoseconds stop();
+
+  // On the wall clock.
+  [[nodiscard]] Nanoseconds started() const { return started_; }
+  [[nodiscard]] Nanoseconds stopped() const { return stopped_; }
 
  private:
   Nanoseconds started_ = 0;
+  Nanoseconds stopped_ = 0;
 };
 
 }  // namespace gcsim::record

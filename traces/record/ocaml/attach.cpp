@@ -3,6 +3,7 @@
 
 #include "traces/record/guest/redirect.hpp"
 #include "traces/record/ocaml/intercept4.hpp"
+#include "traces/record/ocaml/measure4.hpp"
 
 namespace gcsim::record::ocaml {
 namespace {
@@ -29,7 +30,7 @@ void attach(char** arguments) {
   if (!joined->claim()) return;
   auto* guest = new Guest(std::move(*joined));
   try {
-    record_ocaml4(*guest);
+    guest->session().task == Task::record ? record_ocaml4(*guest) : measure_ocaml4(*guest);
   } catch (const std::exception& failure) {
     guest->give_up(failure.what());
   }

@@ -102,6 +102,8 @@ void EpochBuilder::name_objects() {
     slots += object++->slots;
   }
   epoch_.slots.resize(slots);
+  largest_epoch_ = std::max(largest_epoch_, Bytes{born_.size() * (sizeof(Born) + sizeof(Object)) +
+                                                  slots * sizeof(ObjectId)});
 }
 
 void EpochBuilder::add_slots() {

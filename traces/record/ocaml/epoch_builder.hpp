@@ -53,6 +53,8 @@ class EpochBuilder {
   RootMirror& roots() { return roots_; }
   void send(Bytes stack_depth);
 
+  [[nodiscard]] Bytes footprint() const { return shadow_.resident() + largest_epoch_; }
+
  private:
   struct DirectBlock {
     Value* header;
@@ -85,6 +87,7 @@ class EpochBuilder {
   std::vector<DirectBlock> direct_;
   std::size_t direct_words_ = 0;
   std::size_t young_stores_ = 0;
+  Bytes largest_epoch_;
   std::vector<Born> born_;
   std::vector<Value> forced_;
   std::vector<const Value*> outside_writes_;

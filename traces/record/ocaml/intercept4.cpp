@@ -2,47 +2,35 @@
 // with a destructor while it calls the original.
 #include "traces/record/ocaml/intercept4.hpp"
 
-#include <cerrno>
 #include <cstdlib>
 #include <utility>
 
+#include "traces/record/guest/guarded.hpp"
 #include "traces/record/ocaml/recorder4.hpp"
 
 namespace gcsim::record::ocaml {
 namespace {
 
 // Never destroyed: the program may still collect while the process exits.
-Guest* guest = nullptr;
 const Runtime4* runtime = nullptr;
-Recorder4* recorder = nullptr;  // null before the runtime starts, after a failure, and in a fork
+Guarded<Recorder4> guarded;
 Runtime4::Allocator real_allocator = nullptr;
 
-template <class Action>
-void guarded(Action action) {
-  if (recorder == nullptr) return;
-  try {
-    action(*recorder);
-  } catch (const std::exception& failure) {
-    recorder = nullptr;
-    guest->give_up(failure.what());
-  }
-}
+bool recording() { return guarded.part != nullptr; }
 
 template <void (Recorder4::*Step)()>
 void step() {
-  const int saved = errno;
-  guarded([](Recorder4& it) { (it.*Step)(); });
-  errno = saved;
+  guarded.keeping_errno([](Recorder4& it) { (it.*Step)(); });
 }
 
 void minor_collection_ends() {
   step<&Recorder4::minor_collection_ends>();
-  if (recorder == nullptr) Recorder4::release_nursery(*runtime);
+  if (!recording()) Recorder4::release_nursery(*runtime);
 }
 
 // Ends the epoch here, keeping `live` alive. Only for callers that are allowed to collect.
 Value boundary(Value live = unit) {
-  if (recorder == nullptr) return live;
+  if (!recording()) return live;
   DomainState4& state = runtime->state();
   LocalRoots frame{state.local_roots, 1, 1, {&live}};
   state.local_roots = &frame;
@@ -69,8 +57,8 @@ Value* allocate(std::size_t fields) {
 
 // Array.make collects first if it has to fill a large array with a young value.
 Value make_vector(Value length, Value initial) {
-  if (recorder != nullptr && to_integer(length) > static_cast<std::intptr_t>(max_young_fields) &&
-      (recorder->builder().is_young(initial) || recorder->builder().has_id(initial)) &&
+  if (recording() && to_integer(length) > static_cast<std::intptr_t>(max_young_fields) &&
+      (guarded.part->builder().is_young(initial) || guarded.part->builder().has_id(initial)) &&
       tag(header_of(initial)) != Tag::boxed_float) {
     note(EventKind::array_fill, initial);
     initial = boundary(initial);
@@ -111,7 +99,7 @@ void note_store(Value* field, Value value) {
 }
 
 void modify(Value* field, Value value) {
-  if (recorder != nullptr) recorder->builder().count_barrier();
+  if (recording()) guarded.part->builder().count_barrier();
   note_store(field, value);
   original<&modify>(field, value);
 }
@@ -215,12 +203,12 @@ void finish_major_cycle() {
 
 // Addresses identify blocks, so nothing may move.
 void compact(std::intptr_t policy) {
-  if (recorder == nullptr) return original<&compact>(policy);
+  if (!recording()) return original<&compact>(policy);
   ++runtime->state().stat_compactions;
 }
 
 void compact_maybe(double overhead) {
-  if (recorder == nullptr) original<&compact_maybe>(overhead);
+  if (!recording()) original<&compact_maybe>(overhead);
 }
 
 void register_plugin(Value* blocks) {
@@ -229,11 +217,8 @@ void register_plugin(Value* blocks) {
 }
 
 void start(const SettingValues4& settings) {
-  try {
-    recorder = new Recorder4(*guest, *runtime, settings);
-  } catch (const std::exception& failure) {
-    return guest->give_up(failure.what());
-  }
+  guarded.start([&] { return new Recorder4(*guarded.guest, *runtime, settings); });
+  if (!recording()) return;
   real_allocator = std::exchange(*runtime->allocator, allocate);
   *runtime->minor_begin_hook = step<&Recorder4::minor_collection_begins>;
   *runtime->minor_end_hook = minor_collection_ends;
@@ -244,8 +229,8 @@ void start(const SettingValues4& settings) {
 
 }  // namespace
 
-void record_ocaml4(Guest& into) {
-  guest = &into;
+void record_ocaml4(Guest& guest) {
+  guarded.guest = &guest;
   runtime = new Runtime4;
   if (find_symbol("caml_make_vect") != nullptr) {  // array.o is linked only if it is used
     wrap<&make_vector>("caml_make_vect");
@@ -268,7 +253,7 @@ void record_ocaml4(Guest& into) {
   wrap<&compact>("caml_compact_heap");
   wrap<&compact_maybe>("caml_compact_heap_maybe");
   wrap<&register_plugin>("caml_register_dyn_global");
-  pthread_atfork(nullptr, nullptr, [] { recorder = nullptr; });
+  pthread_atfork(nullptr, nullptr, [] { guarded.part = nullptr; });
   watch_startup4(nullptr, start);
 }
 

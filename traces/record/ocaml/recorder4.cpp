@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "traces/record/guest/memory_use.hpp"
+
 namespace gcsim::record::ocaml {
 namespace {
 
@@ -41,11 +43,7 @@ void limit_nursery(const Runtime4& runtime, std::size_t words) {
 Recorder4::Recorder4(Guest& guest, const Runtime4& runtime, const SettingValues4& settings)
     : guest_(guest), runtime_(runtime), settings_(settings), epoch_length_(shortest_epoch_words) {
   runtime.check_layout();
-  std::vector<Event> initial;
-  for (std::size_t i = 0; i < settings.size(); ++i) {
-    initial.push_back({EventKind::set, {}, settings[i], 0, settings4[i].name});
-  }
-  guest.greet(std::string(runtime.name), std::move(initial));
+  guest.greet(std::string(runtime.name), setting_changes({}, settings));
   for (Value** unit_blocks = runtime.units; *unit_blocks != nullptr; ++unit_blocks) {
     globals_.add_unit(*unit_blocks);
   }
@@ -73,7 +71,7 @@ void Recorder4::minor_collection_ends() {
   collecting_ = false;
   end_epoch(used_);
   if (*runtime_.allocated_words > words_between_slices) runtime_.state().requested_major_slice = 1;
-  if (--timing_depth_ == 0) collector_time_ += stopwatch_.stop();
+  if (--timing_depth_ == 0) epoch_time_ += stopwatch_.stop();
 }
 
 // A cycle starts only on an empty nursery. Ending the epoch there means that nothing which the
@@ -100,7 +98,7 @@ void Recorder4::slice_ends() {
 }
 
 void Recorder4::major_work_ends() {
-  if (--timing_depth_ == 0) collector_time_ += stopwatch_.stop();
+  if (--timing_depth_ == 0) major_time_ += stopwatch_.stop();
 }
 
 void Recorder4::block_allocated(Value* header, std::size_t fields) {
@@ -122,18 +120,9 @@ void Recorder4::field_will_change(Value* field, Value value) {
   if (builder_.young_stores() == young_stores_per_epoch) runtime_.request_minor_collection();
 }
 
-// Programs copy the fields that they do not care about from Gc.get, so only changes are events.
 void Recorder4::settings_will_change(Value control) {
-  SettingValues4 wanted = settings_;
-  for (std::size_t i = 0; i < wanted.size(); ++i) {
-    const auto field = static_cast<std::size_t>(settings4[i].control_field);
-    if (field < field_count(header_of(control))) wanted[i] = to_integer(fields(control)[field]);
-  }
-  wanted = normalised(wanted);
-  for (std::size_t i = 0; i < wanted.size(); ++i) {
-    if (wanted[i] == settings_[i]) continue;
-    builder_.note_event({EventKind::set, {}, wanted[i], 0, settings4[i].name});
-  }
+  const SettingValues4 wanted = normalised(read_control(control, settings_));
+  for (Event& change : setting_changes(settings_, wanted)) builder_.note_event(std::move(change));
   settings_ = wanted;
   // Switching allocator would need a compaction. The runtime is told that it is done already.
   *runtime_.allocation_policy = wanted.back();
@@ -142,6 +131,7 @@ void Recorder4::settings_will_change(Value control) {
 bool Recorder4::custom_block_allocated(Value block, EventKind kind, std::uint64_t amount,
                                        std::uint64_t limit) {
   builder_.note_event({kind, {}, amount, limit}, block);
+  if (kind == EventKind::off_heap) off_heap_ += Bytes{amount};
   custom_pressure_ += kind == EventKind::off_heap
                           ? static_cast<double>(amount) / off_heap_bytes_per_epoch
                           : static_cast<double>(amount) * epochs_per_resource_limit /
@@ -166,11 +156,7 @@ void Recorder4::end_epoch(std::span<const Value> used) {
   builder_.send(stack_depth());
   custom_pressure_ = 0;
 
-  const DomainState4& state = runtime_.state();
-  const auto promoted = static_cast<std::uint64_t>(state.stat_promoted_words);
-  guest_.channel().farewell.runtime = {
-      static_cast<std::uint64_t>(state.stat_minor_words), promoted,
-      static_cast<std::uint64_t>(state.stat_major_words) + *runtime_.allocated_words - promoted};
+  guest_.channel().farewell.runtime = runtime_.totals();
 
   // Every collection scans the whole stack and all C roots. Longer epochs keep that linear.
   const std::size_t scanned = stack_depth().count / 64 + builder_.roots().size(RootArea::native);
@@ -220,7 +206,19 @@ void Recorder4::program_exits() {
   const DomainState4& state = runtime_.state();
   Farewell& farewell = guest_.channel().farewell;
   farewell.unsent_words = (state.young_alloc_end - state.young_ptr) + builder_.direct_words();
-  farewell.mutator_seconds = static_cast<double>(process_cpu_time() - collector_time_) * 1e-9;
+  farewell.mutator_seconds =
+      static_cast<double>(process_cpu_time() - epoch_time_ - major_time_) * 1e-9;
+  farewell.epoch_seconds = static_cast<double>(epoch_time_) * 1e-9;
+  const Bytes heap = runtime_.resident_major_heap();
+  farewell.heap_bytes = heap.count;
+  // What is left of the peak without the heaps and the recorder. Off-heap blocks are the model's to
+  // count, and at worst all of them are still there.
+  const Bytes peak = status_size("VmHWM");
+  const Bytes known = heap +
+                      resident_part(state.young_start, state.minor_heap_wsz * sizeof(Value)) +
+                      status_size("RssShmem") + builder_.footprint() + off_heap_;
+  farewell.other_memory_bytes =
+      std::max(peak - std::min(peak, known), status_size("RssFile")).count;
   farewell.dependent_memory = *runtime_.dependent_size > 0;
   farewell.reason = Farewell::Reason::exit;
 }

@@ -59,7 +59,9 @@ class Recorder4 {
   double custom_pressure_ = 0;
   Stopwatch stopwatch_;
   int timing_depth_ = 0;
-  Nanoseconds collector_time_ = 0;
+  Nanoseconds epoch_time_ = 0;  // in minor collections, and in turning them into epochs
+  Nanoseconds major_time_ = 0;
+  Bytes off_heap_;
 };
 
 }  // namespace gcsim::record::ocaml

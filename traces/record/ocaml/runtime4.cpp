@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "traces/record/guest/memory_use.hpp"
+
 namespace gcsim::record::ocaml {
 namespace {
 
@@ -28,10 +30,45 @@ void Runtime4::check_layout() const {
   }
 }
 
+RuntimeTotals Runtime4::totals() const {
+  const auto promoted = static_cast<std::uint64_t>(state().stat_promoted_words);
+  return {static_cast<std::uint64_t>(state().stat_minor_words), promoted,
+          static_cast<std::uint64_t>(state().stat_major_words) + *allocated_words - promoted};
+}
+
+// Each chunk follows its heap_chunk_head (runtime/caml/major_gc.h), which 4.14 made a word longer.
+Bytes Runtime4::resident_major_heap() const {
+  const int size_field = name == "ocaml-4.13" ? -4 : -5;
+  Bytes resident;
+  for (auto chunk = reinterpret_cast<Value>(*first_chunk); chunk != 0;
+       chunk = fields(chunk)[size_field + 1]) {
+    resident += resident_part(fields(chunk), fields(chunk)[size_field]);
+  }
+  return resident;
+}
+
 void watch_startup4(void (*before)(SettingValues4&), void (*after)(const SettingValues4&)) {
   before_startup = before;
   after_startup = after;
   wrap<&init_gc>("caml_init_gc");
+}
+
+SettingValues4 read_control(Value control, SettingValues4 values) {
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const auto field = static_cast<std::size_t>(settings4[i].control_field);
+    if (field < field_count(header_of(control))) values[i] = to_integer(fields(control)[field]);
+  }
+  return values;
+}
+
+std::vector<Event> setting_changes(const std::optional<SettingValues4>& before,
+                                   const SettingValues4& after) {
+  std::vector<Event> changes;
+  for (std::size_t i = 0; i < after.size(); ++i) {
+    if (before && (*before)[i] == after[i]) continue;
+    changes.push_back({EventKind::set, {}, after[i], 0, settings4[i].name});
+  }
+  return changes;
 }
 
 SettingValues4 normalised(SettingValues4 values) {

@@ -77,6 +77,7 @@ struct Runtime4 {
   std::uint64_t* space_overhead = Symbol{"caml_percent_free"};
   std::uint64_t* dependent_size = Symbol{"caml_dependent_size"};
   Value* newest_ephemeron = Symbol{"caml_ephe_list_head"};
+  char** first_chunk = Symbol{"caml_heap_start"};
   Value** units = Symbol{"caml_globals"};
   std::size_t* initialising_unit = Symbol{"caml_globals_inited"};
 
@@ -100,6 +101,9 @@ struct Runtime4 {
   }
   // Throws unless the freshly initialised state looks as DomainState4 says.
   void check_layout() const;
+  // Up to the last minor collection.
+  [[nodiscard]] RuntimeTotals totals() const;
+  [[nodiscard]] Bytes resident_major_heap() const;
 };
 
 // The settings, in the order of caml_init_gc's parameters.
@@ -124,5 +128,10 @@ void watch_startup4(void (*before)(SettingValues4&), void (*after)(const Setting
 
 // The settings as the runtime would round them (runtime/gc_ctrl.c).
 SettingValues4 normalised(SettingValues4 values);
+// The settings after a call of Gc.set with this record.
+SettingValues4 read_control(Value control, SettingValues4 values);
+// Programs copy the fields that they do not care about from Gc.get, so only changes are events.
+std::vector<Event> setting_changes(const std::optional<SettingValues4>& before,
+                                   const SettingValues4& after);
 
 }  // namespace gcsim::record::ocaml

@@ -4,6 +4,8 @@
 
 #include <new>
 
+#include "traces/record/guest/memory_use.hpp"
+
 namespace gcsim::record::ocaml {
 namespace {
 
@@ -22,7 +24,13 @@ Shadow::Shadow() : regions_(static_cast<Cell**>(map_zeroes(regions * sizeof(Cell
 Shadow::Cell* Shadow::new_region() {
   void* cells = map_zeroes(region_cells * sizeof(Cell));
   madvise(cells, region_cells * sizeof(Cell), MADV_HUGEPAGE);
-  return static_cast<Cell*>(cells);
+  return mapped_.emplace_back(static_cast<Cell*>(cells));
+}
+
+Bytes Shadow::resident() const {
+  Bytes size;
+  for (const Cell* cells : mapped_) size += resident_part(cells, region_cells * sizeof(Cell));
+  return size;
 }
 
 }  // namespace gcsim::record::ocaml

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include "traces/epoch.hpp"
 #include "traces/record/ocaml/values.hpp"
@@ -54,6 +55,8 @@ class Shadow {
     return {id_from(header, field - position), position};
   }
 
+  [[nodiscard]] Bytes resident() const;
+
  private:
   // A header's cell has the id's low bits and the first field's has the high ones. Each other
   // field's cell has its index.
@@ -85,9 +88,10 @@ class Shadow {
     return ObjectId{high << 31 | (header & low_bits)};
   }
 
-  static Cell* new_region();
+  Cell* new_region();
 
   Cell** regions_;
+  std::vector<Cell*> mapped_;
   bool wide_ids_ = false;
 };
 

@@ -1,0 +1,40 @@
+// Runs a real program and reports what its collector cost.
+#pragma once
+
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "sim/result.hpp"
+#include "traces/record/launch.hpp"
+
+namespace gcsim {
+
+using CounterEvents = std::array<record::CounterEvent, record::counter_count>;
+
+// Cycles, instructions and last-level misses.
+CounterEvents hardware_counters();
+
+struct MeasuredRun {
+  int wait_status = 0;
+  std::optional<Result> result;
+  std::string error;  // why there is no result
+};
+
+MeasuredRun measure_once(const record::Target& target, const Settings& pinned,
+                         const CounterEvents& counters = hardware_counters());
+
+// Each figure's median, and its spread.
+Result combine_runs(std::span<const Result> runs);
+
+struct Measurements {
+  int wait_status = 0;  // the first that was not zero
+  std::vector<Result> points;
+  std::string error;  // what cut the series short
+};
+
+// Goes round the settings `runs` times, so that a drifting machine treats them all alike.
+Measurements measure_grid(const record::Target& target, std::span<const Settings> grid,
+                          std::size_t runs, const std::function<void(double)>& progress = {});
+
+}  // namespace gcsim

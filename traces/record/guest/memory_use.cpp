@@ -1,0 +1,33 @@
+#include "traces/record/guest/memory_use.hpp"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <string>
+#include <vector>
+
+namespace gcsim::record {
+
+Bytes status_size(std::string_view name) {
+  std::string status(8192, '\0');
+  const int file = open("/proc/self/status", O_RDONLY | O_CLOEXEC);
+  if (file < 0) return {};
+  status.resize(std::max<ssize_t>(0, read(file, status.data(), status.size())));
+  close(file);
+  const std::size_t line = status.find('\n' + std::string(name) + ':');
+  if (line == std::string::npos) return {};
+  return Bytes{1024} * std::strtoull(&status[line + name.size() + 2], nullptr, 10);
+}
+
+Bytes resident_part(const void* start, std::size_t size) {
+  const auto page = static_cast<std::uintptr_t>(getpagesize());
+  const std::uintptr_t first = reinterpret_cast<std::uintptr_t>(start) / page * page;
+  std::vector<unsigned char> pages(size / page);
+  if (mincore(reinterpret_cast<void*>(first), pages.size() * page, pages.data()) != 0) return {};
+  return Bytes{page} * std::ranges::count_if(pages, [](unsigned char it) { return (it & 1) != 0; });
+}
+
+}  // namespace gcsim::record

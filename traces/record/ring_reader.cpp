@@ -1,0 +1,56 @@
+#include "traces/record/ring_reader.hpp"
+
+#include <cstring>
+#include <sstream>
+#include <thread>
+
+#include "traces/error.hpp"
+
+namespace gcsim::record {
+
+TraceHeader RingReader::greeting() {
+  Greeting greeting;
+  try {
+    transfer(*this, greeting);
+  } catch (const EndOfChannel&) {
+    throw Error("the runtime could not be watched: {}", interruption(channel_.farewell));
+  }
+  TraceHeader header{greeting.runtime};
+  std::istringstream arguments(greeting.command);
+  for (std::string argument; std::getline(arguments, argument, '\0');) {
+    header.command.push_back(argument);
+  }
+  for (const Event& setting : greeting.settings) header.settings[setting.name] = setting.amount;
+  return header;
+}
+
+void RingReader::bytes(void* data, std::size_t size) {
+  char* to = static_cast<char*>(data);
+  while (size > 0) {
+    if (consumed_ == written_) wait_for_more();
+    const std::size_t at = consumed_ % Channel::ring_size;
+    const std::size_t part = std::min({size, written_ - consumed_, Channel::ring_size - at});
+    std::memcpy(to, &channel_.ring[at], part);
+    to += part;
+    size -= part;
+    consumed_ += part;
+  }
+  channel_.consumed.store(consumed_, std::memory_order_release);
+}
+
+void RingReader::wait_for_more() {
+  channel_.consumed.store(consumed_, std::memory_order_release);
+  for (;; std::this_thread::sleep_for(nap_)) {
+    const bool over = channel_.farewell.reason != Farewell::Reason::none || !channel_.guest.held();
+    written_ = channel_.written.load(std::memory_order_acquire);
+    if (written_ != consumed_) return;
+    if (over) throw EndOfChannel{};
+  }
+}
+
+std::string_view interruption(const Farewell& farewell) {
+  if (farewell.reason == Farewell::Reason::failure) return farewell.failure.view();
+  return "the program was killed, or left by exec or _exit";
+}
+
+}  // namespace gcsim::record
