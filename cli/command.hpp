@@ -43,6 +43,8 @@ class Command {
 std::unique_ptr<Command> record_command();
 std::unique_ptr<Command> replay_command();
 std::unique_ptr<Command> measure_command();
+std::unique_ptr<Command> compare_command();
+std::unique_ptr<Command> calibrate_command();
 std::unique_ptr<Command> info_command();
 std::unique_ptr<Command> import_command();
 std::unique_ptr<Command> export_command();

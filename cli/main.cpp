@@ -37,8 +37,9 @@ int run(std::vector<std::string> arguments) {
   app.require_subcommand(0, 1);
   std::unique_ptr<Command> chosen;
   std::vector<std::unique_ptr<Command>> others;
-  for (const auto make : {record_command, replay_command, measure_command, info_command,
-                          import_command, export_command, synth_command, models_command}) {
+  for (const auto make :
+       {record_command, replay_command, measure_command, compare_command, calibrate_command,
+        info_command, import_command, export_command, synth_command, models_command}) {
     std::unique_ptr<Command> command = make();
     const Command::Description description = command->describe();
     CLI::App& sub = *app.add_subcommand(description.name, description.help);

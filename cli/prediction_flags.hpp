@@ -12,8 +12,11 @@ class PredictionFlags {
   std::vector<Option> with(std::vector<Option> options);
 
   [[nodiscard]] PredictionOptions options() const;
+  // Scaled to the baseline, if there is one.
+  [[nodiscard]] Predictor predictor(const TraceFile& trace) const;
 
  private:
+  std::string baseline_;
   std::string profile_;
   bool no_cache_ = false;
   bool no_prefetch_ = false;

@@ -21,7 +21,7 @@ class Replay final : public Command {
     const TraceFile trace(trace_);
     const Model& model = model_.empty() ? default_model(trace.header()) : find_model(model_);
     const Scenario scenario{&model, parse_settings(model.settings, settings_)};
-    const Predictor predictor(trace, flags_.options());
+    const Predictor predictor = flags_.predictor(trace);
     const Result result = predictor.predict(scenario, ProgressBar("Replaying").callback());
     print(json_ ? pretty(to_json(result)) : report(result));
     warn(result.warnings);

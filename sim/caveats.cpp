@@ -37,10 +37,6 @@ std::vector<std::string> caveats(const TraceFile& trace, const Scenario& scenari
     out.push_back(fmt::format("the trace is {}, and the model is validated on {} traces only",
                               trace.header().runtime, scenario.model->name));
   }
-  if (!summary.ending.mutator_seconds) {
-    out.emplace_back(
-        "the trace has no timing, so the mutator's time is a guess from its allocation");
-  }
   check_settings(*scenario.model, outcome.settings, out);
   // Each lost reference stands for about one small object that the real run would have rebuilt.
   if (statistics.lost_references * 4 > statistics.promoted.count / 50) {

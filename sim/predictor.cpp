@@ -34,13 +34,14 @@ Result::Misses misses(const Ledger& ledger) {
 }  // namespace
 
 Predictor::Predictor(const TraceFile& trace, PredictionOptions options)
-    : trace_(trace), options_(std::move(options)) {
-  const TraceSummary& summary = trace.summary();
-  const Profile& profile = options_.profile;
-  const Words allocated = to_words(summary.young_bytes + summary.direct_bytes);
-  scale_.mutator_seconds = summary.ending.mutator_seconds.value_or(
-      profile.seconds(Cycles{allocated.real() * profile.mutator_cycles_per_word}));
-  scale_.other_bytes = summary.ending.other_memory.value_or(Bytes{}).real();
+    : trace_(trace),
+      options_(std::move(options)),
+      scale_(scale_from_recording(trace.summary(), options_.profile, options_.cache_model)) {}
+
+void Predictor::scale_to(const Result& baseline, const Progress& progress) {
+  const Result predicted = predict(scenario_of(baseline, trace_.header()), progress);
+  scale_ = scale_to_baseline(scale_, predicted, baseline, options_.cache_model);
+  baseline_ = baseline;
 }
 
 Result Predictor::predict(const Scenario& scenario, const Progress& progress) const {
@@ -50,7 +51,7 @@ Result Predictor::predict(const Scenario& scenario, const Progress& progress) co
   Words previous;
   const auto observe = [&](Collection collection, Words now, const Ledger& ledger) {
     pauses.add((now - std::exchange(previous, now)).real() * seconds_per_word,
-               seconds(ledger) * scale_.collections[ordinal(collection)]);
+               seconds(ledger) * scale_.of(collection));
   };
   Result result = price(scenario, replay(trace_, scenario, cache(), observe, progress));
   pauses.report(result, *result.time.total_seconds);
@@ -68,8 +69,27 @@ Result Predictor::price(const Scenario& scenario, const Outcome& outcome) const 
   result.memory = {outcome.statistics.peak_resident.real() + scale_.other_bytes,
                    to_bytes(Words{outcome.settings.at("s")}).real(),
                    outcome.statistics.peak_off_heap.real()};
+  add_error_ranges(result, scale_);
   result.warnings = caveats(trace_, scenario, outcome);
+  add_warnings(result);
   return result;
+}
+
+void Predictor::add_warnings(Result& result) const {
+  std::vector<std::string>& warnings = result.warnings;
+  if (baseline_) {
+    std::ranges::move(mismatches("the baseline", *baseline_, trace_), std::back_inserter(warnings));
+  } else if (!trace_.summary().ending.mutator_seconds) {
+    warnings.emplace_back(
+        "the trace has no timing, so the mutator's time is a guess from its allocation");
+  } else {
+    warnings.emplace_back(
+        "times are estimated from the recording, which is rougher than --baseline with a run from "
+        "gcsim measure");
+  }
+  if (!options_.profile.calibrated) {
+    warnings.emplace_back("the costs are not this machine's own: run gcsim calibrate");
+  }
 }
 
 void Predictor::add_costs(const Accounts& accounts, Result& result) const {
@@ -80,16 +100,22 @@ void Predictor::add_costs(const Accounts& accounts, Result& result) const {
   for (std::size_t kind = 0; kind < collection_kinds; ++kind) {
     const auto cycles = prices().by_activity(accounts.collections[kind]);
     for (std::size_t i = 0; i < activities; ++i) {
-      by_activity[i] += cycles[i] * scale_.collections[kind];
-      by_kind[kind] += profile.seconds(Cycles{cycles[i] * scale_.collections[kind]});
+      by_activity[i] += cycles[i] * scale_.of(static_cast<Collection>(kind));
+      by_kind[kind] +=
+          profile.seconds(Cycles{cycles[i] * scale_.of(static_cast<Collection>(kind))});
     }
   }
   auto& time = result.time;
-  set_times(result, by_kind, scale_.mutator_seconds + seconds(accounts.mutator));
+  set_times(result, by_kind,
+            scale_.mutator_seconds +
+                profile.seconds(Cycles{setting_dependent(prices(), accounts.mutator)}));
   time.barrier_seconds = profile.seconds(Cycles{barrier});
 
   for (double& cost : by_activity) cost = profile.seconds(Cycles{cost});
-  by_activity[ordinal(Activity::mutator)] += scale_.mutator_seconds;
+  // The barrier's instructions are part of the mutator's own time, and are shown apart.
+  double& own = by_activity[ordinal(Activity::mutator)];
+  own = std::max(0.0,
+                 own + *time.total_seconds - std::reduce(by_activity.begin(), by_activity.end()));
   result.activity_seconds = tally(activity_names, by_activity);
 
   Ledger ledger = accounts.collector();

@@ -1,9 +1,8 @@
 // Puts a time on what a replay counted.
 #pragma once
 
-#include "sim/profile.hpp"
-#include "sim/replay.hpp"
-#include "sim/result.hpp"
+#include "sim/baseline.hpp"
+#include "sim/scale.hpp"
 
 namespace gcsim {
 
@@ -13,16 +12,15 @@ struct PredictionOptions {
   unsigned cache_sampling = 8;
 };
 
-// How one program's time relates to the profile's prices.
-struct Scale {
-  std::array<double, collection_kinds> collections{1, 1, 1, 1};
-  double mutator_seconds = 0;  // the part that no setting changes
-  double other_bytes = 0;      // resident memory that the collector does not manage
-};
-
 class Predictor {
  public:
   Predictor(const TraceFile& trace, PredictionOptions options);
+
+  // Takes the mutator's time from a measured run, and scales the collector's to it.
+  void scale_to(const Result& baseline, const Progress& progress = {});
+
+  [[nodiscard]] const TraceFile& trace() const { return trace_; }
+  [[nodiscard]] const std::optional<Result>& baseline() const { return baseline_; }
 
   [[nodiscard]] Result predict(const Scenario& scenario, const Progress& progress = {}) const;
 
@@ -33,11 +31,13 @@ class Predictor {
   [[nodiscard]] std::optional<CacheModel> cache() const;
   [[nodiscard]] const PriceList& prices() const;
   [[nodiscard]] double seconds(const Ledger& ledger) const;
+  void add_warnings(Result& result) const;
   void add_costs(const Accounts& accounts, Result& result) const;
 
   const TraceFile& trace_;
   PredictionOptions options_;
   Scale scale_;
+  std::optional<Result> baseline_;
 };
 
 }  // namespace gcsim

@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <numeric>
 
-#include "sim/default_profile.hpp"
+#include "sim/default_profile.json.hpp"
 #include "traces/json_file.hpp"
 
 namespace gcsim {
@@ -40,6 +40,23 @@ void read_stalls(const Json& in, StallPrices& prices) {
   }
 }
 
+void read_named(const Json& in, const char* key, RecorderPrices& prices) {
+  if (!in.contains(key)) return;
+  for (const auto& [name, value] : in[key].items()) prices[name] = cost(value, name);
+}
+
+constexpr std::array<std::pair<const char*, double Latencies::*>, 4> latency_names{
+    {{"l2", &Latencies::l2},
+     {"l3", &Latencies::l3},
+     {"memory", &Latencies::memory},
+     {"page_fault", &Latencies::page_fault}}};
+
+void read_latencies(const Json& in, Latencies& latencies) {
+  for (const auto& [name, member] : latency_names) {
+    if (in.contains(name)) latencies.*member = cost(in[name], name);
+  }
+}
+
 void read_geometry(const Json& in, MemoryGeometry& geometry) {
   geometry.line.count = in.value("line_bytes", geometry.line.count);
   for (std::size_t level = 0; level < level_names.size(); ++level) {
@@ -66,6 +83,9 @@ Profile overlay(Profile profile, const Json& in) {
         cost(in["mutator_cycles_per_word"], "mutator_cycles_per_word");
   }
   if (in.contains("geometry")) read_geometry(in["geometry"], profile.geometry);
+  if (in.contains("latency_cycles")) read_latencies(in["latency_cycles"], profile.latencies);
+  read_named(in, "recorder_cycles", profile.recorder);
+  read_named(in, "recorder_cycles_in_mutator", profile.recorder_in_mutator);
   read_work(in, "instructions", profile.instructions.work);
   read_work(in, "cycles", profile.cycles.work);
   read_work(in, "cycles_without_cache", profile.cycles_without_cache.work);
@@ -90,6 +110,18 @@ Json to_json(const StallPrices& prices) {
           rounded(prices[activity][i]);
     }
   }
+  return out;
+}
+
+Json to_json(const RecorderPrices& prices) {
+  Json out = Json::object();
+  for (const auto& [name, price] : prices) out[name] = rounded(price);
+  return out;
+}
+
+Json to_json(const Latencies& latencies) {
+  Json out;
+  for (const auto& [name, member] : latency_names) out[name] = rounded(latencies.*member);
   return out;
 }
 
@@ -125,6 +157,13 @@ double PriceList::total(const Ledger& ledger) const {
   return std::reduce(costs.begin(), costs.end());
 }
 
+double total(const RecorderPrices& prices, const std::map<std::string, double>& counts) {
+  double sum = 0;
+  for (const auto& [name, count] : counts)
+    sum += prices.contains(name) ? prices.at(name) * count : 0;
+  return sum;
+}
+
 Profile default_profile() {
   Profile host;
   host.geometry = host_geometry();
@@ -142,6 +181,9 @@ std::string to_json_text(const Profile& profile) {
                  {"calibrated", profile.calibrated},
                  {"hertz", std::round(profile.hertz)},
                  {"geometry", to_json(profile.geometry)},
+                 {"latency_cycles", to_json(profile.latencies)},
+                 {"recorder_cycles", to_json(profile.recorder)},
+                 {"recorder_cycles_in_mutator", to_json(profile.recorder_in_mutator)},
                  {"mutator_cycles_per_word", rounded(profile.mutator_cycles_per_word)},
                  {"instructions", to_json(profile.instructions.work)},
                  {"cycles", to_json(profile.cycles.work)},

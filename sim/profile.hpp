@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 
 #include "sim/geometry.hpp"
@@ -21,14 +22,29 @@ struct PriceList {
   [[nodiscard]] double total(const Ledger& ledger) const;
 };
 
+// Cycles for a load that is served by each level, and for the first touch of a page.
+struct Latencies {
+  double l2 = 0;
+  double l3 = 0;
+  double memory = 0;
+  double page_fault = 0;
+};
+
+// Cycles for each thing that TraceEnding::recorder counts.
+using RecorderPrices = std::map<std::string, double>;
+double total(const RecorderPrices& prices, const std::map<std::string, double>& counts);
+
 struct Profile {
   std::string machine;  // the CPU that it was calibrated on
   bool calibrated = false;
   double hertz = 0;
   MemoryGeometry geometry;
+  Latencies latencies;
   PriceList instructions;
   PriceList cycles;
   PriceList cycles_without_cache;      // typical misses are folded into the work
+  RecorderPrices recorder;             // inside its hooks
+  RecorderPrices recorder_in_mutator;  // what it adds to the time between them
   double mutator_cycles_per_word = 0;  // for traces that carry no timing
 
   [[nodiscard]] const PriceList& cycle_prices(bool cache_model) const {

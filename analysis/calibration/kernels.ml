@@ -179,6 +179,29 @@ let lookups () =
     keep (Ints.add (random 10_000) "" !map)
   done
 
+(* Many calls of the barrier on few fields, most of them young or rewritten at once. *)
+let mutation () =
+  let pending = Stack.create () and latest = ref Unit and results = Array.make 2000 [||] in
+  for round = 1 to 3500 do
+    let items = Array.init 100 (fun _ -> Number (random 1000)) in
+    Array.stable_sort (fun a b -> latest := a; match (a, b) with Number x, Number y -> x - y | _ -> 0) items;
+    Array.iter (fun item -> Stack.push item pending) items;
+    while not (Stack.is_empty pending) do latest := Stack.pop pending done;
+    for i = 0 to 1999 do latest := shared.(i) done;
+    results.(round mod 2000) <- items
+  done;
+  keep results
+
+(* Programs also repeat themselves: here the same few shapes come round again. *)
+let routine () =
+  fill_shared ();
+  let results = Array.make 12_000 Unit and seed = !state in
+  for round = 1 to 60_000 do
+    state := seed + (round mod 7);
+    results.(round * 7919 mod 12_000) <- rewrite Names.empty (term 40)
+  done;
+  keep results
+
 let kernels =
   [
     ("small-terms", passes ~kept:4000 ~size:60 ~rounds:35_000);
@@ -194,6 +217,8 @@ let kernels =
     ("weak", weak);
     ("compaction", compaction);
     ("lookups", lookups);
+    ("mutation", mutation);
+    ("routine", routine);
   ]
 
 let () =

@@ -1,0 +1,170 @@
+#include "analysis/calibration/fit.hpp"
+
+#include "analysis/calibration/least_squares.hpp"
+#include "analysis/statistics.hpp"
+#include "sim/scale.hpp"
+
+namespace gcsim {
+namespace {
+
+// Instruction counts are exact, and times are not, so times lean harder on the prior.
+constexpr double instruction_stiffness = 0.002;
+constexpr double time_stiffness = 0.3;
+// A collection time that is a small part of its run matters little, and is mostly noise.
+constexpr double share_of_no_account = 0.02;
+
+// A price list and a ledger as two vectors whose product is the cost.
+std::vector<double*> coefficients(PriceList& prices) {
+  std::vector<double*> all;
+  for (double& price : prices.work) all.push_back(&price);
+  for (auto& activity : prices.stalls) {
+    for (double& price : activity) all.push_back(&price);
+  }
+  return all;
+}
+
+std::vector<double> terms(const Ledger& ledger) {
+  std::vector<double> all(ledger.work.begin(), ledger.work.end());
+  for (const Traffic& traffic : ledger.traffic) {
+    for (const std::uint64_t events : stalls_of(traffic))
+      all.push_back(static_cast<double>(events));
+  }
+  return all;
+}
+
+Ledger major_ledger(const Accounts& accounts) {
+  Ledger total;
+  for (const Ledger& ledger : std::span(accounts.collections).subspan(1)) total += ledger;
+  return total;
+}
+
+// Errors relative to the measurement alone would favour prices that are too low, so the second
+// pass takes them relative to the mean of measurement and fit.
+FitQuality solve(std::string what, std::vector<Equation> equations,
+                 const std::vector<double*>& unknowns, double stiffness) {
+  std::vector<double> prior;
+  prior.reserve(unknowns.size());
+  for (const double* unknown : unknowns) prior.push_back(*unknown);
+  const std::vector<double> first =
+      residuals(equations, fit_non_negative(equations, prior, stiffness));
+  for (std::size_t i = 0; i < equations.size(); ++i)
+    equations[i].unit *= std::max(0.5, 1 + first[i] / 2);
+  const std::vector<double> solution = fit_non_negative(equations, prior, stiffness);
+  for (std::size_t i = 0; i < unknowns.size(); ++i) *unknowns[i] = solution[i];
+  std::vector<double> errors = residuals(equations, solution);
+  for (double& error : errors) error = std::abs(error);
+  return {std::move(what), equations.size(), quantile(errors, 0.5), quantile(errors, 0.9)};
+}
+
+std::vector<Equation> instruction_equations(std::span<const Experiment> experiments) {
+  std::vector<Equation> equations;
+  for (const Experiment& experiment : experiments) {
+    for (const Trial& trial : experiment.trials) {
+      if (!trial.minor_instructions) continue;
+      const double floor =
+          share_of_no_account * (*trial.minor_instructions + *trial.major_instructions);
+      const Accounts& accounts = trial.replayed.accounts;
+      equations.push_back({terms(accounts.collections[0]), *trial.minor_instructions,
+                           *trial.minor_instructions + floor});
+      equations.push_back({terms(major_ledger(accounts)), *trial.major_instructions,
+                           *trial.major_instructions + floor});
+    }
+  }
+  return equations;
+}
+
+// The mutator's own work is unknown, and the same in all of a kernel's trials. So each trial's
+// mutator is compared with the first one's.
+std::vector<Equation> time_equations(std::span<const Experiment> experiments, double hertz) {
+  std::vector<Equation> equations;
+  for (const Experiment& experiment : experiments) {
+    const Trial& first = experiment.trials.front();
+    for (const Trial& trial : experiment.trials) {
+      const auto& time = trial.measured.time;
+      const Accounts& accounts = trial.replayed.accounts;
+      const double floor = share_of_no_account * *time.total_seconds;
+      equations.push_back({terms(accounts.collections[0]), *time.minor_seconds * hertz,
+                           (*time.minor_seconds + floor) * hertz});
+      equations.push_back({terms(major_ledger(accounts)), *time.major_seconds * hertz,
+                           (*time.major_seconds + floor) * hertz});
+      if (&trial == &first) continue;
+      std::vector<double> more = terms(accounts.mutator);
+      std::ranges::transform(more, terms(first.replayed.accounts.mutator), more.begin(),
+                             std::minus());
+      equations.push_back({more,
+                           (*time.mutator_seconds - *first.measured.time.mutator_seconds) * hertz,
+                           (*time.mutator_seconds / 2 + floor) * hertz});
+    }
+  }
+  return equations;
+}
+
+// `seconds` gives an experiment's target and the unit of its error.
+template <class Seconds>
+FitQuality fit_recorder(std::string what, RecorderPrices& prices,
+                        std::span<const Experiment> experiments, double hertz, Seconds seconds) {
+  std::vector<Equation> equations;
+  for (const Experiment& experiment : experiments) {
+    const auto [target, unit] = seconds(experiment);
+    Equation& equation = equations.emplace_back(Equation{{}, target * hertz, unit * hertz});
+    for (const auto& price : prices)
+      equation.terms.push_back(experiment.recording.ending.recorder.at(price.first));
+  }
+  std::vector<double*> unknowns;
+  for (auto& price : prices) unknowns.push_back(&price.second);
+  return solve(std::move(what), equations, unknowns, time_stiffness / 3);
+}
+
+// The part of the mutator's time that the profile does not price.
+double own_seconds(const Experiment& experiment, const Profile& profile) {
+  std::vector<double> seconds;
+  for (const Trial& trial : experiment.trials) {
+    seconds.push_back(*trial.measured.time.mutator_seconds -
+                      profile.seconds(Cycles{
+                          setting_dependent(profile.cycles, trial.replayed.accounts.mutator)}));
+  }
+  return quantile(seconds, 0.5);
+}
+
+}  // namespace
+
+void adopt_latencies(Profile& profile, const Latencies& latencies) {
+  const Latencies before = std::exchange(profile.latencies, latencies);
+  const double l2 = latencies.l2 / before.l2;
+  const double l3 = latencies.l3 / before.l3;
+  const double memory = latencies.memory / before.memory;
+  const std::array<double, stall_kinds> ratios{l2, l3, memory, l3, memory, l3};
+  for (auto& activity : profile.cycles.stalls)
+    std::ranges::transform(activity, ratios, activity.begin(), std::multiplies());
+  for (double* price : {&profile.cycles.work[ordinal(Work::first_touch)],
+                        &profile.cycles_without_cache.work[ordinal(Work::first_touch)],
+                        &profile.recorder["pages"]}) {
+    *price *= latencies.page_fault / before.page_fault;
+  }
+}
+
+std::vector<FitQuality> fit_profile(Profile& profile, std::span<const Experiment> experiments) {
+  std::vector<FitQuality> fits;
+  if (const auto equations = instruction_equations(experiments); !equations.empty()) {
+    fits.push_back(solve("GC instructions", equations, coefficients(profile.instructions),
+                         instruction_stiffness));
+  }
+  const std::vector<Equation> times = time_equations(experiments, profile.hertz);
+  fits.push_back(solve("Times", times, coefficients(profile.cycles), time_stiffness));
+  fits.push_back(solve("Times without the cache model", times,
+                       coefficients(profile.cycles_without_cache), time_stiffness));
+  fits.push_back(fit_recorder("The recorder's time", profile.recorder, experiments, profile.hertz,
+                              [](const Experiment& it) {
+                                const double seconds = it.recording.ending.recorder.at("seconds");
+                                return std::pair{seconds, seconds};
+                              }));
+  fits.push_back(fit_recorder("The mutator's time, from a recording", profile.recorder_in_mutator,
+                              experiments, profile.hertz, [&](const Experiment& it) {
+                                const double recorded = *it.recording.ending.mutator_seconds;
+                                return std::pair{recorded - own_seconds(it, profile), recorded};
+                              }));
+  profile.calibrated = true;
+  return fits;
+}
+
+}  // namespace gcsim

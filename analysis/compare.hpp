@@ -1,0 +1,58 @@
+// Sets predictions beside measurements.
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "sim/predictor.hpp"
+
+namespace gcsim {
+
+// One figure that both results have.
+struct Difference {
+  const FigureSpec* spec;
+  double predicted;
+  double measured;
+  Figure noise;  // the measurement's spread
+
+  // Relative to the measurement, or for a share the plain difference. Absent if it has no meaning.
+  [[nodiscard]] Figure error() const;
+};
+
+std::vector<Difference> differences(const Result& predicted, const Result& measured);
+
+struct ComparedPoint {
+  Result predicted;
+  Result measured;
+  bool is_baseline = false;  // then its times agree by construction, and are not judged
+
+  [[nodiscard]] std::vector<Difference> judged() const;
+};
+
+struct ErrorSummary {
+  const FigureSpec* spec;
+  double median;  // of the errors' sizes
+  double p90;
+};
+
+struct Comparison {
+  std::vector<ComparedPoint> points;
+  std::vector<std::string> warnings;
+
+  [[nodiscard]] std::vector<ErrorSummary> summary() const;
+};
+
+Comparison compare(const Predictor& predictor, std::span<const Result> measurements,
+                   const Progress& progress = {});
+
+// The largest error allowed, by a figure's key.
+using Tolerances = std::map<std::string, double, std::less<>>;
+// Of "10", for the main counts and the share, or of "gc_share=4,promoted_bytes=5%". Both are in
+// percent, which for a share means points. Throws UsageError.
+Tolerances parse_tolerances(const std::string& text);
+// A line for each miss. An error within the measurement's noise, or of one collection, is none.
+std::vector<std::string> misses(const Comparison& comparison, const Tolerances& tolerances);
+
+}  // namespace gcsim

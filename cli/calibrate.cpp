@@ -1,0 +1,107 @@
+#include <fmt/core.h>
+
+#include "analysis/calibration/fit.hpp"
+#include "analysis/calibration/probes.hpp"
+#include "analysis/format.hpp"
+#include "cli/command.hpp"
+#include "cli/console.hpp"
+#include "traces/json_file.hpp"
+
+namespace gcsim::cli {
+namespace {
+
+class Calibrate final : public Command {
+ public:
+  Description describe() override {
+    return {
+        "calibrate",
+        "Fit this machine's costs, in about a minute, and save them for later commands",
+        "gcsim calibrate",
+        {{"-o,--output", &output_, "Where to save (default: where other commands look)"},
+         {"--from", &prior_, "The profile to start from (default: the shipped one)"},
+         {"--runs", &options_.runs, "Runs of each program at each setting (default: 2)"},
+         {"--callgrind", &options_.callgrind, "Also fit instruction counts, with valgrind. Slow"},
+         {"--json", &json_, "Print JSON"}}};
+  }
+
+  int run() override {
+    if (options_.runs == 0) throw UsageError("--runs must be at least 1");
+    if (output_.empty()) {
+      output_ = user_profile_path();
+      std::filesystem::create_directories(std::filesystem::absolute(output_).parent_path());
+    }
+    check_writable(output_);
+    Profile profile = prior_.empty() ? default_profile() : load_profile(prior_);
+    probe(profile);
+    std::vector<FitQuality> fits;
+    std::vector<std::string> warnings;
+    if (const auto ocamlopt = find_ocamlopt()) {
+      fits = fit_profile(profile, run_experiments(*ocamlopt, profile.geometry, options_,
+                                                  ProgressBar("Calibrating").callback()));
+    } else {
+      warnings.emplace_back(
+          "there is no OCaml compiler (ocamlopt) on the PATH, so only the probes ran. The shipped "
+          "costs were scaled to them");
+    }
+    write_file(output_, to_json_text(profile));
+    print(json_ ? as_json(profile, fits, warnings) : as_text(profile, fits));
+    warn(warnings);
+    return done;
+  }
+
+ private:
+  static void probe(Profile& profile) {
+    profile.machine = cpu_name();
+    profile.calibrated = false;
+    profile.hertz = probe_hertz();
+    profile.geometry = host_geometry();
+    adopt_latencies(profile, probe_latencies(profile.geometry, profile.hertz));
+    profile.geometry.caches.back().size = probe_last_level_size(profile.geometry);
+  }
+
+  [[nodiscard]] std::string as_text(const Profile& profile,
+                                    const std::vector<FitQuality>& fits) const {
+    const auto [l2, l3, memory, page_fault] = profile.latencies;
+    Table table("lrrr");
+    if (!fits.empty()) table.add({"Fit", "equations", "median error", "90th percentile"});
+    for (const FitQuality& fit : fits) {
+      table.add({"  " + fit.what, std::to_string(fit.equations), format_share(fit.median_error),
+                 format_share(fit.p90_error)});
+    }
+    return fmt::format(
+        "{} at {:.2f} GHz, with {} of last-level cache to itself\n"
+        "Cycles: {:.0f} for L2, {:.0f} for L3, {:.0f} for memory, {:.0f} for a page fault\n{}Saved "
+        "as {}\n",
+        profile.machine, profile.hertz / 1e9,
+        format_bytes(profile.geometry.caches.back().size.real()), l2, l3, memory, page_fault,
+        table.text(), output_);
+  }
+
+  [[nodiscard]] std::string as_json(const Profile& profile, const std::vector<FitQuality>& fits,
+                                    const std::vector<std::string>& warnings) const {
+    Json rows = Json::array();
+    for (const FitQuality& fit : fits) {
+      rows.push_back({{"what", fit.what},
+                      {"equations", fit.equations},
+                      {"median_error", fit.median_error},
+                      {"p90_error", fit.p90_error}});
+    }
+    return pretty({{"schema", 1},
+                   {"kind", "calibration"},
+                   {"path", output_},
+                   {"profile", Json::parse(to_json_text(profile))},
+                   {"fits", rows},
+                   {"warnings", warnings}});
+  }
+
+  std::string output_;
+  std::string prior_;
+  ExperimentOptions options_;
+  bool json_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> calibrate_command() { return std::make_unique<Calibrate>(); }
+
+}  // namespace gcsim::cli

@@ -1,0 +1,51 @@
+#include "analysis/compare_report.hpp"
+#include "analysis/measurement_files.hpp"
+#include "cli/console.hpp"
+#include "cli/prediction_flags.hpp"
+
+namespace gcsim::cli {
+namespace {
+
+class Compare final : public Command {
+ public:
+  Description describe() override {
+    return {"compare", "Replay each measurement's settings, and show predicted beside measured",
+            "gcsim compare trace.bin grid.json --baseline run.json --tolerance 10",
+            flags_.with({{"trace", &trace_, "The trace", required},
+                         {"measurements", &files_, "Files that measure wrote", required},
+                         {"--tolerance", &tolerance_,
+                          "Exit with 3 if an error is larger: a percentage, or as in "
+                          "gc_share=4,promoted_bytes=5"},
+                         {"--json", &json_, "Print JSON"}})};
+  }
+
+  int run() override {
+    const Tolerances tolerances = tolerance_.empty() ? Tolerances() : parse_tolerances(tolerance_);
+    const TraceFile trace(trace_);
+    std::vector<Result> measurements;
+    for (const std::string& file : files_) {
+      std::ranges::move(load_measurements(file, trace.header()), std::back_inserter(measurements));
+    }
+    const Comparison comparison =
+        compare(flags_.predictor(trace), measurements, ProgressBar("Replaying").callback());
+    print(json_ ? pretty(to_json(comparison)) : report(comparison));
+    warn(comparison.warnings);
+    if (tolerances.empty()) return done;
+    const std::vector<std::string> missed = misses(comparison, tolerances);
+    for (const std::string& miss : missed) say("outside the tolerance: " + miss);
+    return missed.empty() ? done : threshold_missed;
+  }
+
+ private:
+  std::string trace_;
+  std::vector<std::string> files_;
+  std::string tolerance_;
+  bool json_ = false;
+  PredictionFlags flags_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> compare_command() { return std::make_unique<Compare>(); }
+
+}  // namespace gcsim::cli
