@@ -67,12 +67,7 @@ TEST(ResultJson, ImpossibleValuesAreRefused) {
 
 TEST(Result, TheShareIsOfAllCollectionsInTheWholeRun) {
   Result result;
-  result.time.minor_seconds = 1;
-  result.time.slice_seconds = 2;
-  result.time.explicit_seconds = 3;
-  result.time.compaction_seconds = 4;
-  result.time.mutator_seconds = 30;
-  total_times(result);
+  set_times(result, {1, 2, 3, 4}, 30);
   EXPECT_EQ(result.time.major_seconds, 9);
   EXPECT_EQ(result.time.total_seconds, 40);
   EXPECT_EQ(result.time.gc_share, 0.25);
