@@ -1,8 +1,9 @@
-"""Errors of predicted counts, and the limits that they are held to."""
+"""Errors of predictions, and the limits that they are held to."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import median
 
 QUANTITIES = {
     "minor_collections": "Minor collections",
@@ -53,3 +54,9 @@ class Limit:
 def percentile_90(values: Sequence[float]) -> float:
     """By nearest rank, so that nine values in ten are at most the result."""
     return sorted(values)[math.ceil(len(values) * 9 / 10) - 1]
+
+
+def typical_and_high(errors: Sequence[float]) -> tuple[float, float]:
+    """The median and the 90th percentile of the errors' sizes."""
+    sizes = [abs(error) for error in errors]
+    return median(sizes), percentile_90(sizes)

@@ -18,13 +18,18 @@ def recorder(trace: Path, *options: str) -> process.Command:
     return [paths.GCSIM, "record", "-o", trace, *options, "--"]
 
 
+def measurer(output: Path, *options: str) -> process.Command:
+    """The words to put before a command in order to measure it."""
+    return [paths.GCSIM, "measure", "-o", output, *options, "--"]
+
+
 def replay(trace: Path, setting: str = "", cache: bool = False) -> Json:
     options = (["--set", setting] if setting else []) + ([] if cache else ["--no-cache"])
-    return _document("replay", trace, *options)
+    return document("replay", trace, *options)
 
 
 def info(trace: Path) -> Json:
-    return _document("info", trace)
+    return document("info", trace)
 
 
 def synth(pattern: str, trace: Path, *options: str) -> Path:
@@ -32,6 +37,12 @@ def synth(pattern: str, trace: Path, *options: str) -> Path:
     return trace
 
 
-def _document(*arguments: str | Path) -> Json:
-    document: Json = json.loads(run(*arguments, "--json").checked().stdout)
-    return document
+def load(path: Path) -> Json:
+    parsed: Json = json.loads(path.read_text())
+    return parsed
+
+
+def document(*arguments: str | Path) -> Json:
+    """What a command prints when given --json."""
+    parsed: Json = json.loads(run(*arguments, "--json").checked().stdout)
+    return parsed

@@ -9,7 +9,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from . import paths
+
 Command = Sequence[str | Path]
+
+# Nothing creates this, so gcsim uses its shipped profile and leaves the user's alone.
+_NO_PROFILE = paths.BUILD / "absent" / "profile.json"
 
 
 class Failure(Exception):
@@ -33,8 +38,9 @@ class Run:
 
 def run(command: Command, cwd: Path | None = None, env: Mapping[str, str] | None = None,
         stdin: bytes = b"") -> Run:
-    """Runs `command` with `env` added to an environment that holds no GC settings."""
+    """Runs `command` with `env` added to an environment that holds no GC settings or profile."""
     inherited = {k: v for k, v in os.environ.items() if k not in ("OCAMLRUNPARAM", "CAMLRUNPARAM")}
+    inherited["GCSIM_PROFILE"] = str(_NO_PROFILE)
     with (tempfile.TemporaryFile() as source, tempfile.TemporaryFile() as stdout,
           tempfile.TemporaryFile() as stderr):
         source.write(stdin)

@@ -13,9 +13,9 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from support import gcsim, markdown, paths, process, programs, truth, workloads
 from support.accuracy import QUANTITIES, Limit, Pair, percentile_90
+from support.grid import GRID
 from support.workload import Workload
 
-GRID = [f"s={s},o={o}" for s in ("32k", "256k", "1M", "8M") for o in (40, 120, 300)]
 QUICK_WORKLOADS = ["ocamlopt", "menhir"]
 QUICK_GRID = ["s=32k,o=40", "s=256k,o=120", "s=1M,o=300", "s=8M,o=120"]
 
@@ -113,9 +113,11 @@ def report_points(points: list[Point]) -> None:
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", action="append", choices=[*workloads.ALL, *SMALL_PROGRAMS],
+    parser.add_argument("--only", action="append", choices=[*workloads.BY_NAME, *SMALL_PROGRAMS],
                         help="validate this workload alone; may be repeated")
     parser.add_argument("--quick", action="store_true", help="the small part that CI runs")
+    parser.add_argument("--held-out", action="store_true",
+                        help="validate the programs that the model was not developed on")
     parser.add_argument("--points", action="store_true", help="also print every point")
     parser.add_argument("--fresh", action="store_true", help="measure the real runtime again")
     return parser.parse_args()
@@ -123,15 +125,15 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> int:
     options = parse_arguments()
-    names = options.only or [*(QUICK_WORKLOADS if options.quick else workloads.ALL),
-                             *SMALL_PROGRAMS]
+    usual = [*(QUICK_WORKLOADS if options.quick else workloads.ALL), *SMALL_PROGRAMS]
+    names = options.only or (workloads.HELD_OUT if options.held_out else usual)
     large: list[Point] = []
     small: list[Point] = []
     changed: list[str] = []
     for name in names:
-        if name in workloads.ALL:
+        if name in workloads.BY_NAME:
             grid = QUICK_GRID if options.quick else GRID
-            points, differences = validate(workloads.ALL[name](), grid, options.fresh)
+            points, differences = validate(workloads.BY_NAME[name](), grid, options.fresh)
             large += points
         else:
             grid = QUICK_SMALL_GRID if options.quick else SMALL_GRID
