@@ -9,7 +9,7 @@
 
 namespace gcsim {
 
-inline constexpr std::size_t max_grid_points = 1'000'000;
+inline constexpr std::size_t max_grid_points = 100'000;
 
 struct Axis {
   std::string name;  // the runtime's own

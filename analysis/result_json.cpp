@@ -33,6 +33,7 @@ Json to_json(const Result& result) {
            {"settings", Json::object()}};
   for (const auto& [name, value] : result.settings) out["settings"][name] = value;
   out["set_by_program"] = result.set_by_program;
+  if (!result.engine.empty()) out["engine"] = result.engine;
   for (const FigureSpec& spec : figure_specs()) {
     Json& section = out[std::string(spec.section)];
     if (section.is_null()) section = Json::object();
@@ -56,6 +57,7 @@ Result result_from_json(const Json& in) {
   check_schema(in, result_schema);
   Result result;
   result.kind = kind == "predicted" ? Result::Kind::predicted : Result::Kind::measured;
+  result.engine = in.value("engine", "");
   result.model = in.value("model", "");
   result.command = in.value("command", result.command);
   const Json settings = in.value("settings", Json::object());

@@ -19,7 +19,7 @@ class Calibrate final : public Command {
         "gcsim calibrate",
         {{"-o,--output", &output_, "Where to save (default: where other commands look)"},
          {"--from", &prior_, "The profile to start from (default: the shipped one)"},
-         {"--runs", &options_.runs, "Runs of each program at each setting (default: 2)"},
+         {"--runs", &options_.runs, "Runs of each program at each setting (default: 1)"},
          {"--callgrind", &options_.callgrind, "Also fit instruction counts, with valgrind. Slow"},
          {"--json", &json_, "Print JSON"}}};
   }
@@ -52,7 +52,7 @@ class Calibrate final : public Command {
  private:
   static void probe(Profile& profile) {
     profile.machine = cpu_name();
-    profile.calibrated = false;
+
     profile.hertz = probe_hertz();
     profile.geometry = host_geometry();
     adopt_latencies(profile, probe_latencies(profile.geometry, profile.hertz));

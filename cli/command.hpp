@@ -42,6 +42,8 @@ class Command {
 
 std::unique_ptr<Command> record_command();
 std::unique_ptr<Command> replay_command();
+std::unique_ptr<Command> sweep_command();
+std::unique_ptr<Command> merge_command();
 std::unique_ptr<Command> measure_command();
 std::unique_ptr<Command> compare_command();
 std::unique_ptr<Command> calibrate_command();

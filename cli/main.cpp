@@ -37,9 +37,9 @@ int run(std::vector<std::string> arguments) {
   app.require_subcommand(0, 1);
   std::unique_ptr<Command> chosen;
   std::vector<std::unique_ptr<Command>> others;
-  for (const auto make :
-       {record_command, replay_command, measure_command, compare_command, calibrate_command,
-        info_command, import_command, export_command, synth_command, models_command}) {
+  for (const auto make : {record_command, replay_command, sweep_command, merge_command,
+                          measure_command, compare_command, calibrate_command, info_command,
+                          import_command, export_command, synth_command, models_command}) {
     std::unique_ptr<Command> command = make();
     const Command::Description description = command->describe();
     CLI::App& sub = *app.add_subcommand(description.name, description.help);
@@ -52,9 +52,11 @@ int run(std::vector<std::string> arguments) {
       arguments.erase(dashes, arguments.end());
     }
     for (const Option& option : description.options) {
-      const bool given =
-          option.names == "command" && user_command != nullptr && !user_command->empty();
-      if (!given) add_option(sub, option);
+      // A command that may be left out comes only after "--".
+      const bool for_parser =
+          option.names != "command" ||
+          (option.required && (user_command == nullptr || user_command->empty()));
+      if (for_parser) add_option(sub, option);
     }
     (is_chosen ? chosen : others.emplace_back()) = std::move(command);
   }

@@ -11,7 +11,8 @@ namespace gcsim::cli {
 std::vector<Option> PredictionFlags::with(std::vector<Option> options) {
   options.insert(
       options.end(),
-      {{"--baseline", &baseline_, "One run from gcsim measure, to scale the times to"},
+      {{"--baseline", &baselines_,
+        "One run from gcsim measure, to scale the times to. One for each trace"},
        {"--profile", &profile_, "A machine profile (default: the one that calibrate saved)"},
        {"--no-cache", &no_cache_, "Skip the cache model: faster, with rougher times"},
        {"--no-prefetch", &no_prefetch_, "Turn off the cache model's stream prefetcher"},
@@ -29,11 +30,20 @@ PredictionOptions PredictionFlags::options() const {
   return options;
 }
 
+std::vector<Result> PredictionFlags::baselines(const std::vector<std::string>& traces) const {
+  if (!baselines_.empty() && baselines_.size() != traces.size()) {
+    throw UsageError("give --baseline once for each trace, in the same order");
+  }
+  std::vector<Result> loaded;
+  for (std::size_t i = 0; i < baselines_.size(); ++i)
+    loaded.push_back(load_baseline(baselines_[i], TraceFile(traces[i]).header()));
+  return loaded;
+}
+
 Predictor PredictionFlags::predictor(const TraceFile& trace) const {
   Predictor predictor(trace, options());
-  if (!baseline_.empty())
-    predictor.scale_to(load_baseline(baseline_, trace.header()),
-                       ProgressBar("Replaying the baseline").callback());
+  for (const Result& baseline : baselines({trace.path()}))
+    predictor.scale_to(baseline, ProgressBar("Replaying the baseline").callback());
   return predictor;
 }
 

@@ -12,11 +12,13 @@ class PredictionFlags {
   std::vector<Option> with(std::vector<Option> options);
 
   [[nodiscard]] PredictionOptions options() const;
+  // None, or one for each trace.
+  [[nodiscard]] std::vector<Result> baselines(const std::vector<std::string>& traces) const;
   // Scaled to the baseline, if there is one.
   [[nodiscard]] Predictor predictor(const TraceFile& trace) const;
 
  private:
-  std::string baseline_;
+  std::vector<std::string> baselines_;
   std::string profile_;
   bool no_cache_ = false;
   bool no_prefetch_ = false;

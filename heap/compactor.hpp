@@ -91,6 +91,7 @@ class Compactor {
     const Ref to = std::exchange(store_[move.from + 1], move.first_slot);
     const std::uint32_t cells = header.layout() == Layout::opaque ? 1 : header.words();
     if (to != move.from) std::copy_n(&store_[move.from], cells, &store_[to]);
+    meter_.count(Work::compacted_word, header.words());
     meter_.count(Work::first_touch, heap_.chunks().touch(to, header.words()));
     meter_.load(Activity::compaction, store_.address(move.from), to_bytes(Words{header.words()}));
     meter_.store(Activity::compaction, store_.address(to), to_bytes(Words{header.words()}));

@@ -82,7 +82,9 @@ class MajorCycle {
   void mark(std::int64_t budget) {
     while (phase_ == Phase::mark) {
       const std::int64_t left = marker_.drain(budget);
-      marked_ += Words{static_cast<std::uint64_t>(budget) - static_cast<std::uint64_t>(left)};
+      const Words spent{static_cast<std::uint64_t>(budget) - static_cast<std::uint64_t>(left)};
+      meter_.count(Work::marked_word, spent.count);
+      marked_ += spent;
       if (left <= 0) return;
       budget = left - find_more(left);
     }

@@ -15,7 +15,7 @@ class MajorHeap {
  public:
   MajorHeap(Store& store, M& meter, const Ocaml4Settings& settings)
       : store_(store), meter_(meter), settings_(settings), fit_(settings.fit) {
-    grow(Ocaml4Settings::whole_pages(settings.chunk_size(settings.initial_heap, Words{})));
+    grow(settings.initial_size());
   }
 
   Chunks& chunks() { return chunks_; }
@@ -50,6 +50,8 @@ class MajorHeap {
   bool sweep(std::int64_t budget) {
     Ref at = unswept_;
     std::uint64_t live = 0;
+    std::uint64_t live_words = 0;
+    const Words free_before = free_words();
     while (budget > 0) {
       if (at == chunk_end_) {
         const Chunk* next = chunks_.first_from(at);
@@ -61,6 +63,7 @@ class MajorHeap {
       budget -= header.words();
       if (header.colour() == Colour::black) {
         ++live;
+        live_words += header.words();
         meter_.store(Activity::sweeping, store_.address(at));
         store_.set_header(at, header.with(Colour::white));
         at += header.words();
@@ -69,6 +72,8 @@ class MajorHeap {
       }
     }
     meter_.count(Work::swept_live_block, live);
+    meter_.count(Work::swept_word,
+                 live_words + (std::max(free_words(), free_before) - free_before).count);
     black_from_ = unswept_ = at;
     return at == nowhere;
   }

@@ -8,6 +8,11 @@
 
 namespace gcsim {
 
+struct HeapUse {
+  Words size;
+  Words used;
+};
+
 template <class M>
 concept Meter = requires(M meter, Activity activity, Address address, Bytes size) {
   // If false, the calls that take an address do nothing, and no one need compute one.
@@ -20,7 +25,7 @@ concept Meter = requires(M meter, Activity activity, Address address, Bytes size
   meter.allocate_below(address, size);
   // The clock is the program's young allocation so far. Collections do not nest.
   meter.begin(Collection{}, Words{});
-  meter.end();
+  meter.end(HeapUse{});
 };
 
 // The memory half of a meter that has no cache model.
@@ -34,10 +39,10 @@ struct IgnoresMemory {
 struct NullMeter : IgnoresMemory {
   void count(Work, std::uint64_t) {}
   void begin(Collection, Words) {}
-  void end() {}
+  void end(HeapUse) {}
 };
 
-// Where things lie in the simulated process. The major heap grows down from its end.
+// Where things lie in the simulated process.  The major heap lies below its end.
 namespace layout {
 inline constexpr Address heap_end{std::uint64_t{1} << 35};
 inline constexpr Address nursery = heap_end;

@@ -10,11 +10,14 @@
 namespace gcsim {
 
 std::span<const Model> models() {
+  static const std::vector<std::string> ocaml_grid{"s=32k..8M:17",
+                                                   "o=40,50,60,80,100,120,160,200,250,300"};
   static const std::vector<Model> all{
-      {"ocaml-4.13", "a copying minor heap over an incremental mark-and-sweep major heap",
-       ocaml4_setting_specs(), MarkLoop::depth_first},
-      {"ocaml-4.14", "the same, with a prefetching mark loop", ocaml4_setting_specs(),
-       MarkLoop::prefetching},
+      {"ocaml-4.13", "ocaml-4",
+       "a copying minor heap over an incremental mark-and-sweep major heap", ocaml4_setting_specs(),
+       ocaml_grid, MarkLoop::depth_first},
+      {"ocaml-4.14", "ocaml-4", "the same, with a prefetching mark loop", ocaml4_setting_specs(),
+       ocaml_grid, MarkLoop::prefetching},
   };
   return all;
 }

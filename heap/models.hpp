@@ -12,8 +12,10 @@ enum class MarkLoop : std::uint8_t { depth_first, prefetching };
 
 struct Model {
   std::string_view name;
+  std::string_view family;  // of the costs in a machine profile
   std::string_view help;
   SettingSpecs settings;
+  std::vector<std::string> default_grid;  // as --vary takes it
   MarkLoop mark_loop;
 };
 

@@ -31,19 +31,20 @@ class Ocaml4 final : public TraceSink {
 
   void event(const Event& event) override {
     switch (event.kind) {
-      case EventKind::off_heap:
-      case EventKind::resource: return add_custom_block(event);
       case EventKind::finaliser: return heap_.add_finaliser(event.object);
       case EventKind::indirection: return heap_.make_indirection(event.object);
       case EventKind::array_fill:
         if (heap_.is_young(event.object)) policy_.array_filled_with_young_value();
         return;
-      default: return policy_.request(event);
+      default:
+        return policy_.event(event, [&](Bytes size, double pressure) {
+          heap_.add_custom_block(event.object, size, pressure);
+        });
     }
   }
 
   Statistics finish() {
-    policy_.finish();
+    policy_.run_due_triggers();
     heap_.report(policy_.statistics());
     return policy_.statistics();
   }
@@ -51,12 +52,6 @@ class Ocaml4 final : public TraceSink {
   Ocaml4Heap<M>& heap() { return heap_; }
 
  private:
-  void add_custom_block(const Event& event) {
-    const Bytes size{event.kind == EventKind::off_heap ? event.amount : 0};
-    policy_.custom_block(
-        event, [&](double pressure) { heap_.add_custom_block(event.object, size, pressure); });
-  }
-
   Ocaml4Settings settings_;
   Ocaml4Heap<M> heap_;
   Ocaml4Policy<M, Ocaml4Heap<M>> policy_;

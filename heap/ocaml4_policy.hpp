@@ -17,11 +17,6 @@ namespace gcsim {
 
 enum class Phase : std::uint8_t { idle, mark, clean, sweep };
 
-struct Promotion {
-  Words words;
-  double pressure = 0;  // of the custom blocks among them, as a share of a cycle
-};
-
 template <class H>
 concept IncrementalHeap = requires(H heap, std::int64_t budget, Words now) {
   { heap.phase() } -> std::same_as<Phase>;
@@ -96,7 +91,18 @@ class Ocaml4Policy {
     minor_collection(MinorCause::large_array);
   }
 
-  // alloc_custom_gen. `keep` is told the pressure that the block will exert if it is promoted.
+  // `keep` is told of a custom block: its size off the heap, and the pressure that it will exert if
+  // it is promoted.
+  template <class Keep>
+  void event(const Event& event, Keep keep) {
+    const bool custom = event.kind == EventKind::off_heap || event.kind == EventKind::resource;
+    custom ? custom_block(event, keep) : request(event);
+  }
+
+  void run_due_triggers() { run_triggers_before(clock_); }
+
+ private:
+  // alloc_custom_gen
   template <class Keep>
   void custom_block(const Event& event, Keep keep) {
     const auto share = [](std::uint64_t part, std::uint64_t whole) {
@@ -110,7 +116,7 @@ class Ocaml4Policy {
     const std::uint64_t minor_limit =
         sized ? to_bytes(settings_.minor_heap).count / 100 * settings_.custom_minor_ratio
               : event.limit;
-    keep(std::min(share(young, major_limit), 1.0));
+    keep(Bytes{sized ? event.amount : 0}, std::min(share(young, major_limit), 1.0));
     young_pressure_ += share(young, minor_limit);
     const bool slice_due =
         pacer_.add_pressure(std::min(share(event.amount - young, major_limit), 1.0));
@@ -140,9 +146,6 @@ class Ocaml4Policy {
     serve_requests(MinorCause::program);
   }
 
-  void finish() { run_triggers_before(clock_); }
-
- private:
   void run_triggers_before(Words limit) {
     while (next_trigger() < limit) {
       now_ = std::max(now_, next_trigger());
@@ -150,6 +153,8 @@ class Ocaml4Policy {
       serve_requests(MinorCause::major_cycle);
     }
   }
+
+  void end_collection() { meter_.end({heap_.size(), heap_.size() - heap_.free_words()}); }
 
   void catch_up(Words time) {
     serve_requests(MinorCause::major_cycle);
@@ -191,7 +196,7 @@ class Ocaml4Policy {
       meter_.count(Work::minor_collection, 1);
     }
     const Promotion promoted = heap_.collect_young(now_);
-    meter_.end();
+    end_collection();
     statistics_.promoted += promoted.words;
     pacer_.nursery_emptied(used);
     slice_requested_ |= promoted.words > Words{} && pacer_.add_allocation(promoted.words);
@@ -214,7 +219,7 @@ class Ocaml4Policy {
     } else {
       heap_.advance(pacer_.mark_budget(share, heap_.size(), heap_.scanned_globals()));
     }
-    meter_.end();
+    end_collection();
     if (heap_.phase() != Phase::idle) return;
     cycle_ended(MajorCause::pacer);
     consider_compaction();
@@ -245,7 +250,7 @@ class Ocaml4Policy {
     pacer_.finished_at_once(heap_.phase() == Phase::idle);
     if (heap_.phase() == Phase::idle) start_cycle();
     while (heap_.phase() != Phase::idle) heap_.advance(std::numeric_limits<std::int64_t>::max());
-    meter_.end();
+    end_collection();
     cycle_ended(cause);
   }
 
@@ -277,7 +282,7 @@ class Ocaml4Policy {
   void compact() {
     meter_.begin(Collection::compaction, now_);
     statistics_.compactions += heap_.compact();
-    meter_.end();
+    end_collection();
   }
 
   void change_setting(const Event& event) {

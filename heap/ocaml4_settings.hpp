@@ -33,6 +33,10 @@ struct Ocaml4Settings {
     return std::max({wanted, increment, Words{15 * 4096}});
   }
 
+  [[nodiscard]] Words initial_size() const {
+    return whole_pages(chunk_size(initial_heap, Words{}));
+  }
+
   // expand_heap
   [[nodiscard]] Words growth(Words request, Words heap) const {
     const Words fields = request - Words{1};

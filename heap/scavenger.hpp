@@ -41,7 +41,10 @@ class Scavenger {
     return store_[object + 1] & -forwarded;
   }
 
-  Words take_promoted() { return Words{std::exchange(promoted_, 0)}; }
+  Words take_promoted() {
+    meter_.count(Work::promoted_word, promoted_);
+    return Words{std::exchange(promoted_, 0)};
+  }
 
  private:
   struct Copy {

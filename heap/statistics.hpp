@@ -27,6 +27,11 @@ enum class MajorCause : std::uint8_t { pacer, compaction_check, program };
 inline constexpr std::array<std::string_view, 3> major_cause_names{"pacer", "compaction_check",
                                                                    "program"};
 
+struct Promotion {
+  Words words;
+  double pressure = 0;  // of the custom blocks among them, as a share of a cycle
+};
+
 struct Statistics {
   std::array<std::uint64_t, minor_cause_names.size()> minors{};
   std::array<std::uint64_t, major_cause_names.size()> majors{};

@@ -45,6 +45,7 @@ inline constexpr std::size_t activities = activity_names.size();
   X(minor_root, roots) /* a root looked at by a minor collection */                \
   X(stack_word, roots) /* stands for the frames walked */                          \
   X(remembered_slot, promotion)                                                    \
+  X(promoted_word, promotion)                                                      \
   X(promoted_object, promotion)                                                    \
   X(promoted_field, promotion)                                                     \
   X(promoted_raw_word, promotion) /* of an object that holds no pointers */        \
@@ -58,6 +59,7 @@ inline constexpr std::size_t activities = activity_names.size();
   X(added_page, allocation) /* entered into the page table */                      \
   X(slice, marking)                                                                \
   X(major_root, marking)                                                           \
+  X(marked_word, marking)                                                          \
   X(marked_object, marking)                                                        \
   X(stacked_object, marking) /* marked, and with a pointer to follow */            \
   X(marked_field, marking)                                                         \
@@ -68,11 +70,13 @@ inline constexpr std::size_t activities = activity_names.size();
   X(page_lookup, page_table)                                                       \
   X(ephemeron, weak)                                                               \
   X(weak_slot, weak)                                                               \
+  X(swept_word, sweeping) /* live or dead, but not free */                         \
   X(swept_live_block, sweeping)                                                    \
   X(swept_free_block, sweeping)                                                    \
   X(swept_dead_block, sweeping)                                                    \
   X(freed_run, sweeping) /* neighbours merged into one free block */               \
   X(tree_update, sweeping)                                                         \
+  X(compacted_word, compaction)                                                    \
   X(compacted_block, compaction)                                                   \
   X(compacted_field, compaction)                                                   \
   X(compacted_pointer, compaction)                                                 \

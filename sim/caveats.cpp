@@ -11,7 +11,7 @@ struct ValidatedRange {
   std::uint64_t min;
   std::uint64_t max;
 };
-constexpr std::array<ValidatedRange, 2> validated{{{"s", 32 << 10, 32 << 20}, {"o", 40, 300}}};
+constexpr std::array<ValidatedRange, 2> validated{{{"s", 32 << 10, 8 << 20}, {"o", 40, 300}}};
 
 void check_settings(const Model& model, const Settings& settings, std::vector<std::string>& out) {
   for (const auto& [name, min, max] : validated) {

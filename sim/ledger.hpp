@@ -19,8 +19,15 @@ inline std::array<std::uint64_t, stall_kinds> stalls_of(const Traffic& traffic) 
           traffic.prefetched[1], traffic.prefetched[2], traffic.tlb_misses};
 }
 
+inline Traffic traffic_of(const std::array<std::uint64_t, stall_kinds>& stalls) {
+  const auto [l1, l2, l3, l2_prefetch, l3_prefetch, tlb] = stalls;
+  return {.misses = {l1, l2, l3}, .prefetched = {0, l2_prefetch, l3_prefetch}, .tlb_misses = tlb};
+}
+
+using WorkCounts = std::array<std::uint64_t, work_units.size()>;
+
 struct Ledger {
-  std::array<std::uint64_t, work_units.size()> work{};
+  WorkCounts work{};
   std::array<Traffic, activities> traffic{};
 
   Ledger& operator+=(const Ledger& other) {

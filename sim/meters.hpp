@@ -9,8 +9,13 @@
 
 namespace gcsim {
 
-// Told of each collection, with the young allocation before it and what it did.
-using CollectionObserver = std::function<void(Collection, Words, const Ledger&)>;
+struct CollectionRecord {
+  Collection kind;
+  Words clock;   // the young allocation before it
+  HeapUse heap;  // after it
+};
+
+using CollectionObserver = std::function<void(const CollectionRecord&, const Ledger&)>;
 
 struct Accounts {
   std::array<Ledger, collection_kinds> collections;
@@ -35,8 +40,8 @@ class Bookkeeper {
     accounts_.mutator += std::exchange(open_, {});
   }
 
-  void end() {
-    if (observer_) observer_(collection_, now_, open_);
+  void end(HeapUse heap) {
+    if (observer_) observer_({collection_, now_, heap}, open_);
     accounts_.collections[ordinal(collection_)] += std::exchange(open_, {});
   }
 

@@ -1,5 +1,9 @@
 #include "sim/predictor.hpp"
 
+#include <fmt/core.h>
+
+#include <cmath>
+
 #include "sim/caveats.hpp"
 #include "sim/pauses.hpp"
 
@@ -31,51 +35,80 @@ Result::Misses misses(const Ledger& ledger) {
   return {traffic.misses[0], traffic.misses[1], traffic.misses[2], traffic.tlb_misses};
 }
 
+// So that a result is the same after a trip through JSON.
+void round_counts(Result& result) {
+  for (const FigureSpec& spec : figure_specs()) {
+    Figure& figure = spec.of(result);
+    if (figure && (spec.measure == Measure::count || spec.measure == Measure::bytes))
+      figure = std::round(*figure);
+  }
+}
+
 }  // namespace
 
 Predictor::Predictor(const TraceFile& trace, PredictionOptions options)
     : trace_(trace),
       options_(std::move(options)),
-      scale_(scale_from_recording(trace.summary(), options_.profile, options_.cache_model)) {}
+      scale_(scale_from_recording(trace, options_.profile, options_.cache_model)) {}
 
 void Predictor::scale_to(const Result& baseline, const Progress& progress) {
-  const Result predicted = predict(scenario_of(baseline, trace_.header()), progress);
+  scale_to(baseline, replay(trace_, scenario_of(baseline, trace_.header()), cache(), {}, progress));
+}
+
+void Predictor::scale_to(const Result& baseline, const Outcome& outcome) {
+  const Result predicted = price(scenario_of(baseline, trace_.header()), {outcome, {}});
   scale_ = scale_to_baseline(scale_, predicted, baseline, options_.cache_model);
   baseline_ = baseline;
 }
 
-Result Predictor::predict(const Scenario& scenario, const Progress& progress) const {
+Result Predictor::predict(const Scenario& scenario, const Progress& progress,
+                          const TimelineObserver& timeline) const {
+  return price(scenario, run(scenario, progress, timeline));
+}
+
+// The mutator is taken to allocate at a steady rate.
+Replayed Predictor::run(const Scenario& scenario, const Progress& progress,
+                        const TimelineObserver& timeline) const {
   const double seconds_per_word =
       scale_.mutator_seconds / std::max(to_words(trace_.summary().young_bytes).real(), 1.0);
   Pauses pauses;
   Words previous;
-  const auto observe = [&](Collection collection, Words now, const Ledger& ledger) {
-    pauses.add((now - std::exchange(previous, now)).real() * seconds_per_word,
-               seconds(ledger) * scale_.of(collection));
+  double collecting = 0;
+  const auto observe = [&](const CollectionRecord& collection, const Ledger& ledger) {
+    const auto [kind, clock, heap] = collection;
+    const double length = seconds(*scenario.model, ledger) * scale_.of(kind);
+    pauses.add((clock - std::exchange(previous, clock)).real() * seconds_per_word, length);
+    if (timeline) timeline({kind, clock.real() * seconds_per_word + collecting, length, heap});
+    collecting += length;
   };
-  Result result = price(scenario, replay(trace_, scenario, cache(), observe, progress));
-  pauses.report(result, *result.time.total_seconds);
-  return result;
+  Outcome outcome = replay(trace_, scenario, cache(), observe, progress);
+  Result paused;
+  pauses.report(paused, scale_.mutator_seconds + collecting);
+  return {std::move(outcome), paused.pauses};
 }
 
-Result Predictor::price(const Scenario& scenario, const Outcome& outcome) const {
+Result Predictor::price(const Scenario& scenario, const Replayed& replayed) const {
+  const Outcome& outcome = replayed.outcome;
   Result result;
+  result.engine = "exact";
+  result.pauses = replayed.pauses;
   result.model = scenario.model->name;
   result.command = trace_.header().command;
   result.settings = outcome.settings;
   for (const auto& setting : outcome.set_by_program) result.set_by_program.push_back(setting.first);
   add_counts(outcome.statistics, result);
-  add_costs(outcome.accounts, result);
+  add_costs(*scenario.model, outcome.accounts, result);
   result.memory = {outcome.statistics.peak_resident.real() + scale_.other_bytes,
                    to_bytes(Words{outcome.settings.at("s")}).real(),
                    outcome.statistics.peak_off_heap.real()};
   add_error_ranges(result, scale_);
   result.warnings = caveats(trace_, scenario, outcome);
-  add_warnings(result);
+  add_warnings(*scenario.model, result);
+  round_counts(result);
   return result;
 }
 
-void Predictor::add_warnings(Result& result) const {
+void Predictor::add_warnings(const Model& model, Result& result) const {
   std::vector<std::string>& warnings = result.warnings;
   if (baseline_) {
     std::ranges::move(mismatches("the baseline", *baseline_, trace_), std::back_inserter(warnings));
@@ -87,18 +120,19 @@ void Predictor::add_warnings(Result& result) const {
         "times are estimated from the recording, which is rougher than --baseline with a run from "
         "gcsim measure");
   }
-  if (!options_.profile.calibrated) {
-    warnings.emplace_back("the costs are not this machine's own: run gcsim calibrate");
+  if (!options_.profile.costs(model).calibrated) {
+    warnings.push_back(fmt::format(
+        "the costs of {} are not this machine's own: run gcsim calibrate", model.family));
   }
 }
 
-void Predictor::add_costs(const Accounts& accounts, Result& result) const {
+void Predictor::add_costs(const Model& model, const Accounts& accounts, Result& result) const {
   const Profile& profile = options_.profile;
-  std::array<double, activities> by_activity = prices().by_activity(accounts.mutator);
+  std::array<double, activities> by_activity = prices(model).by_activity(accounts.mutator);
   const double barrier = by_activity[ordinal(Activity::barrier)];
   std::array<double, collection_kinds> by_kind{};
   for (std::size_t kind = 0; kind < collection_kinds; ++kind) {
-    const auto cycles = prices().by_activity(accounts.collections[kind]);
+    const auto cycles = prices(model).by_activity(accounts.collections[kind]);
     for (std::size_t i = 0; i < activities; ++i) {
       by_activity[i] += cycles[i] * scale_.of(static_cast<Collection>(kind));
       by_kind[kind] +=
@@ -108,7 +142,7 @@ void Predictor::add_costs(const Accounts& accounts, Result& result) const {
   auto& time = result.time;
   set_times(result, by_kind,
             scale_.mutator_seconds +
-                profile.seconds(Cycles{setting_dependent(prices(), accounts.mutator)}));
+                profile.seconds(Cycles{setting_dependent(prices(model), accounts.mutator)}));
   time.barrier_seconds = profile.seconds(Cycles{barrier});
 
   for (double& cost : by_activity) cost = profile.seconds(Cycles{cost});
@@ -119,7 +153,7 @@ void Predictor::add_costs(const Accounts& accounts, Result& result) const {
   result.activity_seconds = tally(activity_names, by_activity);
 
   Ledger ledger = accounts.collector();
-  result.work.instructions = profile.instructions.total(ledger);
+  result.work.instructions = profile.costs(model).instructions.total(ledger);
   result.work.cycles = *time.gc_seconds * profile.hertz;
   if (options_.cache_model) result.cache = {misses(ledger), misses(accounts.mutator)};
   ledger += accounts.mutator;
@@ -133,12 +167,12 @@ std::optional<CacheModel> Predictor::cache() const {
   return CacheModel{options_.profile.geometry, options_.cache_sampling};
 }
 
-const PriceList& Predictor::prices() const {
-  return options_.profile.cycle_prices(options_.cache_model);
+const PriceList& Predictor::prices(const Model& model) const {
+  return options_.profile.costs(model).cycle_prices(options_.cache_model);
 }
 
-double Predictor::seconds(const Ledger& ledger) const {
-  return options_.profile.seconds(Cycles{prices().total(ledger)});
+double Predictor::seconds(const Model& model, const Ledger& ledger) const {
+  return options_.profile.seconds(Cycles{prices(model).total(ledger)});
 }
 
 }  // namespace gcsim

@@ -12,6 +12,20 @@ struct PredictionOptions {
   unsigned cache_sampling = 8;
 };
 
+// A collection on the predicted run's clock of CPU seconds.
+struct TimedCollection {
+  Collection kind;
+  double start;
+  double seconds;
+  HeapUse heap;
+};
+using TimelineObserver = std::function<void(const TimedCollection&)>;
+
+struct Replayed {
+  Outcome outcome;
+  Result::PauseFigures pauses;  // these have to be priced one by one, as they happen
+};
+
 class Predictor {
  public:
   Predictor(const TraceFile& trace, PredictionOptions options);
@@ -19,20 +33,28 @@ class Predictor {
   // Takes the mutator's time from a measured run, and scales the collector's to it.
   void scale_to(const Result& baseline, const Progress& progress = {});
 
+  // The same, given the outcome at the baseline's settings.
+  void scale_to(const Result& baseline, const Outcome& outcome);
+
   [[nodiscard]] const TraceFile& trace() const { return trace_; }
+  [[nodiscard]] const PredictionOptions& options() const { return options_; }
   [[nodiscard]] const std::optional<Result>& baseline() const { return baseline_; }
+  [[nodiscard]] const Scale& scale() const { return scale_; }
+  [[nodiscard]] double seconds(const Model& model, const Ledger& ledger) const;
 
-  [[nodiscard]] Result predict(const Scenario& scenario, const Progress& progress = {}) const;
+  [[nodiscard]] Result predict(const Scenario& scenario, const Progress& progress = {},
+                               const TimelineObserver& timeline = {}) const;
 
-  // All but the pauses, which have to be seen one by one.
-  [[nodiscard]] Result price(const Scenario& scenario, const Outcome& outcome) const;
+  // The two halves of a prediction.
+  [[nodiscard]] Replayed run(const Scenario& scenario, const Progress& progress = {},
+                             const TimelineObserver& timeline = {}) const;
+  [[nodiscard]] Result price(const Scenario& scenario, const Replayed& replayed) const;
 
  private:
   [[nodiscard]] std::optional<CacheModel> cache() const;
-  [[nodiscard]] const PriceList& prices() const;
-  [[nodiscard]] double seconds(const Ledger& ledger) const;
-  void add_warnings(Result& result) const;
-  void add_costs(const Accounts& accounts, Result& result) const;
+  [[nodiscard]] const PriceList& prices(const Model& model) const;
+  void add_warnings(const Model& model, Result& result) const;
+  void add_costs(const Model& model, const Accounts& accounts, Result& result) const;
 
   const TraceFile& trace_;
   PredictionOptions options_;

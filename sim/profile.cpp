@@ -71,11 +71,21 @@ void read_geometry(const Json& in, MemoryGeometry& geometry) {
   check(geometry);
 }
 
+void read_costs(const Json& in, Costs& costs) {
+  costs.calibrated = in.value("calibrated", false);
+  read_named(in, "recorder_cycles", costs.recorder);
+  read_named(in, "recorder_cycles_in_mutator", costs.recorder_in_mutator);
+  read_work(in, "instructions", costs.instructions.work);
+  read_work(in, "cycles", costs.cycles.work);
+  read_work(in, "cycles_without_cache", costs.cycles_without_cache.work);
+  if (in.contains("stall_cycles")) read_stalls(in["stall_cycles"], costs.cycles.stalls);
+}
+
 Profile overlay(Profile profile, const Json& in) {
   if (in.value("kind", "") != "profile") throw Error("not a machine profile");
   check_schema(in, profile_schema);
   profile.machine = in.value("machine", profile.machine);
-  profile.calibrated = in.value("calibrated", false);
+
   if (in.contains("hertz")) profile.hertz = cost(in["hertz"], "hertz");
   if (profile.hertz < 1e6) throw Error("hertz must be at least a million");
   if (in.contains("mutator_cycles_per_word")) {
@@ -84,21 +94,17 @@ Profile overlay(Profile profile, const Json& in) {
   }
   if (in.contains("geometry")) read_geometry(in["geometry"], profile.geometry);
   if (in.contains("latency_cycles")) read_latencies(in["latency_cycles"], profile.latencies);
-  read_named(in, "recorder_cycles", profile.recorder);
-  read_named(in, "recorder_cycles_in_mutator", profile.recorder_in_mutator);
-  read_work(in, "instructions", profile.instructions.work);
-  read_work(in, "cycles", profile.cycles.work);
-  read_work(in, "cycles_without_cache", profile.cycles_without_cache.work);
-  if (in.contains("stall_cycles")) read_stalls(in["stall_cycles"], profile.cycles.stalls);
+  const Json families = in.value("costs", Json::object());
+  for (const auto& [family, costs] : families.items()) {
+    position(models(), family, &Model::family);
+    read_costs(costs, profile.families[family]);
+  }
   return profile;
 }
 
-double rounded(double cost) { return std::round(cost * 100) / 100; }
-
 Json to_json(const WorkPrices& prices) {
   Json out;
-  for (std::size_t i = 0; i < prices.size(); ++i)
-    out[std::string(work_units[i].name)] = rounded(prices[i]);
+  for (std::size_t i = 0; i < prices.size(); ++i) out[std::string(work_units[i].name)] = prices[i];
   return out;
 }
 
@@ -106,8 +112,7 @@ Json to_json(const StallPrices& prices) {
   Json out;
   for (std::size_t activity = 0; activity < activities; ++activity) {
     for (std::size_t i = 0; i < stall_kinds; ++i) {
-      out[std::string(activity_names[activity])][std::string(stall_names[i])] =
-          rounded(prices[activity][i]);
+      out[std::string(activity_names[activity])][std::string(stall_names[i])] = prices[activity][i];
     }
   }
   return out;
@@ -115,13 +120,13 @@ Json to_json(const StallPrices& prices) {
 
 Json to_json(const RecorderPrices& prices) {
   Json out = Json::object();
-  for (const auto& [name, price] : prices) out[name] = rounded(price);
+  for (const auto& [name, price] : prices) out[name] = price;
   return out;
 }
 
 Json to_json(const Latencies& latencies) {
   Json out;
-  for (const auto& [name, member] : latency_names) out[name] = rounded(latencies.*member);
+  for (const auto& [name, member] : latency_names) out[name] = latencies.*member;
   return out;
 }
 
@@ -134,6 +139,21 @@ Json to_json(const MemoryGeometry& geometry) {
   out["tlb"] = {{"entries", geometry.tlb_entries}, {"ways", geometry.tlb_ways}};
   out["prefetch"] = geometry.prefetch;
   return out;
+}
+
+Json to_json(const Costs& costs) {
+  return {{"calibrated", costs.calibrated},
+          {"recorder_cycles", to_json(costs.recorder)},
+          {"recorder_cycles_in_mutator", to_json(costs.recorder_in_mutator)},
+          {"instructions", to_json(costs.instructions.work)},
+          {"cycles", to_json(costs.cycles.work)},
+          {"stall_cycles", to_json(costs.cycles.stalls)},
+          {"cycles_without_cache", to_json(costs.cycles_without_cache.work)}};
+}
+
+void round_numbers(Json& value) {
+  if (value.is_number_float()) value = std::round(value.get<double>() * 100) / 100;
+  if (value.is_structured()) std::ranges::for_each(value, round_numbers);
 }
 
 }  // namespace
@@ -170,25 +190,28 @@ Profile default_profile() {
   return overlay(host, Json::parse(default_profile_json));
 }
 
+Profile profile_from_json(const Json& in) { return overlay(default_profile(), in); }
+
 Profile load_profile(const std::filesystem::path& path) {
-  return read_json_file(path, [](const Json& in) { return overlay(default_profile(), in); });
+  return read_json_file(path, profile_from_json);
+}
+
+Json to_json(const Profile& profile) {
+  Json out{{"schema", profile_schema},
+           {"kind", "profile"},
+           {"machine", profile.machine},
+           {"hertz", std::round(profile.hertz)},
+           {"geometry", to_json(profile.geometry)},
+           {"latency_cycles", to_json(profile.latencies)},
+           {"mutator_cycles_per_word", profile.mutator_cycles_per_word}};
+  for (const auto& [family, costs] : profile.families) out["costs"][family] = to_json(costs);
+  return out;
 }
 
 std::string to_json_text(const Profile& profile) {
-  return pretty({{"schema", profile_schema},
-                 {"kind", "profile"},
-                 {"machine", profile.machine},
-                 {"calibrated", profile.calibrated},
-                 {"hertz", std::round(profile.hertz)},
-                 {"geometry", to_json(profile.geometry)},
-                 {"latency_cycles", to_json(profile.latencies)},
-                 {"recorder_cycles", to_json(profile.recorder)},
-                 {"recorder_cycles_in_mutator", to_json(profile.recorder_in_mutator)},
-                 {"mutator_cycles_per_word", rounded(profile.mutator_cycles_per_word)},
-                 {"instructions", to_json(profile.instructions.work)},
-                 {"cycles", to_json(profile.cycles.work)},
-                 {"stall_cycles", to_json(profile.cycles.stalls)},
-                 {"cycles_without_cache", to_json(profile.cycles_without_cache.work)}});
+  Json document = to_json(profile);
+  round_numbers(document);
+  return pretty(document);
 }
 
 std::filesystem::path user_profile_path() {

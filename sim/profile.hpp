@@ -3,8 +3,10 @@
 
 #include <filesystem>
 #include <map>
+#include <nlohmann/json_fwd.hpp>
 #include <string>
 
+#include "heap/models.hpp"
 #include "sim/geometry.hpp"
 #include "sim/ledger.hpp"
 
@@ -34,21 +36,30 @@ struct Latencies {
 using RecorderPrices = std::map<std::string, double>;
 double total(const RecorderPrices& prices, const std::map<std::string, double>& counts);
 
-struct Profile {
-  std::string machine;  // the CPU that it was calibrated on
-  bool calibrated = false;
-  double hertz = 0;
-  MemoryGeometry geometry;
-  Latencies latencies;
+// Of one family of runtimes, whose collectors share their code.
+struct Costs {
+  bool calibrated = false;  // on the profile's machine
   PriceList instructions;
   PriceList cycles;
   PriceList cycles_without_cache;      // typical misses are folded into the work
   RecorderPrices recorder;             // inside its hooks
   RecorderPrices recorder_in_mutator;  // what it adds to the time between them
-  double mutator_cycles_per_word = 0;  // for traces that carry no timing
 
   [[nodiscard]] const PriceList& cycle_prices(bool cache_model) const {
     return cache_model ? cycles : cycles_without_cache;
+  }
+};
+
+struct Profile {
+  std::string machine;  // the CPU that it was calibrated on
+  double hertz = 0;
+  MemoryGeometry geometry;
+  Latencies latencies;
+  double mutator_cycles_per_word = 0;  // for traces that carry no timing
+  std::map<std::string, Costs, std::less<>> families;
+
+  [[nodiscard]] const Costs& costs(const Model& model) const {
+    return families.find(model.family)->second;
   }
   [[nodiscard]] double seconds(Cycles count) const { return count.count / hertz; }
 };
@@ -57,6 +68,9 @@ struct Profile {
 Profile default_profile();
 // What the file leaves out is taken from the default.
 Profile load_profile(const std::filesystem::path& path);
+Profile profile_from_json(const nlohmann::ordered_json& in);
+nlohmann::ordered_json to_json(const Profile& profile);
+// Rounded, for people to read.
 std::string to_json_text(const Profile& profile);
 
 // Where `gcsim calibrate` saves, and where other commands look.

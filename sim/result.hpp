@@ -19,6 +19,7 @@ struct Result {
   enum class Kind : std::uint8_t { predicted, measured };
 
   Kind kind = Kind::predicted;
+  std::string engine;  // of a prediction: "exact" or "fast"
   std::string model;
   std::vector<std::string> command;
   Settings settings;                        // in force at the end of the run
@@ -52,10 +53,11 @@ struct Result {
 
   // A minor collection and the slice that follows it at once are one pause. MMU is the least
   // share of any window of that length that is left to the program.
-  struct {
+  struct PauseFigures {
     Figure count, p50_seconds, p90_seconds, p99_seconds, max_seconds;
     Figure mmu_1ms, mmu_10ms, mmu_100ms, mmu_1s;
-  } pauses;
+  };
+  PauseFigures pauses;
 
   struct {
     Figure peak_resident_bytes, minor_heap_bytes, peak_off_heap_bytes;

@@ -19,11 +19,11 @@ constexpr double untimed_penalty = 3;
 // How much slower than its prices the recorder ran. Part of that is the machine's state at the
 // time, which the mutator's time shares, and part is this program's data, which the collector's
 // time shares.
-double recorder_slowness(const TraceEnding& ending, const Profile& profile) {
+double recorder_slowness(const TraceEnding& ending, const Profile& profile, const Costs& costs) {
   // Too short a time says nothing, so both sides get a little that agrees.
   constexpr double prior_seconds = 0.01;
   if (!ending.recorder.contains("seconds")) return 1;
-  const double priced = profile.seconds(Cycles{total(profile.recorder, ending.recorder)});
+  const double priced = profile.seconds(Cycles{total(costs.recorder, ending.recorder)});
   return (ending.recorder.at("seconds") + prior_seconds) / (priced + prior_seconds);
 }
 
@@ -34,15 +34,17 @@ double setting_dependent(const PriceList& prices, Ledger mutator) {
   return prices.total(mutator);
 }
 
-Scale scale_from_recording(const TraceSummary& summary, const Profile& profile, bool cache_model) {
+Scale scale_from_recording(const TraceFile& trace, const Profile& profile, bool cache_model) {
+  const TraceSummary& summary = trace.summary();
+  const Costs& costs = profile.costs(default_model(trace.header()));
   const TraceEnding& ending = summary.ending;
   Scale scale;
-  scale.minor = scale.major = recorder_slowness(ending, profile);
+  scale.minor = scale.major = recorder_slowness(ending, profile, costs);
   scale.other_bytes = ending.other_memory.value_or(Bytes{}).real();
-  double penalty = profile.calibrated ? 1 : uncalibrated_penalty;
+  double penalty = costs.calibrated ? 1 : uncalibrated_penalty;
   if (ending.mutator_seconds) {
     const double added =
-        scale.minor * profile.seconds(Cycles{total(profile.recorder_in_mutator, ending.recorder)});
+        scale.minor * profile.seconds(Cycles{total(costs.recorder_in_mutator, ending.recorder)});
     scale.mutator_seconds = std::max(*ending.mutator_seconds - added, *ending.mutator_seconds / 4);
   } else {
     const Words allocated = to_words(summary.young_bytes + summary.direct_bytes);

@@ -25,7 +25,7 @@ struct Scale {
 // The cycles of a mutator's ledger that depend on the settings: its misses and page faults.
 double setting_dependent(const PriceList& prices, Ledger mutator);
 
-Scale scale_from_recording(const TraceSummary& summary, const Profile& profile, bool cache_model);
+Scale scale_from_recording(const TraceFile& trace, const Profile& profile, bool cache_model);
 
 // `predicted` is the prediction at the baseline's settings, made with `scale`.
 Scale scale_to_baseline(Scale scale, const Result& predicted, const Result& baseline,

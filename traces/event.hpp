@@ -13,7 +13,7 @@ enum class EventKind : std::uint8_t {
   resource,     // `object` holds `amount` of a resource, of which `limit` is worth a major cycle
   array_fill,   // a large array is about to be filled with `object`
   finaliser,    // `object` must be revived once, for its finaliser
-  indirection,  // `object` now only stands for its slot 0 (a forced lazy value)
+  indirection,  // `object` now stands for its slot 0 (a forced lazy value); never named again
   minor,        // Gc.minor
   slice,        // Gc.major_slice `amount`
   major,        // Gc.major

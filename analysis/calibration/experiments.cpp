@@ -92,6 +92,7 @@ void record_and_measure(const record::Target& target, const fs::path& trace, std
                         Experiment& experiment) {
   const record::Recording recording = record::record_command(target, trace);
   if (!recording.errors.empty()) throw Error("cannot calibrate: {}", recording.errors.front());
+  experiment.model = &default_model(recording.traces.front().header);
   experiment.recording = recording.traces.front().summary;
   const std::vector<Settings> grid = trial_settings();
   const Measurements measurements = measure_grid(target, grid, runs);
@@ -132,9 +133,10 @@ std::vector<Experiment> run_experiments(const fs::path& ocamlopt, const MemoryGe
     const std::string& kernel = experiments[i].kernel;
     const TraceFile trace(directory / kernel);
     for (Trial& trial : experiments[i].trials) {
-      trial.replayed = replay(trace, {&default_model(trace.header()), trial.settings},
+      trial.replayed = replay(trace, {experiments[i].model, trial.settings},
                               CacheModel{geometry, PredictionOptions{}.cache_sampling});
-      if (options.callgrind)
+      // Counts repeat, so the two settings at which the collector is busiest are enough.
+      if (options.callgrind && trial.settings.at("o") < 100)
         count_instructions({{program, kernel}}, directory / (kernel + ".out"), trial);
     }
   });

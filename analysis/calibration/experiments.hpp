@@ -22,6 +22,7 @@ struct Trial {
 
 struct Experiment {
   std::string kernel;
+  const Model* model = nullptr;
   TraceSummary recording{};
   std::vector<Trial> trials{};
 };
@@ -30,7 +31,7 @@ struct Experiment {
 std::optional<std::filesystem::path> find_ocamlopt();
 
 struct ExperimentOptions {
-  std::uint64_t runs = 2;  // at each setting
+  std::uint64_t runs = 1;  // at each setting
   bool callgrind = false;
 };
 

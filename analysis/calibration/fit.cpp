@@ -119,9 +119,10 @@ FitQuality fit_recorder(std::string what, RecorderPrices& prices,
 double own_seconds(const Experiment& experiment, const Profile& profile) {
   std::vector<double> seconds;
   for (const Trial& trial : experiment.trials) {
-    seconds.push_back(*trial.measured.time.mutator_seconds -
-                      profile.seconds(Cycles{
-                          setting_dependent(profile.cycles, trial.replayed.accounts.mutator)}));
+    seconds.push_back(
+        *trial.measured.time.mutator_seconds -
+        profile.seconds(Cycles{setting_dependent(profile.costs(*experiment.model).cycles,
+                                                 trial.replayed.accounts.mutator)}));
   }
   return quantile(seconds, 0.5);
 }
@@ -134,36 +135,40 @@ void adopt_latencies(Profile& profile, const Latencies& latencies) {
   const double l3 = latencies.l3 / before.l3;
   const double memory = latencies.memory / before.memory;
   const std::array<double, stall_kinds> ratios{l2, l3, memory, l3, memory, l3};
-  for (auto& activity : profile.cycles.stalls)
-    std::ranges::transform(activity, ratios, activity.begin(), std::multiplies());
-  for (double* price : {&profile.cycles.work[ordinal(Work::first_touch)],
-                        &profile.cycles_without_cache.work[ordinal(Work::first_touch)],
-                        &profile.recorder["pages"]}) {
-    *price *= latencies.page_fault / before.page_fault;
+  for (auto& [family, costs] : profile.families) {
+    costs.calibrated = false;
+    for (auto& activity : costs.cycles.stalls)
+      std::ranges::transform(activity, ratios, activity.begin(), std::multiplies());
+    for (double* price :
+         {&costs.cycles.work[ordinal(Work::first_touch)],
+          &costs.cycles_without_cache.work[ordinal(Work::first_touch)], &costs.recorder["pages"]}) {
+      *price *= latencies.page_fault / before.page_fault;
+    }
   }
 }
 
 std::vector<FitQuality> fit_profile(Profile& profile, std::span<const Experiment> experiments) {
+  Costs& costs = profile.families.at(std::string(experiments.front().model->family));
   std::vector<FitQuality> fits;
   if (const auto equations = instruction_equations(experiments); !equations.empty()) {
-    fits.push_back(solve("GC instructions", equations, coefficients(profile.instructions),
+    fits.push_back(solve("GC instructions", equations, coefficients(costs.instructions),
                          instruction_stiffness));
   }
   const std::vector<Equation> times = time_equations(experiments, profile.hertz);
-  fits.push_back(solve("Times", times, coefficients(profile.cycles), time_stiffness));
+  fits.push_back(solve("Times", times, coefficients(costs.cycles), time_stiffness));
   fits.push_back(solve("Times without the cache model", times,
-                       coefficients(profile.cycles_without_cache), time_stiffness));
-  fits.push_back(fit_recorder("The recorder's time", profile.recorder, experiments, profile.hertz,
+                       coefficients(costs.cycles_without_cache), time_stiffness));
+  fits.push_back(fit_recorder("The recorder's time", costs.recorder, experiments, profile.hertz,
                               [](const Experiment& it) {
                                 const double seconds = it.recording.ending.recorder.at("seconds");
                                 return std::pair{seconds, seconds};
                               }));
-  fits.push_back(fit_recorder("The mutator's time, from a recording", profile.recorder_in_mutator,
+  fits.push_back(fit_recorder("The mutator's time, from a recording", costs.recorder_in_mutator,
                               experiments, profile.hertz, [&](const Experiment& it) {
                                 const double recorded = *it.recording.ending.mutator_seconds;
                                 return std::pair{recorded - own_seconds(it, profile), recorded};
                               }));
-  profile.calibrated = true;
+  costs.calibrated = true;
   return fits;
 }
 

@@ -51,10 +51,16 @@ std::vector<char*> c_strings(std::vector<std::string>& strings) {
   return pointers;
 }
 
-pid_t spawn(std::vector<std::string> command, std::vector<std::string> environment) {
+pid_t spawn(Target target, std::vector<std::string> environment) {
+  std::vector<std::string>& command = target.command;
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  if (target.output_to_stderr)
+    posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
   pid_t pid = 0;
-  const int error = posix_spawnp(&pid, command.front().c_str(), nullptr, nullptr,
+  const int error = posix_spawnp(&pid, command.front().c_str(), &actions, nullptr,
                                  c_strings(command).data(), c_strings(environment).data());
+  posix_spawn_file_actions_destroy(&actions);
   if (error != 0) throw Error("cannot run {}: {}", command.front(), std::strerror(error));
   return pid;
 }
@@ -121,7 +127,7 @@ std::vector<std::string> Launch::environment() const {
 
 int Launch::run(const std::function<void(Channel&, std::size_t)>& watch) {
   forward_signals();
-  child = spawn(target_.command, environment());
+  child = spawn(target_, environment());
   std::future<int> status = std::async(std::launch::async, [] {
     int result = 0;
     waitpid(child, &result, 0);

@@ -14,6 +14,7 @@ namespace gcsim::record {
 struct Target {
   std::vector<std::string> command;
   std::vector<std::string> processes{};  // executables to watch; empty: the first OCaml one
+  bool output_to_stderr = false;         // when gcsim has its own to print
 };
 
 // Where a file that is installed with gcsim lies.

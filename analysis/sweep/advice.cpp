@@ -1,0 +1,122 @@
+#include "analysis/sweep/advice.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+namespace gcsim {
+namespace {
+
+// The recorded run's own departures from the defaults stay in the line, which replaces them.
+void add_lines(const Scenario& scenario, const Result& best, Advice& advice) {
+  Settings environment;
+  std::vector<std::string> fields;
+  for (const SettingSpec& spec : scenario.model->settings) {
+    const auto value = best.settings.find(spec.name);
+    if (value == best.settings.end()) continue;
+    const bool pinned = scenario.pinned.contains(spec.name);
+    if (std::ranges::count(best.set_by_program, spec.name) == 0) {
+      if (pinned || value->second != spec.fallback) environment.insert(*value);
+    } else if (pinned) {
+      fields.push_back(fmt::format("Gc.{} = {}", spec.alias, value->second));
+    }
+  }
+  if (!environment.empty())
+    advice.environment = "OCAMLRUNPARAM=" + format_settings(scenario.model->settings, environment);
+  if (!fields.empty())
+    advice.source = fmt::format("Gc.set {{ (Gc.get ()) with {} }}", fmt::join(fields, "; "));
+}
+
+double seconds_in(const Result& result, std::span<const Activity> parts) {
+  double sum = 0;
+  for (const Activity part : parts) sum += result.activity_seconds.at(ordinal(part)).second;
+  return sum;
+}
+
+double share_caused_by(const Result& result, MinorCause cause) {
+  return result.minor_causes.at(ordinal(cause)).second /
+         std::max(*result.counts.minor_collections, 1.0);
+}
+
+std::vector<Driver> drivers_of(const Result& current, const Result& best) {
+  using enum Activity;
+  static const std::vector<std::pair<std::string, std::vector<Activity>>> groups{
+      {"promotion", {promotion, allocation}},
+      {"scanning roots", {roots}},
+      {"marking", {marking, page_table}},
+      {"sweeping", {sweeping}},
+      {"weak tables", {weak}},
+      {"compaction", {compaction}},
+      {"page faults", {paging}},
+      {"the program itself", {mutator, barrier}}};
+  std::vector<Driver> drivers;
+  for (const auto& [name, parts] : groups)
+    drivers.push_back({name, seconds_in(current, parts), seconds_in(best, parts)});
+  std::ranges::stable_sort(drivers.begin(), drivers.end() - 1, std::greater(),
+                           &Driver::current_seconds);
+  return drivers;
+}
+
+TraceAdvice advise_on(std::size_t trace, const SweepResults& results, const Limits& limits) {
+  const auto seconds = [&](std::size_t point) {
+    return *results.points[point].parts[trace].time.total_seconds;
+  };
+  std::size_t own = *results.best;
+  for (std::size_t i = 0; i < results.points.size(); ++i) {
+    if (seconds(i) < seconds(own) && limits.excess(results.points[i].parts[trace]) <= 1) own = i;
+  }
+  return {gain_between(results.current.parts[trace], results.points[*results.best].parts[trace]),
+          own, seconds(own) > 0 ? seconds(*results.best) / seconds(own) - 1 : 0};
+}
+
+std::vector<std::string> at_edge(const SweepResults& results) {
+  const Scenario& best = results.grid[*results.best];
+  std::vector<std::string> names;
+  for (const auto& [name, value] : best.pinned) {
+    bool below = false;
+    bool above = false;
+    for (const Scenario& other : results.grid) {
+      if (other.model != best.model) continue;
+      below |= other.pinned.at(name) < value;
+      above |= other.pinned.at(name) > value;
+    }
+    if (below != above && name != "a") names.push_back(name);
+  }
+  return names;
+}
+
+}  // namespace
+
+// Each part of the change is uncertain by as much as the total is, and the mutator's by more,
+// because its loads are not modelled. Even a change of nothing is not known exactly.
+Gain gain_between(const Result& current, const Result& tuned) {
+  constexpr double of_mutator_change = 0.5;
+  constexpr double of_whole_run = 0.02;
+  const auto& from = current.time;
+  const auto& to = tuned.time;
+  const double factor =
+      *from.total_seconds > 0 ? *from.total_seconds_high / *from.total_seconds - 1 : 0;
+  const double collector = factor * (std::abs(*from.minor_seconds - *to.minor_seconds) +
+                                     std::abs(*from.major_seconds - *to.major_seconds));
+  return {*from.total_seconds - *to.total_seconds,
+          std::hypot(collector, of_mutator_change * (*from.mutator_seconds - *to.mutator_seconds),
+                     of_whole_run * *from.total_seconds)};
+}
+
+Advice advise(const SweepResults& results, const Limits& limits) {
+  const Result current = results.current.whole();
+  const Result& best = results.wholes[*results.best];
+  Advice advice{};
+  add_lines(results.grid[*results.best], best, advice);
+  advice.gain = gain_between(current, best);
+  advice.drivers = drivers_of(current, best);
+  advice.forced_by_off_heap = share_caused_by(current, MinorCause::off_heap);
+  for (std::size_t trace = 0; trace < results.current.parts.size(); ++trace)
+    advice.traces.push_back(advise_on(trace, results, limits));
+  advice.worst_trace =
+      std::ranges::max_element(advice.traces, {}, &TraceAdvice::regret) - advice.traces.begin();
+  advice.at_edge = at_edge(results);
+  return advice;
+}
+
+}  // namespace gcsim

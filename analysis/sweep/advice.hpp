@@ -1,0 +1,44 @@
+// What a sweep's best setting is worth, and how to apply it.
+#pragma once
+
+#include "analysis/sweep/sweep.hpp"
+
+namespace gcsim {
+
+struct Gain {
+  double seconds;  // negative if a limit costs time
+  double error;    // about nine real gains in ten are within this of it
+
+  [[nodiscard]] bool worth_tuning() const { return seconds > error; }
+};
+
+Gain gain_between(const Result& current, const Result& tuned);
+
+struct Driver {
+  std::string name;
+  double current_seconds;
+  double best_seconds;
+};
+
+// How the best setting for all the traces does on one of them.
+struct TraceAdvice {
+  Gain gain;
+  std::size_t own_best;  // the point that is fastest for this trace alone, within the limits
+  double regret;         // how much slower than that it is, as a fraction
+};
+
+struct Advice {
+  std::string environment;  // "OCAMLRUNPARAM=...", or empty if the source must change for all
+  std::string source;       // "Gc.set ...", or empty if the environment is enough
+  Gain gain;
+  std::vector<Driver> drivers;  // the heaviest first
+  double forced_by_off_heap;    // share of the current minor collections
+  std::vector<TraceAdvice> traces;
+  std::size_t worst_trace;
+  std::vector<std::string> at_edge;  // settings for which a wider grid may do better
+};
+
+// There must be a best point.
+Advice advise(const SweepResults& results, const Limits& limits);
+
+}  // namespace gcsim

@@ -1,0 +1,54 @@
+#include "analysis/sweep/point.hpp"
+
+#include <algorithm>
+#include <span>
+
+namespace gcsim {
+namespace {
+
+// `time` and `more_time` weigh the two sides.
+Figure combine(const FigureSpec& spec, Figure figure, double time, Figure more, double more_time) {
+  if (!figure || !more) return {};
+  if (spec.section == "memory" || spec.key == "peak_heap_bytes" || spec.key == "max_seconds")
+    return std::max(*figure, *more);
+  if (spec.key.starts_with("mmu_")) return std::min(*figure, *more);
+  if (spec.section == "pauses" && spec.measure == Measure::seconds) return {};  // percentiles
+  if (spec.measure != Measure::share) return *figure + *more;
+  return time + more_time > 0 ? (*figure * time + *more * more_time) / (time + more_time) : 0;
+}
+
+void add(Tally& tally, const Tally& more) {
+  for (std::size_t i = 0; i < std::min(tally.size(), more.size()); ++i)
+    tally[i].second += more[i].second;
+}
+
+void unite(std::vector<std::string>& items, const std::vector<std::string>& more) {
+  for (const std::string& item : more) {
+    if (std::ranges::count(items, item) == 0) items.push_back(item);
+  }
+}
+
+}  // namespace
+
+Result Point::whole() const {
+  Result sum = parts.front();
+  for (const Result& part : std::span(parts).subspan(1)) {
+    const double time = *sum.time.total_seconds;
+    for (const FigureSpec& spec : figure_specs()) {
+      spec.of(sum) = combine(spec, spec.of(sum), time, spec.of(part), *part.time.total_seconds);
+    }
+    for (const auto tally : {&Result::minor_causes, &Result::major_causes, &Result::work_units,
+                             &Result::activity_seconds}) {
+      add(sum.*tally, part.*tally);
+    }
+    std::erase_if(sum.settings,
+                  [&](const auto& it) { return std::ranges::count(part.settings, it) == 0; });
+    if (part.command != sum.command) sum.command.clear();
+    if (part.engine != sum.engine) sum.engine = "fast";
+    unite(sum.set_by_program, part.set_by_program);
+    unite(sum.warnings, part.warnings);
+  }
+  return sum;
+}
+
+}  // namespace gcsim

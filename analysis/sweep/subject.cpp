@@ -1,0 +1,120 @@
+#include "analysis/sweep/subject.hpp"
+
+#include "traces/json_file.hpp"
+
+namespace gcsim {
+
+Subject::Subject(const std::filesystem::path& path, const PredictionOptions& options,
+                 std::optional<Result> baseline, bool fresh)
+    : trace_(path),
+      digest_(digest_of(path)),
+      saved_(path, digest_, fresh),
+      predictor_(trace_, options),
+      baseline_(std::move(baseline)) {
+  if (options.cache_model) {
+    machine_ = Json{to_json(options.profile)["geometry"], options.cache_sampling}.dump();
+  }
+  note_prices();
+}
+
+void Subject::survey(bool estimating, Tasks& tasks) {
+  if (estimating) {
+    tasks.emplace_back([this] {
+      std::optional<Summary> found = saved_.find_summary();
+      summary_ = found ? std::move(*found) : summarise(trace_);
+      if (!found) saved_.save(summary_);
+    });
+  }
+  tasks.emplace_back([this] { current_ = replayed(current(), false).outcome; });
+}
+
+void Subject::sample(std::span<const Scenario> estimated, Tasks& tasks) {
+  std::map<const Model*, std::vector<Words>> nurseries;
+  for (const Scenario& scenario : estimated) {
+    const Settings settings = settings_at(scenario);
+    if (can_estimate(*scenario.model, settings))
+      nurseries[scenario.model].emplace_back(settings.at("s"));
+  }
+  for (const auto& [model, sizes] : nurseries) {
+    std::vector<Words> sampled;
+    if (model == current().model && can_estimate(*model, current_.settings)) {
+      samples_[model].push_back(current());
+      sampled.push_back(nursery_of(current_));
+    }
+    for (const Words size :
+         missing_samples(predictor_.options().profile.geometry, sizes, sampled)) {
+      const Scenario scenario = sample_scenario(*model, size);
+      samples_[model].push_back(scenario);
+      tasks.emplace_back([this, scenario] { outcome(scenario); });
+    }
+  }
+  if (baseline_) tasks.emplace_back([this] { outcome(scenario_of(*baseline_, trace_.header())); });
+}
+
+void Subject::get_ready() {
+  if (baseline_) predictor_.scale_to(*baseline_, outcome(scenario_of(*baseline_, trace_.header())));
+  note_prices();
+  for (const auto& [model, scenarios] : samples_) {
+    std::vector<Outcome> outcomes;
+    for (const Scenario& scenario : scenarios) outcomes.push_back(outcome(scenario));
+    estimators_.try_emplace(model, predictor_, summary_, std::move(outcomes));
+  }
+}
+
+Result Subject::estimate(const Scenario& scenario) {
+  const Settings settings = settings_at(scenario);
+  const auto estimator = estimators_.find(scenario.model);
+  if (estimator == estimators_.end() || !can_estimate(*scenario.model, settings))
+    return replay(scenario);
+  return estimator->second.estimate(scenario, Words{settings.at("s")});
+}
+
+Result Subject::replay(const Scenario& scenario) {
+  return predictor_.price(scenario, replayed(simplest(scenario), true));
+}
+
+// As they will be at the end of the run.
+Settings Subject::settings_at(const Scenario& scenario) const {
+  LiveSettings live(scenario.model->settings, trace_.header().settings, scenario.pinned);
+  for (const auto& [name, value] : current_.set_by_program) live.program_sets(name, value);
+  return live.values();
+}
+
+// Without the pins that change nothing, so that equal scenarios are replayed once.
+Scenario Subject::simplest(const Scenario& scenario) const {
+  const LiveSettings unpinned(scenario.model->settings, trace_.header().settings, {});
+  Scenario simple = scenario;
+  std::erase_if(simple.pinned, [&](const auto& pin) {
+    return !current_.set_by_program.contains(pin.first) &&
+           unpinned.values().at(pin.first) == pin.second;
+  });
+  return simple;
+}
+
+Replayed Subject::replayed(const Scenario& scenario, bool with_pauses) {
+  const std::string key =
+      fmt::format("{} {} {}", scenario.model->name,
+                  format_settings(scenario.model->settings, scenario.pinned), machine_);
+  const auto serves = [&](const SavedWork::Replay& it) {
+    return !with_pauses || it.prices == prices_;
+  };
+  if (const std::scoped_lock lock(mutex_); replays_.contains(key) && serves(replays_.at(key))) {
+    return replays_.at(key).replayed;
+  }
+  std::optional<SavedWork::Replay> replay = saved_.find_replay(key);
+  if (!replay || !serves(*replay)) {
+    replay = {predictor_.run(scenario), prices_};
+    saved_.save(key, *replay);
+  }
+  const std::scoped_lock lock(mutex_);
+  return (replays_[key] = std::move(*replay)).replayed;
+}
+
+void Subject::note_prices() {
+  const Scale& scale = predictor_.scale();
+  const Json prices{to_json(predictor_.options().profile), scale.minor, scale.major,
+                    scale.mutator_seconds};
+  prices_ = std::to_string(std::hash<Json>()(prices));
+}
+
+}  // namespace gcsim

@@ -1,0 +1,59 @@
+// One trace of a sweep, and both engines for it.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <mutex>
+
+#include "analysis/sweep/saved_work.hpp"
+#include "sim/estimator.hpp"
+
+namespace gcsim {
+
+using Tasks = std::vector<std::function<void()>>;
+
+// Getting ready takes three steps. The first two only add tasks, so that the caller can run those
+// of all its traces side by side.
+class Subject {
+ public:
+  Subject(const std::filesystem::path& path, const PredictionOptions& options,
+          std::optional<Result> baseline, bool fresh);
+
+  [[nodiscard]] const TraceFile& trace() const { return trace_; }
+  [[nodiscard]] const std::string& digest() const { return digest_; }
+  [[nodiscard]] std::string warning() const { return saved_.warning(); }
+  // The recorded run's own settings.
+  [[nodiscard]] Scenario current() const { return {&default_model(trace_.header())}; }
+
+  void survey(bool estimating, Tasks& tasks);
+  // `estimated` is the whole grid, whatever the shard, or is empty.
+  void sample(std::span<const Scenario> estimated, Tasks& tasks);
+  void get_ready();
+
+  // By the fast engine where it applies. Calls of both may run at the same time.
+  [[nodiscard]] Result estimate(const Scenario& scenario);
+  [[nodiscard]] Result replay(const Scenario& scenario);
+
+ private:
+  [[nodiscard]] Settings settings_at(const Scenario& scenario) const;
+  [[nodiscard]] Scenario simplest(const Scenario& scenario) const;
+  Replayed replayed(const Scenario& scenario, bool with_pauses);
+  Outcome outcome(const Scenario& scenario) { return replayed(simplest(scenario), false).outcome; }
+  void note_prices();
+
+  TraceFile trace_;
+  std::string digest_;
+  SavedWork saved_;
+  Predictor predictor_;
+  std::optional<Result> baseline_;
+  std::string machine_;  // what an outcome depends on, besides its scenario
+  std::string prices_;   // and what else pauses do
+  Outcome current_;
+  Summary summary_;
+  std::map<const Model*, std::vector<Scenario>> samples_;
+  std::map<const Model*, Estimator> estimators_;
+  std::mutex mutex_;
+  std::map<std::string, SavedWork::Replay> replays_;
+};
+
+}  // namespace gcsim

@@ -1,0 +1,61 @@
+// Predicts a grid of settings for one trace or several, and finds the best.
+#pragma once
+
+#include <deque>
+
+#include "analysis/sweep/point.hpp"
+#include "analysis/sweep/request.hpp"
+#include "analysis/sweep/subject.hpp"
+
+namespace gcsim {
+
+// Takes every `count`th point, which spreads the slow ones evenly.
+struct Shard {
+  std::size_t number = 1;  // from 1
+  std::size_t count = 1;
+
+  [[nodiscard]] bool has(std::size_t point) const { return point % count == number - 1; }
+};
+
+struct SweepResults {
+  std::vector<Scenario> grid;
+  std::vector<Point> points;
+  std::vector<Result> wholes;  // of the points
+  Point current;
+  std::optional<std::size_t> best;  // by exact replay; absent if none is within the limits
+  std::vector<std::string> warnings;
+};
+
+// These decide how long a sweep takes, and never its results.
+struct Effort {
+  std::size_t jobs = 1;
+  bool fresh = false;  // ignore what earlier sweeps saved
+  Progress progress{};
+};
+
+class Sweep {
+ public:
+  Sweep(SweepRequest request, Effort effort);
+
+  [[nodiscard]] const SweepRequest& request() const { return request_; }
+  [[nodiscard]] std::size_t size() const { return grid_.size(); }
+  [[nodiscard]] std::vector<std::string> digests() const;
+
+  // In the order of the grid.
+  std::vector<Point> evaluate(Shard shard = {});
+  // Takes every shard's points, and replays the most promising ones.
+  SweepResults conclude(std::vector<Point> points);
+
+ private:
+  void get_ready(bool estimating);
+  void run(Tasks tasks, double progress_from, double progress_to);
+  void replay_into(Point& point, const Scenario* scenario, Tasks& tasks);
+
+  SweepRequest request_;
+  Effort effort_;
+  std::deque<Subject> subjects_;
+  std::vector<Scenario> grid_;
+  bool ready_ = false;
+};
+
+}  // namespace gcsim

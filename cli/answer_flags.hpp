@@ -1,0 +1,30 @@
+// The options of the commands that finish a sweep.
+#pragma once
+
+#include "analysis/sweep/answer.hpp"
+#include "cli/command.hpp"
+
+namespace gcsim::cli {
+
+class AnswerFlags {
+ public:
+  // Appends them to a command's own.
+  std::vector<Option> with(std::vector<Option> options);
+
+  // Finds mistakes before the work starts.
+  void check() const;
+  [[nodiscard]] Effort effort(Progress progress) const;
+
+  // Returns the exit status.
+  [[nodiscard]] int deliver(const Answer& answer) const;
+  // `otherwise` is the file to write if none was asked for.
+  void deliver_shard(const Json& document, const std::string& otherwise) const;
+
+ private:
+  bool json_ = false;
+  std::string output_;
+  std::uint64_t jobs_ = 0;
+  bool fresh_ = false;
+};
+
+}  // namespace gcsim::cli

@@ -1,0 +1,111 @@
+#include <boost/algorithm/string.hpp>
+
+#include "analysis/measure.hpp"
+#include "analysis/sweep/shards.hpp"
+#include "cli/answer_flags.hpp"
+#include "cli/console.hpp"
+#include "cli/prediction_flags.hpp"
+
+namespace gcsim::cli {
+namespace {
+
+class SweepCommand final : public Command {
+ public:
+  Description describe() override {
+    return {
+        "sweep", "Predict a grid of settings, and recommend one",
+        "gcsim sweep trace.bin --vary s=32k..8M:25 --vary o=40,80,120 --max-memory 500MiB",
+        answer_.with(prediction_.with(
+            {{"traces", &request_.traces, "One trace, or several to find a setting for all",
+              required},
+             {"--vary", &request_.vary,
+              "A setting and its values, as in o=40,80 or s=32k..8M:25. Repeatable"},
+             {"--set", &request_.set, "Settings that stay fixed"},
+             {"--model", &models_, "Collectors, with commas between (default: the recorded run's)"},
+             {"--max-memory", &max_memory_, "The most resident memory to allow, as in 500MiB"},
+             {"--max-pause", &max_pause_, "The longest pause to allow, as in 20ms"},
+             {"--exact", &request_.exact, "Replay every point in full"},
+             {"--shard", &shard_,
+              "Do part K/N only, for gcsim merge, or none (default: from a Slurm job array)"},
+             {"--verify", &verify_,
+              "Measure the command after -- at the current and the best settings"},
+             {"--runs", &runs_, "Runs at each of those (default: 3)"},
+             {"command", &target_.command, ""}}))};
+  }
+
+  int run() override {
+    const std::optional<Shard> shard = chosen_shard();
+    if (verify_ == target_.command.empty())
+      throw UsageError("--verify and a command after -- go together");
+    if (verify_ && shard) throw UsageError("--verify needs the whole sweep, and this is a shard");
+    if (runs_ == 0 || runs_ > 1000) throw UsageError("--runs must be from 1 to 1000");
+    complete_request();
+    answer_.check();
+
+    std::optional<ProgressBar> bar(std::in_place, "Sweeping");
+    Sweep sweep(request_, answer_.effort(bar->callback()));
+    std::vector<Point> points = sweep.evaluate(shard.value_or(Shard{}));
+    if (shard) {
+      bar.reset();
+      answer_.deliver_shard(shard_document(sweep, *shard, points),
+                            fmt::format("sweep-{}-of-{}.json", shard->number, shard->count));
+      return done;
+    }
+    Answer answer(request_, sweep.conclude(std::move(points)));
+    bar.reset();
+    const bool verified = !verify_ || !answer.advice || verify(answer);
+    const int status = answer_.deliver(answer);
+    return verified ? status : failed;
+  }
+
+ private:
+  [[nodiscard]] std::optional<Shard> chosen_shard() const {
+    if (shard_ == "none") return {};
+    return shard_.empty() ? slurm_shard() : parse_shard(shard_);
+  }
+
+  void complete_request() {
+    for (const std::string& list : models_) {
+      std::vector<std::string> names;
+      boost::split(names, list, [](char c) { return c == ','; });
+      for (const std::string& name : names) request_.models.push_back(boost::trim_copy(name));
+    }
+    if (!max_memory_.empty()) request_.limits.memory_bytes = parse_bytes(max_memory_).real();
+    if (!max_pause_.empty()) request_.limits.pause_seconds = parse_seconds(max_pause_);
+    request_.options = prediction_.options();
+    request_.baselines = prediction_.baselines(request_.traces);
+  }
+
+  bool verify(Answer& answer) {
+    target_.output_to_stderr = true;
+    const std::vector<Settings> both{{}, answer.results.grid[*answer.results.best].pinned};
+    const Measurements real = measure_grid(target_, both, runs_);
+    if (!real.error.empty() || real.wait_status != 0) {
+      say("cannot verify: " + (real.error.empty() ? "the command failed" : real.error));
+      return false;
+    }
+    answer.verification = {real.points[0], real.points[1]};
+    if (request_.traces.size() == 1) {
+      std::ranges::move(mismatches("the command", real.points[0], TraceFile(request_.traces[0])),
+                        std::back_inserter(answer.warnings));
+    }
+    return true;
+  }
+
+  SweepRequest request_;
+  std::vector<std::string> models_;
+  std::string max_memory_;
+  std::string max_pause_;
+  std::string shard_;
+  bool verify_ = false;
+  std::uint64_t runs_ = 3;
+  record::Target target_;
+  PredictionFlags prediction_;
+  AnswerFlags answer_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> sweep_command() { return std::make_unique<SweepCommand>(); }
+
+}  // namespace gcsim::cli
