@@ -35,11 +35,11 @@ function(gcsim_layer name)
   target_link_libraries(gcsim_${name} PUBLIC ${ARGN})
 endfunction()
 
-# Compiles a text file into a target, so that there is no file to lose: FILE.hpp defines NAME.
+# Compiles a text file into a target, so that there is no file to lose: NAME.hpp defines NAME.
 function(gcsim_embed target file name)
   file(READ ${file} text)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
-  file(CONFIGURE OUTPUT ${file}.hpp @ONLY CONTENT
+  file(CONFIGURE OUTPUT ${name}.hpp @ONLY CONTENT
     "inline constexpr const char* @name@ = R\"embedded(@text@)embedded\";\n")
   target_include_directories(${target} PRIVATE ${PROJECT_BINARY_DIR})
 endfunction()

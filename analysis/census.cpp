@@ -6,6 +6,7 @@
 
 #include "analysis/format.hpp"
 #include "heap/lifetimes.hpp"
+#include "traces/json_file.hpp"
 #include "traces/text_names.hpp"
 
 namespace gcsim {

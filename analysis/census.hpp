@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "traces/json_file.hpp"
+#include "traces/json_fwd.hpp"
 #include "traces/reader.hpp"
 
 namespace gcsim {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/compare.hpp"
-#include "traces/json_file.hpp"
+#include "traces/json_fwd.hpp"
 
 namespace gcsim {
 

@@ -8,6 +8,8 @@
 
 namespace gcsim {
 
+constexpr double mebibytes(double bytes) { return bytes / (1 << 20); }
+
 std::string format_count(double count);
 std::string format_bytes(double bytes);
 std::string format_seconds(double seconds);

@@ -1,7 +1,10 @@
 #include "cli/answer_flags.hpp"
 
 #include "analysis/parallel.hpp"
+#include "analysis/pictures/pages.hpp"
 #include "cli/console.hpp"
+#include "traces/error.hpp"
+
 #include "traces/output_file.hpp"
 
 namespace gcsim::cli {
@@ -12,10 +15,13 @@ std::vector<Option> AnswerFlags::with(std::vector<Option> options) {
                   {"--fresh", &fresh_, "Ignore what earlier sweeps saved beside the trace"},
                   {"-o,--output", &output_, "Also write the JSON to this file"},
                   {"--json", &json_, "Print JSON"}});
-  return options;
+  return files_.with(std::move(options));
 }
 
-void AnswerFlags::check() const {
+void AnswerFlags::check(bool shard) const {
+  if (shard && files_.any())
+    throw UsageError("--html and --csv need the whole sweep: give them to gcsim merge");
+  files_.check();
   if (!output_.empty()) check_writable(output_);
 }
 
@@ -25,19 +31,20 @@ Effort AnswerFlags::effort(Progress progress) const {
 }
 
 int AnswerFlags::deliver(const Answer& answer) const {
-  const std::string document = json_ || !output_.empty() ? pretty(to_json(answer)) : "";
+  const std::string document = json_ || !output_.empty() ? to_json_text(answer) : "";
   if (!output_.empty()) write_file(output_, document);
+  files_.write(answer.results.wholes, [&] { return sweep_page(answer); });
   print(json_ ? document : report(answer));
   warn(answer.warnings);
   if (!answer.advice) say("no setting of the grid is within the limits");
   return answer.advice ? done : threshold_missed;
 }
 
-void AnswerFlags::deliver_shard(const Json& document, const std::string& otherwise) const {
-  if (json_) print(pretty(document));
+void AnswerFlags::deliver_shard(const std::string& document, const std::string& otherwise) const {
+  if (json_) print(document);
   if (json_ && output_.empty()) return;
   const std::string& path = output_.empty() ? otherwise : output_;
-  write_file(path, pretty(document));
+  write_file(path, document);
   say(fmt::format("wrote {}. When every shard is done, run gcsim merge on them", path));
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/sweep/answer.hpp"
-#include "cli/command.hpp"
+#include "cli/file_flags.hpp"
 
 namespace gcsim::cli {
 
@@ -12,15 +12,16 @@ class AnswerFlags {
   std::vector<Option> with(std::vector<Option> options);
 
   // Finds mistakes before the work starts.
-  void check() const;
+  void check(bool shard = false) const;
   [[nodiscard]] Effort effort(Progress progress) const;
 
   // Returns the exit status.
   [[nodiscard]] int deliver(const Answer& answer) const;
   // `otherwise` is the file to write if none was asked for.
-  void deliver_shard(const Json& document, const std::string& otherwise) const;
+  void deliver_shard(const std::string& document, const std::string& otherwise) const;
 
  private:
+  FileFlags files_;
   bool json_ = false;
   std::string output_;
   std::uint64_t jobs_ = 0;

@@ -1,7 +1,10 @@
 #include "analysis/compare_report.hpp"
 #include "analysis/measurement_files.hpp"
+#include "analysis/pictures/pages.hpp"
 #include "cli/console.hpp"
+#include "cli/file_flags.hpp"
 #include "cli/prediction_flags.hpp"
+#include "traces/json_file.hpp"
 
 namespace gcsim::cli {
 namespace {
@@ -9,14 +12,15 @@ namespace {
 class Compare final : public Command {
  public:
   Description describe() override {
-    return {"compare", "Replay each measurement's settings, and show predicted beside measured",
-            "gcsim compare trace.bin grid.json --baseline run.json --tolerance 10",
-            flags_.with({{"trace", &trace_, "The trace", required},
-                         {"measurements", &files_, "Files that measure wrote", required},
-                         {"--tolerance", &tolerance_,
-                          "Exit with 3 if an error is larger: a percentage, or as in "
-                          "gc_share=4,promoted_bytes=5"},
-                         {"--json", &json_, "Print JSON"}})};
+    return {
+        "compare", "Replay each measurement's settings, and show predicted beside measured",
+        "gcsim compare trace.bin grid.json --baseline run.json --tolerance 10",
+        flags_.with(outputs_.with({{"trace", &trace_, "The trace", required},
+                                   {"measurements", &files_, "Files that measure wrote", required},
+                                   {"--tolerance", &tolerance_,
+                                    "Exit with 3 if an error is larger: a percentage, or as in "
+                                    "gc_share=4,promoted_bytes=5"},
+                                   {"--json", &json_, "Print JSON"}}))};
   }
 
   int run() override {
@@ -26,8 +30,13 @@ class Compare final : public Command {
     for (const std::string& file : files_) {
       std::ranges::move(load_measurements(file, trace.header()), std::back_inserter(measurements));
     }
+    outputs_.check();
     const Comparison comparison =
         compare(flags_.predictor(trace), measurements, ProgressBar("Replaying").callback());
+    std::vector<Result> rows;
+    for (const ComparedPoint& point : comparison.points)
+      rows.insert(rows.end(), {point.predicted, point.measured});
+    outputs_.write(rows, [&] { return compare_page(comparison); });
     print(json_ ? pretty(to_json(comparison)) : report(comparison));
     warn(comparison.warnings);
     if (tolerances.empty()) return done;
@@ -42,6 +51,7 @@ class Compare final : public Command {
   std::string tolerance_;
   bool json_ = false;
   PredictionFlags flags_;
+  FileFlags outputs_;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "analysis/census.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
+#include "traces/json_file.hpp"
 
 namespace gcsim::cli {
 namespace {

@@ -1,6 +1,7 @@
 #include "analysis/sweep/shards.hpp"
 #include "cli/answer_flags.hpp"
 #include "cli/console.hpp"
+#include "traces/error.hpp"
 
 namespace gcsim::cli {
 namespace {

@@ -1,6 +1,8 @@
+#include "analysis/pictures/pages.hpp"
 #include "analysis/report.hpp"
 #include "analysis/result_json.hpp"
 #include "cli/console.hpp"
+#include "cli/file_flags.hpp"
 #include "cli/prediction_flags.hpp"
 
 namespace gcsim::cli {
@@ -11,29 +13,50 @@ class Replay final : public Command {
   Description describe() override {
     return {"replay", "Predict what the collector would cost at one setting",
             "gcsim replay trace.bin --set s=1M,o=200",
-            flags_.with({{"trace", &trace_, "The trace", required},
-                         {"--model", &model_, "The collector (default: the recorded run's)"},
-                         {"--set", &settings_, "Settings, which win over the program's own"},
-                         {"--json", &json_, "Print JSON"}})};
+            flags_.with(files_.with(
+                {{"trace", &trace_, "The trace", required},
+                 {"--model", &model_, "The collector (default: the recorded run's)"},
+                 {"--set", &settings_, "Settings, which win over the program's own"},
+                 {"--timeline", &timeline_, "Also write every collection, for Perfetto to open"},
+                 {"--json", &json_, "Print JSON"}}))};
   }
 
   int run() override {
     const TraceFile trace(trace_);
     const Model& model = model_.empty() ? default_model(trace.header()) : find_model(model_);
     const Scenario scenario{&model, parse_settings(model.settings, settings_)};
-    const Predictor predictor = flags_.predictor(trace);
-    const Result result = predictor.predict(scenario, ProgressBar("Replaying").callback());
+    files_.check();
+    const Result result = predict(flags_.predictor(trace), scenario);
+    files_.write({&result, 1}, [&] {
+      return replay_page(result, sketch_,
+                         take_census(trace, ProgressBar("Finding lifetimes").callback()));
+    });
     print(json_ ? pretty(to_json(result)) : report(result));
     warn(result.warnings);
     return done;
   }
 
  private:
+  Result predict(const Predictor& predictor, const Scenario& scenario) {
+    std::optional<TimelineFile> file;
+    if (!timeline_.empty()) file.emplace(timeline_);
+    Result result = predictor.predict(scenario, ProgressBar("Replaying").callback(),
+                                      [&](const TimedCollection& collection) {
+                                        sketch_.add(collection);
+                                        if (file) file->add(collection);
+                                      });
+    if (file) file->commit();
+    return result;
+  }
+
   std::string trace_;
   std::string model_;
   std::vector<std::string> settings_;
   bool json_ = false;
+  std::string timeline_;
   PredictionFlags flags_;
+  FileFlags files_;
+  TimelineSketch sketch_;
 };
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include "cli/answer_flags.hpp"
 #include "cli/console.hpp"
 #include "cli/prediction_flags.hpp"
+#include "traces/error.hpp"
 
 namespace gcsim::cli {
 namespace {
@@ -40,7 +41,7 @@ class SweepCommand final : public Command {
     if (verify_ && shard) throw UsageError("--verify needs the whole sweep, and this is a shard");
     if (runs_ == 0 || runs_ > 1000) throw UsageError("--runs must be from 1 to 1000");
     complete_request();
-    answer_.check();
+    answer_.check(shard.has_value());
 
     std::optional<ProgressBar> bar(std::in_place, "Sweeping");
     Sweep sweep(request_, answer_.effort(bar->callback()));

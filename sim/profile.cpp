@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <numeric>
 
-#include "sim/default_profile.json.hpp"
+#include "sim/default_profile_json.hpp"
 #include "traces/json_file.hpp"
 
 namespace gcsim {

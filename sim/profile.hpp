@@ -3,12 +3,13 @@
 
 #include <filesystem>
 #include <map>
-#include <nlohmann/json_fwd.hpp>
+
 #include <string>
 
 #include "heap/models.hpp"
 #include "sim/geometry.hpp"
 #include "sim/ledger.hpp"
+#include "traces/json_fwd.hpp"
 
 namespace gcsim {
 
@@ -68,8 +69,8 @@ struct Profile {
 Profile default_profile();
 // What the file leaves out is taken from the default.
 Profile load_profile(const std::filesystem::path& path);
-Profile profile_from_json(const nlohmann::ordered_json& in);
-nlohmann::ordered_json to_json(const Profile& profile);
+Profile profile_from_json(const Json& in);
+Json to_json(const Profile& profile);
 // Rounded, for people to read.
 std::string to_json_text(const Profile& profile);
 

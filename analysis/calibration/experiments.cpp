@@ -6,8 +6,8 @@
 #include <fstream>
 #include <sstream>
 
-#include "analysis/calibration/kernels.ml.hpp"
 #include "analysis/format.hpp"
+#include "analysis/kernels_source.hpp"
 #include "analysis/measure.hpp"
 #include "analysis/parallel.hpp"
 #include "sim/predictor.hpp"

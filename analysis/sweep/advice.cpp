@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace gcsim {
@@ -57,13 +58,14 @@ std::vector<Driver> drivers_of(const Result& current, const Result& best) {
   return drivers;
 }
 
-TraceAdvice advise_on(std::size_t trace, const SweepResults& results, const Limits& limits) {
+TraceAdvice advise_on(std::size_t trace, const SweepResults& results) {
   const auto seconds = [&](std::size_t point) {
     return *results.points[point].parts[trace].time.total_seconds;
   };
   std::size_t own = *results.best;
   for (std::size_t i = 0; i < results.points.size(); ++i) {
-    if (seconds(i) < seconds(own) && limits.excess(results.points[i].parts[trace]) <= 1) own = i;
+    if (seconds(i) < seconds(own) && results.limits.excess(results.points[i].parts[trace]) <= 1)
+      own = i;
   }
   return {gain_between(results.current.parts[trace], results.points[*results.best].parts[trace]),
           own, seconds(own) > 0 ? seconds(*results.best) / seconds(own) - 1 : 0};
@@ -103,7 +105,7 @@ Gain gain_between(const Result& current, const Result& tuned) {
                      of_whole_run * *from.total_seconds)};
 }
 
-Advice advise(const SweepResults& results, const Limits& limits) {
+Advice advise(const SweepResults& results) {
   const Result current = results.current.whole();
   const Result& best = results.wholes[*results.best];
   Advice advice{};
@@ -112,7 +114,7 @@ Advice advise(const SweepResults& results, const Limits& limits) {
   advice.drivers = drivers_of(current, best);
   advice.forced_by_off_heap = share_caused_by(current, MinorCause::off_heap);
   for (std::size_t trace = 0; trace < results.current.parts.size(); ++trace)
-    advice.traces.push_back(advise_on(trace, results, limits));
+    advice.traces.push_back(advise_on(trace, results));
   advice.worst_trace =
       std::ranges::max_element(advice.traces, {}, &TraceAdvice::regret) - advice.traces.begin();
   advice.at_edge = at_edge(results);

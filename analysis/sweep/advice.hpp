@@ -39,6 +39,6 @@ struct Advice {
 };
 
 // There must be a best point.
-Advice advise(const SweepResults& results, const Limits& limits);
+Advice advise(const SweepResults& results);
 
 }  // namespace gcsim

@@ -56,13 +56,13 @@ Answer::Answer(SweepRequest asked, SweepResults found)
     : request(std::move(asked)),
       results(std::move(found)),
       frontier(gcsim::frontier(results.wholes)) {
-  if (results.best) advice = advise(results, request.limits);
+  if (results.best) advice = advise(results);
   warnings =
       results.best ? results.wholes[*results.best].warnings : results.current.whole().warnings;
   warnings.insert(warnings.end(), results.warnings.begin(), results.warnings.end());
 }
 
-Json to_json(const Answer& answer) {
+std::string to_json_text(const Answer& answer) {
   const SweepResults& results = answer.results;
   Json out{{"schema", result_schema},
            {"kind", "sweep"},
@@ -77,9 +77,9 @@ Json to_json(const Answer& answer) {
   }
   out["current"] = to_json(results.current.whole());
   out["limits"] = Json::object();
-  if (const Figure bytes = answer.request.limits.memory_bytes)
+  if (const Figure bytes = answer.results.limits.memory_bytes)
     out["limits"]["memory_bytes"] = std::llround(*bytes);
-  if (const Figure seconds = answer.request.limits.pause_seconds)
+  if (const Figure seconds = answer.results.limits.pause_seconds)
     out["limits"]["pause_seconds"] = *seconds;
   for (std::size_t trace = 0; trace < answer.request.traces.size(); ++trace)
     out["traces"].push_back(trace_json(answer, trace));
@@ -89,7 +89,7 @@ Json to_json(const Answer& answer) {
                            {"gain", to_json(real->gain())}};
   }
   out["warnings"] = answer.warnings;
-  return out;
+  return pretty(out);
 }
 
 }  // namespace gcsim

@@ -25,6 +25,6 @@ struct Answer {
 };
 
 std::string report(const Answer& answer);
-Json to_json(const Answer& answer);
+std::string to_json_text(const Answer& answer);
 
 }  // namespace gcsim

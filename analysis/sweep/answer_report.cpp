@@ -50,7 +50,7 @@ std::string points_table(const Answer& answer) {
   for (const std::size_t i : rows_to_show(answer)) {
     const Result& point = results.wholes[i];
     add(point, i == results.best                         ? "best"
-               : answer.request.limits.excess(point) > 1 ? "over the limit"
+               : answer.results.limits.excess(point) > 1 ? "over the limit"
                                                          : "");
   }
   if (results.wholes.size() <= most_rows) return table.text();
@@ -79,9 +79,9 @@ std::string verdict(const Answer& answer) {
   const Result current = answer.results.current.whole();
   const Result& best = answer.results.wholes[*answer.results.best];
   std::string text =
-      fmt::format("The fastest{} is {}. It {}.\n", limits_text(answer.request.limits),
+      fmt::format("The fastest{} is {}. It {}.\n", limits_text(answer.results.limits),
                   label(answer, best), change_text(advice.gain, current));
-  if (answer.request.limits.excess(current) > 1) {
+  if (answer.results.limits.excess(current) > 1) {
     text += "The current settings are over the limit.\n";
   } else if (!advice.gain.worth_tuning() && best.model == current.model) {
     text += advice.gain.seconds < -advice.gain.error
@@ -138,7 +138,7 @@ std::string report(const Answer& answer) {
   std::vector<std::string> parts{points_table(answer)};
   if (!answer.advice) {
     parts.push_back(
-        fmt::format("No setting of the grid runs{}.\n", limits_text(answer.request.limits)));
+        fmt::format("No setting of the grid runs{}.\n", limits_text(answer.results.limits)));
   } else {
     parts.push_back(drivers_table(*answer.advice));
     if (answer.request.traces.size() > 1) parts.push_back(traces_table(answer));

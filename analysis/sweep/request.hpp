@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "sim/predictor.hpp"
-#include "traces/json_file.hpp"
+#include "traces/json_fwd.hpp"
 
 namespace gcsim {
 

@@ -38,8 +38,8 @@ class SavedWork {
 
  private:
   [[nodiscard]] std::filesystem::path path_of(const std::string& key) const;
-  [[nodiscard]] std::optional<nlohmann::ordered_json> find(const std::string& key) const;
-  void put(const std::string& key, const nlohmann::ordered_json& entry);
+  [[nodiscard]] std::optional<Json> find(const std::string& key) const;
+  void put(const std::string& key, const Json& entry);
 
   std::filesystem::path folder_;
   std::string prefix_;

@@ -59,7 +59,7 @@ std::optional<Shard> slurm_shard() {
   return shard;
 }
 
-Json shard_document(const Sweep& sweep, Shard shard, const std::vector<Point>& points) {
+std::string shard_document(const Sweep& sweep, Shard shard, const std::vector<Point>& points) {
   Json out{{"schema", result_schema},
            {"kind", "shard"},
            {"shard", shard.number},
@@ -72,7 +72,7 @@ Json shard_document(const Sweep& sweep, Shard shard, const std::vector<Point>& p
   for (const Point& point : points) {
     for (const Result& part : point.parts) out["points"].push_back(to_json(part));
   }
-  return out;
+  return pretty(out);
 }
 
 MergedShards merge_shards(std::span<const std::string> files) {

@@ -12,7 +12,7 @@ Shard parse_shard(const std::string& text);
 // Absent outside a Slurm job array. Throws UsageError if the array has gaps.
 std::optional<Shard> slurm_shard();
 
-Json shard_document(const Sweep& sweep, Shard shard, const std::vector<Point>& points);
+std::string shard_document(const Sweep& sweep, Shard shard, const std::vector<Point>& points);
 
 struct MergedShards {
   SweepRequest request;

@@ -41,7 +41,7 @@ std::vector<Point> Sweep::evaluate(Shard shard) {
 
 SweepResults Sweep::conclude(std::vector<Point> points) {
   get_ready(false);
-  SweepResults results{grid_, std::move(points), {}, {}, {}, {}};
+  SweepResults results{grid_, std::move(points), {}, {}, request_.limits, {}, {}};
   for (const Point& point : results.points) results.wholes.push_back(point.whole());
   Shortlist shortlist(results.wholes, request_.limits);
   Tasks tasks;

@@ -22,6 +22,7 @@ struct SweepResults {
   std::vector<Point> points;
   std::vector<Result> wholes;  // of the points
   Point current;
+  Limits limits;
   std::optional<std::size_t> best;  // by exact replay; absent if none is within the limits
   std::vector<std::string> warnings;
 };
