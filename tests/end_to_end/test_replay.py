@@ -16,8 +16,7 @@ class Replay(case.Case):
         gcsim.run("import", text, "-o", copy).checked()
         before, after = (gcsim.replay(trace, "s=32k") for trace in (self.trace, copy))
         self.assertGreater(before["counts"]["minor_collections"], 0)
-        for part in ("model", "settings", "counts", "work"):
-            self.assertEqual(after[part], before[part])
+        self.assertEqual(after, before)
 
     def test_same_trace_and_settings_give_the_same_result(self):
         self.record(programs.system().program("weak_tables"))

@@ -54,7 +54,12 @@ TEST_F(TextTrace, RandomRecordsSurviveExportAndImport) {
 
 TEST_F(TextTrace, UsersTextStaysText) {
   const TraceHeader header{"a # b", {"", "x=1", "\"\\", "one\nepoch", "café"}, {{"s s", 7}}};
-  TraceRecords{}.save(scratch / "original.bin", header, {false, 1.0 / 3, Bytes{5}, {"a\r\nb", ""}});
+  const TraceEnding ending{.complete = false,
+                           .mutator_seconds = 1.0 / 3,
+                           .other_memory = Bytes{5},
+                           .recorder = {{"seconds", 1e-7 / 3}, {"a b", 1e17}, {"writes", 0}},
+                           .warnings = {"a\r\nb", ""}};
+  TraceRecords{}.save(scratch / "original.bin", header, ending);
   EXPECT_TRUE(imported(exported(scratch / "original.bin")).all.empty());
   EXPECT_EQ(scratch.read("out.bin"), scratch.read("original.bin"));
 }
@@ -164,6 +169,7 @@ TEST_F(TextTrace, RefusesBadSyntax) {
   expect_refused("event party", 1, "use one of off_heap");
   expect_refused("event set name=" + std::string(4097, 'n'), 1, "longer than 4096");
   expect_refused("mutator_seconds nan", 1, "number of seconds");
+  expect_refused("recorder seconds -1", 1, "expected a number");
   expect_refused("warning \"open", 1, "not closed");
   expect_refused(R"(warning "\q")", 1, "backslash");
   expect_refused("# old Mac\repoch\r", 1, "carriage return");

@@ -53,7 +53,7 @@ TEST_F(TraceFormat, KeepsHeaderAndSummary) {
                  {},
                  {}});
   records.save(path, {"ocaml-4.13", {"prog", "a b"}, {{"s", 262144}}},
-               {false, 0.1, Bytes{99}, {"killed"}});
+               {false, 0.1, Bytes{99}, {{"seconds", 0.25}}, {"killed"}});
 
   const TraceFile file(path);
   EXPECT_EQ(file.header().runtime, "ocaml-4.13");
@@ -67,6 +67,7 @@ TEST_F(TraceFormat, KeepsHeaderAndSummary) {
   EXPECT_FALSE(summary.ending.complete);
   EXPECT_EQ(summary.ending.mutator_seconds, 0.1);
   EXPECT_EQ(summary.ending.other_memory, Bytes{99});
+  EXPECT_THAT(summary.ending.recorder, testing::ElementsAre(testing::Pair("seconds", 0.25)));
   EXPECT_THAT(summary.ending.warnings, testing::ElementsAre("killed"));
 }
 
@@ -106,7 +107,9 @@ TEST_F(TraceFormat, RefusesRecordsThatAReplayCouldNotTrust) {
   const EpochTotals totals{Bytes{16}, 1, 0, Bytes{}};
   expect_refused({totals, {{Bytes{16}, 1}}, {ObjectId{3}}, {}, {}}, "not yet allocated");
   expect_refused({totals, {{Bytes{24}}}, {}, {}, {}}, "more survives");
-  expect_refused({totals, {{Bytes{8}, 1}}, {ObjectId::null}, {}, {}}, "slots exceed");
+  expect_refused({totals, {{Bytes{8}, 1}}, {ObjectId::null}, {}, {}}, "two words");
+  expect_refused({totals, {{Bytes{16}, 2}}, std::vector(2, ObjectId::null), {}, {}},
+                 "slots exceed");
   expect_refused({totals, {}, {}, {Write{}}, {}}, "no object");
   expect_refused({totals, {}, {}, {}, {RootChange{}}}, "root that does not exist");
 }
