@@ -16,6 +16,11 @@ class ProfileFile : public testing::Test {
     return R"({"schema": 1, "kind": "profile", )" + members + "}";
   }
 
+  static std::string with_costs(const std::string& members) {
+    return with(R"("costs": {"ocaml-4": {)" + members + "}}");
+  }
+  static Costs& costs(Profile& profile) { return profile.families.at("ocaml-4"); }
+
   Scratch scratch;
   std::string path = scratch / "profile.json";
 };
@@ -23,24 +28,25 @@ class ProfileFile : public testing::Test {
 TEST_F(ProfileFile, RoundTrips) {
   Profile profile = default_profile();
   profile.machine = "a synthetic CPU";
-  profile.calibrated = true;
+  costs(profile).calibrated = true;
   profile.hertz = 2e9;
   profile.geometry.tlb_entries = 64;
-  profile.cycles.work[ordinal(Work::slice)] = 12.25;
-  profile.cycles.stalls[ordinal(Activity::marking)][2] = 77.5;
-  const Profile loaded = load(to_json_text(profile));
+  costs(profile).cycles.work[ordinal(Work::slice)] = 12.25;
+  costs(profile).cycles.stalls[ordinal(Activity::marking)][2] = 77.5;
+  Profile loaded = load(to_json_text(profile));
   EXPECT_EQ(to_json_text(loaded), to_json_text(profile));
   EXPECT_EQ(loaded.geometry, profile.geometry);
-  EXPECT_EQ(loaded.cycles.work[ordinal(Work::slice)], 12.25);
-  EXPECT_EQ(loaded.cycles.stalls[ordinal(Activity::marking)][2], 77.5);
+  EXPECT_EQ(costs(loaded).cycles.work[ordinal(Work::slice)], 12.25);
+  EXPECT_EQ(costs(loaded).cycles.stalls[ordinal(Activity::marking)][2], 77.5);
 }
 
 TEST_F(ProfileFile, WhatIsLeftOutComesFromTheDefault) {
   Profile expected = default_profile();
-  expected.calibrated = false;
-  expected.cycles.work[ordinal(Work::barrier)] = 3;
+  costs(expected).calibrated = false;
+  costs(expected).cycles.work[ordinal(Work::barrier)] = 3;
   expected.geometry.prefetch = false;
-  const Profile loaded = load(with(R"("cycles": {"barrier": 3}, "geometry": {"prefetch": false})"));
+  const Profile loaded = load(with(R"("costs": {"ocaml-4": {"cycles": {"barrier": 3}}},
+                                      "geometry": {"prefetch": false})"));
   EXPECT_EQ(to_json_text(loaded), to_json_text(expected));
 }
 
@@ -53,9 +59,10 @@ TEST_F(ProfileFile, ErrorsNameTheFileAndTheCause) {
       {R"({"schema": 99, "kind": "profile"})", "schema 99"},
       {with(R"("hertz": 5)"), "hertz"},
       {with(R"("hertz": "fast")"), "must be number"},
-      {with(R"("cycles": {"barier": 1})"), "no cost named 'barier'"},
-      {with(R"("cycles": {"barrier": -1})"), "barrier must be from 0"},
-      {with(R"("stall_cycles": {"mark_slice": {"l9_miss": 1}})"), "l9_miss"},
+      {with_costs(R"("cycles": {"barier": 1})"), "no cost named 'barier'"},
+      {with_costs(R"("cycles": {"barrier": -1})"), "barrier must be from 0"},
+      {with_costs(R"("stall_cycles": {"mark_slice": {"l9_miss": 1}})"), "l9_miss"},
+      {with(R"("costs": {"cobol": {}})"), "cobol"},
       {with(R"("geometry": {"l1": {"ways": 0}})"), "0 ways"}};
   for (const auto& mistake : causes) {
     EXPECT_THAT([&] { load(mistake.first); }, fails_at(path, mistake.second));
