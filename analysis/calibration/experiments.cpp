@@ -135,8 +135,8 @@ std::vector<Experiment> run_experiments(const fs::path& ocamlopt, const MemoryGe
     for (Trial& trial : experiments[i].trials) {
       trial.replayed = replay(trace, {experiments[i].model, trial.settings},
                               CacheModel{geometry, PredictionOptions{}.cache_sampling});
-      // Counts repeat, so the two settings at which the collector is busiest are enough.
-      if (options.callgrind && trial.settings.at("o") < 100)
+      // Counts repeat, and callgrind is slow, so one setting of each kernel will do.
+      if (options.callgrind && &trial == &experiments[i].trials[i % 3])
         count_instructions({{program, kernel}}, directory / (kernel + ".out"), trial);
     }
   });
