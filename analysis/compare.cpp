@@ -3,6 +3,7 @@
 #include <boost/algorithm/string.hpp>
 #include <charconv>
 #include <mutex>
+#include <set>
 
 #include "analysis/format.hpp"
 #include "analysis/parallel.hpp"
@@ -30,10 +31,11 @@ double parse_percent(std::string text) {
 }
 
 bool within(const Difference& difference, double tolerance) {
+  constexpr double rounding = 1e-12;  // 110 / 100 - 1 comes out above 0.1
   const double gap = std::abs(difference.predicted - difference.measured);
   if (gap <= difference.noise.value_or(0)) return true;
   if (difference.spec->key.ends_with("collections") && gap <= 1) return true;
-  return difference.error() && std::abs(*difference.error()) <= tolerance;
+  return difference.error() && std::abs(*difference.error()) <= tolerance + rounding;
 }
 
 }  // namespace
@@ -104,14 +106,14 @@ Tolerances parse_tolerances(const std::string& text) {
   for (const std::string& item : items) {
     if (const std::size_t equals = item.find('='); equals != std::string::npos) {
       const FigureSpec& spec = figure_spec(boost::trim_copy(item.substr(0, equals)));
-      tolerances[std::string(spec.key)] = parse_percent(item.substr(equals + 1));
+      tolerances[std::string(spec.key)] = {parse_percent(item.substr(equals + 1)), true};
       continue;
     }
     if (&item != &items.front())
       throw UsageError("--tolerance {}: a plain number comes first, with a decimal point", text);
     for (const char* key : {"minor_collections", "major_collections", "promoted_bytes",
                             "peak_heap_bytes", "gc_share"}) {
-      tolerances[key] = parse_percent(item);
+      tolerances[key] = {parse_percent(item), false};
     }
   }
   return tolerances;
@@ -119,20 +121,26 @@ Tolerances parse_tolerances(const std::string& text) {
 
 std::vector<std::string> misses(const Comparison& comparison, const Tolerances& tolerances) {
   std::vector<std::string> lines;
-  std::size_t checked = 0;
+  std::set<std::string_view> checked;
   for (const ComparedPoint& point : comparison.points) {
     for (const Difference& it : point.judged()) {
       const auto tolerance = tolerances.find(it.spec->key);
       if (tolerance == tolerances.end()) continue;
-      ++checked;
-      if (within(it, tolerance->second)) continue;
+      checked.insert(it.spec->key);
+      if (within(it, tolerance->second.error)) continue;
       lines.push_back(fmt::format("at {}, {} is predicted as {} and measured as {}",
                                   describe_settings(point.predicted), it.spec->key,
                                   format_figure(it.predicted, it.spec->measure),
                                   format_figure(it.measured, it.spec->measure)));
     }
   }
-  if (checked == 0) throw Error("the measurements have none of the figures that --tolerance names");
+  for (const auto& [key, tolerance] : tolerances) {
+    if (checked.contains(key) || (!tolerance.named && !checked.empty())) continue;
+    throw Error(
+        "--tolerance cannot check {}: no point has it both predicted and measured, apart "
+        "from the baseline's",
+        key);
+  }
   return lines;
 }
 

@@ -47,12 +47,19 @@ struct Comparison {
 Comparison compare(const Predictor& predictor, std::span<const Result> measurements,
                    const Progress& progress = {});
 
-// The largest error allowed, by a figure's key.
-using Tolerances = std::map<std::string, double, std::less<>>;
+struct Tolerance {
+  double error;  // the largest allowed
+  bool named;    // by the user, who then counts on its being checked
+
+  friend bool operator==(const Tolerance&, const Tolerance&) = default;
+};
+// By a figure's key.
+using Tolerances = std::map<std::string, Tolerance, std::less<>>;
 // Of "10", for the main counts and the share, or of "gc_share=4,promoted_bytes=5%". Both are in
 // percent, which for a share means points. Throws UsageError.
 Tolerances parse_tolerances(const std::string& text);
 // A line for each miss. An error within the measurement's noise, or of one collection, is none.
+// Throws an Error if nothing, or not every named figure, could be checked.
 std::vector<std::string> misses(const Comparison& comparison, const Tolerances& tolerances);
 
 }  // namespace gcsim

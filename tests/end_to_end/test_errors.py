@@ -8,12 +8,6 @@ class Errors(case.Case):
         super().setUp()
         gcsim.synth("table", self.trace, "--allocate", "8MiB")
 
-    def assert_error(self, status, cause, *arguments):
-        run = gcsim.run(*arguments)
-        self.assertEqual((run.status, run.stdout), (status, b""), run.stderr)
-        self.assertEqual(len(run.stderr.splitlines()), 1, run.stderr)
-        self.assertRegex(run.stderr, cause)
-
     def assert_unreadable(self, cause):
         for command in (["replay"], ["info"], ["export", "-o", self.scratch / "out.txt"]):
             with self.subTest(command=command[0]):

@@ -20,5 +20,12 @@ class Case(unittest.TestCase):
         self.assertEqual(recorded.differences(plain), [], recorded.run.stderr)
         return recorded.run
 
+    def assert_error(self, status: int, cause: str, *arguments: str | Path) -> None:
+        """Checks that gcsim fails with one line that matches `cause`, and prints nothing else."""
+        run = gcsim.run(*arguments)
+        self.assertEqual((run.status, run.stdout), (status, b""), run.stderr)
+        self.assertEqual(len(run.stderr.splitlines()), 1, run.stderr)
+        self.assertRegex(run.stderr, cause)
+
     def traces(self) -> list[str]:
         return sorted(path.name for path in self.scratch.glob("trace*"))

@@ -10,11 +10,13 @@ from .workload import Workload
 
 # What a program needs beyond the standard library.
 _LINK_FLAGS = {
+    "compiler": ("-I", "+compiler-libs", "ocamlcommon.cmxa", "ocamloptcomp.cmxa"),
     "dynamic_link": ("-linkall", "dynlink.cmxa"),
     "forks": ("unix.cmxa",),
     "print_environment": ("unix.cmxa",),
     "self_kill": ("unix.cmxa",),
     "system_threads": ("-I", "+threads", "unix.cmxa", "threads.cmxa"),
+    "timed_collections": ("unix.cmxa",),
 }
 
 

@@ -15,11 +15,15 @@ WORD_BYTES = 8
 def measure(workload: Workload, setting: str = "") -> Counts:
     """Runs the workload with `setting` in OCAMLRUNPARAM."""
     parameters = ",".join(filter(None, [setting, "v=0x400"]))
-    stderr = workload.run(env={"OCAMLRUNPARAM": parameters}).run.checked().stderr
+    return printed_by(workload.run(env={"OCAMLRUNPARAM": parameters}).run.checked())
+
+
+def printed_by(run: process.Run) -> Counts:
+    """The counters that v=0x400 makes the runtime print at exit."""
     # Children print their statistics too. The parent's come last, and so win.
-    stats = {name: int(value) for name, value in re.findall(r"^(\w+): (\d+)$", stderr, re.M)}
+    stats = {name: int(value) for name, value in re.findall(r"^(\w+): (\d+)$", run.stderr, re.M)}
     if "top_heap_words" not in stats:
-        raise process.Failure(f"{workload.name} printed no GC statistics\n{stderr}")
+        raise process.Failure(f"{run.command} printed no GC statistics\n{run.stderr}")
     return {
         "minor_collections": stats["minor_collections"],
         "major_collections": stats["major_collections"],

@@ -1,6 +1,9 @@
-// A round trip passes even if the writer and the reader change together. A stored trace does not.
+// A round trip passes even if the writer and the reader change together. A stored file does not.
 #include <gmock/gmock.h>
 
+#include "analysis/measurement_files.hpp"
+#include "analysis/result_json.hpp"
+#include "sim/profile.hpp"
 #include "traces/reader.hpp"
 
 namespace gcsim {
@@ -37,6 +40,13 @@ struct Digest final : TraceSink {
   }
 };
 
+// Later versions may write more, but must keep every value of the stored file.
+void expect_whole(const std::filesystem::path& stored, const Json& rewritten) {
+  const Json before = parse_json_file(stored).flatten();
+  const Json after = rewritten.flatten();
+  for (const auto& [key, value] : before.items()) EXPECT_EQ(after.value(key, Json()), value) << key;
+}
+
 TraceFile version_1() { return TraceFile(GCSIM_FIXTURES "/trace-v1.bin"); }
 
 TEST(Fixture, Version1HasItsHeader) {
@@ -64,6 +74,20 @@ TEST(Fixture, Version1HasItsRecords) {
   EXPECT_EQ(digest.epochs, 29U);
   EXPECT_EQ(digest.events, 15U);
   EXPECT_EQ(digest.value, 0x7e3b2d62b63a057bU);
+}
+
+TEST(Fixture, MeasurementOfVersion1OpensWhole) {
+  const char* path = GCSIM_FIXTURES "/measurement-v1.json";
+  const Result result = load_baseline(path, version_1().header());
+  EXPECT_EQ(result.runs, 3U);
+  EXPECT_EQ(result.settings.at("o"), 150U);
+  EXPECT_EQ(result.counts.compactions, 4);
+  expect_whole(path, to_json(result));
+}
+
+TEST(Fixture, ProfileOfVersion1OpensWhole) {
+  const char* path = GCSIM_FIXTURES "/profile-v1.json";
+  expect_whole(path, Json::parse(to_json_text(load_profile(path))));
 }
 
 }  // namespace

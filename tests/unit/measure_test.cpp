@@ -1,0 +1,103 @@
+#include "analysis/measure.hpp"
+
+#include <gmock/gmock.h>
+#include <linux/perf_event.h>
+
+#include "analysis/calibration/experiments.hpp"
+#include "analysis/format.hpp"
+#include "tests/unit/scratch.hpp"
+
+namespace gcsim {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+std::vector<Result> runs_of(std::initializer_list<double> seconds) {
+  std::vector<Result> runs;
+  for (const double value : seconds) runs.emplace_back().time.gc_seconds = value;
+  return runs;
+}
+
+TEST(CombineRuns, TakesTheMedianAndHalfTheMiddleRange) {
+  const Result combined = combine_runs(runs_of({4, 1000, 1, 7, 2}));
+  EXPECT_EQ(combined.runs, 5);
+  EXPECT_EQ(combined.time.gc_seconds, 4);
+  EXPECT_THAT(combined.spread, ElementsAre(testing::Pair("time.gc_seconds", 2.5)));
+  EXPECT_EQ(combine_runs(runs_of({1, 2})).time.gc_seconds, 1.5);
+}
+
+TEST(CombineRuns, OneRunHasNoSpread) {
+  const Result combined = combine_runs(runs_of({3}));
+  EXPECT_EQ(combined.time.gc_seconds, 3);
+  EXPECT_TRUE(combined.spread.empty());
+}
+
+TEST(CombineRuns, AFigureThatOneRunLacksIsAbsent) {
+  std::vector<Result> runs = runs_of({1, 2, 3});
+  runs[0].work.cycles = runs[1].work.cycles = 5;
+  const Result combined = combine_runs(runs);
+  EXPECT_EQ(combined.work.cycles, Figure{});
+  EXPECT_FALSE(combined.spread.contains("work.cycles"));
+}
+
+// Software events stand in for the hardware ones, which virtual machines seldom offer.
+class MeasureOnce : public testing::Test {
+ protected:
+  static constexpr record::CounterEvent nothing{PERF_TYPE_SOFTWARE, PERF_COUNT_SW_DUMMY};
+  static constexpr record::CounterEvent nanoseconds{PERF_TYPE_SOFTWARE, PERF_COUNT_SW_TASK_CLOCK};
+
+  void SetUp() override {
+    const auto ocamlopt = find_ocamlopt();
+    if (!ocamlopt || !std::filesystem::exists(record::helper_path("libgcsim-ocaml.so"))) {
+      GTEST_SKIP() << "this needs an OCaml compiler and the recorder";
+    }
+    std::filesystem::copy(GCSIM_FIXTURES "/../programs/long_queue.ml", program + ".ml");
+    ASSERT_EQ(std::system(format_command({*ocamlopt, program + ".ml", "-o", program}).c_str()), 0);
+  }
+
+  Result measured(const CounterEvents& events) {
+    MeasuredRun run = measure_once({{"sh", "-c", R"("$0" >/dev/null)", program}}, {}, events);
+    EXPECT_EQ(run.error, "");
+    return run.result.value();
+  }
+
+  Scratch scratch;
+  std::string program = scratch / "long_queue";
+};
+
+TEST_F(MeasureOnce, SplitsEachCounterBetweenCollectorAndMutator) {
+  for (std::size_t clock = 0; clock < record::counter_count; ++clock) {
+    CounterEvents events{nothing, nothing, nothing};
+    events.at(clock) = nanoseconds;
+    const Result result = measured(events);
+    const auto refused = testing::AnyOf(HasSubstr("Permission denied"), HasSubstr("not permitted"),
+                                        HasSubstr("not implemented"));
+    if (testing::Value(result.warnings, ElementsAre(refused))) GTEST_SKIP() << result.warnings[0];
+    ASSERT_THAT(result.warnings, testing::IsEmpty());
+    const std::array<std::pair<Figure, Figure>, record::counter_count> splits{
+        {{result.work.cycles, result.work.mutator_cycles},
+         {result.work.instructions, result.work.mutator_instructions},
+         {result.cache.gc.last_level, result.cache.mutator.last_level}}};
+    for (std::size_t i = 0; i < splits.size(); ++i) {
+      const double collector = splits[i].first.value();
+      const double all = collector + splits[i].second.value();
+      if (i == clock) {
+        EXPECT_NEAR(collector / all, result.time.gc_share.value(), 0.15) << "counter " << i;
+      } else {
+        EXPECT_EQ(all, 0) << "counter " << i;
+      }
+    }
+  }
+}
+
+TEST_F(MeasureOnce, OneMissingCounterLeavesOutAllAndSaysSo) {
+  const Result result = measured({nanoseconds, nothing, {PERF_TYPE_SOFTWARE, 1'000'000}});
+  EXPECT_THAT(result.warnings, ElementsAre(HasSubstr("no hardware counters")));
+  EXPECT_EQ(result.work.cycles, Figure{});
+  EXPECT_EQ(result.cache.gc.last_level, Figure{});
+  EXPECT_GT(result.time.gc_seconds, 0.0);
+}
+
+}  // namespace
+}  // namespace gcsim
