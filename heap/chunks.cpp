@@ -6,21 +6,22 @@
 
 namespace gcsim {
 
-Chunks::Chunks(Store& store)
+Chunks::Chunks(Store& store, Mapping mapping)
     : store_(store),
+      mapping_(mapping),
       touched_(static_cast<std::uint16_t*>(std::calloc(page(store.end()), sizeof(std::uint16_t))),
                std::free) {
   if (touched_ == nullptr) throw std::bad_alloc();
 }
 
 // A page for each chunk's own header keeps neighbours apart.
-Ref Chunks::find_room(std::uint32_t words, bool mapped) const {
+Ref Chunks::find_room(std::uint32_t words, bool from_top) const {
   for (std::size_t n = 0; n <= chunks_.size(); ++n) {
-    const std::size_t above = mapped ? chunks_.size() - n : n;
+    const std::size_t above = from_top ? chunks_.size() - n : n;
     const Ref floor = above == 0 ? store_.first_old() : chunks_[above - 1].end();
     const Ref ceiling = above == chunks_.size() ? store_.end() : chunks_[above].start;
     if (ceiling - floor < words + 2 * Store::page_words) continue;
-    return mapped ? ceiling - Store::page_words - words : floor + Store::page_words;
+    return from_top ? ceiling - Store::page_words - words : floor + Store::page_words;
   }
   throw Error("the simulated heap outgrew the simulator's limit of {} MiB",
               to_bytes(Words{store_.end() - store_.first_old()}).count >> 20);
@@ -32,7 +33,7 @@ void Chunks::mapping_freed(Words size) {
 
 Chunk Chunks::add(std::uint32_t words) {
   const bool mapped = Words{words} > least_mapped_;
-  const Chunk chunk{find_room(words, mapped), words, mapped};
+  const Chunk chunk{find_room(words, mapped && mapping_ == Mapping::downwards), words, mapped};
   chunks_.insert(std::ranges::lower_bound(chunks_, chunk.start, {}, &Chunk::start), chunk);
   size_ += Words{words};
   peak_ = std::max(peak_, size_);

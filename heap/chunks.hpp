@@ -18,12 +18,16 @@ struct Chunk {
   [[nodiscard]] Ref end() const { return start + words; }
 };
 
+// Where the system puts a new mapping. Linux goes down, except in its legacy layout or under
+// valgrind.
+enum class Mapping : std::uint8_t { downwards, upwards };
+
 class Chunks {
  public:
   static constexpr std::uint32_t max_words =
       Header::max_words / Store::page_words * Store::page_words;
 
-  explicit Chunks(Store& store);
+  Chunks(Store& store, Mapping mapping);
 
   // Addresses matter, because the sweeper goes upwards and misses a chunk that appears behind it.
   // They are glibc's: a large request is mapped as high as there is room, and a small one comes
@@ -51,10 +55,11 @@ class Chunks {
 
  private:
   static std::size_t page(Ref cell) { return cell / Store::page_words; }
-  [[nodiscard]] Ref find_room(std::uint32_t words, bool mapped) const;
+  [[nodiscard]] Ref find_room(std::uint32_t words, bool from_top) const;
   std::uint32_t touch_pages(Ref start, std::uint32_t words);
 
   Store& store_;
+  Mapping mapping_;
   std::vector<Chunk> chunks_;
   Words least_mapped_{16 << 10};
   // One for each page, zeroed by the host on demand. Not bytes, which would alias everything.

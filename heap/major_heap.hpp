@@ -13,8 +13,12 @@ namespace gcsim {
 template <Meter M>
 class MajorHeap {
  public:
-  MajorHeap(Store& store, M& meter, const Ocaml4Settings& settings)
-      : store_(store), meter_(meter), settings_(settings), fit_(settings.fit) {
+  MajorHeap(Store& store, M& meter, const Ocaml4Settings& settings, Mapping mapping)
+      : store_(store),
+        meter_(meter),
+        settings_(settings),
+        fit_(settings.fit),
+        chunks_(store, mapping) {
     grow(settings.initial_size());
   }
 
@@ -132,7 +136,7 @@ class MajorHeap {
   M& meter_;
   const Ocaml4Settings& settings_;
   Fit fit_;
-  Chunks chunks_{store_};
+  Chunks chunks_;
   Ref unswept_ = nowhere;
   Ref chunk_end_ = nowhere;
   Ref black_from_ = nowhere;

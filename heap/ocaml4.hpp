@@ -9,9 +9,9 @@ namespace gcsim {
 template <Meter M>
 class Ocaml4 final : public TraceSink {
  public:
-  Ocaml4(M& meter, LiveSettings& live, MarkLoop loop)
+  Ocaml4(M& meter, LiveSettings& live, MarkLoop loop, Mapping mapping = Mapping::downwards)
       : settings_(live.values()),
-        heap_(meter, settings_, loop),
+        heap_(meter, settings_, loop, mapping),
         policy_(heap_, meter, live, settings_) {}
 
   void epoch(const Epoch& epoch) override {

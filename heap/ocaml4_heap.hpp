@@ -11,8 +11,11 @@ namespace gcsim {
 template <Meter M>
 class Ocaml4Heap {
  public:
-  Ocaml4Heap(M& meter, const Ocaml4Settings& settings, MarkLoop loop)
-      : meter_(meter), settings_(settings), cycle_(store_, meter, major_, referrers_, loop) {
+  Ocaml4Heap(M& meter, const Ocaml4Settings& settings, MarkLoop loop, Mapping mapping)
+      : meter_(meter),
+        settings_(settings),
+        major_(store_, meter, settings, mapping),
+        cycle_(store_, meter, major_, referrers_, loop) {
     nursery_resized();
   }
 
@@ -124,7 +127,7 @@ class Ocaml4Heap {
   RememberedSet remembered_;
   std::vector<Ref> young_finalisable_;
   Nursery<M> nursery_{store_, meter_};
-  MajorHeap<M> major_{store_, meter_, settings_};
+  MajorHeap<M> major_;
   MajorCycle<M> cycle_;
   Scavenger<M, MajorHeap<M>> scavenger_{store_, meter_, nursery_, major_};
   Mutator<M> mutator_{store_, meter_, nursery_, major_, cycle_, remembered_, referrers_};

@@ -52,7 +52,8 @@ Predictor::Predictor(const TraceFile& trace, PredictionOptions options)
       scale_(scale_from_recording(trace, options_.profile, options_.cache_model)) {}
 
 void Predictor::scale_to(const Result& baseline, const Progress& progress) {
-  scale_to(baseline, replay(trace_, scenario_of(baseline, trace_.header()), cache(), {}, progress));
+  scale_to(baseline,
+           replay(trace_, scenario_of(baseline, trace_.header()), machine(), {}, progress));
 }
 
 void Predictor::scale_to(const Result& baseline, const Outcome& outcome) {
@@ -81,7 +82,7 @@ Replayed Predictor::run(const Scenario& scenario, const Progress& progress,
     if (timeline) timeline({kind, clock.real() * seconds_per_word + collecting, length, heap});
     collecting += length;
   };
-  Outcome outcome = replay(trace_, scenario, cache(), observe, progress);
+  Outcome outcome = replay(trace_, scenario, machine(), observe, progress);
   Result paused;
   pauses.report(paused, scale_.mutator_seconds + collecting);
   return {std::move(outcome), paused.pauses};
@@ -162,9 +163,10 @@ void Predictor::add_costs(const Model& model, const Accounts& accounts, Result& 
   }
 }
 
-std::optional<CacheModel> Predictor::cache() const {
-  if (!options_.cache_model) return {};
-  return CacheModel{options_.profile.geometry, options_.cache_sampling};
+Machine Predictor::machine() const {
+  const Profile& profile = options_.profile;
+  if (!options_.cache_model) return {{}, profile.mapping};
+  return {CacheModel{profile.geometry, options_.cache_sampling}, profile.mapping};
 }
 
 const PriceList& Predictor::prices(const Model& model) const {

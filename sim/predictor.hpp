@@ -51,7 +51,7 @@ class Predictor {
   [[nodiscard]] Result price(const Scenario& scenario, const Replayed& replayed) const;
 
  private:
-  [[nodiscard]] std::optional<CacheModel> cache() const;
+  [[nodiscard]] Machine machine() const;
   [[nodiscard]] const PriceList& prices(const Model& model) const;
   void add_warnings(const Model& model, Result& result) const;
   void add_costs(const Model& model, const Accounts& accounts, Result& result) const;

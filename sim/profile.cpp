@@ -93,6 +93,7 @@ Profile overlay(Profile profile, const Json& in) {
         cost(in["mutator_cycles_per_word"], "mutator_cycles_per_word");
   }
   if (in.contains("geometry")) read_geometry(in["geometry"], profile.geometry);
+  if (in.value("maps_upwards", false)) profile.mapping = Mapping::upwards;
   if (in.contains("latency_cycles")) read_latencies(in["latency_cycles"], profile.latencies);
   const Json families = in.value("costs", Json::object());
   for (const auto& [family, costs] : families.items()) {
@@ -202,6 +203,7 @@ Json to_json(const Profile& profile) {
            {"machine", profile.machine},
            {"hertz", std::round(profile.hertz)},
            {"geometry", to_json(profile.geometry)},
+           {"maps_upwards", profile.mapping == Mapping::upwards},
            {"latency_cycles", to_json(profile.latencies)},
            {"mutator_cycles_per_word", profile.mutator_cycles_per_word}};
   for (const auto& [family, costs] : profile.families) out["costs"][family] = to_json(costs);

@@ -6,6 +6,7 @@
 
 #include <string>
 
+#include "heap/chunks.hpp"
 #include "heap/models.hpp"
 #include "sim/geometry.hpp"
 #include "sim/ledger.hpp"
@@ -55,6 +56,7 @@ struct Profile {
   std::string machine;  // the CPU that it was calibrated on
   double hertz = 0;
   MemoryGeometry geometry;
+  Mapping mapping = Mapping::downwards;
   Latencies latencies;
   double mutator_cycles_per_word = 0;  // for traces that carry no timing
   std::map<std::string, Costs, std::less<>> families;

@@ -1,6 +1,7 @@
 // Runs a trace through a collector, object by object.
 #pragma once
 
+#include "heap/chunks.hpp"
 #include "heap/models.hpp"
 #include "heap/statistics.hpp"
 #include "sim/meters.hpp"
@@ -11,6 +12,11 @@ namespace gcsim {
 struct CacheModel {
   MemoryGeometry geometry;
   unsigned sampling;
+};
+
+struct Machine {
+  std::optional<CacheModel> cache;
+  Mapping mapping = Mapping::downwards;
 };
 
 // What happened, with no price on it yet.
@@ -26,8 +32,7 @@ struct Scenario {
   Settings pinned{};
 };
 
-Outcome replay(const TraceFile& trace, const Scenario& scenario,
-               const std::optional<CacheModel>& cache, const CollectionObserver& observer = {},
-               const Progress& progress = {});
+Outcome replay(const TraceFile& trace, const Scenario& scenario, const Machine& machine,
+               const CollectionObserver& observer = {}, const Progress& progress = {});
 
 }  // namespace gcsim

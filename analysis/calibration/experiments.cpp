@@ -63,10 +63,11 @@ std::string output_of(const std::vector<std::string>& command) {
 }
 
 // Adds up the inclusive cost of the calls to each of the collector's entry points.
-void count_instructions(const record::Target& target, const fs::path& report, Trial& trial) {
+Instructions count_instructions(const record::Target& target, const fs::path& report,
+                                const Settings& settings) {
   std::vector<std::string> command{
       "env",
-      "OCAMLRUNPARAM=" + format_settings(models().front().settings, trial.settings),
+      "OCAMLRUNPARAM=" + format_settings(models().front().settings, settings),
       "valgrind",
       "--quiet",
       "--tool=callgrind",
@@ -74,7 +75,7 @@ void count_instructions(const record::Target& target, const fs::path& report, Tr
       "--callgrind-out-file=" + report.string()};
   command.insert(command.end(), target.command.begin(), target.command.end());
   output_of(command);
-  trial.minor_instructions = trial.major_instructions = 0;
+  Instructions counted;
   std::ifstream file(report);
   for (std::string line, position; std::getline(file, line);) {
     const bool minor = line == "cfn=caml_empty_minor_heap";
@@ -84,8 +85,9 @@ void count_instructions(const record::Target& target, const fs::path& report, Tr
     }
     double cost = 0;
     std::getline(file, line) >> position >> cost;
-    *(minor ? trial.minor_instructions : trial.major_instructions) += cost;
+    (minor ? counted.minor : counted.major) += cost;
   }
+  return counted;
 }
 
 void record_and_measure(const record::Target& target, const fs::path& trace, std::size_t runs,
@@ -134,10 +136,13 @@ std::vector<Experiment> run_experiments(const fs::path& ocamlopt, const MemoryGe
     const TraceFile trace(directory / kernel);
     for (Trial& trial : experiments[i].trials) {
       trial.replayed = replay(trace, {experiments[i].model, trial.settings},
-                              CacheModel{geometry, PredictionOptions{}.cache_sampling});
+                              {CacheModel{geometry, PredictionOptions{}.cache_sampling}});
       // Counts repeat, and callgrind is slow, so one setting of each kernel will do.
-      if (options.callgrind && &trial == &experiments[i].trials[i % 3])
-        count_instructions({{program, kernel}}, directory / (kernel + ".out"), trial);
+      if (!options.callgrind || &trial != &experiments[i].trials[i % 3]) continue;
+      trial.counted =
+          count_instructions({{program, kernel}}, directory / (kernel + ".out"), trial.settings);
+      trial.counted->replayed =
+          replay(trace, {experiments[i].model, trial.settings}, {{}, Mapping::upwards}).accounts;
     }
   });
   return experiments;

@@ -11,13 +11,18 @@
 
 namespace gcsim {
 
+// By callgrind, under which the heap lies at other addresses and is paced a little differently.
+struct Instructions {
+  double minor = 0;
+  double major = 0;
+  Accounts replayed{};
+};
+
 struct Trial {
   Settings settings;
   Result measured;
   Outcome replayed{};
-  // By callgrind, if it was asked for.
-  Figure minor_instructions{};
-  Figure major_instructions{};
+  std::optional<Instructions> counted{};
 };
 
 struct Experiment {

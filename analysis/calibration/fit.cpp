@@ -60,14 +60,11 @@ std::vector<Equation> instruction_equations(std::span<const Experiment> experime
   std::vector<Equation> equations;
   for (const Experiment& experiment : experiments) {
     for (const Trial& trial : experiment.trials) {
-      if (!trial.minor_instructions) continue;
-      const double floor =
-          share_of_no_account * (*trial.minor_instructions + *trial.major_instructions);
-      const Accounts& accounts = trial.replayed.accounts;
-      equations.push_back({terms(accounts.collections[0]), *trial.minor_instructions,
-                           *trial.minor_instructions + floor});
-      equations.push_back({terms(major_ledger(accounts)), *trial.major_instructions,
-                           *trial.major_instructions + floor});
+      if (!trial.counted) continue;
+      const auto& [minor, major, accounts] = *trial.counted;
+      const double floor = share_of_no_account * (minor + major);
+      equations.push_back({terms(accounts.collections[0]), minor, minor + floor});
+      equations.push_back({terms(major_ledger(accounts)), major, major + floor});
     }
   }
   return equations;

@@ -11,9 +11,9 @@ Subject::Subject(const std::filesystem::path& path, const PredictionOptions& opt
       saved_(path, digest_, fresh),
       predictor_(trace_, options),
       baseline_(std::move(baseline)) {
-  if (options.cache_model) {
-    machine_ = Json{to_json(options.profile)["geometry"], options.cache_sampling}.dump();
-  }
+  machine_ = Json{options.cache_model, options.cache_sampling, options.profile.mapping,
+                  to_json(options.profile)["geometry"]}
+                 .dump();
   note_prices();
 }
 

@@ -56,7 +56,7 @@ def collections(workload: Workload, trace: Path) -> int:
     return int(counts["minor_collections"] + counts["major_slices"])
 
 
-def main() -> int:
+def main() -> bool:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", action="append", choices=list(workloads.ALL),
                         help="time this workload alone; may be repeated")
@@ -88,11 +88,8 @@ def main() -> int:
           f"Beside the program, gcsim itself uses {usual.beside:.2%} of a core.\n")
     print(markdown.table(["Workload", "Plain", "Collections", "Start-up", "Hooks", "Added"], rows),
           end="")
-    return 0 if met else 3
+    return met
 
 
 if __name__ == "__main__":
-    try:
-        sys.exit(main())
-    except (process.Failure, OSError) as failure:
-        sys.exit(str(failure))
+    process.run_script(main)

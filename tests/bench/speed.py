@@ -58,7 +58,7 @@ def measure(workload: Workload, rounds: int) -> Speed:
         return median_of([one_round(workload, Path(scratch, "trace.bin")) for _ in range(rounds)])
 
 
-def main() -> int:
+def main() -> bool:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", action="append", choices=list(workloads.ALL),
                         help="time this workload alone; may be repeated")
@@ -78,11 +78,8 @@ def main() -> int:
     rows.append(["Target", "", *(f"{text}: {markdown.verdict(met)}" for text, met in targets)])
     print(f"Wall time (CPU time) against a plain run, as medians of {options.runs} rounds.\n")
     print(markdown.table(["Workload", "Plain", *TIME_TARGETS, "Trace / allocated"], rows), end="")
-    return 0 if all(met for _, met in targets) else 3
+    return all(met for _, met in targets)
 
 
 if __name__ == "__main__":
-    try:
-        sys.exit(main())
-    except (process.Failure, OSError) as failure:
-        sys.exit(str(failure))
+    process.run_script(main)

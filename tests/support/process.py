@@ -3,11 +3,13 @@
 import os
 import shlex
 import subprocess
+import sys
 import tempfile
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NoReturn
 
 from . import paths
 
@@ -29,6 +31,7 @@ class Run:
     stderr: str
     wall_seconds: float
     cpu_seconds: float
+    peak_bytes: int  # resident, and never less than this process had when it started the command
 
     def checked(self) -> "Run":
         if self.status != 0:
@@ -56,4 +59,12 @@ def run(command: Command, cwd: Path | None = None, env: Mapping[str, str] | None
         stderr.seek(0)
         return Run(shlex.join(map(str, command)), child.returncode, stdout.read(),
                    stderr.read().decode(errors="replace"), wall_seconds,
-                   usage.ru_utime + usage.ru_stime)
+                   usage.ru_utime + usage.ru_stime, usage.ru_maxrss << 10)
+
+
+def run_script(main: Callable[[], bool]) -> NoReturn:
+    """Exits with 0 if `main` says that its targets are met, and with 3 if not."""
+    try:
+        sys.exit(0 if main() else 3)
+    except (Failure, OSError) as failure:
+        sys.exit(str(failure))

@@ -323,7 +323,7 @@ std::vector<int> holes_chosen(Fit fit, const std::vector<std::uint32_t>& request
   const Ocaml4Settings settings = settings_with({{"a", ordinal(fit)}});
   Store store;
   NullMeter meter;
-  MajorHeap<NullMeter> heap(store, meter, settings);
+  MajorHeap<NullMeter> heap(store, meter, settings, Mapping::downwards);
   const Ref start = heap.chunks().in_order().front().start;
   heap.forget_free_blocks();
   heap.add_free_block(start, 40);

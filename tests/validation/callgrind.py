@@ -27,8 +27,9 @@ OPTIONS = ["--cache-sim=yes", "--collect-atstart=no", "--toggle-collect=caml_gc_
            *(f"--{name}={level['bytes']},{level['ways']},{LINE_BYTES}"
              for name, level in [("I1", FIRST_LEVEL), ("D1", FIRST_LEVEL), ("LL", LAST_LEVEL)])]
 
-# Callgrind has two levels, so the second and the third are both its last.
-PROFILE = {"schema": 1, "kind": "profile",
+# Callgrind has two levels, so the second and the third are both its last. It also maps memory
+# upwards, which changes the order of sweeping, and with it the number of cycles.
+PROFILE = {"schema": 1, "kind": "profile", "maps_upwards": True,
            "geometry": {"line_bytes": LINE_BYTES, "l1": FIRST_LEVEL, "l2": LAST_LEVEL,
                         "l3": LAST_LEVEL}}
 
@@ -108,7 +109,7 @@ def report_points(points: list[Point]) -> None:
     print(markdown.table(["Workload", "Setting", *(q.label for q in QUANTITIES)], rows))
 
 
-def main() -> int:
+def main() -> bool:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", action="append", choices=list(workloads.BY_NAME),
                         help="validate this workload alone; may be repeated")
@@ -122,11 +123,8 @@ def main() -> int:
               for point in validate(workloads.BY_NAME[name](), profile)]
     if options.points:
         report_points(points)
-    return 0 if report_targets(points) else 3
+    return report_targets(points)
 
 
 if __name__ == "__main__":
-    try:
-        sys.exit(main())
-    except (process.Failure, OSError) as failure:
-        sys.exit(str(failure))
+    process.run_script(main)

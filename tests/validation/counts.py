@@ -123,7 +123,7 @@ def parse_arguments() -> argparse.Namespace:
     return parser.parse_args()
 
 
-def main() -> int:
+def main() -> bool:
     options = parse_arguments()
     usual = [*(QUICK_WORKLOADS if options.quick else workloads.ALL), *SMALL_PROGRAMS]
     names = options.only or (workloads.HELD_OUT if options.held_out else usual)
@@ -147,11 +147,8 @@ def main() -> int:
     small_met = not small or report_small_programs(small)
     print(f"Recording CHANGED {', '.join(changed)}." if changed else
           "Each recorded run's output is identical to a plain run's.")
-    return 0 if large_met and small_met and not changed else 3
+    return large_met and small_met and not changed
 
 
 if __name__ == "__main__":
-    try:
-        sys.exit(main())
-    except (process.Failure, OSError) as failure:
-        sys.exit(str(failure))
+    process.run_script(main)

@@ -75,8 +75,9 @@ def report_errors(sweeps: dict[str, Sweeps]) -> bool:
         median, high = typical_and_high([quantity.error(*pair) for pair in pairs])
         target = ""
         if quantity.limit:
-            all_met &= median <= quantity.limit
-            target = f"{quantity.show(quantity.limit)}: {markdown.verdict(median <= quantity.limit)}"
+            met = median <= quantity.limit
+            all_met &= met
+            target = f"{quantity.show(quantity.limit)}: {markdown.verdict(met)}"
         rows.append([quantity.label, quantity.show(median), target, quantity.show(high)])
     print(f"The fast engine against exact replay over {len(pairs)} points.\n")
     print(markdown.table(["Quantity", "Median error", "Target", "90th percentile"], rows))
@@ -98,7 +99,7 @@ def report_points(sweeps: dict[str, Sweeps]) -> None:
     print(markdown.table(["Workload", "Setting", *(q.label for q in QUANTITIES)], rows))
 
 
-def main() -> int:
+def main() -> bool:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", action="append", choices=list(workloads.BY_NAME),
                         help="validate this workload alone; may be repeated")
@@ -111,11 +112,8 @@ def main() -> int:
               for name in options.only or workloads.ALL}
     if options.points:
         report_points(sweeps)
-    return 0 if all([report_errors(sweeps), report_recommendations(sweeps)]) else 3
+    return all([report_errors(sweeps), report_recommendations(sweeps)])
 
 
 if __name__ == "__main__":
-    try:
-        sys.exit(main())
-    except (process.Failure, OSError) as failure:
-        sys.exit(str(failure))
+    process.run_script(main)

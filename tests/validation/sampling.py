@@ -71,7 +71,7 @@ def add_run(workload: Workload, setting: str, tally: Tally) -> None:
     tally.samples += len(samples)
 
 
-def main() -> int:
+def main() -> bool:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=3, help="runs at each setting")
     options = parser.parse_args()
@@ -95,11 +95,8 @@ def main() -> int:
     print(f"GC share of ocamlopt over {options.runs} runs, with perf's standard error.\n")
     print(markdown.table(["Setting", "measure", "perf", "Samples", "In the kernel", "Difference"],
                          rows), end="")
-    return 0 if met else 3
+    return met
 
 
 if __name__ == "__main__":
-    try:
-        sys.exit(main())
-    except (process.Failure, OSError) as failure:
-        sys.exit(str(failure))
+    process.run_script(main)

@@ -65,7 +65,7 @@ def parse_arguments() -> argparse.Namespace:
     return parser.parse_args()
 
 
-def main() -> int:
+def main() -> bool:
     options = parse_arguments()
     names = options.only or (workloads.HELD_OUT if options.held_out else workloads.ALL)
     profile = options.profile or DIRECTORY / "profile.json"
@@ -84,11 +84,8 @@ def main() -> int:
     if options.points:
         time_report.every_point(points)
     met = [time_report.errors(points), time_report.fastest(points), time_report.ranges(points)]
-    return 0 if all(met) else 3
+    return all(met)
 
 
 if __name__ == "__main__":
-    try:
-        sys.exit(main())
-    except (process.Failure, OSError) as failure:
-        sys.exit(str(failure))
+    process.run_script(main)

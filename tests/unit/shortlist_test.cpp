@@ -1,0 +1,43 @@
+// Choosing what to confirm, on made-up results.
+#include "analysis/sweep/shortlist.hpp"
+
+#include <gmock/gmock.h>
+
+namespace gcsim {
+namespace {
+
+using testing::ElementsAre;
+
+Result point(double seconds, double bytes, const char* engine = "fast") {
+  Result result;
+  result.engine = engine;
+  result.time.total_seconds = seconds;
+  result.memory.peak_resident_bytes = bytes;
+  result.pauses.max_seconds = 0;
+  return result;
+}
+
+TEST(Shortlist, OffersTheFastestWithinTheLimit) {
+  const std::vector results{point(1, 200), point(4, 50), point(2, 100), point(3, 90)};
+  Shortlist shortlist(results, {100, {}});
+  EXPECT_THAT(shortlist.next(), ElementsAre(2, 3));
+  EXPECT_EQ(shortlist.best(), std::nullopt);
+}
+
+TEST(Shortlist, DoubtsOtherEstimatesAfterOneWasTooLow) {
+  std::vector results{point(1, 95), point(2, 90), point(3, 70)};
+  Shortlist shortlist(results, {100, {}});
+  const Result estimate = std::exchange(results[0], point(1, 120, "exact"));
+  shortlist.learn(estimate, results[0]);
+  EXPECT_THAT(shortlist.next(), ElementsAre(2));
+}
+
+TEST(Shortlist, TriesTheNearestOnceIfNoneFits) {
+  const std::vector results{point(1, 300), point(2, 110), point(3, 120)};
+  Shortlist shortlist(results, {100, {}});
+  EXPECT_THAT(shortlist.next(), ElementsAre(1, 2));
+  EXPECT_THAT(shortlist.next(), ElementsAre());
+}
+
+}  // namespace
+}  // namespace gcsim
