@@ -82,7 +82,7 @@ void add_counters(const Totals& totals, Result& result) {
 }
 
 Result read_channel(Channel& channel) {
-  RingReader ring(channel, std::chrono::milliseconds(5));
+  RingReader ring(channel, std::chrono::milliseconds(50));
   const TraceHeader header = ring.greeting();
   Result result;
   result.kind = Result::Kind::measured;

@@ -1,3 +1,6 @@
+# Nothing here is hot, and the parser is slow to optimise.
+set(CMAKE_CXX_FLAGS_RELEASE "-O1 -DNDEBUG")
+
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(gcsim ${sources})
 target_link_libraries(gcsim PRIVATE gcsim_analysis CLI11::CLI11)

@@ -10,9 +10,10 @@ struct Errors {
   double ratio;
   double total;
 };
-// Without the cache model, and with it.
-constexpr std::array<Errors, 2> baseline_errors{{{1.25, 1.15}, {1.18, 1.12}}};
-constexpr std::array<Errors, 2> recording_errors{{{1.5, 1.4}, {1.4, 1.35}}};
+// Without the cache model, and with it: the 90th percentiles over the validated and the held-out
+// programs together.
+constexpr std::array<Errors, 2> baseline_errors{{{1.18, 1.09}, {1.18, 1.08}}};
+constexpr std::array<Errors, 2> recording_errors{{{1.45, 1.13}, {1.4, 1.13}}};
 constexpr double uncalibrated_penalty = 1.15;
 constexpr double untimed_penalty = 3;
 

@@ -89,15 +89,16 @@ std::vector<std::string> at_edge(const SweepResults& results) {
 
 }  // namespace
 
-// Each part of the change is uncertain by as much as the total is, and the mutator's by more,
+// Each part of the change is as uncertain as the collector's time is, and the mutator's more so,
 // because its loads are not modelled. Even a change of nothing is not known exactly.
 Gain gain_between(const Result& current, const Result& tuned) {
   constexpr double of_mutator_change = 0.5;
   constexpr double of_whole_run = 0.02;
   const auto& from = current.time;
   const auto& to = tuned.time;
+  const auto odds = [](double share) { return share / std::max(1 - share, 1e-12); };
   const double factor =
-      *from.total_seconds > 0 ? *from.total_seconds_high / *from.total_seconds - 1 : 0;
+      *from.gc_share > 0 ? odds(*from.gc_share_high) / odds(*from.gc_share) - 1 : 0;
   const double collector = factor * (std::abs(*from.minor_seconds - *to.minor_seconds) +
                                      std::abs(*from.major_seconds - *to.major_seconds));
   return {*from.total_seconds - *to.total_seconds,

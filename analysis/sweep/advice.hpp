@@ -7,7 +7,7 @@ namespace gcsim {
 
 struct Gain {
   double seconds;  // negative if a limit costs time
-  double error;    // about nine real gains in ten are within this of it
+  double error;    // either way
 
   [[nodiscard]] bool worth_tuning() const { return seconds > error; }
 };

@@ -24,7 +24,7 @@ bool possible(Shard shard) {
 
 Result part_from_json(const Json& in) {
   Result result = result_from_json(in);
-  for (const char* key : {"total_seconds", "total_seconds_high", "minor_seconds", "major_seconds",
+  for (const char* key : {"total_seconds", "gc_share_high", "minor_seconds", "major_seconds",
                           "mutator_seconds", "gc_share", "peak_resident_bytes", "max_seconds"}) {
     if (!figure_spec(key).of(result)) throw Error("a point has no {}", key);
   }

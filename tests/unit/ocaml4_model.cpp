@@ -3,15 +3,12 @@
 #include "heap/ocaml4.hpp"
 
 namespace gcsim {
-namespace {
 
 struct CountingMeter : NullMeter {
   std::array<std::uint64_t, work_units.size()> counts{};
 
   void count(Work work, std::uint64_t n) { counts[ordinal(work)] += n; }
 };
-
-}  // namespace
 
 struct Ocaml4Model::Parts {
   Parts(const std::string& pinned, MarkLoop loop)

@@ -21,6 +21,7 @@ target_link_options(gcsim-ocaml PRIVATE -static-libstdc++ -static-libgcc -Wl,-z,
   -Wl,--gc-sections -Wl,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/guest/exports.map)
 target_compile_options(gcsim-ocaml PRIVATE -ftls-model=initial-exec)
 set_target_properties(gcsim-ocaml PROPERTIES
+  UNITY_BUILD OFF
   CXX_VISIBILITY_PRESET hidden
   INTERPROCEDURAL_OPTIMIZATION_RELEASE ON
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${GCSIM_HELPER_DIR})

@@ -2,7 +2,6 @@
 
 #include <cstring>
 #include <sstream>
-#include <thread>
 
 #include "traces/error.hpp"
 
@@ -40,8 +39,10 @@ void RingReader::bytes(void* data, std::size_t size) {
 
 void RingReader::wait_for_more() {
   channel_.consumed.store(consumed_, std::memory_order_release);
-  for (;; std::this_thread::sleep_for(nap_)) {
-    const bool over = channel_.farewell.reason != Farewell::Reason::none || !channel_.guest.held();
+  for (;;) {
+    const bool idle = channel_.written.load(std::memory_order_acquire) == consumed_;
+    const bool over =
+        idle && (channel_.farewell.reason != Farewell::Reason::none || !channel_.guest.held(nap_));
     written_ = channel_.written.load(std::memory_order_acquire);
     if (written_ != consumed_) return;
     if (over) throw EndOfChannel{};

@@ -9,6 +9,7 @@
 #include <array>
 #include <atomic>
 #include <cerrno>
+#include <chrono>
 #include <cstdint>
 #include <string_view>
 
@@ -41,11 +42,14 @@ class Lifeline {
   }
   void release() { pthread_mutex_unlock(&mutex_); }
 
-  bool held() {
-    const int status = pthread_mutex_trylock(&mutex_);
+  // Waits at most so long for the holder to go.
+  bool held(std::chrono::nanoseconds patience = {}) {
+    const auto end = (std::chrono::system_clock::now().time_since_epoch() + patience).count();
+    const timespec deadline{end / 1'000'000'000, end % 1'000'000'000};
+    const int status = pthread_mutex_timedlock(&mutex_, &deadline);
     if (status == EOWNERDEAD) pthread_mutex_consistent(&mutex_);
     if (status == EOWNERDEAD || status == 0) release();
-    return status == EBUSY;
+    return status == ETIMEDOUT;
   }
 
  private:

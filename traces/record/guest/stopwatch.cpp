@@ -6,8 +6,12 @@
 namespace gcsim::record {
 namespace {
 
-// A preempted thread is usually away for longer than this.
-constexpr Nanoseconds long_interval = 250'000;
+// Reading the CPU clock is a system call, so a thread that keeps its CPU seldom does it. One that
+// has lately been away does it around any interval that could hide a preemption.
+constexpr Nanoseconds shortest_absence = 250'000;
+constexpr Nanoseconds restless_period = 200'000'000;
+constexpr Nanoseconds calm_interval = 2'000'000;
+constexpr Nanoseconds calm_reading_age = 20'000'000;
 
 Nanoseconds read(clockid_t clock) {
   timespec now{};
@@ -18,10 +22,20 @@ Nanoseconds read(clockid_t clock) {
 struct Reading {
   Nanoseconds wall = 0;
   Nanoseconds cpu = 0;
-};
-thread_local Reading last_reading;
+  Nanoseconds restless_until = 0;
 
-void take_reading() { last_reading = {read(CLOCK_MONOTONIC), read(CLOCK_THREAD_CPUTIME_ID)}; }
+  [[nodiscard]] bool restless() const { return wall < restless_until; }
+  // Returns for how long the thread was off the CPU since the last time.
+  Nanoseconds renew() {
+    const Reading before = *this;
+    wall = read(CLOCK_MONOTONIC);
+    cpu = read(CLOCK_THREAD_CPUTIME_ID);
+    const Nanoseconds away = (wall - before.wall) - (cpu - before.cpu);
+    if (away > shortest_absence && before.wall > 0) restless_until = wall + restless_period;
+    return away;
+  }
+};
+thread_local Reading reading;
 
 }  // namespace
 
@@ -30,19 +44,16 @@ Nanoseconds process_cpu_time() { return read(CLOCK_PROCESS_CPUTIME_ID); }
 
 void Stopwatch::start() {
   started_ = wall_time();
-  if (started_ - last_reading.wall < long_interval) return;
-  take_reading();
+  if (started_ - reading.wall < (reading.restless() ? shortest_absence : calm_reading_age)) return;
+  reading.renew();
   started_ = wall_time();
 }
 
 Nanoseconds Stopwatch::stop() {
   stopped_ = wall_time();
   const Nanoseconds elapsed = stopped_ - started_;
-  if (elapsed < long_interval) return elapsed;
-  const Reading before = last_reading;
-  take_reading();
-  const Nanoseconds away = (last_reading.wall - before.wall) - (last_reading.cpu - before.cpu);
-  return std::clamp<Nanoseconds>(elapsed - away, 0, elapsed);
+  if (elapsed < (reading.restless() ? shortest_absence : calm_interval)) return elapsed;
+  return std::clamp<Nanoseconds>(elapsed - reading.renew(), 0, elapsed);
 }
 
 }  // namespace gcsim::record
