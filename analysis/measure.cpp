@@ -7,6 +7,7 @@
 #include <cstring>
 #include <numeric>
 
+#include "analysis/samples.hpp"
 #include "analysis/statistics.hpp"
 #include "heap/work.hpp"
 #include "sim/pauses.hpp"
@@ -18,14 +19,8 @@ namespace {
 
 using namespace record;
 
-struct Timings {
-  std::array<double, collection_kinds> seconds{};
-  std::array<std::uint64_t, collection_kinds> stretches{};
+Pauses read_messages(RingReader& ring, Result& result) {
   Pauses pauses;
-};
-
-Timings read_messages(RingReader& ring, Result& result) {
-  Timings timings;
   try {
     for (Message message{};;) {
       transfer(ring, message);
@@ -36,36 +31,47 @@ Timings read_messages(RingReader& ring, Result& result) {
         if (std::ranges::count(result.set_by_program, change.name) == 0) {
           result.set_by_program.push_back(change.name);
         }
-        continue;
+      } else if (message == Message::sample) {
+        Sample sample{};
+        transfer(ring, sample);
+      } else {
+        Stretch stretch{};
+        transfer(ring, stretch);
+        pauses.add(static_cast<double>(stretch.mutator_nanoseconds) * 1e-9,
+                   static_cast<double>(stretch.nanoseconds) * 1e-9);
       }
-      Stretch stretch{};
-      transfer(ring, stretch);
-      const double seconds = static_cast<double>(stretch.nanoseconds) * 1e-9;
-      timings.seconds.at(ordinal(stretch.collection)) += seconds;
-      ++timings.stretches.at(ordinal(stretch.collection));
-      timings.pauses.add(static_cast<double>(stretch.mutator_nanoseconds) * 1e-9, seconds);
     }
   } catch (const EndOfChannel&) {
-    return timings;
+    return pauses;
   }
 }
 
-void add_counts(const Farewell& farewell, Result& result) {
-  const auto bytes = [](std::uint64_t words) { return to_bytes(Words{words}).real(); };
-  const Totals& totals = farewell.totals;
-  result.counts.minor_collections = totals.minor_collections;
-  result.counts.major_collections = totals.major_collections;
-  result.counts.compactions = totals.compactions;
-  result.counts.allocated_bytes =
-      bytes(farewell.runtime.young_words + farewell.runtime.direct_words);
-  result.counts.promoted_bytes = bytes(farewell.runtime.promoted_words);
-  result.counts.peak_heap_bytes = bytes(totals.peak_heap_words);
-  result.memory.minor_heap_bytes = bytes(result.settings.at("s"));
-  if (totals.peak_resident_bytes > 0)
-    result.memory.peak_resident_bytes = totals.peak_resident_bytes;
+// The main domain's CPU time is what the others leave, so it is known only if they all ended.
+void add_domains(const Farewell& farewell, Result& result) {
+  if (farewell.domain_count < 2) return;
+  std::vector<Sample> domains(
+      farewell.domains.begin(),
+      farewell.domains.begin() + std::min(farewell.domain_count, farewell.domains.size()));
+  const auto others = std::span(domains).subspan(1);
+  if (domains.size() == farewell.domain_count &&
+      std::ranges::none_of(others, [](const Sample& it) { return it[Flow::cpu_time] == 0; })) {
+    domains[0][Flow::cpu_time] = farewell.totals[Flow::cpu_time];
+    for (const Sample& other : others) domains[0][Flow::cpu_time] -= other[Flow::cpu_time];
+  }
+  for (const Sample& domain : domains) {
+    Result& own =
+        result.domains.emplace_back(Result::Part{std::to_string(result.domains.size()), {}}).result;
+    own.time = result_of(domain).time;
+    if (domain[Flow::cpu_time] == 0)
+      own.time.mutator_seconds = own.time.total_seconds = own.time.gc_share = {};
+  }
+  result.warnings.push_back(
+      fmt::format("{} domains ran. Pauses are the main one's, and waiting for the others to stop "
+                  "counts as the program's own time",
+                  farewell.domain_count));
 }
 
-void add_counters(const Totals& totals, Result& result) {
+void add_counters(const Farewell& totals, Result& result) {
   if (totals.counter_error != 0) {
     const char* cause = totals.counter_error == ESRCH    ? "they follow one thread only"
                         : totals.counter_error == ENOENT ? "this machine does not offer them"
@@ -81,6 +87,19 @@ void add_counters(const Totals& totals, Result& result) {
   result.cache.mutator.last_level = all_misses - misses;
 }
 
+// Of the parts that the first run has, over the runs that have them too.
+void combine_parts(std::span<const Result> runs, std::vector<Result::Part> Result::*parts,
+                   Result& combined) {
+  for (Result::Part& part : combined.*parts) {
+    std::vector<Result> same;
+    for (const Result& run : runs) {
+      const auto found = std::ranges::find(run.*parts, part.name, &Result::Part::name);
+      if (found != (run.*parts).end()) same.push_back(found->result);
+    }
+    part.result = combine_runs(same);
+  }
+}
+
 Result read_channel(Channel& channel) {
   RingReader ring(channel, std::chrono::milliseconds(50));
   const TraceHeader header = ring.greeting();
@@ -90,18 +109,24 @@ Result read_channel(Channel& channel) {
   result.command = header.command;
   result.settings = header.settings;
   result.runs = 1;
-  Timings timings = read_messages(ring, result);
+  Pauses pauses = read_messages(ring, result);
 
   const Farewell& farewell = channel.farewell;
   if (farewell.reason != Farewell::Reason::exit) throw Error("{}", interruption(farewell));
-  if (timings.stretches[ordinal(Collection::minor)] != farewell.totals.minor_collections) {
+  if (farewell.timed_minor_collections <
+      farewell.totals[Flow::minor_collections] - (farewell.domain_count > 1)) {
     throw Error("the program replaced the runtime's collection hooks");
   }
-  add_counts(farewell, result);
-  add_counters(farewell.totals, result);
-  const double collecting = std::reduce(timings.seconds.begin(), timings.seconds.end());
-  set_times(result, timings.seconds, std::max(0.0, farewell.totals.cpu_seconds - collecting));
-  timings.pauses.report(result, farewell.totals.cpu_seconds);
+
+  const Result totals = result_of(farewell.totals);
+  result.counts = totals.counts;
+  result.time = totals.time;
+  result.memory.minor_heap_bytes = to_bytes(Words{result.settings.at("s")}).real();
+  if (farewell.peak_resident_bytes > 0)
+    result.memory.peak_resident_bytes = farewell.peak_resident_bytes;
+  add_counters(farewell, result);
+  add_domains(farewell, result);
+  if (!farewell.lost_stretches) pauses.report(result, *result.time.total_seconds);
   return result;
 }
 
@@ -135,6 +160,11 @@ MeasuredRun measure_once(const Target& target, const Settings& pinned,
     }
   });
   if (!run.result && run.error.empty()) run.error = launch.explain_absence();
+  for (const auto& pin : pinned) {
+    if (!run.result || run.result->settings.contains(pin.first)) continue;
+    run.result->warnings.push_back(
+        fmt::format("{} has no setting {}, so it had no effect", run.result->model, pin.first));
+  }
   if (run.result && !target.processes.empty() && session.claims > 1) {
     run.result->warnings.push_back(
         fmt::format("only the first of {} processes is reported", session.claims.load()));
@@ -156,6 +186,7 @@ Result combine_runs(std::span<const Result> runs) {
     if (runs.size() > 1)
       combined.spread[spec.path()] = (quantile(values, 0.75) - quantile(values, 0.25)) / 2;
   }
+  combine_parts(runs, &Result::domains, combined);
   return combined;
 }
 

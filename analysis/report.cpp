@@ -108,6 +108,18 @@ std::string misses(const Result& result) {
               : "");
 }
 
+std::string domains(const Result& result) {
+  if (result.domains.empty()) return "";
+  Table table("lrrrr");
+  table.add({"Domain", "CPU time", "minor GC", "major GC", "GC share"});
+  for (const auto& [name, own] : result.domains) {
+    const Figures it(own);
+    table.add({"  " + name, it.plain("total_seconds"), it.plain("minor_seconds"),
+               it.plain("major_seconds"), it.plain("gc_share")});
+  }
+  return '\n' + table.text();
+}
+
 std::string flat_profile(const Result& result) {
   if (result.activity_seconds.empty() || !(result.time.total_seconds > 0.0)) return "";
   Tally rows = result.activity_seconds;
@@ -125,9 +137,8 @@ std::string flat_profile(const Result& result) {
 }  // namespace
 
 std::string describe_settings(const Result& result) {
-  const std::span<const Model> all = models();
-  const auto model = std::ranges::find(all, result.model, &Model::name);
-  if (model == all.end()) return "";
+  const Model* model = &nearest_model(result.model);
+  if (!result.model.starts_with(model->family.name)) return "";
   Settings shown = result.settings;
   for (const SettingSpec& spec : model->settings.subspan(2)) {
     const auto found = shown.find(spec.name);
@@ -141,8 +152,8 @@ std::string report(const Result& result) {
                           : result.runs > 1
                               ? fmt::format("Measured, median of {} runs,", result.runs)
                               : "Measured";
-  return fmt::format("{} for {} at {}\n\n{}{}{}", how, result.model, describe_settings(result),
-                     summary(result), misses(result), flat_profile(result));
+  return fmt::format("{} for {} at {}\n\n{}{}{}{}", how, result.model, describe_settings(result),
+                     summary(result), domains(result), misses(result), flat_profile(result));
 }
 
 std::string report(const std::vector<Result>& results) {

@@ -23,6 +23,45 @@ Tally get_tally(const Json& in, const char* section, const char* key) {
   return tally;
 }
 
+void put_figures(Json& out, const Result& result) {
+  for (const FigureSpec& spec : figure_specs()) {
+    Json& section = out[std::string(spec.section)];
+    if (section.is_null()) section = Json::object();
+    if (const Figure figure = spec.of(result))
+      section[std::string(spec.key)] = number(*figure, spec.measure);
+  }
+}
+
+void get_figures(const Json& in, Result& result) {
+  for (const FigureSpec& spec : figure_specs()) {
+    const auto section = in.find(std::string(spec.section));
+    if (section == in.end() || !section->contains(std::string(spec.key))) continue;
+    const Json& value = section->at(std::string(spec.key));
+    if (!value.is_number() || value < 0 || value > (spec.measure == Measure::share ? 1 : 1e18)) {
+      throw Error("{} is not a possible value for {}", value.dump(), spec.path());
+    }
+    spec.of(result) = value.get<double>();
+  }
+}
+
+Json parts_json(const std::vector<Result::Part>& parts) {
+  Json all = Json::array();
+  for (const auto& [name, result] : parts) {
+    Json figures;
+    put_figures(figures, result);
+    all.push_back({{"name", name}, {"counts", figures["counts"]}, {"time", figures["time"]}});
+  }
+  return all;
+}
+
+std::vector<Result::Part> get_parts(const Json& in, const char* key) {
+  std::vector<Result::Part> parts;
+  for (const Json& part : in.value(key, Json::array())) {
+    get_figures(part, parts.emplace_back(Result::Part{part.at("name"), {}}).result);
+  }
+  return parts;
+}
+
 }  // namespace
 
 Json to_json(const Result& result) {
@@ -34,18 +73,14 @@ Json to_json(const Result& result) {
   for (const auto& [name, value] : result.settings) out["settings"][name] = value;
   out["set_by_program"] = result.set_by_program;
   if (!result.engine.empty()) out["engine"] = result.engine;
-  for (const FigureSpec& spec : figure_specs()) {
-    Json& section = out[std::string(spec.section)];
-    if (section.is_null()) section = Json::object();
-    if (const Figure figure = spec.of(result))
-      section[std::string(spec.key)] = number(*figure, spec.measure);
-  }
+  put_figures(out, result);
   put_tally(out, "causes", "minor", result.minor_causes, Measure::count);
   put_tally(out, "causes", "major", result.major_causes, Measure::count);
   put_tally(out, "work", "units", result.work_units, Measure::count);
   put_tally(out, "profile", "seconds", result.activity_seconds, Measure::seconds);
   if (result.runs > 0) out["runs"] = result.runs;
   for (const auto& [path, spread] : result.spread) out["spread"][path] = spread;
+  if (!result.domains.empty()) out["domains"] = parts_json(result.domains);
   out["phases"] = Json::array();
   out["warnings"] = result.warnings;
   return out;
@@ -65,15 +100,8 @@ Result result_from_json(const Json& in) {
     if (!value.is_number_unsigned()) throw Error("setting {} is not a whole number", name);
     result.settings[name] = value.get<std::uint64_t>();
   }
-  for (const FigureSpec& spec : figure_specs()) {
-    const auto section = in.find(std::string(spec.section));
-    if (section == in.end() || !section->contains(std::string(spec.key))) continue;
-    const Json& value = section->at(std::string(spec.key));
-    if (!value.is_number() || value < 0 || value > (spec.measure == Measure::share ? 1 : 1e18)) {
-      throw Error("{} is not a possible value for {}", value.dump(), spec.path());
-    }
-    spec.of(result) = value.get<double>();
-  }
+  get_figures(in, result);
+  result.domains = get_parts(in, "domains");
   result.minor_causes = get_tally(in, "causes", "minor");
   result.major_causes = get_tally(in, "causes", "major");
   result.work_units = get_tally(in, "work", "units");

@@ -43,6 +43,7 @@ class Calibrate final : public Command {
           "there is no OCaml compiler (ocamlopt) on the PATH, so only the probes ran. The shipped "
           "costs were scaled to them");
     }
+    keep_other_families(profile);
     write_file(output_, to_json_text(profile));
     print(json_ ? as_json(profile, fits, warnings) : as_text(profile, fits));
     warn(warnings);
@@ -50,6 +51,21 @@ class Calibrate final : public Command {
   }
 
  private:
+  // Each run fits one runtime, and must not undo what an earlier one fitted on this machine.
+  void keep_other_families(Profile& profile) const {
+    if (!std::filesystem::is_regular_file(output_)) return;
+    try {
+      const Profile saved = load_profile(output_);
+      for (auto& [family, costs] : profile.families) {
+        const Costs& earlier = saved.families.at(family);
+        if (!costs.calibrated && earlier.calibrated && saved.machine == profile.machine)
+          costs = earlier;
+      }
+    } catch (const Error&) {
+      // A damaged profile is simply replaced.
+    }
+  }
+
   static void probe(Profile& profile) {
     profile.machine = cpu_name();
 

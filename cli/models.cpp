@@ -44,7 +44,10 @@ class Models final : public Command {
                             {"max", spec.max},
                             {"help", spec.help}});
       }
-      all.push_back({{"name", model.name}, {"help", model.help}, {"settings", settings}});
+      all.push_back({{"name", model.name},
+                     {"help", model.help},
+                     {"validated", model.validated},
+                     {"settings", settings}});
     }
     return pretty({{"schema", 1}, {"models", all}});
   }

@@ -24,6 +24,8 @@ class SweepCommand final : public Command {
              {"--set", &request_.set, "Settings that stay fixed"},
              {"--model", &models_, "Collectors, with commas between (default: the recorded run's)"},
              {"--max-memory", &max_memory_, "The most resident memory to allow, as in 500MiB"},
+             {"--match", &request_.match,
+              "Allow the memory that this collector takes at the recorded settings"},
              {"--max-pause", &max_pause_, "The longest pause to allow, as in 20ms"},
              {"--exact", &request_.exact, "Replay every point in full"},
              {"--shard", &shard_,

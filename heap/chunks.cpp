@@ -6,14 +6,6 @@
 
 namespace gcsim {
 
-Chunks::Chunks(Store& store, Mapping mapping)
-    : store_(store),
-      mapping_(mapping),
-      touched_(static_cast<std::uint16_t*>(std::calloc(page(store.end()), sizeof(std::uint16_t))),
-               std::free) {
-  if (touched_ == nullptr) throw std::bad_alloc();
-}
-
 // A page for each chunk's own header keeps neighbours apart.
 Ref Chunks::find_room(std::uint32_t words, bool from_top) const {
   for (std::size_t n = 0; n <= chunks_.size(); ++n) {
@@ -23,8 +15,7 @@ Ref Chunks::find_room(std::uint32_t words, bool from_top) const {
     if (ceiling - floor < words + 2 * Store::page_words) continue;
     return from_top ? ceiling - Store::page_words - words : floor + Store::page_words;
   }
-  throw Error("the simulated heap outgrew the simulator's limit of {} MiB",
-              to_bytes(Words{store_.end() - store_.first_old()}).count >> 20);
+  store_.report_full();
 }
 
 void Chunks::mapping_freed(Words size) {
@@ -44,10 +35,7 @@ void Chunks::remove(Chunk chunk) {
   std::erase_if(chunks_, [&](Chunk other) { return other.start == chunk.start; });
   size_ -= Words{chunk.words};
   if (chunk.mapped) mapping_freed(Words{chunk.words});
-  for (std::size_t i = page(chunk.start); i < page(chunk.end()); ++i) {
-    resident_pages_ -= std::exchange(touched_[i], 0);
-  }
-  store_.discard(chunk.start, chunk.words);
+  pages_.unmap(chunk.start, chunk.words);
 }
 
 const Chunk* Chunks::first_from(Ref start) const {
@@ -57,15 +45,6 @@ const Chunk* Chunks::first_from(Ref start) const {
 
 const Chunk& Chunks::holding(Ref cell) const {
   return *std::prev(std::ranges::upper_bound(chunks_, cell, {}, &Chunk::start));
-}
-
-std::uint32_t Chunks::touch_pages(Ref start, std::uint32_t words) {
-  std::uint32_t fresh = 0;
-  for (std::size_t i = page(start); i <= page(start + words - 1); ++i) {
-    fresh += 1 - std::exchange(touched_[i], 1);
-  }
-  resident_pages_ += fresh;
-  return fresh;
 }
 
 }  // namespace gcsim

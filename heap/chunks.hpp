@@ -2,11 +2,11 @@
 #pragma once
 
 #include <cstdint>
-#include <cstdlib>
-#include <memory>
+
 #include <vector>
 
-#include "heap/store.hpp"
+#include "heap/collector.hpp"
+#include "heap/touched_pages.hpp"
 
 namespace gcsim {
 
@@ -18,16 +18,12 @@ struct Chunk {
   [[nodiscard]] Ref end() const { return start + words; }
 };
 
-// Where the system puts a new mapping. Linux goes down, except in its legacy layout or under
-// valgrind.
-enum class Mapping : std::uint8_t { downwards, upwards };
-
 class Chunks {
  public:
   static constexpr std::uint32_t max_words =
       Header::max_words / Store::page_words * Store::page_words;
 
-  Chunks(Store& store, Mapping mapping);
+  Chunks(Store& store, Mapping mapping) : store_(store), mapping_(mapping), pages_(store) {}
 
   // Addresses matter, because the sweeper goes upwards and misses a chunk that appears behind it.
   // They are glibc's: a large request is mapped as high as there is room, and a small one comes
@@ -43,28 +39,17 @@ class Chunks {
 
   [[nodiscard]] Words size() const { return size_; }
   [[nodiscard]] Words peak_size() const { return peak_; }
-  [[nodiscard]] Bytes resident() const { return page_size * resident_pages_; }
-
-  // Returns how many of the pages were touched for the first time.
-  std::uint32_t touch(Ref start, std::uint32_t words) {
-    if (words <= Store::page_words && (touched_[page(start)] & touched_[page(start + words - 1)])) {
-      return 0;
-    }
-    return touch_pages(start, words);
-  }
+  [[nodiscard]] Bytes resident() const { return pages_.resident(); }
+  std::uint32_t touch(Ref start, std::uint32_t words) { return pages_.touch(start, words); }
 
  private:
-  static std::size_t page(Ref cell) { return cell / Store::page_words; }
   [[nodiscard]] Ref find_room(std::uint32_t words, bool from_top) const;
-  std::uint32_t touch_pages(Ref start, std::uint32_t words);
 
   Store& store_;
   Mapping mapping_;
+  TouchedPages pages_;
   std::vector<Chunk> chunks_;
   Words least_mapped_{16 << 10};
-  // One for each page, zeroed by the host on demand. Not bytes, which would alias everything.
-  std::unique_ptr<std::uint16_t[], decltype(&std::free)> touched_;
-  std::uint64_t resident_pages_ = 0;
   Words size_;
   Words peak_;
 };

@@ -3,14 +3,15 @@
 
 #include <vector>
 
+#include "heap/statistics.hpp"
 #include "heap/store.hpp"
 
 namespace gcsim {
 
 class CustomBlocks {
  public:
-  // `pressure` is the share of a major cycle that the block costs if it is promoted.
-  void add(Ref object, Bytes size, double pressure) {
+  // `pressure` is what the block costs if it is promoted.
+  void add(Ref object, Bytes size, Pressure pressure) {
     young_.push_back({object, size, pressure});
     size_ += size;
   }
@@ -19,8 +20,8 @@ class CustomBlocks {
 
   // `moved` gives an object's new place, or null if it died. Returns the survivors' pressure.
   template <class Moved>
-  double promote(Moved moved) {
-    double pressure = 0;
+  Pressure promote(Moved moved) {
+    Pressure pressure;
     for (Block block : young_) {
       block.object = moved(block.object);
       if (block.object == null_ref) {
@@ -50,7 +51,7 @@ class CustomBlocks {
   struct Block {
     Ref object;
     Bytes size;
-    double pressure;
+    Pressure pressure;
   };
 
   std::vector<Block> young_;

@@ -12,7 +12,9 @@ namespace gcsim {
 template <Meter M>
 class Ephemerons {
  public:
-  Ephemerons(Store& store, M& meter) : store_(store), meter_(meter) {}
+  // OCaml 5 looks at the keys even when there is no data to mark.
+  Ephemerons(Store& store, M& meter, bool always_reads_keys)
+      : store_(store), meter_(meter), always_reads_keys_(always_reads_keys) {}
 
   std::vector<Ref>& all() { return all_; }
 
@@ -34,7 +36,7 @@ class Ephemerons {
     const Ref ephemeron = waiting_[next_++];
     meter_.count(Work::ephemeron, 1);
     meter_.load(Activity::weak, store_.address(ephemeron), to_bytes(Words{3}));
-    if (!store_.is_white(store_[ephemeron + 1])) return 1;
+    if (!always_reads_keys_ && !store_.is_white(store_[ephemeron + 1])) return 1;
     const Ref end = ephemeron + store_.header(ephemeron).words();
     Ref key = ephemeron + 2;
     if (!store_.is_white(ephemeron)) {
@@ -48,7 +50,7 @@ class Ephemerons {
   void begin_cleaning() { next_ = kept_ = 0; }
 
   // Forgets dead ephemerons and clears dead keys. Returns whether all are done (clean_slice).
-  bool clean(std::int64_t budget, PageTable<M>& page_table) {
+  bool clean(std::int64_t& budget, PageTable<M>& page_table) {
     while (budget > 0) {
       if (next_ == all_.size()) {
         all_.resize(kept_);
@@ -81,6 +83,7 @@ class Ephemerons {
 
   Store& store_;
   M& meter_;
+  bool always_reads_keys_;
   std::vector<Ref> all_;
   std::vector<Ref> waiting_;  // those whose data may yet need marking
   std::size_t next_ = 0;      // both phases filter their list in place

@@ -9,7 +9,14 @@ namespace gcsim {
 struct Allocation {
   Words young;
   Words old;
+  Words unmarshalled{};  // the part of `old` that Marshal made
+  Words large{};         // and the part in blocks of over `largest_pooled` words
 };
+
+inline constexpr std::uint32_t largest_pooled = 128;
+
+// Whether a weak slot keeps a young object alive through a minor collection.
+enum class YoungWeakness : std::uint8_t { cleared, promoted };
 
 // Whatever the trace says, OCaml allocates ephemerons and blocks of over 256 fields directly.
 inline bool starts_young(const Object& object) {
@@ -23,13 +30,20 @@ inline std::uint32_t words_of(const Object& object) {
 
 inline Allocation allocation_of(const Epoch& epoch) {
   Bytes young = epoch.totals.young_bytes;
-  Words old;
+  Allocation allocation;
   for (const Object& object : epoch.objects) {
-    if (starts_young(object)) continue;
-    old += Words{words_of(object)};
+    if (starts_young(object)) [[likely]]
+      continue;
+    const Words words{words_of(object)};
+    const bool has_pieces =
+        &object != &epoch.objects.back() && (&object)[1].placement == Placement::carved;
+    allocation.old += words;
+    if (has_pieces || object.placement == Placement::carved) allocation.unmarshalled += words;
+    if (words.count > largest_pooled) allocation.large += words;
     if (object.born_young()) young -= object.size;
   }
-  return {to_words(young), old};
+  allocation.young = to_words(young);
+  return allocation;
 }
 
 }  // namespace gcsim

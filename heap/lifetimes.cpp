@@ -67,6 +67,8 @@ void Lifetimes::add_objects(const Epoch& epoch) {
   const ObjectId* id = epoch.slots.data();
   for (const Ref object : std::span(places, next_place)) {
     for (Ref& slot : slots(object)) slot = names_.peek(*id++);
+    if (is_ephemeron(object))
+      std::ranges::for_each(slots(object), [&](Ref key) { hold_weakly(key); });
   }
 }
 
@@ -75,6 +77,7 @@ void Lifetimes::apply(const Write& write) {
   if (node < first_node || write.slot >= slots(node).size()) return;
   const Ref previous = std::exchange(slots(node)[write.slot], names_.peek(write.value));
   if (!is_ephemeron(node) || write.slot == 0) lose(previous);
+  if (is_ephemeron(node)) hold_weakly(slots(node)[write.slot]);
 }
 
 void Lifetimes::collect() {

@@ -9,6 +9,7 @@
 #include <span>
 #include <vector>
 
+#include "heap/generations.hpp"
 #include "heap/roots.hpp"
 #include "traces/event.hpp"
 
@@ -38,6 +39,8 @@ class Lifetimes final : public TraceSink {
   explicit Lifetimes(Report report, std::size_t least_batch = 1 << 20)
       : report_(std::move(report)), least_batch_(least_batch) {}
 
+  void set_weakness(YoungWeakness weakness) { weakness_ = weakness; }
+
   void epoch(const Epoch& epoch) override;
   void event(const Event& event) override;
   // Reports the rest. Objects that are still reachable live forever.
@@ -64,6 +67,10 @@ class Lifetimes final : public TraceSink {
   void add_objects(const Epoch& epoch);
   void apply(const Write& write);
   void lose(Ref node) { cells_[node + stamp] = now_; }
+  void hold_weakly(Ref node) {
+    if (weakness_ == YoungWeakness::promoted && node >= first_node) cells_[node + anchor] = 0;
+  }
+
   void collect();
   void mark();
   void mark_from(Ref root);
@@ -77,6 +84,7 @@ class Lifetimes final : public TraceSink {
 
   Report report_;
   std::size_t least_batch_;
+  YoungWeakness weakness_ = YoungWeakness::cleared;
   std::uint32_t now_ = 0;
   // Null and foreign are nodes too, overlapping and always live, which saves testing for them.
   static constexpr Ref first_node = fields + 1;

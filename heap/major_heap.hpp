@@ -22,6 +22,10 @@ class MajorHeap {
     grow(settings.initial_size());
   }
 
+  static constexpr bool unmarshals_in_one_block = true;
+
+  [[nodiscard]] Words size() const { return chunks_.size(); }
+  [[nodiscard]] Bytes resident() const { return chunks_.resident(); }
   Chunks& chunks() { return chunks_; }
   [[nodiscard]] const Chunks& chunks() const { return chunks_; }
   [[nodiscard]] Words free_words() const { return best_.free_words() + ordered_.free_words(); }

@@ -20,7 +20,8 @@ class MarkStack {
     Ref next;
   };
 
-  MarkStack(const Store& store, M& meter, const Chunks& chunks)
+  // Without `chunks` it has no bound. OCaml 5 compresses its stack, and scans nothing twice.
+  MarkStack(const Store& store, M& meter, const Chunks* chunks)
       : store_(store), meter_(meter), chunks_(chunks) {}
 
   [[nodiscard]] bool empty() const { return count_ == 0; }
@@ -68,9 +69,10 @@ class MarkStack {
   }
 
   [[gnu::noinline]] void make_room() {
-    if (entry_size * entries_.size() < chunks_.size() / 64) return entries_.resize(2 * count_);
+    if (chunks_ == nullptr || entry_size * entries_.size() < chunks_->size() / 64)
+      return entries_.resize(2 * count_);
     for (const Entry entry : entries_) {
-      const Ref chunk = chunks_.holding(entry.object).start;
+      const Ref chunk = chunks_->holding(entry.object).start;
       Range& range = dropped_.try_emplace(chunk, Range{entry.object, entry.object}).first->second;
       range = {std::min(range.first, entry.object), std::max(range.last, entry.object)};
     }
@@ -79,7 +81,7 @@ class MarkStack {
 
   const Store& store_;
   M& meter_;
-  const Chunks& chunks_;
+  const Chunks* chunks_;
   std::vector<Entry> entries_ = std::vector<Entry>(initial_entries);
   std::size_t count_ = 0;
   std::map<Ref, Range> dropped_;  // by chunk

@@ -12,7 +12,7 @@ namespace gcsim {
 template <Meter M>
 class Marker {
  public:
-  Marker(Store& store, M& meter, const Chunks& chunks, MarkLoop loop)
+  Marker(Store& store, M& meter, const Chunks* chunks, MarkLoop loop)
       : store_(store), meter_(meter), stack_(store, meter, chunks), loop_(loop) {}
 
   MarkStack<M>& stack() { return stack_; }

@@ -6,22 +6,22 @@
 #include <vector>
 
 #include "heap/generations.hpp"
-#include "heap/major_cycle.hpp"
+#include "heap/marking.hpp"
 #include "heap/nursery.hpp"
 #include "heap/remembered_set.hpp"
 
 namespace gcsim {
 
-template <Meter M>
+template <Meter M, class OldSpace>
 class Mutator {
  public:
-  Mutator(Store& store, M& meter, Nursery<M>& nursery, MajorHeap<M>& major, MajorCycle<M>& cycle,
+  Mutator(Store& store, M& meter, Nursery<M>& nursery, OldSpace& major, Marking<M>& marking,
           RememberedSet& remembered, Referrers& referrers)
       : store_(store),
         meter_(meter),
         nursery_(nursery),
         major_(major),
-        cycle_(cycle),
+        marking_(marking),
         remembered_(remembered),
         names_(referrers.names),
         roots_(referrers.roots) {}
@@ -60,7 +60,8 @@ class Mutator {
   std::size_t place_block(std::span<const Object> objects, Ref* places) {
     std::size_t count = 1;
     std::uint32_t words = words_of(objects[0]);
-    for (; count < objects.size() && objects[count].placement == Placement::carved &&
+    for (; OldSpace::unmarshals_in_one_block && count < objects.size() &&
+           objects[count].placement == Placement::carved &&
            words + words_of(objects[count]) <= Chunks::max_words;
          ++count) {
       words += words_of(objects[count]);
@@ -110,7 +111,7 @@ class Mutator {
   void fill_old(const Object& object, Ref place, const Ref* values) {
     if (object.kind == Kind::opaque) return;
     copy_slots(object, place, values);
-    if (object.kind == Kind::ephemeron) cycle_.ephemerons().push_back(place);
+    if (object.kind == Kind::ephemeron) marking_.ephemerons().push_back(place);
     for (std::uint32_t i = 0; i < object.slots; ++i) {
       if (store_.is_young(values[i])) remember(place, place + 1 + i);
     }
@@ -146,7 +147,7 @@ class Mutator {
     meter_.store(Activity::barrier, store_.address(slot));
     if (store_.is_young(value) && !store_.is_young(previous)) remember(object, slot);
     if (weak) return;
-    if (!store_.is_young(previous)) cycle_.overwritten(previous);
+    if (!store_.is_young(previous)) marking_.overwritten(previous);
     // The first young store of the epoch is either the entry just added, or replaced a young value.
     const bool first_counted = store_.is_young(value) || store_.is_young(previous);
     remembered_.add_duplicates(write.young_stores - (write.young_stores > 0 && first_counted));
@@ -155,8 +156,8 @@ class Mutator {
   Store& store_;
   M& meter_;
   Nursery<M>& nursery_;
-  MajorHeap<M>& major_;
-  MajorCycle<M>& cycle_;
+  OldSpace& major_;
+  Marking<M>& marking_;
   RememberedSet& remembered_;
   Names& names_;
   Roots& roots_;

@@ -8,9 +8,12 @@
 
 #include <limits>
 
+#include "heap/generations.hpp"
 #include "heap/meter.hpp"
+#include "heap/models.hpp"
 #include "heap/ocaml4_pacer.hpp"
 #include "heap/statistics.hpp"
+#include "heap/table_limit.hpp"
 #include "traces/event.hpp"
 
 namespace gcsim {
@@ -34,8 +37,11 @@ concept IncrementalHeap = requires(H heap, std::int64_t budget, Words now) {
 template <Meter M, IncrementalHeap Heap>
 class Ocaml4Policy {
  public:
+  using TypedSettings = Ocaml4Settings;
+
   // The heap reads `settings` too, which this keeps equal to `live`.
-  Ocaml4Policy(Heap& heap, M& meter, LiveSettings& live, Ocaml4Settings& settings)
+  Ocaml4Policy(Heap& heap, M& meter, LiveSettings& live, Ocaml4Settings& settings,
+               Ocaml4Rules /*rules*/)
       : heap_(heap), meter_(meter), live_(live), settings_(settings) {}
 
   Statistics& statistics() { return statistics_; }
@@ -53,37 +59,24 @@ class Ocaml4Policy {
   }
 
   // If the slice ends a cycle, the next one starts only when the program allocates again.
-  void allocated_old(Words words) {
-    statistics_.allocated += words;
-    const bool due = pacer_.add_allocation(words);
+  void allocated_old(Allocation allocation) {
+    statistics_.allocated += allocation.old;
+    const bool due = pacer_.add_allocation(allocation.old);
     if (!due && !minor_requested_) return;
     if (!minor_requested_) catch_up(clock_);
     slice_requested_ |= due;
     dispatch(MinorCause::major_allocation);
   }
 
-  [[nodiscard]] std::uint64_t table_size() const { return table_size_; }
+  TableLimit& table() { return table_; }
 
-  // The remembered set passed its size in the last epoch, of `length`, which added `added` of its
-  // `entries`. Returns how many of them belong after the collection.
-  std::uint64_t table_overflowed(std::uint64_t entries, std::uint64_t added, Words length) {
-    std::uint64_t late = std::min(entries - table_size_, added);
-    const bool bulk = added > length.count / 2;
-    if (bulk) {
-      // Too many to have had an allocation each: a primitive stored them, and no collection could
-      // interrupt it. If it overshot a reserve of 256, the table doubled for good. An epoch may
-      // hold several primitives, so only a large excess proves that.
-      while (entries > table_size_ + 4096) table_size_ *= 2;
-      ++statistics_.bulk_overflows;
-      late = 0;
-    }
-    catch_up(clock_ - length * late / std::max<std::uint64_t>(added, 1));
+  void table_overflowed(TableLimit::Overflow overflow) {
+    catch_up(clock_ - overflow.ago);
     minor_requested_ = true;
     dispatch(MinorCause::remembered_set);
     // The allocation that served the request goes ahead, so a further one has something to collect.
-    if (minor_requested_ && !bulk) now_ += Words{2};
+    if (minor_requested_ && !overflow.in_bulk) now_ += Words{2};
     serve_requests(MinorCause::major_cycle);
-    return late;
   }
 
   void array_filled_with_young_value() {
@@ -116,7 +109,7 @@ class Ocaml4Policy {
     const std::uint64_t minor_limit =
         sized ? to_bytes(settings_.minor_heap).count / 100 * settings_.custom_minor_ratio
               : event.limit;
-    keep(Bytes{sized ? event.amount : 0}, std::min(share(young, major_limit), 1.0));
+    keep(Bytes{sized ? event.amount : 0}, Pressure{std::min(share(young, major_limit), 1.0)});
     young_pressure_ += share(young, minor_limit);
     const bool slice_due =
         pacer_.add_pressure(std::min(share(event.amount - young, major_limit), 1.0));
@@ -200,7 +193,7 @@ class Ocaml4Policy {
     statistics_.promoted += promoted.words;
     pacer_.nursery_emptied(used);
     slice_requested_ |= promoted.words > Words{} && pacer_.add_allocation(promoted.words);
-    slice_requested_ |= pacer_.add_pressure(promoted.pressure);
+    slice_requested_ |= pacer_.add_pressure(promoted.pressure.share);
     young_pressure_ = 0;
     custom_blocks_ = 0;
   }
@@ -297,7 +290,7 @@ class Ocaml4Policy {
     const Ocaml4Settings before = std::exchange(settings_, wanted);
     if (resized) {
       heap_.nursery_resized();
-      table_size_ = settings_.minor_heap.count / 8;
+      table_ = TableLimit(settings_.minor_heap);
     }
     if (wanted.window != before.window) pacer_.window_changed();
     if (wanted.fit != before.fit) {
@@ -319,7 +312,7 @@ class Ocaml4Policy {
   bool half_trigger_ = false;
   bool minor_requested_ = false;
   bool slice_requested_ = false;
-  std::uint64_t table_size_ = settings_.minor_heap.count / 8;
+  TableLimit table_{settings_.minor_heap};
   double young_pressure_ = 0;
   std::uint64_t custom_blocks_ = 0;
   Words heap_at_cycle_start_;

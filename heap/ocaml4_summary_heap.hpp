@@ -21,7 +21,9 @@ class Ocaml4SummaryHeap {
   SummaryNursery<M>& nursery() { return nursery_; }
 
   // Holes left by small objects are of no use to a large block.
-  void allocate_direct(Words words, Words largest) {
+  void allocate_direct(const Summary::Moment& moment) {
+    Words words = moment.direct.old;
+    const Words largest = moment.largest;
     if (largest >= large_block) {
       if (fresh_ + wide_holes_ < largest.real()) grow(settings_.growth(largest, size()));
       const double reused = std::min(wide_holes_, largest.real());
@@ -92,7 +94,6 @@ class Ocaml4SummaryHeap {
   }
 
   void note_footprint() {
-    peak_off_heap_ = std::max(peak_off_heap_, nursery_.off_heap());
     peak_resident_ = std::max(
         peak_resident_, nursery_.resident() + to_bytes(whole(touched_)) + nursery_.off_heap());
   }
@@ -100,7 +101,6 @@ class Ocaml4SummaryHeap {
   void report(Statistics& statistics) const {
     statistics.peak_heap = peak_size_;
     statistics.peak_resident = peak_resident_;
-    statistics.peak_off_heap = peak_off_heap_;
   }
 
  private:
@@ -191,7 +191,6 @@ class Ocaml4SummaryHeap {
 
   Words peak_size_;
   Bytes peak_resident_;
-  Bytes peak_off_heap_;
 };
 
 }  // namespace gcsim

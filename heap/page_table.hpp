@@ -13,7 +13,7 @@ class PageTable {
  public:
   PageTable(const Store& store, M& meter) : store_(store), meter_(meter) {}
 
-  // The runtime keeps it at most half full.
+  // There is no table until this is called. The runtime keeps it at most half full.
   void cover(Words heaps) {
     shift_ =
         std::min(shift_, 63 - static_cast<int>(std::bit_width(heaps.count / Store::page_words)));
@@ -21,6 +21,7 @@ class PageTable {
 
   // Other pointers go to few pages, whose entries stay in the cache.
   void look_up(Ref value) {
+    if (shift_ == absent) return;
     meter_.count(Work::page_lookup, value != null_ref);
     if (!M::sees_memory || !store_.is_old(value)) return;
     const std::uint64_t page = raw(store_.address(value)) / page_size.count;
@@ -31,7 +32,8 @@ class PageTable {
  private:
   const Store& store_;
   M& meter_;
-  int shift_ = 63;
+  static constexpr int absent = 64;
+  int shift_ = absent;
 };
 
 }  // namespace gcsim

@@ -19,8 +19,7 @@ class Scavenger {
     if (store_.is_young(root)) promote(&root, root);
   }
 
-  // Promotes all that the roots so far and the remembered set reach.
-  void finish(const RememberedSet& remembered) {
+  void promote_remembered(const RememberedSet& remembered) {
     meter_.count(Work::remembered_slot, remembered.entries() + remembered.weak_slots().size());
     meter_.load(Activity::promotion, layout::remembered_set,
                 to_bytes(Words{remembered.slots().size()}));
@@ -28,9 +27,27 @@ class Scavenger {
       meter_.store(Activity::promotion, store_.address(slot));
       promote_root(store_[slot]);
     }
-    do {
+  }
+
+  void scan_copies() {
+    while (!unscanned_.empty()) {
+      const auto [from, to] = unscanned_.back();
+      unscanned_.pop_back();
+      const std::uint32_t words = store_.header(to).words();
+      meter_copy(from, to, words);
+      promote_root(store_[to + 1]);
+      for (std::uint32_t i = 2; i < words; ++i) promote_root(store_[to + i] = store_[from + i]);
+    }
+  }
+
+  // Promotes all that was reached so far, and settles the weak slots.
+  void finish(const RememberedSet& remembered, YoungWeakness weakness) {
+    scan_copies();
+    if (weakness == YoungWeakness::promoted) {
+      for (const auto [ephemeron, slot] : remembered.weak_slots()) promote_root(store_[slot]);
       scan_copies();
-    } while (promote_ephemeron_data(remembered));
+    }
+    while (promote_ephemeron_data(remembered)) scan_copies();
     update_weak_slots(remembered);
   }
 
@@ -101,17 +118,6 @@ class Scavenger {
   void meter_copy(Ref from, Ref to, std::uint32_t words) {
     meter_.load(Activity::promotion, nursery_.address(from), to_bytes(Words{words}));
     meter_.store(Activity::promotion, store_.address(to), to_bytes(Words{words}));
-  }
-
-  void scan_copies() {
-    while (!unscanned_.empty()) {
-      const auto [from, to] = unscanned_.back();
-      unscanned_.pop_back();
-      const std::uint32_t words = store_.header(to).words();
-      meter_copy(from, to, words);
-      promote_root(store_[to + 1]);
-      for (std::uint32_t i = 2; i < words; ++i) promote_root(store_[to + i] = store_[from + i]);
-    }
   }
 
   // Here every old object counts as alive, the ephemeron itself included.

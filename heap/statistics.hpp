@@ -27,9 +27,27 @@ enum class MajorCause : std::uint8_t { pacer, compaction_check, program };
 inline constexpr std::array<std::string_view, 3> major_cause_names{"pacer", "compaction_check",
                                                                    "program"};
 
+// What custom blocks add to the major collector's debt.
+struct Pressure {
+  double share = 0;  // of a cycle
+  double bytes = 0;  // whose worth depends on the heap's size when they are charged
+
+  void operator+=(Pressure more) {
+    share += more.share;
+    bytes += more.bytes;
+  }
+};
+
 struct Promotion {
   Words words;
-  double pressure = 0;  // of the custom blocks among them, as a share of a cycle
+  Pressure pressure;  // of the custom blocks among them
+};
+
+// What totals cannot tell about a heap, and an exact replay can.
+struct Texture {
+  double runs_per_dead_block = 0;  // how often dead blocks have a live neighbour
+  double pool_words_per_word = 1;  // with free slots and rounding, when the pools were most
+  double released_share = 0;       // of the freed words, those whose whole pool was empty
 };
 
 struct Statistics {
@@ -41,10 +59,13 @@ struct Statistics {
   std::uint64_t bulk_overflows = 0;  // of the remembered set, inside array primitives
   Words allocated;
   Words promoted;
+  Words heap;
+  Words free;  // in it
   Words peak_heap;
   Words in_long_epochs;  // allocated in epochs that are not short beside the nursery
   Bytes peak_resident;   // touched pages of both heaps, and off-heap memory
   Bytes peak_off_heap;
+  Texture texture;
 
   [[nodiscard]] std::uint64_t minor_collections() const {
     return std::reduce(minors.begin(), minors.end());

@@ -37,6 +37,11 @@ Store::Store() {
 
 Store::~Store() { munmap(cells_, end_ * sizeof(Ref)); }
 
+void Store::report_full() const {
+  throw Error("the simulated heap outgrew the simulator's limit of {} MiB",
+              to_bytes(Words{end_ - first_old_}).count >> 20);
+}
+
 void Store::discard(Ref start, std::uint32_t cells) {
   const std::uint64_t first = (start + host_page_cells - 1) / host_page_cells * host_page_cells;
   const std::uint64_t end = (std::uint64_t{start} + cells) / host_page_cells * host_page_cells;

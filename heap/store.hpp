@@ -73,6 +73,7 @@ class Store {
     return Address{raw(layout::heap_end) - word_size.count * (end_ - cell)};
   }
 
+  [[noreturn]] void report_full() const;
   // Gives whole pages back to the host.
   void discard(Ref start, std::uint32_t cells);
 

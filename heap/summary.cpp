@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <numeric>
 
 #include "heap/generations.hpp"
 #include "heap/lifetimes.hpp"
@@ -25,11 +26,12 @@ int rung_of(Words span) {
 
 class Summariser final : public TraceSink {
  public:
-  explicit Summariser(Words length)
+  Summariser(Words length, YoungWeakness weakness)
       : shift_(std::max<int>(12, std::bit_width(length.count / most_columns))),
         columns_((length.count >> shift_) + 2),
         born_(columns_),
         spans_(columns_ * rungs) {
+    lifetimes_.set_weakness(weakness);
     summary_.column = Words{std::uint64_t{1} << shift_};
     summary_.live.resize(columns_);
     summary_.names = {""};
@@ -39,7 +41,7 @@ class Summariser final : public TraceSink {
     const Allocation allocation = allocation_of(epoch);
     clock_.push_back(clock_.back() + allocation.young);
     summary_.live[column(clock_.back()) + 1].globals = epoch.totals.root_counts[0];
-    if (allocation.old > Words{}) add_direct(epoch, allocation.old);
+    if (allocation.old > Words{}) add_direct(epoch, allocation);
     lifetimes_.epoch(epoch);
   }
 
@@ -75,6 +77,7 @@ class Summariser final : public TraceSink {
     Summary::Shape& shape = summary_.per_word;
     for (double* total : {&shape.objects, &shape.slots, &shape.pointers})
       *total /= std::max(words_, 1.0);
+    shape.large_young_words /= std::max(std::reduce(born_.begin(), born_.end()), 1.0);
     return std::move(summary_);
   }
 
@@ -95,19 +98,21 @@ class Summariser final : public TraceSink {
             life.death == Life::forever ? never : clock_[life.death]};
   }
 
-  void add_direct(const Epoch& epoch, Words words) {
+  void add_direct(const Epoch& epoch, Allocation allocation) {
     Words block;
     for (const Object& object : epoch.objects) {
       if (starts_young(object)) continue;
       block = Words{words_of(object)} + (object.placement == Placement::carved ? block : Words{});
       direct_.largest = std::max(direct_.largest, block);
     }
-    if ((direct_.direct += words) >= gathered_allocation) flush_direct();
+    direct_.direct.unmarshalled += allocation.unmarshalled;
+    direct_.direct.large += allocation.large;
+    if ((direct_.direct.old += allocation.old) >= gathered_allocation) flush_direct();
   }
 
   void flush_direct() {
     direct_.time = clock_.back();
-    if (direct_.direct > Words{}) summary_.moments.push_back(std::exchange(direct_, {}));
+    if (direct_.direct.old > Words{}) summary_.moments.push_back(std::exchange(direct_, {}));
   }
 
   void add(const Life& life) {
@@ -121,6 +126,7 @@ class Summariser final : public TraceSink {
     if (death != never) add_live(death, life, -1);
     if (!life.young) return;
     born_[column(birth)] += words;
+    if (life.words > largest_pooled) summary_.per_word.large_young_words += words;
     const int rung = life.anchor == 0 ? rungs : rung_of(death - anchor);
     if (rung == rungs) return;
     add_edge(anchor, rung, words).anchored += words;
@@ -130,6 +136,7 @@ class Summariser final : public TraceSink {
   void add_live(Words time, const Life& life, double sign) {
     Summary::Live& change = summary_.live[column(time) + 1];
     change.words += sign * life.words;
+    if (life.words > largest_pooled) change.large_words += sign * life.words;
     if (!life.ephemeron) return;
     change.ephemerons += sign;
     change.ephemeron_words += sign * life.words;
@@ -149,8 +156,8 @@ class Summariser final : public TraceSink {
       const Summary::Live& before = summary_.live[i - 1];
       Summary::Live& live = summary_.live[i];
       live = {before.words + live.words, before.ephemerons + live.ephemerons,
-              before.ephemeron_words + live.ephemeron_words,
-              std::max(before.globals, live.globals)};
+              before.ephemeron_words + live.ephemeron_words, std::max(before.globals, live.globals),
+              before.large_words + live.large_words};
     }
   }
 
@@ -223,11 +230,12 @@ Summary::Live Summary::live_at(Words time) const {
   const Position at = locate(time.real() / column.real(), live.size());
   Live result = live[at.index + 1];
   result.words = between(live[at.index].words, result.words, at.beyond);
+  result.large_words = between(live[at.index].large_words, result.large_words, at.beyond);
   return result;
 }
 
-Summary summarise(const TraceFile& trace, const Progress& progress) {
-  Summariser summariser(to_words(trace.summary().young_bytes));
+Summary summarise(const TraceFile& trace, YoungWeakness weakness, const Progress& progress) {
+  Summariser summariser(to_words(trace.summary().young_bytes), weakness);
   trace.read(summariser, progress);
   return summariser.finish();
 }

@@ -16,6 +16,7 @@
 #include <string>
 #include <vector>
 
+#include "heap/generations.hpp"
 #include "traces/reader.hpp"
 
 namespace gcsim {
@@ -27,6 +28,7 @@ struct Summary {
     double ephemerons = 0;
     double ephemeron_words = 0;
     double globals = 0;
+    double large_words = 0;  // see Allocation
   };
 
   struct Curves {
@@ -47,7 +49,7 @@ struct Summary {
   // Direct allocation, or else an event. Small allocations are gathered into one.
   struct Moment {
     Words time;
-    Words direct;
+    Allocation direct;
     Words largest;  // block of it
     std::uint64_t amount;
     std::uint64_t limit;
@@ -61,6 +63,7 @@ struct Summary {
     double objects = 0;
     double slots = 0;
     double pointers = 0;
+    double large_young_words = 0;  // for each word that is born young
   };
 
   [[nodiscard]] double promoted(Words from, Words to) const;
@@ -78,11 +81,6 @@ struct Summary {
   Shape per_word;
 };
 
-// What totals cannot tell about a heap, and an exact replay can.
-struct Texture {
-  double runs_per_dead_block = 0;  // how often dead blocks have a live neighbour
-};
-
-Summary summarise(const TraceFile& trace, const Progress& progress = {});
+Summary summarise(const TraceFile& trace, YoungWeakness weakness, const Progress& progress = {});
 
 }  // namespace gcsim

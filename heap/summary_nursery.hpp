@@ -31,8 +31,9 @@ class SummaryNursery {
   }
 
   // A moment's number stands in for a reference to its object.
-  void add_custom_block(const Summary::Moment& moment, Bytes size, double pressure) {
+  void add_custom_block(const Summary::Moment& moment, Bytes size, Pressure pressure) {
     custom_blocks_.add(static_cast<Ref>(&moment - summary_.moments.data() + 1), size, pressure);
+    peak_off_heap_ = std::max(peak_off_heap_, off_heap());
   }
 
   Promotion collect(Words now) {
@@ -48,6 +49,7 @@ class SummaryNursery {
     custom_blocks_.update_old(
         [&](Ref block) { return life(block).death > snapshot ? block : null_ref; });
   }
+  [[nodiscard]] Bytes peak_off_heap() const { return peak_off_heap_; }
   void sweep_ended() { custom_blocks_.sweep_ended(); }
 
  private:
@@ -58,6 +60,7 @@ class SummaryNursery {
   const Summary& summary_;
   M& meter_;
   CustomBlocks custom_blocks_;
+  Bytes peak_off_heap_;
   Words emptied_at_;
   std::uint64_t touched_pages_ = 0;
   std::uint64_t faults_ = 0;

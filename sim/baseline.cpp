@@ -11,6 +11,12 @@ namespace {
 // A program's allocation repeats to within a little, unless weak tables feed back on it.
 constexpr double allocation_tolerance = 0.02;
 
+// A later version of a known runtime has the nearest model.
+const Model& model_of(const Result& measured) {
+  const Model& nearest = nearest_model(measured.model);
+  return measured.model.starts_with(nearest.family.name) ? nearest : find_model(measured.model);
+}
+
 std::string program_of(const std::vector<std::string>& command) {
   return command.empty() ? "" : std::filesystem::path(command.front()).filename().string();
 }
@@ -19,7 +25,7 @@ std::string program_of(const std::vector<std::string>& command) {
 
 Scenario scenario_of(const Result& measured, const TraceHeader& trace) {
   try {
-    Scenario scenario{measured.model.empty() ? &default_model(trace) : &find_model(measured.model)};
+    Scenario scenario{measured.model.empty() ? &default_model(trace) : &model_of(measured)};
     for (const auto& [name, value] : measured.settings) {
       const SettingSpec& spec = find_setting(scenario.model->settings, name);
       if (std::ranges::count(measured.set_by_program, name) > 0) continue;

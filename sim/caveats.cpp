@@ -22,7 +22,11 @@ void check_settings(const Model& model, const Settings& settings, std::vector<st
                               format_setting_value(spec, value), format_setting_value(spec, min),
                               format_setting_value(spec, max)));
   }
-  if (settings.at("a") != 2) out.emplace_back("times are validated for best fit (a=2) only");
+  if (!model.validated)
+    out.push_back(
+        fmt::format("{} follows that runtime's source, and is not validated", model.name));
+  if (settings.contains("a") && settings.at("a") != 2)
+    out.emplace_back("times are validated for best fit (a=2) only");
 }
 
 }  // namespace
@@ -34,8 +38,10 @@ std::vector<std::string> caveats(const TraceFile& trace, const Scenario& scenari
   std::vector<std::string> out = summary.ending.warnings;
   if (!summary.ending.complete && out.empty()) out.emplace_back("the trace is incomplete");
   if (trace.header().runtime != scenario.model->name) {
-    out.push_back(fmt::format("the trace is {}, and the model is validated on {} traces only",
-                              trace.header().runtime, scenario.model->name));
+    out.push_back(
+        fmt::format("the trace is {} and the model is {}: the program is taken to allocate the "
+                    "same, and as fast, on both",
+                    trace.header().runtime, scenario.model->name));
   }
   check_settings(*scenario.model, outcome.settings, out);
   // Each lost reference stands for about one small object that the real run would have rebuilt.

@@ -2,7 +2,9 @@
 
 #include <cmath>
 
-#include "heap/ocaml4_summary.hpp"
+#include "heap/ocaml4_summary_heap.hpp"
+#include "heap/ocaml5_summary_heap.hpp"
+#include "heap/summary_driver.hpp"
 
 namespace gcsim {
 namespace {
@@ -45,6 +47,18 @@ class TallyMeter : public IgnoresMemory {
   double longest_ = 0;
 };
 
+template <class... Arguments>
+Statistics run_summary(const Ocaml4Rules& rules, Arguments&... arguments) {
+  using Heap = Ocaml4SummaryHeap<TallyMeter>;
+  return run_over_summary<Heap, Ocaml4Policy<TallyMeter, Heap>>(arguments..., rules);
+}
+
+template <class... Arguments>
+Statistics run_summary(const Ocaml5Rules& rules, Arguments&... arguments) {
+  using Heap = Ocaml5SummaryHeap<TallyMeter>;
+  return run_over_summary<Heap, Ocaml5Policy<TallyMeter, Heap>>(arguments..., rules);
+}
+
 int caches_outgrown(const MemoryGeometry& geometry, Words nursery) {
   return (to_bytes(nursery) > geometry.caches[1].size) +
          (to_bytes(nursery) > geometry.caches[2].size);
@@ -53,7 +67,7 @@ int caches_outgrown(const MemoryGeometry& geometry, Words nursery) {
 }  // namespace
 
 bool can_estimate(const Model& /*model*/, const Settings& settings) {
-  return static_cast<Fit>(settings.at("a")) == Fit::best;
+  return !settings.contains("a") || static_cast<Fit>(settings.at("a")) == Fit::best;
 }
 
 std::vector<Words> missing_samples(const MemoryGeometry& geometry, std::span<const Words> nurseries,
@@ -72,7 +86,9 @@ std::vector<Words> missing_samples(const MemoryGeometry& geometry, std::span<con
 }
 
 Scenario sample_scenario(const Model& model, Words nursery) {
-  return {&model, {{"s", nursery.count}, {"a", ordinal(Fit::best)}}};
+  Scenario scenario{&model, {{"s", nursery.count}}};
+  if (std::holds_alternative<Ocaml4Rules>(model.rules)) scenario.pinned["a"] = ordinal(Fit::best);
+  return scenario;
 }
 
 Estimator::Estimator(const Predictor& predictor, const Summary& summary,
@@ -86,12 +102,14 @@ Result Estimator::estimate(const Scenario& scenario, Words nursery) const {
   const WorkPrices seconds = rates.seconds_per_unit(
       [&](const Ledger& it) { return predictor_.seconds(*scenario.model, it); });
   TallyMeter meter(seconds, predictor_.scale());
-  LiveSettings live(scenario.model->settings, predictor_.trace().header().settings,
-                    scenario.pinned);
+  LiveSettings live =
+      starting_settings(*scenario.model, predictor_.trace().header(), scenario.pinned);
 
   Replayed estimate;
   Outcome& outcome = estimate.outcome;
-  outcome.statistics = run_ocaml4(summary_, rates.texture(), meter, live);
+  outcome.statistics = std::visit(
+      [&](const auto& rules) { return run_summary(rules, summary_, rates.texture(), meter, live); },
+      scenario.model->rules);
   outcome.settings = live.values();
   outcome.set_by_program = live.set_by_program();
   for (std::size_t kind = 0; kind < collection_kinds; ++kind) {

@@ -123,7 +123,7 @@ void Predictor::add_warnings(const Model& model, Result& result) const {
   }
   if (!options_.profile.costs(model).calibrated) {
     warnings.push_back(fmt::format(
-        "the costs of {} are not this machine's own: run gcsim calibrate", model.family));
+        "the costs of {} are not this machine's own: run gcsim calibrate", model.family.name));
   }
 }
 
@@ -151,7 +151,7 @@ void Predictor::add_costs(const Model& model, const Accounts& accounts, Result& 
   double& own = by_activity[ordinal(Activity::mutator)];
   own = std::max(0.0,
                  own + *time.total_seconds - std::reduce(by_activity.begin(), by_activity.end()));
-  result.activity_seconds = tally(activity_names, by_activity);
+  result.activity_seconds = tally(model.family.profiler_names, by_activity);
 
   Ledger ledger = accounts.collector();
   result.work.instructions = profile.costs(model).instructions.total(ledger);

@@ -6,7 +6,7 @@
 
 #include <string>
 
-#include "heap/chunks.hpp"
+#include "heap/collector.hpp"
 #include "heap/models.hpp"
 #include "sim/geometry.hpp"
 #include "sim/ledger.hpp"
@@ -62,7 +62,7 @@ struct Profile {
   std::map<std::string, Costs, std::less<>> families;
 
   [[nodiscard]] const Costs& costs(const Model& model) const {
-    return families.find(model.family)->second;
+    return families.find(model.family.name)->second;
   }
   [[nodiscard]] double seconds(Cycles count) const { return count.count / hertz; }
 };

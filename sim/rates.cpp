@@ -94,6 +94,14 @@ Rates::Rates(std::span<const Outcome> samples, Words nursery, const MemoryGeomet
         per_unit(smooth, collectors, driver_of(work_units[unit].activity)), collectors, entry);
     mutator_.work[unit] = blend(smooth, mutators, entry);
   }
+  const double dead = collector_.work[ordinal(Work::swept_dead_block)];
+  texture_.runs_per_dead_block = dead > 0 ? collector_.work[ordinal(Work::freed_run)] / dead : 0;
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    const Texture& sampled = samples[i].statistics.texture;
+    texture_.pool_words_per_word += smooth[i] * std::clamp(sampled.pool_words_per_word, 1.0, 2.0);
+    texture_.released_share += smooth[i] * sampled.released_share;
+  }
+
   for (std::size_t kind = 0; kind < stall_kinds; ++kind) {
     const std::vector<double> stepped = weights(samples, nursery, capacities(geometry)[kind]);
     for (std::size_t activity = 0; activity < activities; ++activity) {
@@ -155,11 +163,6 @@ WorkPrices Rates::seconds_per_unit(const std::function<double(const Ledger&)>& s
     prices[unit] = seconds(collector(counted)) / many;
   }
   return prices;
-}
-
-Texture Rates::texture() const {
-  const double dead = collector_.work[ordinal(Work::swept_dead_block)];
-  return {dead > 0 ? collector_.work[ordinal(Work::freed_run)] / dead : 0};
 }
 
 }  // namespace gcsim

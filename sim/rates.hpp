@@ -25,7 +25,7 @@ class Rates {
   // Of each counted unit, with all that comes with it.
   [[nodiscard]] WorkPrices seconds_per_unit(
       const std::function<double(const Ledger&)>& seconds) const;
-  [[nodiscard]] Texture texture() const;
+  [[nodiscard]] const Texture& texture() const { return texture_; }
 
  private:
   // A ledger's entries as fractions. Its traffic is in the order of stall_names.
@@ -37,6 +37,7 @@ class Rates {
   template <class Factor>
   static Ledger expand(const Amounts& amounts, const WorkCounts& counted, Factor factor);
 
+  Texture texture_{0, 0, 0};
   Amounts collector_;  // for each unit of the activity's driver
   Amounts mutator_;    // in all
 };

@@ -1,6 +1,6 @@
 #include "sim/replay.hpp"
 
-#include "heap/ocaml4.hpp"
+#include "sim/collectors.hpp"
 
 namespace gcsim {
 namespace {
@@ -8,10 +8,11 @@ namespace {
 template <Meter M>
 Outcome run(M meter, const TraceFile& trace, const Scenario& scenario, Mapping mapping,
             const Progress& progress) {
-  LiveSettings live(scenario.model->settings, trace.header().settings, scenario.pinned);
-  Ocaml4<M> collector(meter, live, scenario.model->mark_loop, mapping);
-  trace.read(collector, progress);
-  const Statistics statistics = collector.finish();
+  LiveSettings live = starting_settings(*scenario.model, trace.header(), scenario.pinned);
+  const std::unique_ptr<Collector> collector =
+      make_collector(*scenario.model, &meter, live, mapping);
+  trace.read(*collector, progress);
+  const Statistics statistics = collector->statistics();
   return {statistics, meter.close(), live.values(), live.set_by_program()};
 }
 

@@ -1,7 +1,7 @@
 // Runs a trace through a collector, object by object.
 #pragma once
 
-#include "heap/chunks.hpp"
+#include "heap/collector.hpp"
 #include "heap/models.hpp"
 #include "heap/statistics.hpp"
 #include "sim/meters.hpp"

@@ -68,11 +68,20 @@ struct Result {
   Tally work_units;
   Tally activity_seconds;  // a flat profile
 
+  // A part of the run. Its own result has counts and times only.
+  struct Part;
+  std::vector<Part> domains;  // of a measurement that had several
+
   // Of a measurement of several runs: half the range of the middle runs, by "section.key".
   std::size_t runs = 0;
   std::map<std::string, double, std::less<>> spread;
 
   std::vector<std::string> warnings;
+};
+
+struct Result::Part {
+  std::string name;
+  Result result;
 };
 
 enum class Measure : std::uint8_t { count, bytes, seconds, share };

@@ -26,6 +26,8 @@ enum class EventKind : std::uint8_t {
 inline constexpr EventKind last_event_kind = EventKind::phase_end;
 
 inline constexpr std::size_t max_name_size = 4096;
+// Of an off_heap event for the buffer of an I/O channel.
+inline constexpr const char* channel_name = "channel";
 
 struct Event {
   EventKind kind{};

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
+#include <set>
 #include <sstream>
 
 #include "analysis/format.hpp"
@@ -22,13 +23,15 @@ namespace fs = std::filesystem;
 
 // From a minor heap that fits the second-level cache to one that fits none. The rest are pinned
 // so that the user's OCAMLRUNPARAM does not decide what is calibrated.
-std::vector<Settings> trial_settings() {
+std::vector<Settings> trial_settings(const Model& model) {
   std::vector<Settings> grid{{{"s", 32 << 10}, {"o", 60}},
                              {{"s", 64 << 10}, {"o", 250}},
                              {{"s", 256 << 10}, {"o", 100}},
                              {{"s", 1 << 20}, {"o", 40}},
                              {{"s", 6 << 20}, {"o", 120}}};
-  for (Settings& settings : grid) settings.insert({{"a", 2}, {"O", 1'000'000}});
+  if (std::holds_alternative<Ocaml4Rules>(model.rules)) {
+    for (Settings& settings : grid) settings.insert({{"a", 2}, {"O", 1'000'000}});
+  }
   return grid;
 }
 
@@ -75,14 +78,16 @@ Instructions count_instructions(const record::Target& target, const fs::path& re
       "--callgrind-out-file=" + report.string()};
   command.insert(command.end(), target.command.begin(), target.command.end());
   output_of(command);
+  // OCaml 5, which has no setting a, compacts as part of finishing a cycle.
+  std::set<std::string> major_entries{"cfn=caml_major_collection_slice",
+                                      "cfn=caml_finish_major_cycle"};
+  if (settings.contains("a")) major_entries.insert("cfn=caml_compact_heap");
   Instructions counted;
   std::ifstream file(report);
   for (std::string line, position; std::getline(file, line);) {
-    const bool minor = line == "cfn=caml_empty_minor_heap";
-    if (!minor && line != "cfn=caml_major_collection_slice" &&
-        line != "cfn=caml_finish_major_cycle" && line != "cfn=caml_compact_heap") {
-      continue;
-    }
+    const bool minor =
+        line == "cfn=caml_empty_minor_heap" || line == "cfn=caml_empty_minor_heap_promote";
+    if (!minor && !major_entries.contains(line)) continue;
     double cost = 0;
     std::getline(file, line) >> position >> cost;
     (minor ? counted.minor : counted.major) += cost;
@@ -96,7 +101,7 @@ void record_and_measure(const record::Target& target, const fs::path& trace, std
   if (!recording.errors.empty()) throw Error("cannot calibrate: {}", recording.errors.front());
   experiment.model = &default_model(recording.traces.front().header);
   experiment.recording = recording.traces.front().summary;
-  const std::vector<Settings> grid = trial_settings();
+  const std::vector<Settings> grid = trial_settings(*experiment.model);
   const Measurements measurements = measure_grid(target, grid, runs);
   if (!measurements.error.empty() || !experiment.recording.ending.complete) {
     throw Error("cannot calibrate: kernel {} did not finish. {}", experiment.kernel,

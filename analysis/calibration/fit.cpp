@@ -145,7 +145,7 @@ void adopt_latencies(Profile& profile, const Latencies& latencies) {
 }
 
 std::vector<FitQuality> fit_profile(Profile& profile, std::span<const Experiment> experiments) {
-  Costs& costs = profile.families.at(std::string(experiments.front().model->family));
+  Costs& costs = profile.families.at(std::string(experiments.front().model->family.name));
   std::vector<FitQuality> fits;
   if (const auto equations = instruction_equations(experiments); !equations.empty()) {
     fits.push_back(solve("GC instructions", equations, coefficients(costs.instructions),

@@ -13,7 +13,7 @@ std::vector<Settings> grid_of(const Model& model, const SweepRequest& request) {
   if (!request.vary.empty()) return parse_grid(model.settings, request.set, request.vary);
   const Settings base = parse_settings(model.settings, request.set);
   std::vector<Axis> axes;
-  for (const std::string& text : model.default_grid) {
+  for (const std::string& text : model.family.default_grid) {
     Axis axis = parse_axis(model.settings, text);
     if (!base.contains(axis.name)) axes.push_back(std::move(axis));
   }
@@ -59,6 +59,7 @@ Json to_json(const SweepRequest& request) {
   Json out{{"traces", request.traces},
            {"baselines", Json::array()},
            {"models", request.models},
+           {"match", request.match},
            {"set", request.set},
            {"vary", request.vary},
            {"exact", request.exact},
@@ -77,6 +78,7 @@ SweepRequest request_from_json(const Json& in) {
   for (const Json& baseline : in.at("baselines"))
     request.baselines.push_back(result_from_json(baseline));
   in.at("models").get_to(request.models);
+  in.at("match").get_to(request.match);
   in.at("set").get_to(request.set);
   in.at("vary").get_to(request.vary);
   in.at("exact").get_to(request.exact);

@@ -24,6 +24,7 @@ struct SweepRequest {
   std::vector<std::string> traces;
   std::vector<Result> baselines;    // none, or one for each trace
   std::vector<std::string> models;  // empty: the recorded run's
+  std::string match;                // a model, whose memory at the recorded settings is a limit
   std::vector<std::string> set;     // as typed, and so is `vary`
   std::vector<std::string> vary;
   bool exact = false;

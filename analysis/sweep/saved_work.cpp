@@ -68,8 +68,8 @@ SavedWork::SavedWork(const fs::path& trace, const std::string& digest, bool fres
   }
 }
 
-std::optional<Summary> SavedWork::find_summary() const {
-  const std::optional<Json> entry = find("summary");
+std::optional<Summary> SavedWork::find_summary(const std::string& key) const {
+  const std::optional<Json> entry = find(key);
   if (!entry) return {};
   Summary summary;
   unpack(entry->at("length"), &summary.length);
@@ -82,14 +82,14 @@ std::optional<Summary> SavedWork::find_summary() const {
   return summary;
 }
 
-void SavedWork::save(const Summary& summary) {
-  put("summary", {{"length", pack(&summary.length)},
-                  {"column", pack(&summary.column)},
-                  {"curves", pack(summary.curves)},
-                  {"live", pack(summary.live)},
-                  {"moments", pack(summary.moments)},
-                  {"per_word", pack(&summary.per_word)},
-                  {"names", summary.names}});
+void SavedWork::save(const std::string& key, const Summary& summary) {
+  put(key, {{"length", pack(&summary.length)},
+            {"column", pack(&summary.column)},
+            {"curves", pack(summary.curves)},
+            {"live", pack(summary.live)},
+            {"moments", pack(summary.moments)},
+            {"per_word", pack(&summary.per_word)},
+            {"names", summary.names}});
 }
 
 std::optional<SavedWork::Replay> SavedWork::find_replay(const std::string& key) const {

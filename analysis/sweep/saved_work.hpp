@@ -22,8 +22,8 @@ class SavedWork {
   // If `fresh`, it finds nothing, and still saves.
   SavedWork(const std::filesystem::path& trace, const std::string& digest, bool fresh);
 
-  [[nodiscard]] std::optional<Summary> find_summary() const;
-  void save(const Summary& summary);
+  [[nodiscard]] std::optional<Summary> find_summary(const std::string& key) const;
+  void save(const std::string& key, const Summary& summary);
 
   // `key` names all that the outcome depends on, and `prices` all else that the pauses do.
   struct Replay {

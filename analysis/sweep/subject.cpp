@@ -5,8 +5,9 @@
 namespace gcsim {
 
 Subject::Subject(const std::filesystem::path& path, const PredictionOptions& options,
-                 std::optional<Result> baseline, bool fresh)
+                 std::optional<Result> baseline, const Model* reference, bool fresh)
     : trace_(path),
+      reference_(reference != nullptr ? *reference : default_model(trace_.header())),
       digest_(digest_of(path)),
       saved_(path, digest_, fresh),
       predictor_(trace_, options),
@@ -17,12 +18,14 @@ Subject::Subject(const std::filesystem::path& path, const PredictionOptions& opt
   note_prices();
 }
 
-void Subject::survey(bool estimating, Tasks& tasks) {
-  if (estimating) {
-    tasks.emplace_back([this] {
-      std::optional<Summary> found = saved_.find_summary();
-      summary_ = found ? std::move(*found) : summarise(trace_);
-      if (!found) saved_.save(summary_);
+void Subject::survey(std::span<const Scenario> estimated, Tasks& tasks) {
+  for (const Scenario& scenario : estimated) summaries_[scenario.model->family.weakness];
+  for (auto& entry : summaries_) {
+    tasks.emplace_back([this, weakness = entry.first, &summary = entry.second] {
+      const std::string key = fmt::format("summary {}", ordinal(weakness));
+      std::optional<Summary> found = saved_.find_summary(key);
+      summary = found ? std::move(*found) : summarise(trace_, weakness);
+      if (!found) saved_.save(key, summary);
     });
   }
   tasks.emplace_back([this] { current_ = replayed(current(), false).outcome; });
@@ -57,7 +60,8 @@ void Subject::get_ready() {
   for (const auto& [model, scenarios] : samples_) {
     std::vector<Outcome> outcomes;
     for (const Scenario& scenario : scenarios) outcomes.push_back(outcome(scenario));
-    estimators_.try_emplace(model, predictor_, summary_, std::move(outcomes));
+    estimators_.try_emplace(model, predictor_, summaries_.at(model->family.weakness),
+                            std::move(outcomes));
   }
 }
 
@@ -75,14 +79,14 @@ Result Subject::replay(const Scenario& scenario) {
 
 // As they will be at the end of the run.
 Settings Subject::settings_at(const Scenario& scenario) const {
-  LiveSettings live(scenario.model->settings, trace_.header().settings, scenario.pinned);
+  LiveSettings live = starting_settings(*scenario.model, trace_.header(), scenario.pinned);
   for (const auto& [name, value] : current_.set_by_program) live.program_sets(name, value);
   return live.values();
 }
 
 // Without the pins that change nothing, so that equal scenarios are replayed once.
 Scenario Subject::simplest(const Scenario& scenario) const {
-  const LiveSettings unpinned(scenario.model->settings, trace_.header().settings, {});
+  const LiveSettings unpinned = starting_settings(*scenario.model, trace_.header(), {});
   Scenario simple = scenario;
   std::erase_if(simple.pinned, [&](const auto& pin) {
     return !current_.set_by_program.contains(pin.first) &&

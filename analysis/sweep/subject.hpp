@@ -17,16 +17,16 @@ using Tasks = std::vector<std::function<void()>>;
 class Subject {
  public:
   Subject(const std::filesystem::path& path, const PredictionOptions& options,
-          std::optional<Result> baseline, bool fresh);
+          std::optional<Result> baseline, const Model* reference, bool fresh);
 
   [[nodiscard]] const TraceFile& trace() const { return trace_; }
   [[nodiscard]] const std::string& digest() const { return digest_; }
   [[nodiscard]] std::string warning() const { return saved_.warning(); }
-  // The recorded run's own settings.
-  [[nodiscard]] Scenario current() const { return {&default_model(trace_.header())}; }
+  // The recorded run's own settings, on `reference` if one was given.
+  [[nodiscard]] Scenario current() const { return {&reference_}; }
 
-  void survey(bool estimating, Tasks& tasks);
   // `estimated` is the whole grid, whatever the shard, or is empty.
+  void survey(std::span<const Scenario> estimated, Tasks& tasks);
   void sample(std::span<const Scenario> estimated, Tasks& tasks);
   void get_ready();
 
@@ -42,6 +42,7 @@ class Subject {
   void note_prices();
 
   TraceFile trace_;
+  const Model& reference_;
   std::string digest_;
   SavedWork saved_;
   Predictor predictor_;
@@ -49,7 +50,7 @@ class Subject {
   std::string machine_;  // what an outcome depends on, besides its scenario
   std::string prices_;   // and what else pauses do
   Outcome current_;
-  Summary summary_;
+  std::map<YoungWeakness, Summary> summaries_;
   std::map<const Model*, std::vector<Scenario>> samples_;
   std::map<const Model*, Estimator> estimators_;
   std::mutex mutex_;

@@ -13,7 +13,9 @@ Sweep::Sweep(SweepRequest request, Effort effort)
   for (std::size_t i = 0; i < request_.traces.size(); ++i) {
     std::optional<Result> baseline;
     if (!request_.baselines.empty()) baseline = request_.baselines.at(i);
-    subjects_.emplace_back(request_.traces[i], request_.options, baseline, effort_.fresh);
+    subjects_.emplace_back(request_.traces[i], request_.options, baseline,
+                           request_.match.empty() ? nullptr : &find_model(request_.match),
+                           effort_.fresh);
   }
 }
 
@@ -43,9 +45,14 @@ SweepResults Sweep::conclude(std::vector<Point> points) {
   get_ready(false);
   SweepResults results{grid_, std::move(points), {}, {}, request_.limits, {}, {}};
   for (const Point& point : results.points) results.wholes.push_back(point.whole());
-  Shortlist shortlist(results.wholes, request_.limits);
   Tasks tasks;
   replay_into(results.current, nullptr, tasks);
+  if (!request_.match.empty()) {
+    run(std::exchange(tasks, {}), 0.7, 0.7);
+    Figure& limit = results.limits.memory_bytes;
+    limit = std::min(limit.value_or(HUGE_VAL), *results.current.whole().memory.peak_resident_bytes);
+  }
+  Shortlist shortlist(results.wholes, results.limits);
   for (bool done = false; !done;) {
     const std::vector<std::size_t> chosen = shortlist.next();
     for (const std::size_t i : chosen) {
@@ -69,11 +76,11 @@ SweepResults Sweep::conclude(std::vector<Point> points) {
 void Sweep::get_ready(bool estimating) {
   if (std::exchange(ready_, true)) return;
   const double share = estimating ? 0.3 : 0.01;
+  const std::span estimated = std::span(grid_).first(estimating ? grid_.size() : 0);
   Tasks tasks;
-  for (Subject& subject : subjects_) subject.survey(estimating, tasks);
+  for (Subject& subject : subjects_) subject.survey(estimated, tasks);
   run(std::exchange(tasks, {}), 0, share);
-  for (Subject& subject : subjects_)
-    subject.sample(std::span(grid_).first(estimating ? grid_.size() : 0), tasks);
+  for (Subject& subject : subjects_) subject.sample(estimated, tasks);
   run(std::move(tasks), share, 2 * share);
   for (Subject& subject : subjects_) subject.get_ready();
 }

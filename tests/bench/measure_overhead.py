@@ -58,17 +58,16 @@ def collections(workload: Workload, trace: Path) -> int:
 
 def main() -> bool:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", action="append", choices=list(workloads.ALL),
-                        help="time this workload alone; may be repeated")
+    workloads.add_options(parser)
     parser.add_argument("--runs", type=int, default=3, help="rounds for each workload")
     options = parser.parse_args()
     if options.runs < 1:
         parser.error("--runs must be at least 1")
 
     rows, totals, all_costs = [], [], []
-    for name in options.only or workloads.ALL:
+    for name in workloads.chosen(options):
         print(f"timing {name}", file=sys.stderr)
-        workload = workloads.ALL[name]()
+        workload = workloads.BY_NAME[name]()
         with tempfile.TemporaryDirectory(prefix="gcsim-") as scratch:
             count = collections(workload, Path(scratch, "trace.bin"))
             rounds = [(unit_costs(Path(scratch, "run.json")),

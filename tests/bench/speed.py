@@ -60,15 +60,14 @@ def measure(workload: Workload, rounds: int) -> Speed:
 
 def main() -> bool:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", action="append", choices=list(workloads.ALL),
-                        help="time this workload alone; may be repeated")
+    workloads.add_options(parser)
     parser.add_argument("--runs", type=int, default=3, help="rounds for each workload")
     options = parser.parse_args()
     if options.runs < 1:
         parser.error("--runs must be at least 1")
 
-    speeds = {name: measure(workloads.ALL[name](), options.runs)
-              for name in options.only or workloads.ALL}
+    speeds = {name: measure(workloads.BY_NAME[name](), options.runs)
+              for name in workloads.chosen(options)}
     overall = median_of(list(speeds.values()))
     targets = [(f"{target:g}x", max(overall.wall[step], overall.cpu[step]) <= target)
                for step, target in TIME_TARGETS.items()]

@@ -85,15 +85,14 @@ def on_a_longer_trace(trace: Path) -> bool:
 
 def main() -> bool:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", action="append", choices=list(workloads.BY_NAME),
-                        help="time this workload's sweeps and nothing else; may be repeated")
+    workloads.add_options(parser)
     parser.add_argument("--runs", type=int, default=1, help="rounds for each workload")
     options = parser.parse_args()
 
     with tempfile.TemporaryDirectory(prefix="gcsim-") as scratch:
         trace = Path(scratch, "trace.bin")
-        met = [against_plain_runs(options.only or list(workloads.ALL), options.runs, trace)]
-        if not options.only:
+        met = [against_plain_runs(workloads.chosen(options), options.runs, trace)]
+        if not options.only and options.suite == "ocaml-4":
             met += [on_two_cores(trace), on_a_longer_trace(trace)]
     return all(met)
 

@@ -3,5 +3,5 @@
 from support import behaviours, programs
 
 
-class SystemOCaml(behaviours.Behaviours):
+class SystemOCaml(behaviours.Ocaml4Behaviours):
     toolchain = programs.system()

@@ -5,9 +5,9 @@ import unittest
 from support import behaviours, programs
 
 
-class OCaml414(behaviours.Behaviours):
+class OCaml414(behaviours.Ocaml4Behaviours):
     @classmethod
     def setUpClass(cls):
-        cls.toolchain = programs.ocaml_414()
+        cls.toolchain = programs.conda("4.14")
         if cls.toolchain is None:
-            raise unittest.SkipTest("GCSIM_OCAML_414 is not set")
+            raise unittest.SkipTest("OCaml 4.14 is not installed")

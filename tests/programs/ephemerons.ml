@@ -1,18 +1,20 @@
 (* Each datum refers to its own key, so treating it as a strong field would free nothing. *)
 
+module Table = Ephemeron.K1.Make (struct
+  type t = int ref
+
+  let equal = ( == )
+  let hash key = !key
+end)
+
 let () =
   let keys = Array.init 2_000 ref in
-  let entries = Array.init 20_000 (fun _ -> Ephemeron.K1.create ()) in
+  let tables = Array.init 20 (fun _ -> Table.create 1_024) in
   for i = 0 to 99_999 do
-    let key = ref i and entry = Ephemeron.K1.create () in
-    Ephemeron.K1.set_key entry key;
-    Ephemeron.K1.set_data entry (Array.make 30 key);
-    keys.(i mod 2_000) <- key;
-    entries.(i mod 20_000) <- entry
+    if i mod 1_000 = 0 then tables.(i / 1_000 mod 20) <- Table.create 1_024;
+    let key = ref i in
+    Table.add tables.(i / 1_000 mod 20) key (Array.make 30 key);
+    keys.(i mod 2_000) <- key
   done;
-  let total = ref 0 in
-  keys
-  |> Array.iter (fun key ->
-         let data = Option.get (Ephemeron.K1.get_data entries.(!key mod 20_000)) in
-         total := !total + !(data.(0)));
-  Printf.printf "%d\n" !total
+  let datum key = Table.find tables.(!key / 1_000 mod 20) key in
+  Printf.printf "%d\n" (Array.fold_left (fun sum key -> sum + !((datum key).(0))) 0 keys)

@@ -3,6 +3,7 @@
 let rec endless n = 1 + endless (n + 1)
 
 let () =
+  Gc.set { (Gc.get ()) with stack_limit = 1 lsl 20 };
   let kept = Array.make 10_000 [] in
   for round = 1 to 3 do
     for i = 1 to 200_000 do

@@ -1,4 +1,4 @@
-"""What the recorder and the model must get right on each version of OCaml 4."""
+"""What the recorder and the model must get right on each version of OCaml."""
 
 from . import gcsim, programs, truth
 from .accuracy import QUANTITIES, Limit, Pair
@@ -47,22 +47,14 @@ class Behaviours(Case):
     def test_marshal(self) -> None:
         self.check("marshal_heavy")
 
-    def test_automatic_compaction(self) -> None:
-        self.check("fragmenting", ("", "O=1000000"))
-        self.assertGreater(gcsim.replay(self.trace)["counts"]["compactions"], 0)
-        self.assertEqual(gcsim.replay(self.trace, "O=1000000")["counts"]["compactions"], 0)
-
     def test_infix_closures(self) -> None:
-        self.check("infix_closures", _SETTINGS + _POLICIES)
+        self.check("infix_closures")
 
     def test_lazy_values(self) -> None:
         self.check("lazy_values")
 
     def test_large_arrays(self) -> None:
-        self.check("large_arrays", ("", "s=64k,o=80", "s=64k,a=0", "s=64k,a=1"),
-                   events=("array_fill",))
-        # At this size the real table happens to double, which a trace is too coarse to show.
-        self.assertIn("remembered set", " ".join(gcsim.replay(self.trace, "s=32k")["warnings"]))
+        self.check("large_arrays", ("", "s=64k,o=80"), events=("array_fill",))
 
     def test_dynamic_link(self) -> None:
         plugin = self.toolchain.compile("plugin", "-shared")
@@ -92,7 +84,7 @@ class Behaviours(Case):
     def test_gc_set(self) -> None:
         # --set wins over Gc.set but OCAMLRUNPARAM does not, so vary only what the program leaves.
         # It also changes the growth step, so the usual allowance for the peak does not apply.
-        self.check("gc_set", ("", "w=5"), events=("set",), quantities=_all_but("peak_heap_bytes"))
+        self.check("gc_set", ("", "M=50"), events=("set",), quantities=_all_but("peak_heap_bytes"))
 
     def test_explicit_collections(self) -> None:
         kinds = ("minor", "slice", "major", "full_major", "compact")
@@ -115,3 +107,16 @@ class Behaviours(Case):
     def test_children_stay_out_of_the_trace(self) -> None:
         self.check("forks")
         self.assertEqual(self.traces(), ["trace.bin"])
+
+
+class Ocaml4Behaviours(Behaviours):
+    def test_automatic_compaction(self) -> None:
+        self.check("fragmenting", ("", "O=1000000"))
+        self.assertGreater(gcsim.replay(self.trace)["counts"]["compactions"], 0)
+        self.assertEqual(gcsim.replay(self.trace, "O=1000000")["counts"]["compactions"], 0)
+
+    def test_allocation_policies(self) -> None:
+        self.check("infix_closures", _POLICIES)
+        self.check("large_arrays", ("s=64k,a=0", "s=64k,a=1", "w=5"))
+        # At this size the real table happens to double, which a trace is too coarse to show.
+        self.assertIn("remembered set", " ".join(gcsim.replay(self.trace, "s=32k")["warnings"]))

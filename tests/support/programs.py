@@ -24,10 +24,15 @@ _LINK_FLAGS = {
 class Toolchain:
     runtime: str  # as `gcsim info` names it
     env: dict[str, str] = field(default_factory=dict)
+    flags: tuple[str, ...] = ()
+
+    @property
+    def is_ocaml5(self) -> bool:
+        return self.runtime.startswith("ocaml-5")
 
     def compile(self, name: str, *flags: str, compiler: str = "ocamlopt.opt") -> Path:
         source = paths.PROGRAMS / f"{name}.ml"
-        command = [compiler, *flags, source.name, "-o", name]
+        command = [compiler, *self.flags, *flags, source.name, "-o", name]
 
         def fill(target: Path) -> None:
             shutil.copy(source, target)
@@ -36,8 +41,8 @@ class Toolchain:
         key = cache.digest(source, *command, *self.env.values())
         return cache.directory(f"{self.runtime}/{name}-{key}", fill) / name
 
-    def program(self, name: str, *arguments: str) -> Workload:
-        executable = self.compile(name, *_LINK_FLAGS.get(name, ()))
+    def program(self, name: str, *arguments: str, flags: tuple[str, ...] = ()) -> Workload:
+        executable = self.compile(name, *flags, *_LINK_FLAGS.get(name, ()))
         return Workload(name, (str(executable), *arguments), env=self.env)
 
 
@@ -46,13 +51,22 @@ def system() -> Toolchain:
     return Toolchain("ocaml-" + ".".join(version.split(".")[:2]))
 
 
-def ocaml_414() -> Toolchain | None:
-    """The conda-forge installation that $GCSIM_OCAML_414 names, if it names one."""
-    if not os.environ.get("GCSIM_OCAML_414"):
+def conda(version: str) -> Toolchain | None:
+    """What scripts/setup-ocaml installed, if it could."""
+    prefix = (paths.BUILD / f"ocaml-{version}").resolve()
+    if not (prefix / "bin" / "ocamlopt.opt").exists():
         return None
-    prefix = Path(os.environ["GCSIM_OCAML_414"]).resolve()
-    return Toolchain("ocaml-4.14", {
+    # Its OCaml 5 links without exporting the runtime's symbols.
+    flags = ("-ccopt", "-Wl,-E", "-I", "+unix", "-I", "+dynlink", "-alert", "-all")
+    return Toolchain(f"ocaml-{version}", {
         "OCAML_PREFIX": str(prefix),
         "OCAMLLIB": str(prefix / "lib" / "ocaml"),
         "PATH": f"{prefix / 'bin'}:{os.defpath}",
-    })
+    }, flags if version >= "5" else ())
+
+
+def ocaml5() -> Toolchain:
+    toolchain = conda("5.3")
+    if toolchain is None:
+        raise process.Failure("OCaml 5.3 is missing: run scripts/setup-ocaml")
+    return toolchain

@@ -27,7 +27,7 @@ def printed_by(run: process.Run) -> Counts:
     return {
         "minor_collections": stats["minor_collections"],
         "major_collections": stats["major_collections"],
-        "compactions": stats["compactions"],
+        "compactions": stats.get("compactions", 0),
         "allocated_bytes": stats["allocated_words"] * WORD_BYTES,
         "promoted_bytes": stats["promoted_words"] * WORD_BYTES,
         "peak_heap_bytes": stats["top_heap_words"] * WORD_BYTES,

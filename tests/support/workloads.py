@@ -1,17 +1,21 @@
 """Debian's own OCaml programs on sizeable inputs, which also come from Debian packages."""
 
+import argparse
+import dataclasses
 import shutil
 import tarfile
 from collections.abc import Callable
 from pathlib import Path
 
-from . import cache, process
+from . import cache, paths, process, programs
 from .workload import Workload
 
 _C_FILES = [f"{name}.c" for name in ("major_gc", "freelist", "memory", "intern", "extern", "io",
                                      "sys", "unix", "memprof", "bigarray", "weak")]
 _COMPILER_FOLDERS = ("typing", "asmcomp", "lambda", "parsing", "bytecomp")
-_FOLDERS = (*_COMPILER_FOLDERS, "runtime")
+_FOLDERS = (*_COMPILER_FOLDERS, "runtime", "lex")
+_DEBIAN_13 = paths.BUILD / "debian-13"
+_LIBRARIES_13 = _DEBIAN_13 / "usr/lib/x86_64-linux-gnu"
 # Interfaces whose comments ocamldoc rejects.
 _MALFORMED_COMMENTS = ("ident", "patterns", "typecore", "typedecl_separability", "typedtree",
                        "types")
@@ -19,8 +23,8 @@ _MALFORMED_COMMENTS = ("ident", "patterns", "typecore", "typedecl_separability",
 
 def _unpack(package: Path, target: Path) -> None:
     with tarfile.open(package) as outer:
-        upstream = next(member for member in outer if member.name.endswith(".orig.tar.gz"))
-        with tarfile.open(fileobj=outer.extractfile(upstream), mode="r|gz") as tree:
+        upstream = next(member for member in outer if ".orig.tar." in member.name)
+        with tarfile.open(fileobj=outer.extractfile(upstream), mode="r|*") as tree:
             for member in tree:
                 folder, _, name = member.name.partition("/")[2].rpartition("/")
                 if folder in _FOLDERS and member.isfile() and (data := tree.extractfile(member)):
@@ -28,8 +32,8 @@ def _unpack(package: Path, target: Path) -> None:
                     (target / folder / name).write_bytes(data.read())
 
 
-def _ocaml_sources(*patterns: str) -> tuple[Path, ...]:
-    packages = list(Path("/usr/src").glob("ocaml-source-*.tar"))
+def ocaml_sources(*patterns: str, root: Path = Path("/")) -> tuple[Path, ...]:
+    packages = list((root / "usr/src").glob("ocaml-source-*.tar"))
     if not packages:
         raise process.Failure("the package ocaml-source is missing: run scripts/setup validation")
     package = max(packages)
@@ -40,13 +44,13 @@ def _ocaml_sources(*patterns: str) -> tuple[Path, ...]:
 
 def ocamlopt() -> Workload:
     command = ("ocamlopt.opt", "-w", "-a", "-I", "+compiler-libs", "-c", "typecore.ml")
-    return Workload("ocamlopt", command, _ocaml_sources("typing/typecore.ml"),
+    return Workload("ocamlopt", command, ocaml_sources("typing/typecore.ml"),
                     ("typecore.cmi", "typecore.cmx", "typecore.o"))
 
 
 def menhir() -> Workload:
     return Workload("menhir", ("menhir", "--table", "--unused-tokens", "parser.mly"),
-                    _ocaml_sources("parsing/parser.mly"), ("parser.ml", "parser.mli"))
+                    ocaml_sources("parsing/parser.mly"), ("parser.ml", "parser.mli"))
 
 
 def coqc() -> Workload:
@@ -61,12 +65,12 @@ def spatch() -> Workload:
     rule = Path(__file__).with_name("null_test.cocci")
     # Without --patch, the printed differences name temporary files.
     command = ("spatch", "--very-quiet", "--patch", ".", "--sp-file", rule.name, *_C_FILES)
-    sources = _ocaml_sources(*(f"runtime/{name}" for name in _C_FILES))
+    sources = ocaml_sources(*(f"runtime/{name}" for name in _C_FILES))
     return Workload("spatch", command, (rule, *sources))
 
 
 def ocamldep() -> Workload:
-    sources = _ocaml_sources(*(f"{folder}/*.ml" for folder in _COMPILER_FOLDERS))
+    sources = ocaml_sources(*(f"{folder}/*.ml" for folder in _COMPILER_FOLDERS))
     return Workload("ocamldep", ("ocamldep.opt", *(source.name for source in sources)), sources)
 
 
@@ -76,18 +80,62 @@ def coqchk() -> Workload:
 
 
 def ocamldoc() -> Workload:
-    sources = tuple(source for source in _ocaml_sources("parsing/*.mli", "typing/*.mli")
+    sources = tuple(source for source in ocaml_sources("parsing/*.mli", "typing/*.mli")
                     if source.stem not in _MALFORMED_COMMENTS)
     command = ("ocamldoc.opt", "-html", "-hide-warnings", "-I", "+compiler-libs",
                *(source.name for source in sources))
     return Workload("ocamldoc", command, sources, ("index.html", "index_values.html"))
 
 
-ALL: dict[str, Callable[[], Workload]] = {
-    make.__name__: make for make in (ocamlopt, menhir, coqc, spatch)}
+def _on_debian_13(workload: Workload, **env: Path) -> Workload:
+    """Through that system's own dynamic linker, which needs no chroot."""
+    if not (_DEBIAN_13 / "ready").exists():
+        raise process.Failure("Debian 13 is missing: run scripts/setup-debian-13")
+    name, *arguments = workload.command
+    command = (_LIBRARIES_13 / "ld-linux-x86-64.so.2", "--library-path", _LIBRARIES_13,
+               _DEBIAN_13 / "usr/bin" / name, *arguments)
+    return dataclasses.replace(workload, name=f"{name}_5", command=tuple(map(str, command)),
+                               env={key: str(path) for key, path in env.items()})
 
-# No cost is fitted on these and no model is tuned to them, so they show how well both generalise.
-HELD_OUT: dict[str, Callable[[], Workload]] = {
-    make.__name__: make for make in (ocamldep, coqchk, ocamldoc)}
 
-BY_NAME = ALL | HELD_OUT
+def ocamlopt_5() -> Workload:
+    toolchain, old = programs.ocaml5(), ocamlopt()
+    command = (f"{toolchain.env['OCAML_PREFIX']}/bin/ocamlopt.opt", *old.command[1:])
+    return Workload("ocamlopt_5", command, ocaml_sources("typing/typecore.ml", root=_DEBIAN_13),
+                    old.outputs, toolchain.env)
+
+
+def menhir_5() -> Workload:
+    return _on_debian_13(menhir())
+
+
+def coqc_5() -> Workload:
+    library = _LIBRARIES_13 / "ocaml/5.3.0"
+    workload = dataclasses.replace(coqc(), inputs=(library / "coq/theories/Lists/List.v",))
+    return _on_debian_13(workload, COQLIB=library / "coq", COQCORELIB=library / "coq-core",
+                         OCAMLPATH=library, OCAMLFIND_CONF=_DEBIAN_13 / "etc/ocamlfind.conf")
+
+
+def spatch_5() -> Workload:
+    return _on_debian_13(spatch(), COCCINELLE_HOME=_DEBIAN_13 / "usr/lib/coccinelle")
+
+
+# No cost is fitted on any of these. The models were developed against the first two suites, so the
+# third shows how well they generalise.
+SUITES: dict[str, list[Callable[[], Workload]]] = {
+    "ocaml-4": [ocamlopt, menhir, coqc, spatch],
+    "ocaml-5": [ocamlopt_5, menhir_5, coqc_5, spatch_5],
+    "held-out": [ocamldep, coqchk, ocamldoc],
+}
+
+BY_NAME = {make.__name__: make for suite in SUITES.values() for make in suite}
+
+
+def add_options(parser: argparse.ArgumentParser, *more_names: str) -> None:
+    parser.add_argument("--suite", choices=list(SUITES), default="ocaml-4")
+    parser.add_argument("--only", action="append", choices=[*BY_NAME, *more_names],
+                        help="run this workload alone; may be repeated")
+
+
+def chosen(options: argparse.Namespace) -> list[str]:
+    return list(options.only or (make.__name__ for make in SUITES[options.suite]))

@@ -3,7 +3,7 @@
 
 #include "heap/major_heap.hpp"
 #include "heap/ocaml4_pacer.hpp"
-#include "tests/unit/ocaml4_model.hpp"
+#include "tests/unit/simulated.hpp"
 #include "traces/epoch_builder.hpp"
 
 namespace gcsim {
@@ -54,7 +54,7 @@ class Program {
   std::uint64_t promoted() { return model.statistics().promoted.count; }
   std::uint64_t minors(MinorCause cause) { return model.statistics().minors[ordinal(cause)]; }
 
-  Ocaml4Model model;
+  Simulated model;
 
  private:
   ObjectId add(Kind kind, Placement placement, const std::vector<ObjectId>& slots) {

@@ -5,14 +5,14 @@
 #include <tuple>
 
 #include "tests/unit/naive_graph.hpp"
-#include "tests/unit/ocaml4_model.hpp"
+#include "tests/unit/simulated.hpp"
 #include "tests/unit/trace_records.hpp"
 
 namespace gcsim {
 namespace {
 
 // Any six seeds in a row cover each allocation policy under each mark loop.
-MarkLoop mark_loop(std::uint64_t seed) { return static_cast<MarkLoop>(seed % 2); }
+const char* ocaml4(std::uint64_t seed) { return seed % 2 == 0 ? "ocaml-4.13" : "ocaml-4.14"; }
 
 std::string tiny_settings(std::uint64_t seed) {
   std::mt19937_64 random(seed);
@@ -24,7 +24,7 @@ std::string tiny_settings(std::uint64_t seed) {
                      values[2], values[3], values[4]);
 }
 
-Ids held(Ocaml4Model& model, ObjectId end) {
+Ids held(Simulated& model, ObjectId end) {
   Ids ids;
   for (ObjectId id = ObjectId::first; id < end; id = id + 1) {
     if (model.holds(id)) ids.insert(id);
@@ -33,7 +33,7 @@ Ids held(Ocaml4Model& model, ObjectId end) {
 }
 
 // A fragment is one word, between two live blocks or at the end of a chunk.
-void expect_exactly(Ocaml4Model& model, const NaiveGraph& graph, bool compacted) {
+void expect_exactly(Simulated& model, const NaiveGraph& graph, bool compacted) {
   const Ids live = graph.reachable();
   EXPECT_EQ(held(model, graph.next_id()), live);
   const std::uint64_t fragments = model.size().count / 61'440 + (compacted ? 0 : live.size());
@@ -42,7 +42,7 @@ void expect_exactly(Ocaml4Model& model, const NaiveGraph& graph, bool compacted)
 }
 
 // Nothing may stay behind, however confused the trace was. Finalisers delay that by a cycle.
-void expect_empty_without_roots(Ocaml4Model& model) {
+void expect_empty_without_roots(Simulated& model) {
   model.epoch({});
   model.event({EventKind::full_major});
   model.event({EventKind::compact});
@@ -54,7 +54,7 @@ TEST(Reachability, KeepsWhatIsReachableAndFullCollectionsKeepNoMore) {
   for (std::uint64_t seed = 0; seed < seed_count(36) && !HasFailure(); ++seed) {
     SCOPED_TRACE(fmt::format("seed {}: {}", seed, tiny_settings(seed)));
     RandomProgram program(seed, {});
-    Ocaml4Model model(tiny_settings(seed), mark_loop(seed));
+    Simulated model(tiny_settings(seed), ocaml4(seed));
     while (program.graph().now() < 150) {
       model.epoch(program.next_epoch());
       const std::uint32_t choice = program.below(80);
@@ -76,6 +76,31 @@ TEST(Reachability, KeepsWhatIsReachableAndFullCollectionsKeepNoMore) {
   EXPECT_GT(paced_cycles, seed_count(36)) << "the programs hardly exercise incremental marking";
 }
 
+TEST(Reachability, HoldsForOcaml5) {
+  std::uint64_t paced_cycles = 0;
+  for (std::uint64_t seed = 0; seed < seed_count(24) && !HasFailure(); ++seed) {
+    SCOPED_TRACE(seed);
+    RandomProgram program(seed, {});
+    Simulated model(fmt::format("s={}k,o={}", 4 << seed % 2, 10 + seed * 7),
+                    fmt::format("ocaml-5.{}", 1 + seed % 3));
+    while (program.graph().now() < 150) {
+      model.epoch(program.next_epoch());
+      const std::uint32_t choice = program.below(80);
+      if (choice < 6) model.event({EventKind::slice, {}, program.below(3000)});
+      if (choice == 7) model.event({EventKind::major});
+      if (choice == 8 || choice == 9) {
+        model.event({choice == 8 ? EventKind::full_major : EventKind::compact});
+        EXPECT_EQ(held(model, program.graph().next_id()), program.live());
+      }
+      for (const ObjectId id : program.live()) ASSERT_TRUE(model.holds(id)) << raw(id);
+    }
+    EXPECT_EQ(model.statistics().lost_references, 0U);
+    paced_cycles += model.statistics().majors[ordinal(MajorCause::pacer)];
+    expect_empty_without_roots(model);
+  }
+  EXPECT_GT(paced_cycles, seed_count(24));
+}
+
 TEST(Reachability, MinorCollectionsFollowTheGenerationalRule) {
   std::uint64_t dead_yet_promoted = 0;
   for (std::uint64_t seed = 0; seed < seed_count(18) && !HasFailure(); ++seed) {
@@ -83,7 +108,7 @@ TEST(Reachability, MinorCollectionsFollowTheGenerationalRule) {
     RandomProgram program(seed, {});
     const NaiveGraph& graph = program.graph();
     // Only the program may collect this nursery.
-    Ocaml4Model model(fmt::format("s=8M,O=1000000,a={}", seed % 3), mark_loop(seed));
+    Simulated model(fmt::format("s=8M,O=1000000,a={}", seed % 3), ocaml4(seed));
     Words promoted;
     while (graph.now() < 80) {
       const std::uint32_t began = graph.now();
@@ -122,7 +147,7 @@ Epoch long_list(std::uint64_t length) {
 TEST(Reachability, LongListsSurviveOverflowOfTheMarkStack) {
   for (std::uint64_t seed = 0; seed < 6; ++seed) {
     SCOPED_TRACE(seed);
-    Ocaml4Model model(fmt::format("s=4k,a={}", seed % 3), mark_loop(seed));
+    Simulated model(fmt::format("s=4k,a={}", seed % 3), ocaml4(seed));
     NaiveGraph graph;
     Epoch epoch = long_list(7000);
     // Each round cuts off the end of the list, with a cycle under way.
@@ -135,7 +160,7 @@ TEST(Reachability, LongListsSurviveOverflowOfTheMarkStack) {
     }
     model.event({EventKind::full_major});
     expect_exactly(model, graph, false);
-    if (mark_loop(seed) == MarkLoop::depth_first) {
+    if (seed % 2 == 0) {
       EXPECT_GT(model.count(Work::rescanned_block), 0U);
     }
   }
@@ -153,7 +178,9 @@ Event any_event(RandomProgram& program) {
 Statistics run_invalid_program(std::uint64_t seed) {
   RandomProgram program(seed, {.names_the_dead = true});
   // Where nothing is pinned, the program's own changes of settings take effect.
-  Ocaml4Model model(seed / 6 % 2 == 0 ? tiny_settings(seed) : "", mark_loop(seed));
+  const bool pinned = seed / 6 % 2 == 0;
+  Simulated model(pinned ? tiny_settings(seed) : "",
+                  pinned || seed % 3 != 0 ? ocaml4(seed) : "ocaml-5.3");
   while (program.graph().now() < 100) {
     model.epoch(program.next_epoch());
     if (program.below(2) == 0) model.event(any_event(program));
@@ -172,7 +199,7 @@ TEST(Reachability, NamesOfDeadObjectsAreCounted) {
 TEST(Reachability, ArbitraryRecordsLeaveTheHeapSound) {
   for (std::uint64_t seed = 0; seed < seed_count(24) && !HasFailure(); ++seed) {
     SCOPED_TRACE(seed);
-    Ocaml4Model model(tiny_settings(seed), mark_loop(seed));
+    Simulated model(tiny_settings(seed), ocaml4(seed));
     for (const auto& record : RandomTrace(seed).records(200, 60).all) {
       if (const auto* epoch = std::get_if<Epoch>(&record)) model.epoch(*epoch);
       if (const auto* event = std::get_if<Event>(&record)) model.event(*event);

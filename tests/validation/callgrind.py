@@ -111,15 +111,14 @@ def report_points(points: list[Point]) -> None:
 
 def main() -> bool:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", action="append", choices=list(workloads.BY_NAME),
-                        help="validate this workload alone; may be repeated")
+    workloads.add_options(parser)
     parser.add_argument("--points", action="store_true", help="also print every point")
     options = parser.parse_args()
 
     DIRECTORY.mkdir(parents=True, exist_ok=True)
     profile = DIRECTORY / "profile.json"
     profile.write_text(json.dumps(PROFILE))
-    points = [point for name in options.only or workloads.ALL
+    points = [point for name in workloads.chosen(options)
               for point in validate(workloads.BY_NAME[name](), profile)]
     if options.points:
         report_points(points)

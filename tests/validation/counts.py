@@ -16,7 +16,6 @@ from support.accuracy import QUANTITIES, Limit, Pair, percentile_90
 from support.grid import GRID
 from support.workload import Workload
 
-QUICK_WORKLOADS = ["ocamlopt", "menhir"]
 QUICK_GRID = ["s=32k,o=40", "s=256k,o=120", "s=1M,o=300", "s=8M,o=120"]
 
 STATISTICS: list[Callable[[list[float]], float]] = [median, percentile_90]
@@ -29,7 +28,8 @@ TARGETS = {
     "peak_heap_bytes": (Limit(0.03), Limit(0, or_one_step=True)),
 }
 
-SMALL_PROGRAMS = ["bigarray_churn", "long_queue", "marshal_heavy", "fragmenting"]
+SMALL_PROGRAMS = {"ocaml-4": ["bigarray_churn", "long_queue", "marshal_heavy", "fragmenting"],
+                  "ocaml-5": ["bigarray_churn", "effects"], "held-out": []}
 SMALL_GRID = ["s=256k,o=120", "s=32k,o=80", "s=64k,o=200", "s=512k,o=60"]
 QUICK_SMALL_GRID = SMALL_GRID[2:]
 SMALL_LIMIT = Limit(0.10)
@@ -97,7 +97,7 @@ def report_small_programs(points: list[Point]) -> bool:
                  for q in QUANTITIES]
         rows.append([name, *(f"{pair.error:+.2%}" for pair in worst),
                      markdown.verdict(all(map(SMALL_LIMIT.allows, worst)))])
-    print(f"Worst error of each small program over {len(SMALL_GRID)} settings.\n")
+    print(f"Worst error of each small program over {len(own)} settings.\n")
     print(markdown.table(["Program", *QUANTITIES.values(), f"Within {SMALL_LIMIT.fraction:.0%}"],
                          rows))
     return all(SMALL_LIMIT.allows(pair) for point in points for pair in point.pairs.values())
@@ -113,11 +113,8 @@ def report_points(points: list[Point]) -> None:
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", action="append", choices=[*workloads.BY_NAME, *SMALL_PROGRAMS],
-                        help="validate this workload alone; may be repeated")
+    workloads.add_options(parser, *SMALL_PROGRAMS["ocaml-4"], "effects")
     parser.add_argument("--quick", action="store_true", help="the small part that CI runs")
-    parser.add_argument("--held-out", action="store_true",
-                        help="validate the programs that the model was not developed on")
     parser.add_argument("--points", action="store_true", help="also print every point")
     parser.add_argument("--fresh", action="store_true", help="measure the real runtime again")
     return parser.parse_args()
@@ -125,8 +122,10 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> bool:
     options = parse_arguments()
-    usual = [*(QUICK_WORKLOADS if options.quick else workloads.ALL), *SMALL_PROGRAMS]
-    names = options.only or (workloads.HELD_OUT if options.held_out else usual)
+    names = workloads.chosen(options)
+    if not options.only:
+        names = (names[:2] if options.quick else names) + SMALL_PROGRAMS[options.suite]
+    toolchain = programs.ocaml5() if options.suite == "ocaml-5" else programs.system()
     large: list[Point] = []
     small: list[Point] = []
     changed: list[str] = []
@@ -137,7 +136,7 @@ def main() -> bool:
             large += points
         else:
             grid = QUICK_SMALL_GRID if options.quick else SMALL_GRID
-            points, differences = validate(programs.system().program(name), grid, options.fresh)
+            points, differences = validate(toolchain.program(name), grid, options.fresh)
             small += points
         changed += differences
 

@@ -101,15 +101,14 @@ def report_points(sweeps: dict[str, Sweeps]) -> None:
 
 def main() -> bool:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", action="append", choices=list(workloads.BY_NAME),
-                        help="validate this workload alone; may be repeated")
+    workloads.add_options(parser)
     parser.add_argument("--reuse", action="store_true", help="use the last run's traces")
     parser.add_argument("--points", action="store_true", help="also print every point")
     options = parser.parse_args()
 
     DIRECTORY.mkdir(parents=True, exist_ok=True)
     sweeps = {name: sweep(workloads.BY_NAME[name](), options.reuse)
-              for name in options.only or workloads.ALL}
+              for name in workloads.chosen(options)}
     if options.points:
         report_points(sweeps)
     return all([report_errors(sweeps), report_recommendations(sweeps)])

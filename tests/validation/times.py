@@ -10,7 +10,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from support import gcsim, grid, paths, process, time_report, workloads
+from support import gcsim, grid, paths, process, programs, time_report, workloads
 from support.time_report import MODES, Mode, Point
 from support.workload import Workload
 
@@ -54,10 +54,7 @@ def compare(name: str, mode: Mode, profile: Path) -> list[Point]:
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", action="append", choices=list(workloads.BY_NAME),
-                        help="validate this workload alone; may be repeated")
-    parser.add_argument("--held-out", action="store_true",
-                        help="validate the programs that the model was not developed on")
+    workloads.add_options(parser)
     parser.add_argument("--profile", type=Path, help="use this profile, and do not calibrate")
     parser.add_argument("--reuse", action="store_true",
                         help="compare the last run's profile, traces and measurements again")
@@ -67,7 +64,7 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> bool:
     options = parse_arguments()
-    names = options.only or (workloads.HELD_OUT if options.held_out else workloads.ALL)
+    names = workloads.chosen(options)
     profile = options.profile or DIRECTORY / "profile.json"
     if options.profile and not profile.is_file():
         raise process.Failure(f"there is no profile {profile}")
@@ -75,7 +72,9 @@ def main() -> bool:
         DIRECTORY.mkdir(parents=True, exist_ok=True)
         if not options.profile:
             print("calibrating", file=sys.stderr)
-            sys.stderr.write(gcsim.run("calibrate", "-o", profile).checked().stdout.decode())
+            env = programs.ocaml5().env if options.suite == "ocaml-5" else {}
+            run = process.run([paths.GCSIM, "calibrate", "-o", profile], env=env).checked()
+            sys.stderr.write(run.stdout.decode())
         for name in names:
             record_and_measure(workloads.BY_NAME[name]())
 

@@ -11,11 +11,11 @@ endif()
 
 find_library(zydis Zydis REQUIRED)
 file(GLOB ocaml_sources CONFIGURE_DEPENDS ocaml/*.cpp)
-add_library(gcsim-ocaml MODULE guest/counters.cpp guest/guest.cpp guest/memory_use.cpp
+add_library(gcsim-ocaml MODULE guest/counters.cpp guest/guest.cpp guest/measurer.cpp guest/memory_use.cpp
   guest/stopwatch.cpp ${redirect} ${ocaml_sources})
 target_include_directories(gcsim-ocaml PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(gcsim-ocaml PRIVATE ${zydis} ${CMAKE_DL_LIBS} Threads::Threads)
-# It exports nothing and brings its own C++ runtime, so it cannot clash with the program's.
+# It exports one function and brings its own C++ runtime, so it cannot clash with the program's.
 # Binding at load time keeps the dynamic linker's large frames off a nearly full stack.
 target_link_options(gcsim-ocaml PRIVATE -static-libstdc++ -static-libgcc -Wl,-z,now
   -Wl,--gc-sections -Wl,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/guest/exports.map)

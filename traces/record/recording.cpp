@@ -71,9 +71,9 @@ TraceEnding ending_of(const Farewell& farewell, const TraceSummary& summary,
     ending.warnings.push_back(fmt::format("the trace is incomplete: {}", interruption(farewell)));
     return ending;
   }
-  check_total(ending, "allocated young", summary.young_bytes, farewell.runtime.young_words);
-  check_total(ending, "promoted", handled.survivors, farewell.runtime.promoted_words);
-  check_total(ending, "allocated old", summary.direct_bytes, farewell.runtime.direct_words);
+  check_total(ending, "allocated young", summary.young_bytes, farewell.totals[Flow::young_words]);
+  check_total(ending, "promoted", handled.survivors, farewell.totals[Flow::promoted_words]);
+  check_total(ending, "allocated old", summary.direct_bytes, farewell.totals[Flow::direct_words]);
   if (farewell.dependent_memory) {
     ending.warnings.emplace_back(
         "the program calls caml_alloc_dependent_memory, whose pressure is not in the trace");

@@ -13,6 +13,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "traces/record/sample.hpp"
+
 namespace gcsim::record {
 
 inline constexpr const char* session_variable = "GCSIM_SESSION";  // the path of the shared file
@@ -59,7 +61,7 @@ class Lifeline {
 enum class Task : std::uint32_t { record, measure };
 
 struct PinnedSetting {
-  FixedText<8> name;
+  FixedText<32> name;
   std::uint64_t value;
 };
 
@@ -82,46 +84,44 @@ struct Session {
   FixedText<512> refusal;  // why the first unsuitable OCaml process was passed over
 };
 
-// The runtime's own counters, in words.
-struct RuntimeTotals {
-  std::uint64_t young_words;
-  std::uint64_t promoted_words;
-  std::uint64_t direct_words;
+struct PhaseTotals {
+  FixedText<max_phase_name_size> name;
+  Sample totals;
 };
 
-// The rest of what a measured run reports at its end.
-struct Totals {
-  double cpu_seconds;
-  std::uint64_t minor_collections;
-  std::uint64_t major_collections;
-  std::uint64_t compactions;
-  std::uint64_t peak_heap_words;
-  std::uint64_t peak_resident_bytes;
-  CounterValues counters;
-  CounterValues collector_counters;
-  int counter_error;
-};
-
-// Written once, when the guest exits or gives up.
+// To be read once the guest has exited or given up.
 struct Farewell {
   enum class Reason : std::uint32_t { none, exit, failure };
-
   std::atomic<Reason> reason;
   FixedText<512> failure;
-  RuntimeTotals runtime;  // up to the last epoch that was sent
+  Sample totals;  // in a recording, up to the last epoch that was sent
+
+  // Of a recording.
   std::uint64_t unsent_words;
-  Totals totals;
   double mutator_seconds;
   double epoch_seconds;
   std::uint64_t heap_bytes;
   std::uint64_t other_memory_bytes;
   bool dependent_memory;
+
+  // Of a measurement.
+  std::uint64_t peak_resident_bytes;
+  std::int64_t timed_minor_collections;
+  bool lost_stretches;
+  CounterValues counters;
+  CounterValues collector_counters;
+  int counter_error;
+  std::uint64_t domain_count;
+  std::array<Sample, 128> domains;  // times only; a domain's CPU time is set when it ends
+  std::size_t phase_count;
+  std::array<PhaseTotals, max_phases> phases;
 };
 
 struct Channel {
   static constexpr std::size_t ring_size = 1 << 22;
 
   Lifeline guest;
+  pid_t process;
   std::atomic<bool> open;
   std::atomic<bool> abandoned;  // the host has stopped reading
   Farewell farewell;

@@ -83,6 +83,7 @@ bool Guest::claim() {
   channel_ = map<Channel>(path_, channel_offset(index));
   if (channel_ == nullptr) return false;
   channel_->guest.hold();
+  channel_->process = getpid();
   channel_->open = true;
   return true;
 }
@@ -112,10 +113,14 @@ void Guest::bytes(const void* data, std::size_t size) {
   }
 }
 
+std::uint64_t Guest::free_room() const {
+  return Channel::ring_size - (written_ - channel_->consumed.load(std::memory_order_acquire));
+}
+
 void Guest::wait_for_room() {
   channel_->written.store(written_, std::memory_order_release);
   for (;;) {
-    room_ = Channel::ring_size - (written_ - channel_->consumed.load(std::memory_order_acquire));
+    room_ = free_room();
     if (room_ > 0) return;
     if (channel_->abandoned || !session_->host.held()) throw Failure("gcsim stopped reading");
     usleep(100);
@@ -123,3 +128,8 @@ void Guest::wait_for_room() {
 }
 
 }  // namespace gcsim::record
+
+// The library's one export, which gcsim/phase.h looks up.
+extern "C" [[gnu::visibility("default")]] void gcsim_mark_phase(const char* name) {
+  if (gcsim::record::on_phase_mark != nullptr) gcsim::record::on_phase_mark(name);
+}

@@ -14,6 +14,9 @@ namespace gcsim::record {
 // Ends the recording, and never the program: every way in from the runtime catches it.
 using Failure = std::runtime_error;
 
+// Set by whatever is watching. It gets the name of a phase that begins, or null at an end.
+inline void (*on_phase_mark)(const char* name) = nullptr;
+
 class Guest {
  public:
   // Empty unless gcsim started this process, and wants it.
@@ -33,11 +36,23 @@ class Guest {
     transfer_all(*this, message, record);
     channel_->written.store(written_, std::memory_order_release);
   }
+  // For small records that are not worth waiting for. Returns whether there was room.
+  template <class Record>
+  bool offer(Message message, Record& record) {
+    if (room_ < small_record) room_ = free_room();
+    if (room_ < small_record) return false;
+    send(message, record);
+    return true;
+  }
+
   void give_up(std::string_view cause);
 
   void bytes(const void* data, std::size_t size);
 
  private:
+  static constexpr std::size_t small_record = 1024;
+
+  [[nodiscard]] std::uint64_t free_room() const;
   void wait_for_room();
 
   std::string path_;

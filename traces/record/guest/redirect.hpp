@@ -26,11 +26,27 @@ inline void* require_symbol(const char* name) {
   return symbol;
 }
 
+// A symbol of the executable, as a pointer of whatever type it initialises.
+struct Symbol {
+  const char* name;
+  bool required = true;
+
+  template <class Target>
+  operator Target*() const {
+    return reinterpret_cast<Target*>(required ? require_symbol(name) : find_symbol(name));
+  }
+};
+
 template <auto Wrapper>
 void wrap(const char* name) {
   void* moved = redirect(require_symbol(name), reinterpret_cast<void*>(Wrapper));
   if (moved == nullptr) throw Failure(std::string("cannot intercept ") + name);
   original<Wrapper> = reinterpret_cast<decltype(Wrapper)>(moved);
+}
+
+template <auto Wrapper>
+void wrap_if_present(const char* name) {
+  if (find_symbol(name) != nullptr) wrap<Wrapper>(name);
 }
 
 }  // namespace gcsim::record

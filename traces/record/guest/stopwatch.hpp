@@ -9,6 +9,7 @@ using Nanoseconds = std::int64_t;
 
 Nanoseconds wall_time();
 Nanoseconds process_cpu_time();
+Nanoseconds thread_cpu_time();
 
 // Reads the wall clock, which is cheap, and takes out the time for which the thread was off the
 // CPU. It learns that from the thread's CPU clock, read only around long intervals.

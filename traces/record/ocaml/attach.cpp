@@ -2,13 +2,15 @@
 #include <cerrno>
 
 #include "traces/record/guest/redirect.hpp"
-#include "traces/record/ocaml/intercept4.hpp"
-#include "traces/record/ocaml/measure4.hpp"
+#include "traces/record/ocaml/intercept.hpp"
+#include "traces/record/ocaml/measure.hpp"
 
 namespace gcsim::record::ocaml {
 namespace {
 
 bool exports(const char* symbol) { return find_symbol(symbol) != nullptr; }
+
+bool is_ocaml5() { return exports("caml_shared_try_alloc"); }
 
 // The runtime has no version symbol, so its other symbols tell.
 const char* obstacle() {
@@ -16,8 +18,8 @@ const char* obstacle() {
     return "runs OCaml bytecode. Build it with ocamlopt, or use its native version (often "
            "NAME.opt)";
   }
-  if (!exports("Caml_state") || !exports("caml_init_policy")) {
-    return "was built with an unknown version of OCaml. Rebuild it with 4.13 or 4.14";
+  if (!is_ocaml5() && (!exports("Caml_state") || !exports("caml_init_policy"))) {
+    return "was built with an unknown version of OCaml. Rebuild it with 4.13 or later";
   }
   return nullptr;
 }
@@ -30,7 +32,8 @@ void attach(char** arguments) {
   if (!joined->claim()) return;
   auto* guest = new Guest(std::move(*joined));
   try {
-    guest->session().task == Task::record ? record_ocaml4(*guest) : measure_ocaml4(*guest);
+    Runtime& runtime = *(is_ocaml5() ? make_runtime5() : make_runtime4());
+    guest->session().task == Task::record ? record(*guest, runtime) : measure(*guest, runtime);
   } catch (const std::exception& failure) {
     guest->give_up(failure.what());
   }

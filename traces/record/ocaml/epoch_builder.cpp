@@ -1,6 +1,7 @@
 #include "traces/record/ocaml/epoch_builder.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace gcsim::record::ocaml {
 namespace {
@@ -10,11 +11,11 @@ constexpr std::size_t least_gap_words = 6;
 
 }  // namespace
 
-void EpochBuilder::note_direct(Value* header, std::size_t words) {
+void EpochBuilder::note_direct(Value* header, std::size_t words, bool unmarshalled) {
   if (to_bytes(Words{words}) > max_object_size) {
     throw Failure("the program allocated a block of 2 GiB or more, which a trace cannot hold");
   }
-  direct_.push_back({header, words, false});
+  direct_.push_back({header, words, unmarshalled, false});
   direct_words_ += words;
 }
 
@@ -68,10 +69,12 @@ void EpochBuilder::order_survivors(std::span<const Value> used) {
   promoted_.clear();
 }
 
-// Marshal allocates one block and builds many objects in it.
+// In OCaml 4, Marshal allocates one block and builds many objects in it.
 void EpochBuilder::carve_direct_blocks() {
+  bool unmarshalling = false;
   for (const DirectBlock& block : direct_) {
-    Placement placement = Placement::direct;
+    const bool continues = std::exchange(unmarshalling, block.unmarshalled) && block.unmarshalled;
+    Placement placement = continues ? Placement::carved : Placement::direct;
     const Value* end = block.header + block.words;
     for (const Value* at = block.header; at + 1 < end; at += field_count(*at) + 1) {
       if (field_count(*at) >= static_cast<std::size_t>(end - at)) {
@@ -171,7 +174,9 @@ void EpochBuilder::send_indirections() {
     const ObjectId target = shadow_.id_of(value);
     if (is_object(target)) {
       const Tag kind = tag(header_of(value));
-      if (kind == Tag::forward || kind == Tag::lazy || kind == Tag::boxed_float) continue;
+      if (kind == Tag::forward || kind == Tag::lazy || kind == Tag::forcing ||
+          kind == Tag::boxed_float)
+        continue;
     }
     Event event{EventKind::indirection, shadow_.id_of(block)};
     guest_.send(Message::event, event);

@@ -31,9 +31,13 @@ class EpochBuilder {
     writes_.add(field, young_store, false);
   }
   void note_weak_store(Value* field) { writes_.add(field, false, true); }
-  void note_direct(Value* header, std::size_t words);
+  // Blocks that Marshal allocates one after another are recorded as pieces of one.
+  void note_direct(Value* header, std::size_t words, bool unmarshalled);
   void note_ephemeron(Value block);  // ignored unless it is the latest direct block
   void note_event(Event event, Value object = unit);
+  void forget(AddressRange range) { shadow_.forget(range); }
+
+  [[nodiscard]] std::size_t events() const { return events_.size(); }
   [[nodiscard]] std::size_t direct_words() const { return direct_words_; }
   [[nodiscard]] std::size_t young_stores() const { return young_stores_; }
   [[nodiscard]] bool has_news() const {
@@ -59,6 +63,7 @@ class EpochBuilder {
   struct DirectBlock {
     Value* header;
     std::size_t words;
+    bool unmarshalled;
     bool ephemeron;
   };
   struct Born {

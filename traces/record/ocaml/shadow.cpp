@@ -27,6 +27,12 @@ Shadow::Cell* Shadow::new_region() {
   return mapped_.emplace_back(static_cast<Cell*>(cells));
 }
 
+void Shadow::forget(AddressRange range) {
+  for (const Value* word = fields(range.start & ~Value{7}); word < fields(range.end); ++word) {
+    if (at(word) != 0) writable(word) = 0;
+  }
+}
+
 Bytes Shadow::resident() const {
   Bytes size;
   for (const Cell* cells : mapped_) size += resident_part(cells, region_cells * sizeof(Cell));

@@ -55,6 +55,8 @@ class Shadow {
     return {id_from(header, field - position), position};
   }
 
+  // For memory that was part of the heap, and now holds something else.
+  void forget(AddressRange range);
   [[nodiscard]] Bytes resident() const;
 
  private:

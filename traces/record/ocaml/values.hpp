@@ -9,6 +9,8 @@ namespace gcsim::record::ocaml {
 using Value = std::uintptr_t;
 
 enum class Tag : std::uint8_t {
+  forcing = 244,  // these two are of OCaml 5 only
+  continuation = 245,
   lazy = 246,
   infix = 249,
   forward = 250,
@@ -36,6 +38,10 @@ inline Value block_at(const Value* header) { return reinterpret_cast<Value>(head
 struct AddressRange {
   Value start = 0;
   Value end = 0;
+
+  AddressRange() = default;
+  AddressRange(const Value* first, const Value* last)
+      : start(reinterpret_cast<Value>(first)), end(reinterpret_cast<Value>(last)) {}
 
   [[nodiscard]] bool holds(const Value* field) const {
     return reinterpret_cast<Value>(field) - start < end - start;

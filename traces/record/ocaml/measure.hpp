@@ -1,11 +1,12 @@
-// Puts a Recorder4 between an OCaml 4 program and its runtime.
+// Times an OCaml program's collector through the runtime's hooks, at the user's settings.
 #pragma once
 
 #include "traces/record/guest/guest.hpp"
+#include "traces/record/ocaml/runtime.hpp"
 
 namespace gcsim::record::ocaml {
 
 // To be called before the runtime starts. If it throws, the program runs as it would have.
-void record_ocaml4(Guest& guest);
+void measure(Guest& guest, Runtime& runtime);
 
 }  // namespace gcsim::record::ocaml

@@ -1,20 +1,21 @@
-// Records an OCaml 4 program by ending an epoch at each of very frequent minor collections.
+// Records an OCaml program by ending an epoch at each of very frequent minor collections.
 #pragma once
 
-#include <vector>
-
 #include "traces/record/guest/stopwatch.hpp"
+#include "traces/record/ocaml/continuations.hpp"
 #include "traces/record/ocaml/epoch_builder.hpp"
 #include "traces/record/ocaml/module_roots.hpp"
-#include "traces/record/ocaml/runtime4.hpp"
+#include "traces/record/ocaml/runtime.hpp"
 
 namespace gcsim::record::ocaml {
 
-class Recorder4 {
+class Recorder {
  public:
-  Recorder4(Guest& guest, const Runtime4& runtime, const SettingValues4& settings);
+  Recorder(Guest& guest, Runtime& runtime, Settings settings);
 
   EpochBuilder& builder() { return builder_; }
+  Continuations& continuations() { return continuations_; }
+  [[nodiscard]] bool collecting() const { return collecting_; }
 
   void minor_collection_begins();
   void minor_collection_ends();
@@ -22,34 +23,38 @@ class Recorder4 {
   void slice_ends();
   void major_work_begins();
   void major_work_ends();
-  void block_allocated(Value* header, std::size_t fields);
+
+  void block_promoted(Value* header);
+  void block_allocated(Value* header, std::size_t fields, bool unmarshalled);
   void field_will_change(Value* field, Value value);
-  void plugin_loaded(const Value* blocks) { plugins_.add_unit(blocks); }
+  void plugin_loaded(const Value* blocks);
   void settings_will_change(Value control);
   void nursery_replaced() { set_epoch_length(epoch_length_); }
+  void phase_marked(const char* name);
   // Notes what a custom block holds, and says whether that is worth a boundary.
-  bool custom_block_allocated(Value block, EventKind kind, std::uint64_t amount,
-                              std::uint64_t limit);
-  // Ends the epoch if the nursery is empty, in which case the runtime would not call its hooks.
+  bool custom_block_allocated(Value block, Event event);
+
+  // Ends the epoch if the nursery is empty, in which case OCaml 4 would not call its hooks.
   void end_epoch_without_collection();
   void program_exits();
-
-  // Puts back the nursery that the program asked for.
-  static void release_nursery(const Runtime4& runtime);
 
  private:
   void request_boundary();
   void end_epoch(std::span<const Value> used);
   void add_roots(const std::vector<const Value*>& outside_writes);
   void set_epoch_length(std::size_t words);
-  [[nodiscard]] Bytes stack_depth() const;
+  [[nodiscard]] Nanoseconds mutator_time() const {
+    return process_cpu_time() - epoch_time_ - major_time_;
+  }
 
   Guest& guest_;
-  const Runtime4& runtime_;
-  SettingValues4 settings_;
+  Runtime& runtime_;
+  Settings settings_;
   EpochBuilder builder_{guest_};
   ModuleRoots globals_{builder_.roots(), RootArea::globals};
   ModuleRoots plugins_{builder_.roots(), RootArea::plugins};
+  Continuations continuations_{runtime_, builder_.roots()};
+  std::vector<Value> scanned_;
   std::size_t first_open_unit_ = 0;
   std::size_t epoch_length_;
   std::span<const Value> used_;
@@ -57,6 +62,7 @@ class Recorder4 {
   bool follow_up_ = false;
   std::uint64_t space_overhead_ = 0;  // the program's own, during a slice
   double custom_pressure_ = 0;
+
   Stopwatch stopwatch_;
   int timing_depth_ = 0;
   Nanoseconds epoch_time_ = 0;  // in minor collections, and in turning them into epochs

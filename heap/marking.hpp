@@ -1,4 +1,5 @@
-// One incremental mark-and-sweep cycle after another (runtime/major_gc.c).
+// The incremental marking of one major cycle, and the cleaning of ephemerons that follows it
+// (runtime/major_gc.c).
 //
 // Note [used names]. The runtime marks what the program reads from a weak slot. A trace has no
 // reads, so before marking ends, every object that the trace named since it began is marked. That
@@ -9,8 +10,7 @@
 
 #include "heap/custom_blocks.hpp"
 #include "heap/ephemerons.hpp"
-#include "heap/major_heap.hpp"
-#include "heap/ocaml4_policy.hpp"
+
 #include "heap/roots.hpp"
 
 namespace gcsim {
@@ -23,72 +23,72 @@ struct Referrers {
   std::vector<Ref> finalisable;  // old objects to revive once when they die
 };
 
+struct MarkRules {
+  MarkLoop loop;
+  const Chunks* chunks;    // if they bound the mark stack
+  bool globals_in_slices;  // or else at the start, for free
+  bool always_reads_keys;
+};
+
 template <Meter M>
-class MajorCycle {
+class Marking {
  public:
-  MajorCycle(Store& store, M& meter, MajorHeap<M>& heap, Referrers& referrers, MarkLoop loop)
+  Marking(Store& store, M& meter, Referrers& referrers, MarkRules rules)
       : store_(store),
         meter_(meter),
-        heap_(heap),
         referrers_(referrers),
-        marker_(store, meter, heap.chunks(), loop),
-        ephemerons_(store, meter) {}
+        rules_(rules),
+        marker_(store, meter, rules.chunks, rules.loop),
+        ephemerons_(store, meter, rules.always_reads_keys) {}
 
-  [[nodiscard]] Phase phase() const { return phase_; }
+  [[nodiscard]] bool under_way() const { return step_ != Step::done; }
   [[nodiscard]] Words marked_words() const { return marked_; }
   [[nodiscard]] std::uint64_t scanned_globals() const { return scanned_globals_; }
   std::vector<Ref>& ephemerons() { return ephemerons_.all(); }
-  void heap_compacted() { marker_.stack().shrink(); }
+  Marker<M>& marker() { return marker_; }
 
-  // The nursery must be empty. Globals wait for the slices.
-  void start(Words nursery) {
-    phase_ = Phase::mark;
+  // The nursery must be empty, and every old object white.
+  void start() {
     step_ = Step::globals;
     next_global_ = 0;
     marked_ = Words{};
-    heap_.begin_marking();
     ephemerons_.begin_marking();
     referrers_.names.forget_used();
-    marker_.page_table().cover(heap_.chunks().size() + nursery);
+
     Roots& roots = referrers_.roots;
     roots.meter_dynamic_scan(meter_, Work::major_root, Activity::marking);
     std::ranges::for_each(roots[RootArea::plugins], [&](Ref root) { darken(root); });
     const std::span<Ref> stack = roots[RootArea::stack];
     std::for_each(stack.rbegin(), stack.rend(), [&](Ref root) { darken(root); });
     std::ranges::for_each(roots[RootArea::native], [&](Ref root) { darken(root); });
+    if (!rules_.globals_in_slices) darken_globals(max_roots);
   }
 
   // The deletion barrier: what was reachable when the cycle began stays alive.
   void overwritten(Ref value) {
-    if (phase_ == Phase::mark) darken(value);
+    if (under_way()) darken(value);
   }
 
-  void advance(std::int64_t budget) {
-    if (phase_ == Phase::mark) {
-      mark(budget);
-    } else if (phase_ == Phase::clean) {
-      if (ephemerons_.clean(budget, marker_.page_table())) begin_sweep();
-    } else if (heap_.sweep(budget)) {
-      referrers_.custom_blocks.sweep_ended();
-      phase_ = Phase::idle;
-    }
-  }
-
- private:
-  enum class Step : std::uint8_t { globals, main, finalisers };
-
-  void darken(Ref value) { marked_ += Words{marker_.darken(value)}; }
-
-  void mark(std::int64_t budget) {
-    while (phase_ == Phase::mark) {
+  // Returns what is left of the budget.
+  std::int64_t mark(std::int64_t budget) {
+    while (under_way()) {
       const std::int64_t left = marker_.drain(budget);
       const Words spent{static_cast<std::uint64_t>(budget) - static_cast<std::uint64_t>(left)};
       meter_.count(Work::marked_word, spent.count);
       marked_ += spent;
-      if (left <= 0) return;
+      if (left <= 0) return left;
       budget = left - find_more(left);
     }
+    return budget;
   }
+
+  // Takes its cost from `budget`, and returns whether it is done.
+  bool clean(std::int64_t& budget) { return ephemerons_.clean(budget, marker_.page_table()); }
+
+ private:
+  enum class Step : std::uint8_t { globals, main, finalisers, done };
+
+  void darken(Ref value) { marked_ += Words{marker_.darken(value)}; }
 
   // With an empty stack, takes the next step towards the end of marking. Returns its cost.
   std::int64_t find_more(std::int64_t budget) {
@@ -142,24 +142,18 @@ class MajorCycle {
     referrers_.names.update_settled(if_marked);
     referrers_.custom_blocks.update_old(if_marked);
     std::erase_if(referrers_.finalisable, [&](Ref object) { return store_.is_white(object); });
-    phase_ = Phase::clean;
+    step_ = Step::done;
     ephemerons_.begin_cleaning();
-    if (ephemerons_.all().empty()) begin_sweep();
-  }
-
-  void begin_sweep() {
-    phase_ = Phase::sweep;
-    heap_.begin_sweep();
   }
 
   Store& store_;
   M& meter_;
-  MajorHeap<M>& heap_;
   Referrers& referrers_;
+  MarkRules rules_;
   Marker<M> marker_;
   Ephemerons<M> ephemerons_;
-  Phase phase_ = Phase::idle;
-  Step step_ = Step::globals;
+
+  Step step_ = Step::done;
   std::size_t next_global_ = 0;
   std::uint64_t scanned_globals_ = 0;
   Words marked_;

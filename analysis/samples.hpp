@@ -1,0 +1,12 @@
+// What a measured process's totals say.
+#pragma once
+
+#include "sim/result.hpp"
+#include "traces/record/sample.hpp"
+
+namespace gcsim {
+
+// Counts and times.
+Result result_of(const record::Sample& sample);
+
+}  // namespace gcsim

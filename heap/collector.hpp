@@ -1,0 +1,22 @@
+// A collector and its heap, driven by a trace.
+#pragma once
+
+#include "heap/statistics.hpp"
+#include "traces/event.hpp"
+
+namespace gcsim {
+
+// Where the system puts a new mapping. Linux goes down, except in its legacy layout or under
+// valgrind.
+enum class Mapping : std::uint8_t { downwards, upwards };
+
+enum class Whereabouts : std::uint8_t { freed, young, old };
+
+class Collector : public TraceSink {
+ public:
+  // Up to now. What is due is done first.
+  virtual const Statistics& statistics() = 0;
+  virtual Whereabouts find(ObjectId id) = 0;
+};
+
+}  // namespace gcsim

@@ -1,0 +1,100 @@
+"""OCaml 5.3: the programs of tests/programs, domains, and traces that cross between versions."""
+
+import unittest
+
+from support import behaviours, case, gcsim, programs, truth
+
+OCAML = programs.conda("5.3")
+# Only runtimes after 5.3 have this symbol.
+LATER = ("-ccopt", "-Wl,--defsym=caml_ml_gc_ramp_up=caml_gc_minor")
+
+
+def setUpModule():
+    if OCAML is None:
+        raise unittest.SkipTest("OCaml 5.3 is not installed")
+
+
+class OCaml53(behaviours.Behaviours):
+    toolchain = OCAML
+
+    def test_effects(self):
+        self.check("effects")
+
+    def test_atomics(self):
+        self.check("atomics")
+
+
+class Measuring(case.Case):
+    def measure(self, program, *options):
+        output = self.scratch / "run.json"
+        measured = program.run(gcsim.measurer(output, *options))
+        self.assertEqual(measured.differences(program.run()), [], measured.run.stderr)
+        return gcsim.load(output)
+
+    def test_counts_are_the_runtime_s_own(self):
+        program = OCAML.program("long_queue")
+        result = self.measure(program, "--set", "s=64k,o=80")
+        real = truth.measure(program, "s=64k,o=80")
+        self.assertEqual(result["model"], "ocaml-5.3")
+        for key in ("minor_collections", "major_collections", "promoted_bytes", "peak_heap_bytes"):
+            self.assertEqual(result["counts"][key], real[key], key)
+
+    def test_explicit_collections_and_compaction_are_timed(self):
+        result = self.measure(OCAML.program("explicit_collections"))
+        self.assertEqual(result["counts"]["compactions"], 3)
+        for kind in ("minor", "slice", "explicit", "compaction"):
+            self.assertGreater(result["time"][f"{kind}_seconds"], 0, kind)
+
+    def test_setting_of_another_version_is_reported(self):
+        result = self.measure(OCAML.program("echo", "0"), "--set", "a=1")
+        self.assertIn("ocaml-5.3 has no setting a", " ".join(result["warnings"]))
+
+    def test_domains_add_up_to_the_total(self):
+        result = self.measure(OCAML.program("domains"))
+        self.assertEqual([it["name"] for it in result["domains"]], ["0", "1", "2"])
+        for key in ("gc_seconds", "total_seconds"):
+            parts = [it["time"][key] for it in result["domains"]]
+            self.assertGreater(min(parts), 0)
+            self.assertAlmostEqual(sum(parts), result["time"][key])
+        self.assertAlmostEqual(result["counts"]["allocated_bytes"] / (4e6 * 48), 1, delta=0.02)
+
+    def test_recording_stops_at_the_second_domain(self):
+        run = self.record(OCAML.program("domains")).checked()
+        self.assertIn("second domain", run.stderr)
+        result = gcsim.replay(self.trace)
+        self.assertAlmostEqual(result["counts"]["allocated_bytes"] / (1e6 * 48), 1, delta=0.02)
+        self.assertIn("second domain", " ".join(result["warnings"]))
+
+    def test_unknown_version_names_the_model_used(self):
+        program = OCAML.program("long_queue", flags=LATER)
+        self.assertEqual(self.measure(program)["model"], "ocaml-5")
+        self.record(program).checked()
+        point, = gcsim.document("compare", self.trace, self.scratch / "run.json")["points"]
+        self.assertIn("the trace is ocaml-5 and the model is ocaml-5.3",
+                      " ".join(point["predicted"]["warnings"]))
+
+
+class Moving(case.Case):
+    def test_match_finds_a_setting_within_the_old_memory(self):
+        self.record(programs.system().program("long_queue")).checked()
+        answer = gcsim.document("sweep", self.trace, "--model", "ocaml-5.3",
+                                "--match", "ocaml-4.13",
+                                "--vary", "s=32k..256k", "--vary", "o=20..160")
+        old = gcsim.replay(self.trace)["memory"]["peak_resident_bytes"]
+        self.assertEqual((answer["current"]["model"], answer["best"]["model"]),
+                         ("ocaml-4.13", "ocaml-5.3"))
+        self.assertEqual(answer["limits"]["memory_bytes"], old)
+        self.assertLessEqual(answer["best"]["memory"]["peak_resident_bytes"], old)
+
+    def test_either_version_s_trace_gives_the_same_promotion(self):
+        promoted = []
+        for toolchain in (programs.system(), OCAML):
+            self.record(toolchain.program("long_queue")).checked()
+            promoted += [gcsim.document("replay", self.trace, "--no-cache", "--model", model)
+                         ["counts"]["promoted_bytes"] for model in ("ocaml-4.13", "ocaml-5.3")]
+        self.assertLess(max(promoted) / min(promoted), 1.05)
+
+    def test_unvalidated_model_says_so(self):
+        gcsim.synth("queue", self.trace, "--allocate", "8MiB")
+        result = gcsim.document("replay", self.trace, "--model", "ocaml-5.1")
+        self.assertIn("not validated", " ".join(result["warnings"]))

@@ -1,0 +1,107 @@
+#include "traces/record/guest/measurer.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "traces/record/guest/memory_use.hpp"
+
+namespace gcsim::record {
+namespace {
+
+// Nothing allocated for longer than this is the program at work all the same.
+constexpr Nanoseconds longest_gap = 20'000;
+// A sample costs a system call.
+constexpr Nanoseconds between_samples = 10'000'000;
+
+}  // namespace
+
+Measurer::Measurer(Guest& guest, void (*count)(Sample&))
+    : guest_(guest), count_(count), counters_(guest.session().counters) {
+  farewell_.phase_count = 1;
+}
+
+void Measurer::enter(std::uint64_t domain, Collection collection, std::uint64_t allocated) {
+  Timer& timer = timers_[domain];
+  if (!timer.open.empty()) flush(domain, timer);
+  // OCaml 5 finishes a cycle at once by running slices.
+  const bool within_full = !timer.open.empty() && timer.open.back() == Collection::full;
+  timer.open.push_back(collection == Collection::slice && within_full ? Collection::full
+                                                                      : collection);
+  farewell_.timed_minor_collections += collection == Collection::minor && domain == 0;
+  start(timer, allocated != std::exchange(timer.allocated, allocated));
+}
+
+void Measurer::leave(std::uint64_t domain) {
+  Timer& timer = timers_[domain];
+  if (timer.open.empty()) return;
+  flush(domain, timer);
+  timer.open.pop_back();
+  if (!timer.open.empty()) return start(timer, false);
+  if (timer.ended < next_sample_) return;
+  next_sample_ = timer.ended + between_samples;
+  take_sample();
+  guest_.offer(Message::sample, totals_);
+}
+
+void Measurer::start(Timer& timer, bool program_ran) {
+  at_start_ = counters_.read();
+  timer.stopwatch.start();
+  const Nanoseconds gap = timer.stopwatch.started() - timer.ended;
+  timer.gap = program_ran || gap > longest_gap ? gap : 0;
+}
+
+void Measurer::flush(std::uint64_t domain, Timer& timer) {
+  Stretch stretch{timer.open.back(), timer.gap, timer.stopwatch.stop()};
+  timer.ended = timer.stopwatch.stopped();
+  const CounterValues now = counters_.read();
+  for (std::size_t i = 0; i < counter_count; ++i)
+    farewell_.collector_counters[i] += now[i] - at_start_[i];
+  totals_[time_in(stretch.collection)] += stretch.nanoseconds;
+  farewell_.domain_count = std::max(farewell_.domain_count, domain + 1);
+  if (domain < farewell_.domains.size())
+    farewell_.domains[domain][time_in(stretch.collection)] += stretch.nanoseconds;
+  if (domain == 0 && !guest_.offer(Message::stretch, stretch)) farewell_.lost_stretches = true;
+}
+
+void Measurer::domain_ends(std::uint64_t domain) {
+  timers_.erase(domain);
+  if (domain < farewell_.domains.size())
+    farewell_.domains[domain][Flow::cpu_time] = thread_cpu_time();
+}
+
+void Measurer::take_sample() {
+  count_(totals_);
+  totals_[Flow::cpu_time] = process_cpu_time();
+  farewell_.phases[open_phases_.back()].totals.add(std::exchange(at_last_sample_, totals_),
+                                                   totals_);
+}
+
+std::size_t Measurer::find_phase(std::string_view name) {
+  for (std::size_t i = 1; i < farewell_.phase_count; ++i) {
+    if (farewell_.phases[i].name.view() == name) return i;
+  }
+  if (farewell_.phase_count == farewell_.phases.size()) return open_phases_.back();
+  farewell_.phases[farewell_.phase_count].name.assign(name);
+  return farewell_.phase_count++;
+}
+
+void Measurer::phase_marked(const char* name) {
+  take_sample();
+  if (name != nullptr) {
+    open_phases_.push_back(find_phase(phase_name(name)));
+  } else if (open_phases_.size() > 1) {
+    open_phases_.pop_back();
+  }
+}
+
+void Measurer::program_exits() {
+  farewell_.counters = counters_.read();
+  farewell_.counter_error = counters_.error();
+  take_sample();
+  farewell_.totals = totals_;
+  const Bytes peak = status_size("VmHWM");
+  farewell_.peak_resident_bytes = (peak - std::min(peak, status_size("RssShmem"))).count;
+  farewell_.reason = Farewell::Reason::exit;
+}
+
+}  // namespace gcsim::record

@@ -1,0 +1,39 @@
+#include "traces/record/ocaml/settings.hpp"
+
+#include <algorithm>
+
+namespace gcsim::record::ocaml {
+
+Settings normalised(Settings settings) {
+  for (Setting& it : settings)
+    it.value = (std::clamp(it.value, it.min, it.max) + it.step - 1) / it.step * it.step;
+  return settings;
+}
+
+Settings pinned(Settings settings, const Session& session) {
+  for (const PinnedSetting& pin : session.pinned) {
+    for (Setting& it : settings) {
+      if (pin.name.view() == it.name) it.value = pin.value;
+    }
+  }
+  return settings;
+}
+
+Settings read_control(Value control, Settings settings) {
+  for (Setting& it : settings) {
+    const auto field = static_cast<std::size_t>(it.control_field);
+    if (field < field_count(header_of(control))) it.value = to_integer(fields(control)[field]);
+  }
+  return settings;
+}
+
+std::vector<Event> setting_changes(const Settings& before, const Settings& after) {
+  std::vector<Event> changes;
+  for (std::size_t i = 0; i < after.size(); ++i) {
+    if (!before.empty() && before[i].value == after[i].value) continue;
+    changes.push_back({EventKind::set, {}, after[i].value, 0, after[i].name});
+  }
+  return changes;
+}
+
+}  // namespace gcsim::record::ocaml
