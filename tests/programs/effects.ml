@@ -15,7 +15,7 @@ let rec descend depth =
   perform Yield;
   total := !total + List.length mine + perform Ask
 
-let answering number body =
+let answering (number : int) body =
   try_with body ()
     {
       effc =

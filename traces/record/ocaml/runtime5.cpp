@@ -58,7 +58,7 @@ class Runtime5 final : public Runtime {
     started_ = then;
     self_ = this;
     wrap<&parse_parameters>("caml_parse_ocamlrunparam");
-    wrap<&init_gc>("caml_init_gc");
+    wrap<&init_signal_handling>("caml_init_signal_handling");
   }
 
   void count(Sample& sample) const override {
@@ -171,8 +171,8 @@ class Runtime5 final : public Runtime {
   // The last argument, which the hook does not take, asks for strong roots only.
   using Scanner = void (*)(RootAction, int flags, void* roots, DomainState*, int weak);
 
-  static void init_gc() {
-    original<&init_gc>();
+  // The first domain has just been made, and this allocates its first block.
+  static void init_signal_handling() {
     self_->main_ = self_->current();
     self_->ephemerons_field_ = self_->main_->find_ephemerons(*self_->minor_heap_);
     self_->started_({{"s", 0, *self_->minor_heap_, 257, 1 << 28, 512},
@@ -180,6 +180,7 @@ class Runtime5 final : public Runtime {
                      {"M", 8, *self_->custom_major_ratio_, 1},
                      {"m", 9, *self_->custom_minor_ratio_, 1},
                      {"n", 10, *self_->custom_minor_max_}});
+    original<&init_signal_handling>();
   }
 
   // The executable's thread-local variables lie at the same distance from ours in every thread.

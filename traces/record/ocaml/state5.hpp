@@ -19,8 +19,6 @@ struct Fiber {
   char* sp;
   void* exception_ptr;
   Handler* handler;  // at the stack's high end
-  std::array<Value, 2> unused_bucket_and_size;
-  Value magic;
 };
 
 // runtime/caml/weak.h
@@ -68,7 +66,8 @@ struct DomainState {
     const bool expected =
         young_ptr == young_end && young_start + minor_heap == young_end && marking_done == 1 &&
         sweeping_done == 1 && allocated_words == 0 && place < varying.size() &&
-        is_mapped(reinterpret_cast<Value>(current_stack)) && current_stack->magic == 42 &&
+        is_mapped(reinterpret_cast<Value>(current_stack)) && current_stack->sp != nullptr &&
+        current_stack->sp == reinterpret_cast<char*>(current_stack->handler) &&
         is_mapped(varying[place]) && (fields(varying[place])[0] | fields(varying[place])[1]) == 0;
     return expected ? place : 0;
   }
