@@ -274,8 +274,8 @@ class PoolHeap {
   LargeSpace<M> large_{store_, meter_, pages_};
   std::vector<SizeClass> classes_;
   std::array<SizeClass*, largest_pooled + 1> class_of_{};
-  std::vector<Ref> spare_;  // released pools, which stay mapped
-  Ref lowest_pool_ = store_.end();
+  std::vector<Ref> spare_;                       // released pools, which stay mapped
+  Ref lowest_pool_ = store_.end() - pool_words;  // the marker reads a little past an object
   std::size_t next_class_ = 0;
   std::int64_t lazy_work_ = 0;
 

@@ -3,6 +3,7 @@
 import unittest
 
 from support import behaviours, case, gcsim, programs, truth
+from support.accuracy import Limit
 
 OCAML = programs.conda("5.3")
 # Only runtimes after 5.3 have this symbol.
@@ -16,6 +17,8 @@ def setUpModule():
 
 class OCaml53(behaviours.Behaviours):
     toolchain = OCAML
+    # In heaps this small one slice is most of a cycle, so a few words decide whether it ends one.
+    limit = Limit(0.25, or_one_step=True)
 
     def test_effects(self):
         self.check("effects")

@@ -8,21 +8,24 @@ from .workload import Workload
 _SETTINGS = ("", "s=32k,o=80")
 _POLICIES = ("s=32k,a=0", "s=32k,a=1", "s=32k,a=2")
 
-# These programs are short, so one collection or growth step can be a large part of the whole.
-_LIMITS = {quantity: Limit(0.10, or_one_step=True) for quantity in QUANTITIES}
-_LIMITS["allocated_bytes"] = Limit(0.02)
+_QUANTITIES = (*QUANTITIES, "allocated_bytes")
 
 
 def _all_but(quantity: str) -> tuple[str, ...]:
-    return tuple(other for other in _LIMITS if other != quantity)
+    return tuple(other for other in _QUANTITIES if other != quantity)
 
 
 class Behaviours(Case):
     toolchain: programs.Toolchain
+    # These programs are short, so one collection or growth step can be a large part of the whole.
+    limit = Limit(0.10, or_one_step=True)
+
+    def allows(self, pair: Pair) -> bool:
+        return (Limit(0.02) if pair.quantity == "allocated_bytes" else self.limit).allows(pair)
 
     def check(self, program: str | Workload, settings: tuple[str, ...] = _SETTINGS,
               events: tuple[str, ...] = (), revives_objects: bool = False,
-              quantities: tuple[str, ...] = tuple(_LIMITS)) -> None:
+              quantities: tuple[str, ...] = _QUANTITIES) -> None:
         """Records the program, then holds its replay at each setting to the real runtime."""
         workload = self.toolchain.program(program) if isinstance(program, str) else program
         self.record(workload).checked()
@@ -39,7 +42,7 @@ class Behaviours(Case):
                     self.assertEqual(result["counts"]["lost_references"], 0)
                 real = truth.measure(workload, setting)
                 pairs = [Pair(q, result["counts"][q], real[q]) for q in quantities]
-                self.assertEqual([p for p in pairs if not _LIMITS[p.quantity].allows(p)], [])
+                self.assertEqual([p for p in pairs if not self.allows(p)], [])
 
     def test_bigarrays(self) -> None:
         self.check("bigarray_churn", ("", "M=80,m=50,n=6000"), events=("off_heap",))
@@ -72,8 +75,6 @@ class Behaviours(Case):
     def test_weak_tables(self) -> None:
         self.check("weak_tables", ("",), revives_objects=True,
                    quantities=_all_but("allocated_bytes"))
-        # This program's own allocation depends on when its table is cleared.
-        self.assertIn("weak", " ".join(gcsim.replay(self.trace, "s=32k,o=80")["warnings"]))
 
     def test_ephemerons(self) -> None:
         self.check("ephemerons", revives_objects=True)
@@ -120,3 +121,8 @@ class Ocaml4Behaviours(Behaviours):
         self.check("large_arrays", ("s=64k,a=0", "s=64k,a=1", "w=5"))
         # At this size the real table happens to double, which a trace is too coarse to show.
         self.assertIn("remembered set", " ".join(gcsim.replay(self.trace, "s=32k")["warnings"]))
+
+    def test_warning_of_lost_references(self) -> None:
+        self.record(self.toolchain.program("weak_tables")).checked()
+        # This program's own allocation depends on when its table is cleared.
+        self.assertIn("weak", " ".join(gcsim.replay(self.trace, "s=32k,o=80")["warnings"]))

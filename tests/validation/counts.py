@@ -14,7 +14,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 from support import gcsim, markdown, paths, process, programs, truth, workloads
 from support.accuracy import QUANTITIES, Limit, Pair, percentile_90
 from support.grid import GRID
-from support.workload import Workload
+from support.workload import Outcome, Workload
 
 QUICK_GRID = ["s=32k,o=40", "s=256k,o=120", "s=1M,o=300", "s=8M,o=120"]
 
@@ -42,6 +42,17 @@ class Point:
     pairs: dict[str, Pair]
 
 
+def changed_outputs(workload: Workload, plain: Outcome, recorded: Outcome) -> list[str]:
+    """Without those that a small minor heap changes too, as where weak tables decide sharing."""
+    changed = recorded.differences(plain)
+    if changed:
+        unstable = workload.run(env={"OCAMLRUNPARAM": "s=32k"}).differences(plain)
+        for name in set(changed) & set(unstable):
+            print(f"{workload.name}: {name} differs, as between plain runs at two settings.")
+            changed.remove(name)
+    return [f"{workload.name}: {name}" for name in changed]
+
+
 def validate(workload: Workload, grid: list[str], fresh: bool) -> tuple[list[Point], list[str]]:
     """Records once and compares at each setting. Also returns the outputs that recording broke."""
     print(f"validating {workload.name}", file=sys.stderr)
@@ -59,7 +70,7 @@ def validate(workload: Workload, grid: list[str], fresh: bool) -> tuple[list[Poi
         plain = running.result()
         plain.run.checked()
         recorded.run.checked()
-        changed = [f"{workload.name}: {name}" for name in recorded.differences(plain)]
+        changed = changed_outputs(workload, plain, recorded)
         return list(pool.map(compare, grid)), changed
 
 
@@ -145,7 +156,7 @@ def main() -> bool:
     large_met = not large or report_targets(large)
     small_met = not small or report_small_programs(small)
     print(f"Recording CHANGED {', '.join(changed)}." if changed else
-          "Each recorded run's output is identical to a plain run's.")
+          "Recording changed no output that plain runs agree on.")
     return large_met and small_met and not changed
 
 
