@@ -63,6 +63,15 @@ std::vector<Difference> ComparedPoint::judged() const {
   return all;
 }
 
+std::vector<std::pair<std::string, ComparedPoint>> ComparedPoint::phases() const {
+  std::vector<std::pair<std::string, ComparedPoint>> both;
+  for (const auto& [name, own] : predicted.phases) {
+    const auto real = std::ranges::find(measured.phases, name, &Result::Part::name);
+    if (real != measured.phases.end()) both.push_back({name, {own, real->result, false}});
+  }
+  return both;
+}
+
 std::vector<ErrorSummary> Comparison::summary() const {
   std::map<const FigureSpec*, std::vector<double>> errors;  // in the order of the specs
   for (const ComparedPoint& point : points) {

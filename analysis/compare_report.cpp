@@ -41,6 +41,30 @@ void for_labelled(const Rows& rows, Add add) {
   }
 }
 
+std::string phase_table(const ComparedPoint& point) {
+  Table table("lrrrrrrr");
+  table.add({"Phase, predicted / measured", "mutator", "GC", "allocated", "peak heap", "minor", "major", "compactions"});
+  for (const auto& [name, phase] : point.phases()) {
+    std::vector<std::string> row{"  " + printable(name)};
+    for (const char* key : {"mutator_seconds", "gc_seconds", "allocated_bytes", "peak_heap_bytes", "minor_collections", "major_collections", "compactions"}) {
+      const FigureSpec& spec = figure_spec(key);
+      row.push_back(format_figure(spec.of(phase.predicted), spec.measure) + " / " + format_figure(spec.of(phase.measured), spec.measure));
+    }
+    table.add(std::move(row));
+  }
+  return table.text();
+}
+
+Json errors_json(const ComparedPoint& point) {
+  Json errors = Json::object();
+  for (const Difference& it : point.judged()) {
+    Json& entry = errors[std::string(it.spec->key)] = {{"predicted", it.predicted}, {"measured", it.measured}};
+    if (it.error()) entry["error"] = *it.error();
+    if (it.noise) entry["noise"] = *it.noise;
+  }
+  return errors;
+}
+
 void add_point(Table& table, const ComparedPoint& point) {
   table.add({describe_settings(point.predicted) + (point.is_baseline ? " (the baseline)" : ""),
              "predicted", "measured", "error", "noise"});
@@ -56,20 +80,23 @@ void add_point(Table& table, const ComparedPoint& point) {
 }  // namespace
 
 std::string report(const Comparison& comparison) {
-  Table table("lrrrr");
+  std::string text;
   for (const ComparedPoint& point : comparison.points) {
-    if (&point != &comparison.points.front()) table.add({});
+    Table table("lrrrr");
     add_point(table, point);
+    text += (text.empty() ? "" : "\n") + table.text();
+    if (!point.phases().empty()) text += '\n' + phase_table(point);
   }
-  if (comparison.points.size() < 3) return table.text();
-  Table errors("lrr");
+  if (comparison.points.size() < 3) return text;
+
+Table errors("lrr");
   errors.add({fmt::format("Error over {} settings", comparison.points.size()), "median",
               "90th percentile"});
   for_labelled(comparison.summary(), [&](const std::string& label, const ErrorSummary& it) {
     errors.add({label, format_error(it.median, it.spec->measure, ""),
                 format_error(it.p90, it.spec->measure, "")});
   });
-  return table.text() + '\n' + errors.text();
+  return text + '\n' + errors.text();
 }
 
 Json to_json(const Comparison& comparison) {
@@ -78,17 +105,12 @@ Json to_json(const Comparison& comparison) {
            {"points", Json::array()},
            {"summary", Json::object()}};
   for (const ComparedPoint& point : comparison.points) {
-    Json errors = Json::object();
-    for (const Difference& it : point.judged()) {
-      Json& entry = errors[std::string(it.spec->key)] = {{"predicted", it.predicted},
-                                                         {"measured", it.measured}};
-      if (it.error()) entry["error"] = *it.error();
-      if (it.noise) entry["noise"] = *it.noise;
-    }
+Json phases = Json::array();
+ for (const auto& [name, phase] : point.phases()) phases.push_back({{"name", name}, {"errors", errors_json(phase)}});
     out["points"].push_back({{"predicted", to_json(point.predicted)},
                              {"measured", to_json(point.measured)},
                              {"baseline", point.is_baseline},
-                             {"errors", errors}});
+                             {"errors", errors_json(point)}, {"phases", phases}});
   }
   for (const ErrorSummary& it : comparison.summary()) {
     out["summary"][std::string(it.spec->key)] = {{"median", it.median}, {"p90", it.p90}};

@@ -67,6 +67,12 @@ std::string format_figure(Figure figure, Measure measure) {
   return figure ? formats.at(static_cast<std::size_t>(measure))(*figure) : "-";
 }
 
+std::string printable(std::string_view text) {
+  std::string shown;
+  for (const unsigned char c : text) shown += std::iscntrl(c) != 0 ? fmt::format("\\x{:02x}", c) : std::string(1, c);
+  return shown;
+}
+
 std::string format_command(const std::vector<std::string>& command) {
   std::string text;
   for (const std::string& argument : command) text += (text.empty() ? "" : " ") + quoted(argument);

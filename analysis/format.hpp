@@ -17,6 +17,8 @@ std::string format_share(double share);
 // A dash if it is absent.
 std::string format_figure(Figure figure, Measure measure);
 
+// With control characters escaped.
+std::string printable(std::string_view text);
 // As a shell would need it typed, with control characters escaped.
 std::string format_command(const std::vector<std::string>& command);
 

@@ -7,8 +7,10 @@
 #include <cstring>
 #include <numeric>
 
-#include "analysis/samples.hpp"
+#include "sim/samples.hpp"
+#include "analysis/sample_series.hpp"
 #include "analysis/statistics.hpp"
+#include "sim/phases.hpp"
 #include "heap/work.hpp"
 #include "sim/pauses.hpp"
 #include "traces/error.hpp"
@@ -19,7 +21,7 @@ namespace {
 
 using namespace record;
 
-Pauses read_messages(RingReader& ring, Result& result) {
+Pauses read_messages(RingReader& ring, Result& result, const std::function<void(const Sample&)>& sampled) {
   Pauses pauses;
   try {
     for (Message message{};;) {
@@ -34,6 +36,7 @@ Pauses read_messages(RingReader& ring, Result& result) {
       } else if (message == Message::sample) {
         Sample sample{};
         transfer(ring, sample);
+ sampled(sample);
       } else {
         Stretch stretch{};
         transfer(ring, stretch);
@@ -44,6 +47,15 @@ Pauses read_messages(RingReader& ring, Result& result) {
   } catch (const EndOfChannel&) {
     return pauses;
   }
+}
+
+std::vector<Result::Part> marked_phases(const Farewell& farewell) {
+  std::vector<Result::Part> parts;
+  if (farewell.phase_count < 2) return parts;
+  for (const auto& [name, totals] : std::span(farewell.phases).first(std::min(farewell.phase_count, max_phases))) {
+    parts.push_back({parts.empty() ? outside_phases : std::string(name.view()), result_of(totals)});
+  }
+  return parts;
 }
 
 // The main domain's CPU time is what the others leave, so it is known only if they all ended.
@@ -100,7 +112,7 @@ void combine_parts(std::span<const Result> runs, std::vector<Result::Part> Resul
   }
 }
 
-Result read_channel(Channel& channel) {
+Result read_channel(Channel& channel, MeasureOptions options) {
   RingReader ring(channel, std::chrono::milliseconds(50));
   const TraceHeader header = ring.greeting();
   Result result;
@@ -109,7 +121,16 @@ Result read_channel(Channel& channel) {
   result.command = header.command;
   result.settings = header.settings;
   result.runs = 1;
-  Pauses pauses = read_messages(ring, result);
+  SampleSeries samples;
+  std::optional<Publisher> publisher;
+  if (options.live) {
+    if (options.live->name.empty()) options.live->name = std::filesystem::path(header.command.at(0)).filename();
+    publisher.emplace(*options.live, channel.process);
+  }
+  Pauses pauses = read_messages(ring, result, [&](const Sample& sample) {
+    samples.add(sample);
+    if (publisher) publisher->update(sample);
+  });
 
   const Farewell& farewell = channel.farewell;
   if (farewell.reason != Farewell::Reason::exit) throw Error("{}", interruption(farewell));
@@ -126,6 +147,8 @@ Result read_channel(Channel& channel) {
     result.memory.peak_resident_bytes = farewell.peak_resident_bytes;
   add_counters(farewell, result);
   add_domains(farewell, result);
+ result.phases = options.slices > 0 ? samples.slices(farewell.totals, options.slices) : marked_phases(farewell);
+ if (publisher) publisher->update(farewell.totals);
   if (!farewell.lost_stretches) pauses.report(result, *result.time.total_seconds);
   return result;
 }
@@ -139,11 +162,11 @@ CounterEvents hardware_counters() {
 }
 
 MeasuredRun measure_once(const Target& target, const Settings& pinned,
-                         const CounterEvents& counters) {
+                         const MeasureOptions& options) {
   Launch launch(target);
   Session& session = launch.session();
   session.task = Task::measure;
-  session.counters = counters;
+  session.counters = options.counters;
   std::size_t slot = 0;
   for (const auto& [name, value] : pinned) {
     session.pinned.at(slot).name.assign(name);
@@ -153,7 +176,7 @@ MeasuredRun measure_once(const Target& target, const Settings& pinned,
   run.wait_status = launch.run([&](Channel& channel, std::size_t index) {
     try {
       // Others of the same name run at the same settings, and must not be left waiting.
-      Result result = read_channel(channel);
+      Result result = read_channel(channel, index == 0 ? options : MeasureOptions{});
       if (index == 0) run.result = std::move(result);
     } catch (const std::exception& error) {
       if (index == 0) run.error = error.what();
@@ -186,20 +209,19 @@ Result combine_runs(std::span<const Result> runs) {
     if (runs.size() > 1)
       combined.spread[spec.path()] = (quantile(values, 0.75) - quantile(values, 0.25)) / 2;
   }
-  combine_parts(runs, &Result::domains, combined);
+  combine_parts(runs, &Result::phases, combined);
+ combine_parts(runs, &Result::domains, combined);
   return combined;
 }
 
-Measurements measure_grid(const Target& target, std::span<const Settings> grid, std::size_t runs,
-                          const std::function<void(double)>& progress) {
+Measurements measure_grid(const Target& target, std::span<const Settings> grid, std::size_t runs, const MeasureOptions& options) {
   Measurements measurements;
   std::vector<std::vector<Result>> results(grid.size());
   for (std::size_t done = 0; done < runs * grid.size() && measurements.error.empty(); ++done) {
-    if (progress) progress(static_cast<double>(done) / static_cast<double>(runs * grid.size()));
     // Every other round goes backwards, which cancels a steady drift.
     const std::size_t place = done % grid.size();
     const std::size_t point = done / grid.size() % 2 == 0 ? place : grid.size() - 1 - place;
-    MeasuredRun run = measure_once(target, grid[point]);
+    MeasuredRun run = measure_once(target, grid[point], options);
     if (measurements.wait_status == 0) measurements.wait_status = run.wait_status;
     if (run.result) results[point].push_back(std::move(*run.result));
     if (!run.result) measurements.error = run.error;

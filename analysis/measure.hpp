@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "analysis/live/publisher.hpp"
 #include "sim/result.hpp"
 #include "traces/record/launch.hpp"
 
@@ -15,6 +16,12 @@ using CounterEvents = std::array<record::CounterEvent, record::counter_count>;
 // Cycles, instructions and last-level misses.
 CounterEvents hardware_counters();
 
+struct MeasureOptions {
+  std::size_t slices = 0;  // of allocation, to report in place of the marked phases
+  std::optional<LiveOptions> live{};
+  CounterEvents counters = hardware_counters();
+};
+
 struct MeasuredRun {
   int wait_status = 0;
   std::optional<Result> result;
@@ -22,7 +29,7 @@ struct MeasuredRun {
 };
 
 MeasuredRun measure_once(const record::Target& target, const Settings& pinned,
-                         const CounterEvents& counters = hardware_counters());
+                         const MeasureOptions& options = {});
 
 // Each figure's median, and its spread.
 Result combine_runs(std::span<const Result> runs);
@@ -35,6 +42,6 @@ struct Measurements {
 
 // Goes round the settings `runs` times, so that a drifting machine treats them all alike.
 Measurements measure_grid(const record::Target& target, std::span<const Settings> grid,
-                          std::size_t runs, const std::function<void(double)>& progress = {});
+                          std::size_t runs, const MeasureOptions& options = {});
 
 }  // namespace gcsim

@@ -81,7 +81,7 @@ Json to_json(const Result& result) {
   if (result.runs > 0) out["runs"] = result.runs;
   for (const auto& [path, spread] : result.spread) out["spread"][path] = spread;
   if (!result.domains.empty()) out["domains"] = parts_json(result.domains);
-  out["phases"] = Json::array();
+  out["phases"] = parts_json(result.phases);
   out["warnings"] = result.warnings;
   return out;
 }
@@ -101,7 +101,8 @@ Result result_from_json(const Json& in) {
     result.settings[name] = value.get<std::uint64_t>();
   }
   get_figures(in, result);
-  result.domains = get_parts(in, "domains");
+  result.phases = get_parts(in, "phases");
+ result.domains = get_parts(in, "domains");
   result.minor_causes = get_tally(in, "causes", "minor");
   result.major_causes = get_tally(in, "causes", "major");
   result.work_units = get_tally(in, "work", "units");

@@ -9,6 +9,8 @@
 #include <variant>
 #include <vector>
 
+#include "traces/error.hpp"
+
 namespace gcsim::cli {
 
 enum Status : int { done = 0, failed = 1, bad_usage = 2, threshold_missed = 3 };
@@ -38,6 +40,8 @@ class Command {
 
   virtual Description describe() = 0;
   virtual int run() = 0;
+ // The command line could not be parsed.
+ virtual int misused(const std::string& cause) { throw UsageError("{}", cause); }
 };
 
 std::unique_ptr<Command> record_command();
@@ -45,6 +49,7 @@ std::unique_ptr<Command> replay_command();
 std::unique_ptr<Command> sweep_command();
 std::unique_ptr<Command> merge_command();
 std::unique_ptr<Command> measure_command();
+std::unique_ptr<Command> check_command();
 std::unique_ptr<Command> compare_command();
 std::unique_ptr<Command> calibrate_command();
 std::unique_ptr<Command> info_command();

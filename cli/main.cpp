@@ -38,7 +38,7 @@ int run(std::vector<std::string> arguments) {
   std::unique_ptr<Command> chosen;
   std::vector<std::unique_ptr<Command>> others;
   for (const auto make : {record_command, replay_command, sweep_command, merge_command,
-                          measure_command, compare_command, calibrate_command, info_command,
+                          measure_command, check_command, compare_command, calibrate_command, info_command,
                           import_command, export_command, synth_command, models_command}) {
     std::unique_ptr<Command> command = make();
     const Command::Description description = command->describe();
@@ -65,7 +65,9 @@ int run(std::vector<std::string> arguments) {
     app.parse(arguments);
   } catch (const CLI::ParseError& error) {
     if (error.get_exit_code() == 0) return app.exit(error);
-    throw UsageError("{} (see --help)", error.what());
+    const std::string cause = fmt::format("{} (see --help)", error.what());
+ if (chosen == nullptr) throw UsageError("{}", cause);
+ return chosen->misused(cause);
   }
   if (chosen == nullptr) throw UsageError("a subcommand is required (see --help)");
   return chosen->run();

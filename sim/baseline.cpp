@@ -31,6 +31,8 @@ Scenario scenario_of(const Result& measured, const TraceHeader& trace) {
       if (std::ranges::count(measured.set_by_program, name) > 0) continue;
       scenario.pinned[std::string(spec.name)] = std::clamp(value, spec.min, spec.max);
     }
+    const std::size_t parts = measured.phases.size();
+    if (parts > 0 && parts <= max_slices && measured.phases.front().name == slice_name(0, parts)) scenario.slices = parts;
     return scenario;
   } catch (const UsageError& error) {
     throw Error("{}", error.what());  // the file's fault, not the command line's

@@ -21,6 +21,11 @@ struct Accounts {
   std::array<Ledger, collection_kinds> collections;
   Ledger mutator;  // the barrier, direct allocation, and the program's stores
 
+  void operator+=(const Accounts& more) {
+    for (std::size_t i = 0; i < collection_kinds; ++i) collections[i] += more.collections[i];
+    mutator += more.mutator;
+  }
+
   [[nodiscard]] Ledger collector() const {
     Ledger total;
     for (const Ledger& ledger : collections) total += ledger;
@@ -49,6 +54,12 @@ class Bookkeeper {
     accounts_.mutator += std::exchange(open_, {});
     return accounts_;
   }
+
+ // Starts afresh.
+ Accounts take() {
+ close();
+ return std::exchange(accounts_, {});
+ }
 
  protected:
   Traffic& traffic(Activity activity) { return open_.traffic[ordinal(activity)]; }

@@ -11,9 +11,13 @@ Outcome run(M meter, const TraceFile& trace, const Scenario& scenario, Mapping m
   LiveSettings live = starting_settings(*scenario.model, trace.header(), scenario.pinned);
   const std::unique_ptr<Collector> collector =
       make_collector(*scenario.model, &meter, live, mapping);
-  trace.read(*collector, progress);
-  const Statistics statistics = collector->statistics();
-  return {statistics, meter.close(), live.values(), live.set_by_program()};
+  PhaseSplitter splitter(*collector, meter, trace.summary(), scenario.slices);
+  trace.read(splitter, progress);
+  std::vector<PhaseOutcome> phases = splitter.finish();
+  Outcome outcome{collector->statistics(), {}, live.values(), live.set_by_program()};
+  for (const PhaseOutcome& phase : phases) outcome.accounts += phase.accounts;
+  if (phases.size() > 1 || scenario.slices > 0) outcome.phases = std::move(phases);
+  return outcome;
 }
 
 }  // namespace

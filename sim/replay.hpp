@@ -4,7 +4,7 @@
 #include "heap/collector.hpp"
 #include "heap/models.hpp"
 #include "heap/statistics.hpp"
-#include "sim/meters.hpp"
+#include "sim/phases.hpp"
 #include "traces/reader.hpp"
 
 namespace gcsim {
@@ -25,11 +25,13 @@ struct Outcome {
   Accounts accounts;
   Settings settings;  // in force at the end
   Settings set_by_program;
+ std::vector<PhaseOutcome> phases{};  // if there are marks or slices
 };
 
 struct Scenario {
   const Model* model;
   Settings pinned{};
+ std::size_t slices = 0;  // of allocation, to report in place of the marked phases
 };
 
 Outcome replay(const TraceFile& trace, const Scenario& scenario, const Machine& machine,

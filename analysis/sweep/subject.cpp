@@ -108,7 +108,8 @@ Replayed Subject::replayed(const Scenario& scenario, bool with_pauses) {
   std::optional<SavedWork::Replay> replay = saved_.find_replay(key);
   if (!replay || !serves(*replay)) {
     replay = {predictor_.run(scenario), prices_};
-    saved_.save(key, *replay);
+    replay->replayed.outcome.phases.clear();  // the fast engine has none to set beside them
+ saved_.save(key, *replay);
   }
   const std::scoped_lock lock(mutex_);
   return (replays_[key] = std::move(*replay)).replayed;

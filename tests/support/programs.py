@@ -15,6 +15,7 @@ _LINK_FLAGS = {
     "forks": ("unix.cmxa",),
     "print_environment": ("unix.cmxa",),
     "self_kill": ("unix.cmxa",),
+    "server": ("unix.cmxa",),
     "system_threads": ("-I", "+threads", "unix.cmxa", "threads.cmxa"),
     "timed_collections": ("unix.cmxa",),
 }

@@ -2,6 +2,9 @@
 gcsim_layer(record gcsim_traces Threads::Threads)
 target_compile_definitions(gcsim_record PRIVATE GCSIM_HELPER_DIR="${GCSIM_HELPER_DIR}")
 
+install(FILES phases/phase.h DESTINATION include/gcsim)
+install(DIRECTORY phases/ DESTINATION share/gcsim/ocaml)
+
 # The user's side: a library loaded into their process. One file knows the CPU.
 set(redirect guest/redirect_${CMAKE_SYSTEM_PROCESSOR}.cpp)
 if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux OR NOT EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${redirect})

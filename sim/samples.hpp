@@ -1,4 +1,4 @@
-// What a measured process's totals say.
+// What a run's totals say.
 #pragma once
 
 #include "sim/result.hpp"

@@ -1,0 +1,53 @@
+// Splits a replay's work among the program's phases, or among equal slices of its allocation.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "heap/collector.hpp"
+#include "sim/meters.hpp"
+#include "traces/metadata.hpp"
+#include "traces/record/sample.hpp"
+
+namespace gcsim {
+
+inline constexpr std::size_t max_slices = 100;
+inline constexpr const char* outside_phases = "(outside)";
+// Throws UsageError.
+std::size_t checked_slices(std::uint64_t count);
+std::string slice_name(std::size_t index, std::size_t count);
+
+// Without the phases nested in it.
+struct PhaseOutcome {
+  std::string name;
+  record::Sample totals{};  // its CPU time is the mutator's as recorded, if the trace says
+  Accounts accounts{};
+};
+
+// Passes records on to the collector.
+class PhaseSplitter final : public TraceSink {
+ public:
+  // With no slices it follows the trace's marks.
+  PhaseSplitter(Collector& collector, Bookkeeper& meter, const TraceSummary& trace, std::size_t slices);
+
+  void epoch(const Epoch& epoch) override;
+  void event(const Event& event) override;
+  std::vector<PhaseOutcome> finish();
+
+ private:
+  void take_sample();
+  void close_stretch();
+  std::size_t find(std::string_view name);
+
+  Collector& collector_;
+  Bookkeeper& meter_;
+  const TraceSummary& trace_;
+  std::size_t slices_;
+  std::vector<PhaseOutcome> phases_;
+  std::vector<std::size_t> open_{0};
+  record::Sample last_{};
+  std::int64_t mutator_time_ = 0;
+  std::uint64_t epochs_ = 0;
+};
+
+}  // namespace gcsim
