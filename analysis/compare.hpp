@@ -29,8 +29,8 @@ struct ComparedPoint {
   bool is_baseline = false;  // then its times agree by construction, and are not judged
 
   [[nodiscard]] std::vector<Difference> judged() const;
- // Of the phases that both have, by name.
- [[nodiscard]] std::vector<std::pair<std::string, ComparedPoint>> phases() const;
+  // Of the phases that both have, by name.
+  [[nodiscard]] std::vector<std::pair<std::string, ComparedPoint>> phases() const;
 };
 
 struct ErrorSummary {

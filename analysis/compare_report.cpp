@@ -43,12 +43,15 @@ void for_labelled(const Rows& rows, Add add) {
 
 std::string phase_table(const ComparedPoint& point) {
   Table table("lrrrrrrr");
-  table.add({"Phase, predicted / measured", "mutator", "GC", "allocated", "peak heap", "minor", "major", "compactions"});
+  table.add({"Phase, predicted / measured", "mutator", "GC", "allocated", "peak heap", "minor",
+             "major", "compactions"});
   for (const auto& [name, phase] : point.phases()) {
     std::vector<std::string> row{"  " + printable(name)};
-    for (const char* key : {"mutator_seconds", "gc_seconds", "allocated_bytes", "peak_heap_bytes", "minor_collections", "major_collections", "compactions"}) {
+    for (const char* key : {"mutator_seconds", "gc_seconds", "allocated_bytes", "peak_heap_bytes",
+                            "minor_collections", "major_collections", "compactions"}) {
       const FigureSpec& spec = figure_spec(key);
-      row.push_back(format_figure(spec.of(phase.predicted), spec.measure) + " / " + format_figure(spec.of(phase.measured), spec.measure));
+      row.push_back(format_figure(spec.of(phase.predicted), spec.measure) + " / " +
+                    format_figure(spec.of(phase.measured), spec.measure));
     }
     table.add(std::move(row));
   }
@@ -58,7 +61,8 @@ std::string phase_table(const ComparedPoint& point) {
 Json errors_json(const ComparedPoint& point) {
   Json errors = Json::object();
   for (const Difference& it : point.judged()) {
-    Json& entry = errors[std::string(it.spec->key)] = {{"predicted", it.predicted}, {"measured", it.measured}};
+    Json& entry = errors[std::string(it.spec->key)] = {{"predicted", it.predicted},
+                                                       {"measured", it.measured}};
     if (it.error()) entry["error"] = *it.error();
     if (it.noise) entry["noise"] = *it.noise;
   }
@@ -89,7 +93,7 @@ std::string report(const Comparison& comparison) {
   }
   if (comparison.points.size() < 3) return text;
 
-Table errors("lrr");
+  Table errors("lrr");
   errors.add({fmt::format("Error over {} settings", comparison.points.size()), "median",
               "90th percentile"});
   for_labelled(comparison.summary(), [&](const std::string& label, const ErrorSummary& it) {
@@ -105,12 +109,14 @@ Json to_json(const Comparison& comparison) {
            {"points", Json::array()},
            {"summary", Json::object()}};
   for (const ComparedPoint& point : comparison.points) {
-Json phases = Json::array();
- for (const auto& [name, phase] : point.phases()) phases.push_back({{"name", name}, {"errors", errors_json(phase)}});
+    Json phases = Json::array();
+    for (const auto& [name, phase] : point.phases())
+      phases.push_back({{"name", name}, {"errors", errors_json(phase)}});
     out["points"].push_back({{"predicted", to_json(point.predicted)},
                              {"measured", to_json(point.measured)},
                              {"baseline", point.is_baseline},
-                             {"errors", errors_json(point)}, {"phases", phases}});
+                             {"errors", errors_json(point)},
+                             {"phases", phases}});
   }
   for (const ErrorSummary& it : comparison.summary()) {
     out["summary"][std::string(it.spec->key)] = {{"median", it.median}, {"p90", it.p90}};

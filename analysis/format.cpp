@@ -69,7 +69,8 @@ std::string format_figure(Figure figure, Measure measure) {
 
 std::string printable(std::string_view text) {
   std::string shown;
-  for (const unsigned char c : text) shown += std::iscntrl(c) != 0 ? fmt::format("\\x{:02x}", c) : std::string(1, c);
+  for (const unsigned char c : text)
+    shown += std::iscntrl(c) != 0 ? fmt::format("\\x{:02x}", c) : std::string(1, c);
   return shown;
 }
 

@@ -7,12 +7,12 @@
 #include <cstring>
 #include <numeric>
 
-#include "sim/samples.hpp"
 #include "analysis/sample_series.hpp"
 #include "analysis/statistics.hpp"
-#include "sim/phases.hpp"
 #include "heap/work.hpp"
 #include "sim/pauses.hpp"
+#include "sim/phases.hpp"
+#include "sim/samples.hpp"
 #include "traces/error.hpp"
 #include "traces/record/ring_reader.hpp"
 
@@ -21,7 +21,8 @@ namespace {
 
 using namespace record;
 
-Pauses read_messages(RingReader& ring, Result& result, const std::function<void(const Sample&)>& sampled) {
+Pauses read_messages(RingReader& ring, Result& result,
+                     const std::function<void(const Sample&)>& sampled) {
   Pauses pauses;
   try {
     for (Message message{};;) {
@@ -36,7 +37,7 @@ Pauses read_messages(RingReader& ring, Result& result, const std::function<void(
       } else if (message == Message::sample) {
         Sample sample{};
         transfer(ring, sample);
- sampled(sample);
+        sampled(sample);
       } else {
         Stretch stretch{};
         transfer(ring, stretch);
@@ -52,7 +53,8 @@ Pauses read_messages(RingReader& ring, Result& result, const std::function<void(
 std::vector<Result::Part> marked_phases(const Farewell& farewell) {
   std::vector<Result::Part> parts;
   if (farewell.phase_count < 2) return parts;
-  for (const auto& [name, totals] : std::span(farewell.phases).first(std::min(farewell.phase_count, max_phases))) {
+  for (const auto& [name, totals] :
+       std::span(farewell.phases).first(std::min(farewell.phase_count, max_phases))) {
     parts.push_back({parts.empty() ? outside_phases : std::string(name.view()), result_of(totals)});
   }
   return parts;
@@ -124,7 +126,8 @@ Result read_channel(Channel& channel, MeasureOptions options) {
   SampleSeries samples;
   std::optional<Publisher> publisher;
   if (options.live) {
-    if (options.live->name.empty()) options.live->name = std::filesystem::path(header.command.at(0)).filename();
+    if (options.live->name.empty())
+      options.live->name = std::filesystem::path(header.command.at(0)).filename();
     publisher.emplace(*options.live, channel.process);
   }
   Pauses pauses = read_messages(ring, result, [&](const Sample& sample) {
@@ -147,8 +150,9 @@ Result read_channel(Channel& channel, MeasureOptions options) {
     result.memory.peak_resident_bytes = farewell.peak_resident_bytes;
   add_counters(farewell, result);
   add_domains(farewell, result);
- result.phases = options.slices > 0 ? samples.slices(farewell.totals, options.slices) : marked_phases(farewell);
- if (publisher) publisher->update(farewell.totals);
+  result.phases = options.slices > 0 ? samples.slices(farewell.totals, options.slices)
+                                     : marked_phases(farewell);
+  if (publisher) publisher->update(farewell.totals);
   if (!farewell.lost_stretches) pauses.report(result, *result.time.total_seconds);
   return result;
 }
@@ -210,11 +214,12 @@ Result combine_runs(std::span<const Result> runs) {
       combined.spread[spec.path()] = (quantile(values, 0.75) - quantile(values, 0.25)) / 2;
   }
   combine_parts(runs, &Result::phases, combined);
- combine_parts(runs, &Result::domains, combined);
+  combine_parts(runs, &Result::domains, combined);
   return combined;
 }
 
-Measurements measure_grid(const Target& target, std::span<const Settings> grid, std::size_t runs, const MeasureOptions& options) {
+Measurements measure_grid(const Target& target, std::span<const Settings> grid, std::size_t runs,
+                          const MeasureOptions& options) {
   Measurements measurements;
   std::vector<std::vector<Result>> results(grid.size());
   for (std::size_t done = 0; done < runs * grid.size() && measurements.error.empty(); ++done) {

@@ -111,10 +111,13 @@ std::string misses(const Result& result) {
 std::string phases(const Result& result) {
   if (result.phases.empty()) return "";
   Table table("lrrrrrrrrr");
-  table.add({"Phase", "mutator", "GC", "GC share", "allocated", "promoted", "peak heap", "minor", "major", "compactions"});
+  table.add({"Phase", "mutator", "GC", "GC share", "allocated", "promoted", "peak heap", "minor",
+             "major", "compactions"});
   for (const auto& [name, own] : result.phases) {
     std::vector<std::string> row{"  " + printable(name)};
-    for (const char* key : {"mutator_seconds", "gc_seconds", "gc_share", "allocated_bytes", "promoted_bytes", "peak_heap_bytes", "minor_collections", "major_collections", "compactions"}) {
+    for (const char* key :
+         {"mutator_seconds", "gc_seconds", "gc_share", "allocated_bytes", "promoted_bytes",
+          "peak_heap_bytes", "minor_collections", "major_collections", "compactions"}) {
       row.push_back(Figures(own).plain(key));
     }
     table.add(std::move(row));
@@ -167,7 +170,8 @@ std::string report(const Result& result) {
                               ? fmt::format("Measured, median of {} runs,", result.runs)
                               : "Measured";
   return fmt::format("{} for {} at {}\n\n{}{}{}{}{}", how, result.model, describe_settings(result),
-                     summary(result), phases(result), domains(result), misses(result), flat_profile(result));
+                     summary(result), phases(result), domains(result), misses(result),
+                     flat_profile(result));
 }
 
 std::string report(const std::vector<Result>& results) {

@@ -102,7 +102,7 @@ Result result_from_json(const Json& in) {
   }
   get_figures(in, result);
   result.phases = get_parts(in, "phases");
- result.domains = get_parts(in, "domains");
+  result.domains = get_parts(in, "domains");
   result.minor_causes = get_tally(in, "causes", "minor");
   result.major_causes = get_tally(in, "causes", "major");
   result.work_units = get_tally(in, "work", "units");

@@ -12,7 +12,8 @@ class SampleSeries {
  public:
   void add(const record::Sample& sample);
   // Equal parts of the allocation up to `end`. Between two samples, all is taken to be steady.
-  [[nodiscard]] std::vector<Result::Part> slices(const record::Sample& end, std::size_t count) const;
+  [[nodiscard]] std::vector<Result::Part> slices(const record::Sample& end,
+                                                 std::size_t count) const;
 
  private:
   std::vector<record::Sample> kept_{{}};

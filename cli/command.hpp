@@ -40,8 +40,8 @@ class Command {
 
   virtual Description describe() = 0;
   virtual int run() = 0;
- // The command line could not be parsed.
- virtual int misused(const std::string& cause) { throw UsageError("{}", cause); }
+  // The command line could not be parsed.
+  virtual int misused(const std::string& cause) { throw UsageError("{}", cause); }
 };
 
 std::unique_ptr<Command> record_command();

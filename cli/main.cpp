@@ -37,9 +37,10 @@ int run(std::vector<std::string> arguments) {
   app.require_subcommand(0, 1);
   std::unique_ptr<Command> chosen;
   std::vector<std::unique_ptr<Command>> others;
-  for (const auto make : {record_command, replay_command, sweep_command, merge_command,
-                          measure_command, check_command, compare_command, calibrate_command, info_command,
-                          import_command, export_command, synth_command, models_command}) {
+  for (const auto make :
+       {record_command, replay_command, sweep_command, merge_command, measure_command,
+        check_command, compare_command, calibrate_command, info_command, import_command,
+        export_command, synth_command, models_command}) {
     std::unique_ptr<Command> command = make();
     const Command::Description description = command->describe();
     CLI::App& sub = *app.add_subcommand(description.name, description.help);
@@ -66,8 +67,8 @@ int run(std::vector<std::string> arguments) {
   } catch (const CLI::ParseError& error) {
     if (error.get_exit_code() == 0) return app.exit(error);
     const std::string cause = fmt::format("{} (see --help)", error.what());
- if (chosen == nullptr) throw UsageError("{}", cause);
- return chosen->misused(cause);
+    if (chosen == nullptr) throw UsageError("{}", cause);
+    return chosen->misused(cause);
   }
   if (chosen == nullptr) throw UsageError("a subcommand is required (see --help)");
   return chosen->run();

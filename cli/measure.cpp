@@ -7,9 +7,9 @@
 #include "analysis/result_json.hpp"
 #include "analysis/sweep/request.hpp"
 #include "cli/command.hpp"
-#include "sim/phases.hpp"
 #include "cli/console.hpp"
 #include "heap/models.hpp"
+#include "sim/phases.hpp"
 
 namespace gcsim::cli {
 namespace {
@@ -17,21 +17,24 @@ namespace {
 class Measure final : public Command {
  public:
   Description describe() override {
-    return {"measure",
-            "Run a native OCaml program and report what its collector really cost",
-            "gcsim measure --set s=1M --runs 5 -o run.json -- ocamlopt.opt -c big.ml",
-            {{"--set", &set_, "Settings, which win over the program's own"},
-             {"--vary", &vary_, "A setting and its values, as in o=40,80 or s=32k..8M. Repeatable"},
-             {"--runs", &runs_, "Runs at each setting, for medians and spread (default: 1)"},
-             {"-o,--output", &output_, "Also write the results as JSON"},
-             {"--slices", &options_.slices, "Also show the cost in N equal slices of allocation"},
-{"--live", &live_, "Publish the overhead as the program runs: on stderr, or to these files"},
-{"--jsonl", &published_.json_lines, "Append a line of JSON at each interval"},
-{"--prometheus", &published_.prometheus, "Keep a .prom file for node_exporter up to date"},
-{"--interval", &interval_, "Time between figures (default: 5s)"},
-{"--name", &published_.name, "The program's label in them (default: its executable's name)"},
-{"--process", &target_.processes, "Measure this executable, not the first OCaml one"},
-             {"command", &target_.command, "The command, after --", required}}};
+    return {
+        "measure",
+        "Run a native OCaml program and report what its collector really cost",
+        "gcsim measure --set s=1M --runs 5 -o run.json -- ocamlopt.opt -c big.ml",
+        {{"--set", &set_, "Settings, which win over the program's own"},
+         {"--vary", &vary_, "A setting and its values, as in o=40,80 or s=32k..8M. Repeatable"},
+         {"--runs", &runs_, "Runs at each setting, for medians and spread (default: 1)"},
+         {"-o,--output", &output_, "Also write the results as JSON"},
+         {"--slices", &options_.slices, "Also show the cost in N equal slices of allocation"},
+         {"--live", &live_,
+          "Publish the overhead as the program runs: on stderr, or to these files"},
+         {"--jsonl", &published_.json_lines, "Append a line of JSON at each interval"},
+         {"--prometheus", &published_.prometheus, "Keep a .prom file for node_exporter up to date"},
+         {"--interval", &interval_, "Time between figures (default: 5s)"},
+         {"--name", &published_.name,
+          "The program's label in them (default: its executable's name)"},
+         {"--process", &target_.processes, "Measure this executable, not the first OCaml one"},
+         {"command", &target_.command, "The command, after --", required}}};
   }
 
   int run() override {
@@ -39,8 +42,8 @@ class Measure final : public Command {
       throw UsageError("--runs must be from 1 to {}", max_grid_points);
     const std::vector<Settings> grid = parse_grid(models().front().settings, set_, vary_);
     if (!output_.empty()) check_writable(output_);
- checked_slices(options_.slices);
- choose_live_options(grid.size() * runs_);
+    checked_slices(options_.slices);
+    choose_live_options(grid.size() * runs_);
     const Measurements measurements = measure_grid(target_, grid, runs_, options_);
     if (!measurements.points.empty()) {
       std::fputs(report(measurements.points).c_str(), stderr);
@@ -58,15 +61,18 @@ class Measure final : public Command {
  private:
   void choose_live_options(std::size_t runs) {
     if (!live_) {
-      if ((published_.json_lines + published_.prometheus + published_.name + interval_).empty()) return;
+      if ((published_.json_lines + published_.prometheus + published_.name + interval_).empty())
+        return;
       throw UsageError("--jsonl, --prometheus, --interval and --name need --live");
     }
     if (runs > 1) throw UsageError("--live watches one run, so it takes neither --runs nor --vary");
     if (!interval_.empty()) published_.interval_seconds = parse_seconds(interval_);
-    if (published_.interval_seconds < 0.1 || published_.interval_seconds > 86'400) throw UsageError("--interval must be from 100ms to a day");
+    if (published_.interval_seconds < 0.1 || published_.interval_seconds > 86'400)
+      throw UsageError("--interval must be from 100ms to a day");
     if (published_.name.size() > 1000) throw UsageError("--name must be at most 1000 bytes long");
     if (!published_.prometheus.empty() && !published_.prometheus.ends_with(".prom")) {
-      throw UsageError("--prometheus {}: node_exporter reads only names that end in .prom", published_.prometheus);
+      throw UsageError("--prometheus {}: node_exporter reads only names that end in .prom",
+                       published_.prometheus);
     }
     for (const std::string& path : {published_.json_lines, published_.prometheus}) {
       if (!path.empty() && !std::filesystem::exists(path)) check_writable(path);
@@ -74,14 +80,13 @@ class Measure final : public Command {
     options_.live = published_;
   }
 
-
   std::vector<std::string> set_;
   std::vector<std::string> vary_;
   std::uint64_t runs_ = 1;
- MeasureOptions options_;
- bool live_ = false;
- LiveOptions published_;
- std::string interval_;
+  MeasureOptions options_;
+  bool live_ = false;
+  LiveOptions published_;
+  std::string interval_;
   std::string output_;
   record::Target target_;
 };

@@ -18,14 +18,15 @@ class Replay final : public Command {
                  {"--model", &model_, "The collector (default: the recorded run's)"},
                  {"--set", &settings_, "Settings, which win over the program's own"},
                  {"--slices", &slices_, "Also show the cost in N equal slices of allocation"},
-{"--timeline", &timeline_, "Also write every collection, for Perfetto to open"},
+                 {"--timeline", &timeline_, "Also write every collection, for Perfetto to open"},
                  {"--json", &json_, "Print JSON"}}))};
   }
 
   int run() override {
     const TraceFile trace(trace_);
     const Model& model = model_.empty() ? default_model(trace.header()) : find_model(model_);
-    const Scenario scenario{&model, parse_settings(model.settings, settings_), checked_slices(slices_)};
+    const Scenario scenario{&model, parse_settings(model.settings, settings_),
+                            checked_slices(slices_)};
     files_.check();
     const Result result = predict(flags_.predictor(trace), scenario);
     files_.write({&result, 1}, [&] {
@@ -54,7 +55,7 @@ class Replay final : public Command {
   std::string model_;
   std::vector<std::string> settings_;
   std::uint64_t slices_ = 0;
- bool json_ = false;
+  bool json_ = false;
   std::string timeline_;
   PredictionFlags flags_;
   FileFlags files_;

@@ -15,7 +15,7 @@ enum class Whereabouts : std::uint8_t { freed, young, old };
 class Collector : public TraceSink {
  public:
   // Does what is due, without waiting for the next record.
- virtual void settle() = 0;
+  virtual void settle() = 0;
   virtual const Statistics& statistics() = 0;
   virtual Whereabouts find(ObjectId id) = 0;
 };

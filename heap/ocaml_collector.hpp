@@ -37,8 +37,8 @@ class OcamlCollector final : public Collector {
   void event(const Event& event) override {
     switch (event.kind) {
       case EventKind::phase_begin:
- case EventKind::phase_end: return;
- case EventKind::finaliser: return heap_.add_finaliser(event.object);
+      case EventKind::phase_end: return;
+      case EventKind::finaliser: return heap_.add_finaliser(event.object);
       case EventKind::indirection: return heap_.make_indirection(event.object);
       case EventKind::array_fill:
         if (heap_.is_young(event.object)) policy_.array_filled_with_young_value();
@@ -52,7 +52,7 @@ class OcamlCollector final : public Collector {
 
   void settle() override { policy_.run_due_triggers(); }
 
- const Statistics& statistics() override {
+  const Statistics& statistics() override {
     heap_.report(policy_.statistics());
     return policy_.statistics();
   }

@@ -47,7 +47,9 @@ class Summariser final : public TraceSink {
 
   void event(const Event& event) override {
     lifetimes_.event(event);
-    if (event.kind == EventKind::finaliser || event.kind == EventKind::indirection || event.kind == EventKind::phase_begin || event.kind == EventKind::phase_end) return;
+    if (event.kind == EventKind::finaliser || event.kind == EventKind::indirection ||
+        event.kind == EventKind::phase_begin || event.kind == EventKind::phase_end)
+      return;
     flush_direct();
     auto name = std::ranges::find(summary_.names, event.name);
     if (name == summary_.names.end()) name = summary_.names.insert(name, event.name);

@@ -32,7 +32,8 @@ Scenario scenario_of(const Result& measured, const TraceHeader& trace) {
       scenario.pinned[std::string(spec.name)] = std::clamp(value, spec.min, spec.max);
     }
     const std::size_t parts = measured.phases.size();
-    if (parts > 0 && parts <= max_slices && measured.phases.front().name == slice_name(0, parts)) scenario.slices = parts;
+    if (parts > 0 && parts <= max_slices && measured.phases.front().name == slice_name(0, parts))
+      scenario.slices = parts;
     return scenario;
   } catch (const UsageError& error) {
     throw Error("{}", error.what());  // the file's fault, not the command line's

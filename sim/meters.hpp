@@ -55,11 +55,11 @@ class Bookkeeper {
     return accounts_;
   }
 
- // Starts afresh.
- Accounts take() {
- close();
- return std::exchange(accounts_, {});
- }
+  // Starts afresh.
+  Accounts take() {
+    close();
+    return std::exchange(accounts_, {});
+  }
 
  protected:
   Traffic& traffic(Activity activity) { return open_.traffic[ordinal(activity)]; }

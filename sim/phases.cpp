@@ -15,9 +15,12 @@ std::size_t checked_slices(std::uint64_t count) {
   return count;
 }
 
-std::string slice_name(std::size_t index, std::size_t count) { return fmt::format("slice {} of {}", index + 1, count); }
+std::string slice_name(std::size_t index, std::size_t count) {
+  return fmt::format("slice {} of {}", index + 1, count);
+}
 
-PhaseSplitter::PhaseSplitter(Collector& collector, Bookkeeper& meter, const TraceSummary& trace, std::size_t slices)
+PhaseSplitter::PhaseSplitter(Collector& collector, Bookkeeper& meter, const TraceSummary& trace,
+                             std::size_t slices)
     : collector_(collector), meter_(meter), trace_(trace), slices_(slices) {
   for (std::size_t i = 0; i < slices; ++i) phases_.push_back({slice_name(i, slices)});
   if (slices == 0) phases_.push_back({outside_phases});
@@ -27,8 +30,10 @@ void PhaseSplitter::epoch(const Epoch& epoch) {
   collector_.epoch(epoch);
   if (++epochs_ % 64 == 0) take_sample();  // for the heap's size
   if (open_.back() + 1 >= slices_) return;
-  const double done = to_bytes(collector_.statistics().allocated).real() / std::max((trace_.young_bytes + trace_.direct_bytes).real(), 1.0);
-  const auto slice = std::min(static_cast<std::size_t>(done * static_cast<double>(slices_)), slices_ - 1);
+  const double done = to_bytes(collector_.statistics().allocated).real() /
+                      std::max((trace_.young_bytes + trace_.direct_bytes).real(), 1.0);
+  const auto slice =
+      std::min(static_cast<std::size_t>(done * static_cast<double>(slices_)), slices_ - 1);
   if (slice == open_.back()) return;
   close_stretch();
   open_.back() = slice;
@@ -50,7 +55,9 @@ void PhaseSplitter::event(const Event& event) {
 std::vector<PhaseOutcome> PhaseSplitter::finish() {
   collector_.settle();
   if (mutator_time_ > 0) {
-    mutator_time_ = std::max(mutator_time_, static_cast<std::int64_t>(1e9 * std::min(trace_.ending.mutator_seconds.value_or(0), 1e9)));
+    mutator_time_ = std::max(
+        mutator_time_,
+        static_cast<std::int64_t>(1e9 * std::min(trace_.ending.mutator_seconds.value_or(0), 1e9)));
   }
   close_stretch();
   return std::move(phases_);
@@ -74,7 +81,8 @@ void PhaseSplitter::close_stretch() {
 }
 
 std::size_t PhaseSplitter::find(std::string_view name) {
-  const auto found = std::ranges::find(phases_.begin() + 1, phases_.end(), name, &PhaseOutcome::name);
+  const auto found =
+      std::ranges::find(phases_.begin() + 1, phases_.end(), name, &PhaseOutcome::name);
   if (found != phases_.end()) return found - phases_.begin();
   if (phases_.size() == record::max_phases) return open_.back();
   phases_.push_back({std::string(name)});

@@ -28,7 +28,8 @@ struct PhaseOutcome {
 class PhaseSplitter final : public TraceSink {
  public:
   // With no slices it follows the trace's marks.
-  PhaseSplitter(Collector& collector, Bookkeeper& meter, const TraceSummary& trace, std::size_t slices);
+  PhaseSplitter(Collector& collector, Bookkeeper& meter, const TraceSummary& trace,
+                std::size_t slices);
 
   void epoch(const Epoch& epoch) override;
   void event(const Event& event) override;

@@ -100,7 +100,7 @@ Result Predictor::price(const Scenario& scenario, const Replayed& replayed) cons
   for (const auto& setting : outcome.set_by_program) result.set_by_program.push_back(setting.first);
   add_counts(outcome.statistics, result);
   add_costs(*scenario.model, outcome.accounts, scale_.mutator_seconds, result);
- add_phases(*scenario.model, outcome.phases, result);
+  add_phases(*scenario.model, outcome.phases, result);
   result.memory = {outcome.statistics.peak_resident.real() + scale_.other_bytes,
                    to_bytes(Words{outcome.settings.at("s")}).real(),
                    outcome.statistics.peak_off_heap.real()};
@@ -129,7 +129,8 @@ void Predictor::add_warnings(const Model& model, Result& result) const {
   }
 }
 
-void Predictor::add_costs(const Model& model, const Accounts& accounts, double mutator_seconds, Result& result) const {
+void Predictor::add_costs(const Model& model, const Accounts& accounts, double mutator_seconds,
+                          Result& result) const {
   const Profile& profile = options_.profile;
   std::array<double, activities> by_activity = prices(model).by_activity(accounts.mutator);
   const double barrier = by_activity[ordinal(Activity::barrier)];
@@ -143,7 +144,8 @@ void Predictor::add_costs(const Model& model, const Accounts& accounts, double m
     }
   }
   auto& time = result.time;
-  set_times(result, by_kind, mutator_seconds +
+  set_times(result, by_kind,
+            mutator_seconds +
                 profile.seconds(Cycles{setting_dependent(prices(model), accounts.mutator)}));
   time.barrier_seconds = profile.seconds(Cycles{barrier});
 
@@ -165,13 +167,16 @@ void Predictor::add_costs(const Model& model, const Accounts& accounts, double m
 }
 
 // The mutator's own time is shared as it was recorded, or failing that by allocation.
-void Predictor::add_phases(const Model& model, std::span<const PhaseOutcome> phases, Result& result) const {
+void Predictor::add_phases(const Model& model, std::span<const PhaseOutcome> phases,
+                           Result& result) const {
   record::Sample all{};
   for (const PhaseOutcome& phase : phases) all.add({}, phase.totals);
-  const record::Flow weight = all[record::Flow::cpu_time] > 0 ? record::Flow::cpu_time : record::Flow::young_words;
+  const record::Flow weight =
+      all[record::Flow::cpu_time] > 0 ? record::Flow::cpu_time : record::Flow::young_words;
   for (const auto& [name, totals, accounts] : phases) {
     Result priced;
-    const double share = static_cast<double>(totals[weight]) / std::max(static_cast<double>(all[weight]), 1.0);
+    const double share =
+        static_cast<double>(totals[weight]) / std::max(static_cast<double>(all[weight]), 1.0);
     add_costs(model, accounts, scale_.mutator_seconds * share, priced);
     Result& own = result.phases.emplace_back(Result::Part{name, result_of(totals)}).result;
     own.time = priced.time;

@@ -54,8 +54,9 @@ class Predictor {
   [[nodiscard]] Machine machine() const;
   [[nodiscard]] const PriceList& prices(const Model& model) const;
   void add_warnings(const Model& model, Result& result) const;
-  void add_costs(const Model& model, const Accounts& accounts, double mutator_seconds, Result& result) const;
- void add_phases(const Model& model, std::span<const PhaseOutcome> phases, Result& result) const;
+  void add_costs(const Model& model, const Accounts& accounts, double mutator_seconds,
+                 Result& result) const;
+  void add_phases(const Model& model, std::span<const PhaseOutcome> phases, Result& result) const;
 
   const TraceFile& trace_;
   PredictionOptions options_;

@@ -25,13 +25,13 @@ struct Outcome {
   Accounts accounts;
   Settings settings;  // in force at the end
   Settings set_by_program;
- std::vector<PhaseOutcome> phases{};  // if there are marks or slices
+  std::vector<PhaseOutcome> phases{};  // if there are marks or slices
 };
 
 struct Scenario {
   const Model* model;
   Settings pinned{};
- std::size_t slices = 0;  // of allocation, to report in place of the marked phases
+  std::size_t slices = 0;  // of allocation, to report in place of the marked phases
 };
 
 Outcome replay(const TraceFile& trace, const Scenario& scenario, const Machine& machine,

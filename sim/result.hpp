@@ -71,7 +71,7 @@ struct Result {
   // A part of the run. Its own result has counts and times only.
   struct Part;
   std::vector<Part> phases;
- std::vector<Part> domains;  // of a measurement that had several
+  std::vector<Part> domains;  // of a measurement that had several
 
   // Of a measurement of several runs: half the range of the middle runs, by "section.key".
   std::size_t runs = 0;

@@ -9,7 +9,7 @@ using record::Flow;
 Result result_of(const record::Sample& sample) {
   const auto count = [&](Flow flow) { return std::max(static_cast<double>(sample[flow]), 0.0); };
   Result result;
-  
+
   auto& counts = result.counts;
   counts.minor_collections = count(Flow::minor_collections);
   counts.major_collections = count(Flow::major_collections);

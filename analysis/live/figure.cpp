@@ -15,7 +15,9 @@ namespace {
 
 constexpr std::streamoff tail_size = 1 << 16;
 
-std::string one_line(const Json& document) { return document.dump(-1, ' ', false, Json::error_handler_t::replace); }
+std::string one_line(const Json& document) {
+  return document.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
 
 // A label must be UTF-8, which the trip through JSON sees to.
 std::string label_value(const std::string& text) {
@@ -43,11 +45,13 @@ std::vector<std::string> last_lines(const std::string& path) {
 
 double metric_in(const std::vector<std::string>& lines, const std::string& name) {
   const auto named = [&](const std::string& line) { return line.starts_with(name + '{'); };
-  if (std::ranges::count_if(lines, named) != 1) throw Error("it is not what gcsim measure --live writes: expected one {}", name);
+  if (std::ranges::count_if(lines, named) != 1)
+    throw Error("it is not what gcsim measure --live writes: expected one {}", name);
   const std::string& line = *std::ranges::find_if(lines, named);
   double value = 0;
   const char* end = line.data() + line.size();
-  if (std::from_chars(line.data() + line.rfind(' ') + 1, end, value).ptr != end) throw Error("{} is not a number", name);
+  if (std::from_chars(line.data() + line.rfind(' ') + 1, end, value).ptr != end)
+    throw Error("{} is not a number", name);
   return value;
 }
 
@@ -57,17 +61,20 @@ LiveStatus status_in(const std::vector<std::string>& lines) {
     return {in.at("overhead"), in.at("interval_seconds"), in.at("timestamp"), in.at("running")};
   }
   return {metric_in(lines, "gcsim_gc_overhead_ratio"), metric_in(lines, "gcsim_interval_seconds"),
-          metric_in(lines, "gcsim_updated_timestamp_seconds"), metric_in(lines, "gcsim_running") != 0};
+          metric_in(lines, "gcsim_updated_timestamp_seconds"),
+          metric_in(lines, "gcsim_running") != 0};
 }
 
 }  // namespace
 
 std::string terminal_line(const LiveFigure& figure) {
   const Result& recent = figure.recent;
-  return fmt::format("gcsim: GC {} of {} CPU ({} since the start), {} minor, {} major, {} allocated, heap {}\n",
-      format_share(figure.status.overhead), format_seconds(*recent.time.total_seconds), format_share(*figure.total.time.gc_share),
-      format_count(*recent.counts.minor_collections), format_count(*recent.counts.major_collections),
-      format_bytes(*recent.counts.allocated_bytes), format_bytes(figure.heap_bytes));
+  return fmt::format(
+      "gcsim: GC {} of {} CPU ({} since the start), {} minor, {} major, {} allocated, heap {}\n",
+      format_share(figure.status.overhead), format_seconds(*recent.time.total_seconds),
+      format_share(*figure.total.time.gc_share), format_count(*recent.counts.minor_collections),
+      format_count(*recent.counts.major_collections), format_bytes(*recent.counts.allocated_bytes),
+      format_bytes(figure.heap_bytes));
 }
 
 std::string json_line(const LiveFigure& figure) {
@@ -76,31 +83,49 @@ std::string json_line(const LiveFigure& figure) {
     return Json{{"counts", all["counts"]}, {"time", all["time"]}};
   };
   const auto [overhead, interval, timestamp, running] = figure.status;
-  return one_line({{"schema", result_schema}, {"kind", "live"}, {"program", figure.program}, {"timestamp", timestamp},
-                   {"interval_seconds", interval}, {"running", running}, {"overhead", overhead},
-                   {"heap_bytes", std::llround(figure.heap_bytes)}, {"recent", part(figure.recent)}, {"total", part(figure.total)}}) + '\n';
+  return one_line({{"schema", result_schema},
+                   {"kind", "live"},
+                   {"program", figure.program},
+                   {"timestamp", timestamp},
+                   {"interval_seconds", interval},
+                   {"running", running},
+                   {"overhead", overhead},
+                   {"heap_bytes", std::llround(figure.heap_bytes)},
+                   {"recent", part(figure.recent)},
+                   {"total", part(figure.total)}}) +
+         '\n';
 }
 
 std::string prometheus_text(const LiveFigure& figure) {
   const std::string program = label_value(figure.program);
   std::string text;
-  const auto metric = [&](std::string_view name, const char* help, std::initializer_list<std::pair<std::string_view, double>> kinds) {
-    text += fmt::format("# HELP gcsim_{0} {1}\n# TYPE gcsim_{0} {2}\n", name, help, name.ends_with("_total") ? "counter" : "gauge");
+  const auto metric = [&](std::string_view name, const char* help,
+                          std::initializer_list<std::pair<std::string_view, double>> kinds) {
+    text += fmt::format("# HELP gcsim_{0} {1}\n# TYPE gcsim_{0} {2}\n", name, help,
+                        name.ends_with("_total") ? "counter" : "gauge");
     for (const auto& [kind, value] : kinds) {
-      text += fmt::format("gcsim_{}{{program=\"{}\"{}}} {}\n", name, program, kind.empty() ? "" : fmt::format(",kind=\"{}\"", kind), value);
+      text += fmt::format("gcsim_{}{{program=\"{}\"{}}} {}\n", name, program,
+                          kind.empty() ? "" : fmt::format(",kind=\"{}\"", kind), value);
     }
   };
   const auto& time = figure.total.time;
   const auto& counts = figure.total.counts;
   metric("gc_seconds_total", "CPU time in the collector.",
-         {{"minor", *time.minor_seconds}, {"slice", *time.slice_seconds}, {"explicit", *time.explicit_seconds}, {"compaction", *time.compaction_seconds}});
+         {{"minor", *time.minor_seconds},
+          {"slice", *time.slice_seconds},
+          {"explicit", *time.explicit_seconds},
+          {"compaction", *time.compaction_seconds}});
   metric("cpu_seconds_total", "CPU time of the process.", {{"", *time.total_seconds}});
   metric("collections_total", "Collections finished.",
-         {{"minor", *counts.minor_collections}, {"major", *counts.major_collections}, {"compaction", *counts.compactions}});
-  metric("allocated_bytes_total", "Allocation in the collected heap.", {{"", *counts.allocated_bytes}});
+         {{"minor", *counts.minor_collections},
+          {"major", *counts.major_collections},
+          {"compaction", *counts.compactions}});
+  metric("allocated_bytes_total", "Allocation in the collected heap.",
+         {{"", *counts.allocated_bytes}});
   metric("promoted_bytes_total", "Promotion to the major heap.", {{"", *counts.promoted_bytes}});
   metric("heap_bytes", "Size of the major heap.", {{"", figure.heap_bytes}});
-  metric("gc_overhead_ratio", "The collector's share of the CPU time in the last interval.", {{"", figure.status.overhead}});
+  metric("gc_overhead_ratio", "The collector's share of the CPU time in the last interval.",
+         {{"", figure.status.overhead}});
   metric("interval_seconds", "Time between updates.", {{"", figure.status.interval_seconds}});
   metric("updated_timestamp_seconds", "When this was written.", {{"", figure.status.timestamp}});
   metric("running", "Zero once the program has ended.", {{"", figure.status.running ? 1 : 0}});

@@ -36,7 +36,8 @@ std::int64_t cpu_time_of(pid_t process) {
 
 }  // namespace
 
-Publisher::Publisher(LiveOptions options, pid_t process) : options_(std::move(options)), process_(process) {}
+Publisher::Publisher(LiveOptions options, pid_t process)
+    : options_(std::move(options)), process_(process) {}
 
 Publisher::~Publisher() {
   {
@@ -68,17 +69,24 @@ void Publisher::run() {
 
 void Publisher::publish(record::Sample now, bool running) {
   using record::Flow;
-  now[Flow::cpu_time] = std::max({now[Flow::cpu_time], published_[Flow::cpu_time], running ? cpu_time_of(process_) : 0});
+  now[Flow::cpu_time] = std::max(
+      {now[Flow::cpu_time], published_[Flow::cpu_time], running ? cpu_time_of(process_) : 0});
   record::Sample recent{};
   recent.add(std::exchange(published_, now), now);
 
-  LiveFigure figure{options_.name, {}, result_of(now), result_of(recent), to_bytes(Words{now.heap_words}).real()};
-  const std::chrono::duration<double> timestamp = std::chrono::system_clock::now().time_since_epoch();
-  figure.status = {*figure.recent.time.gc_share, options_.interval_seconds, timestamp.count(), running};
+  LiveFigure figure{
+      options_.name, {}, result_of(now), result_of(recent), to_bytes(Words{now.heap_words}).real()};
+  const std::chrono::duration<double> timestamp =
+      std::chrono::system_clock::now().time_since_epoch();
+  figure.status = {*figure.recent.time.gc_share, options_.interval_seconds, timestamp.count(),
+                   running};
 
-  try_writing(options_.json_lines, [&](const std::string& path) { append_line(path, json_line(figure)); });
-  try_writing(options_.prometheus, [&](const std::string& path) { write_file(path, prometheus_text(figure)); });
-  if (running && options_.json_lines.empty() && options_.prometheus.empty()) std::fputs(terminal_line(figure).c_str(), stderr);
+  try_writing(options_.json_lines,
+              [&](const std::string& path) { append_line(path, json_line(figure)); });
+  try_writing(options_.prometheus,
+              [&](const std::string& path) { write_file(path, prometheus_text(figure)); });
+  if (running && options_.json_lines.empty() && options_.prometheus.empty())
+    std::fputs(terminal_line(figure).c_str(), stderr);
 }
 
 template <class Write>
@@ -88,7 +96,8 @@ void Publisher::try_writing(const std::string& path, Write write) {
     write(path);
     failing_.erase(path);
   } catch (const std::exception& error) {
-    if (failing_.insert(path).second) std::fprintf(stderr, "gcsim: warning: %s. The program runs on\n", error.what());
+    if (failing_.insert(path).second)
+      std::fprintf(stderr, "gcsim: warning: %s. The program runs on\n", error.what());
   }
 }
 

@@ -109,7 +109,7 @@ Replayed Subject::replayed(const Scenario& scenario, bool with_pauses) {
   if (!replay || !serves(*replay)) {
     replay = {predictor_.run(scenario), prices_};
     replay->replayed.outcome.phases.clear();  // the fast engine has none to set beside them
- saved_.save(key, *replay);
+    saved_.save(key, *replay);
   }
   const std::scoped_lock lock(mutex_);
   return (replays_[key] = std::move(*replay)).replayed;

@@ -57,7 +57,8 @@ class MeasureOnce : public testing::Test {
   }
 
   Result measured(const CounterEvents& events) {
-    MeasuredRun run = measure_once({{"sh", "-c", R"("$0" >/dev/null)", program}}, {}, {.counters = events});
+    MeasuredRun run =
+        measure_once({{"sh", "-c", R"("$0" >/dev/null)", program}}, {}, {.counters = events});
     EXPECT_EQ(run.error, "");
     return run.result.value();
   }

@@ -72,7 +72,8 @@ TEST(Settings, AProgramsValuesAreClampedAndUnknownNamesIgnored) {
 }
 
 TEST(Settings, TheDefaultModelIsTheRecordedRuntimes) {
-  EXPECT_EQ(std::get<Ocaml4Rules>(default_model({"ocaml-4.14"}).rules).mark_loop, MarkLoop::prefetching);
+  EXPECT_EQ(std::get<Ocaml4Rules>(default_model({"ocaml-4.14"}).rules).mark_loop,
+            MarkLoop::prefetching);
   EXPECT_EQ(default_model({"synthetic"}).name, "ocaml-4.13");
   EXPECT_THAT([] { find_model("ocaml-3"); }, ThrowsMessage<UsageError>(HasSubstr("ocaml-4.13")));
 }

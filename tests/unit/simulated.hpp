@@ -19,8 +19,9 @@ class Simulated final : public TraceSink {
   bool holds(ObjectId id) { return collector_->find(id) != Whereabouts::freed; }
   bool is_young(ObjectId id) { return collector_->find(id) == Whereabouts::young; }
   Statistics statistics() {
- collector_->settle();
- return collector_->statistics(); }
+    collector_->settle();
+    return collector_->statistics();
+  }
   Words size() { return statistics().heap; }
   Words used_words() { return size() - statistics().free; }
   std::uint64_t count(Work work) {
