@@ -85,9 +85,9 @@ class SystemRuntime(MeasureCase):
 class OCaml414(SystemRuntime):
     @classmethod
     def setUpClass(cls):
-        cls.toolchain = programs.ocaml_414()
+        cls.toolchain = programs.conda("4.14")
         if cls.toolchain is None:
-            raise unittest.SkipTest("GCSIM_OCAML_414 is not set")
+            raise unittest.SkipTest("OCaml 4.14 is not installed")
 
 
 class Series(MeasureCase):

@@ -46,8 +46,13 @@ class Marks(PhaseCase):
         (project / "dune").write_text(
             "(executable (name two_phases) (libraries gcsim) (link_flags -ccopt -Wl,-E))\n")
         process.run(["dune", "build", "./two_phases.exe"], project, toolchain.env).checked()
-        program = Workload("two_phases", (str(project / "_build/default/two_phases.exe"),))
+        executable = str(project / "_build/default/two_phases.exe")
+        self.check_counts(toolchain, Workload("two_phases", (executable, "settle")), {})
+        # The collections that are under way when a phase ends may fall on either side of the mark.
+        straddling = {"promoted_bytes": 3 * 8 * 128 * 1024, "major_collections": 1}
+        self.check_counts(toolchain, Workload("two_phases", (executable,)), straddling)
 
+    def check_counts(self, toolchain, program, slack):
         self.assertEqual(self.record(program).checked().stdout, b"caught\n" * 3)
         measured = self.measure(program, "--set", "s=128k,o=100")
         point, = gcsim.document("compare", self.trace, self.measured)["points"]
@@ -63,8 +68,11 @@ class Marks(PhaseCase):
         for name in ("build", "discard"):
             predicted, real = (by_name(it)[name]["counts"] for it in (point["predicted"], measured))
             for key in (*COUNTS, "peak_heap_bytes"):
+                # OCaml 5's peak depends on where in a cycle each phase happens to end.
+                share = 0.10 if key == "peak_heap_bytes" and toolchain.is_ocaml5 else 0.05
                 with self.subTest(phase=name, key=key):
-                    self.assertAlmostEqual(predicted[key], real[key], delta=0.05 * real[key])
+                    self.assertAlmostEqual(predicted[key], real[key],
+                                           delta=max(share * real[key], slack.get(key, 0)))
         self.assertEqual([it["name"] for it in point["phases"]], list(by_name(measured)))
         for command in (("replay", self.trace), ("compare", self.trace, self.measured)):
             self.assertRegex(gcsim.run(*command).stdout.decode(), r"\n  discard +[\d.]+ m?s ")
@@ -78,7 +86,7 @@ class Marks(PhaseCase):
     def test_c_header_alone(self):
         (self.scratch / "mark.c").write_text(
             "#include <gcsim/phase.h>\n"
-            'long mark(long unit) { gcsim_phase_end(); gcsim_phase_begin("a\\nb"); return unit; }\n')
+            'long mark(long it) { gcsim_phase_end(); gcsim_phase_begin("a\\nb"); return it; }\n')
         (self.scratch / "main.ml").write_text('external mark : unit -> unit = "mark";; mark ()')
         process.run(["ocamlopt.opt", "-ccopt", f"-I{PREFIX}/include -Wall -Werror", "mark.c",
                      "main.ml"], self.scratch).checked()
@@ -105,4 +113,5 @@ class Slices(PhaseCase):
         self.assertEqual(point["predicted"]["phases"], predicted["phases"])
 
     def test_too_many(self):
-        self.assert_error(2, "--slices must be at most 100", "measure", "--slices", "101", "--", "ls")
+        self.assert_error(2, "--slices must be at most 100",
+                          "measure", "--slices", "101", "--", "ls")

@@ -1,12 +1,13 @@
 (* One phase keeps what it allocates and the other does not. They take turns, one inside a third
-   that ends by an exception. *)
+   that ends by an exception. Given an argument, the first leaves no collecting to the second. *)
 
 let kept = Array.make 100_000 []
 
 let build () =
   for i = 1 to 2_000_000 do
     kept.(i mod 100_000) <- [ i; i ]
-  done
+  done;
+  if Array.length Sys.argv > 1 then Gc.major ()
 
 let discard () =
   for i = 1 to 5_000_000 do

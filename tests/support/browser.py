@@ -12,7 +12,8 @@ _PROBE = """<script>
 addEventListener("load", () => {
   const drawn = [...document.querySelectorAll("canvas")].filter((it) =>
     it.getContext("2d").getImageData(0, 0, it.width, it.height).data.some(Boolean));
-  document.body.dataset.probe = `${drawn.length} ${performance.getEntriesByType("resource").length}`;
+  const requests = performance.getEntriesByType("resource");
+  document.body.dataset.probe = `${drawn.length} ${requests.length}`;
 });
 </script>"""
 
