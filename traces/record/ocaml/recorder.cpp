@@ -153,7 +153,10 @@ bool Recorder::custom_block_allocated(Value block, Event event) {
                           ? amount / off_heap_bytes_per_epoch
                           : amount * epochs_per_resource_limit / static_cast<double>(event.limit);
   builder_.note_event(std::move(event), block);
-  return custom_pressure_ >= 1;
+  if (custom_pressure_ < 1) return false;
+  // The boundary goes where the runtime would collect. By then the block may be dead.
+  if (runtime_.defers_collections()) runtime_.request_minor_collection();
+  return !runtime_.defers_collections();
 }
 
 // The slice is there because its hook runs even if the nursery is empty.

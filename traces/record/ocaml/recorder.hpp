@@ -31,7 +31,7 @@ class Recorder {
   void settings_will_change(Value control);
   void nursery_replaced() { set_epoch_length(epoch_length_); }
   void phase_marked(const char* name);
-  // Notes what a custom block holds, and says whether that is worth a boundary.
+  // Notes what a custom block holds, and says whether that is worth a boundary at once.
   bool custom_block_allocated(Value block, Event event);
 
   // Ends the epoch if the nursery is empty, in which case OCaml 4 would not call its hooks.

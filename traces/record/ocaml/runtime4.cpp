@@ -182,6 +182,7 @@ class Runtime4 final : public Runtime {
 
   [[nodiscard]] std::uint64_t words_since_slice() const override { return *allocated_words_; }
   [[nodiscard]] Value newest_ephemeron() const override { return *ephemerons_; }
+  [[nodiscard]] bool defers_collections() const override { return false; }
   [[nodiscard]] bool has_ephemerons() const override { return *ephemerons_ != 0; }
 
   LocalRoots*& local_roots() override { return state().local_roots; }

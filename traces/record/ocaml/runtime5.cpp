@@ -124,6 +124,7 @@ class Runtime5 final : public Runtime {
 
   [[nodiscard]] std::uint64_t words_since_slice() const override { return main_->allocated_words; }
   [[nodiscard]] Value newest_ephemeron() const override { return ephemerons().live; }
+  [[nodiscard]] bool defers_collections() const override { return true; }
   [[nodiscard]] bool has_ephemerons() const override {
     return (ephemerons().live | ephemerons().todo) != 0;
   }
