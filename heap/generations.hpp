@@ -20,12 +20,13 @@ enum class YoungWeakness : std::uint8_t { cleared, promoted };
 
 // Whatever the trace says, OCaml allocates ephemerons and blocks of over 256 fields directly.
 inline bool starts_young(const Object& object) {
-  return object.born_young() & (object.size <= to_bytes(Words{257})) &
+  return object.born_young() & (object.size <= to_bytes(Words{257})) & (object.slots <= 256) &
          (object.kind != Kind::ephemeron);
 }
 
+// Compressed references grow to a word each.
 inline std::uint32_t words_of(const Object& object) {
-  return static_cast<std::uint32_t>(to_words(object.size).count);
+  return std::max(static_cast<std::uint32_t>(to_words(object.size).count), object.slots + 1);
 }
 
 inline Allocation allocation_of(const Epoch& epoch) {

@@ -38,8 +38,11 @@ class Mutator {
   }
 
  private:
+  // OCaml has nothing like a Java reference object, so its referent is held strongly.
   static Layout layout_of(const Object& object) {
-    return static_cast<Layout>(ordinal(object.kind) + (object.kind != Kind::scanned));
+    static constexpr std::array layouts{Layout::scanned, Layout::opaque, Layout::ephemeron,
+                                        Layout::scanned};
+    return layouts[ordinal(object.kind)];
   }
 
   void place_objects(std::span<const Object> objects, Ref* places) {
@@ -89,7 +92,7 @@ class Mutator {
       } else {
         store_.set_header(place, {words, layout_of(object), Colour::white});
         std::memcpy(&store_[place + 1], values, few * sizeof(Ref));
-        if ((object.kind == Kind::scanned) & ((object.slots > few) | (object.slots + 1 < words))) {
+        if ((object.kind != Kind::opaque) & ((object.slots > few) | (object.slots + 1 < words))) {
           copy_slots(object, place, values);
         }
       }

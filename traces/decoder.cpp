@@ -173,13 +173,13 @@ Object Decoder::read_shape() {
   Object shape;
   shape.size = Bytes{control.varint(max_object_size.count, "an object's size")};
   shape.slots = static_cast<std::uint32_t>(control.varint(max_u32, "an object's slot count"));
-  shape.kind = static_cast<Kind>(control.varint(std::uint64_t(Kind::ephemeron), "a kind"));
+  shape.kind = static_cast<Kind>(control.varint(std::uint64_t(Kind::reference), "a kind"));
   shape.placement =
       static_cast<Placement>(control.varint(std::uint64_t(Placement::carved), "a placement"));
   if (shape.size < word_size * 2) throw Error("an object is smaller than two words");
-  if (shape.slots >= to_words(shape.size).count) throw Error("an object's slots exceed its size");
+  if (shape.size < least_size(shape.slots)) throw Error("an object's slots exceed its size");
   if (shape.kind == Kind::opaque && shape.slots != 0) throw Error("an opaque object has slots");
-  if (shape.kind == Kind::ephemeron && shape.slots == 0) throw Error("an ephemeron has no slots");
+  if (shape.kind >= Kind::ephemeron && shape.slots == 0) throw Error("a weak object has no slots");
   return shapes_[codes::first_shape + entry] = shape;
 }
 

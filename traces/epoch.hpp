@@ -1,6 +1,7 @@
 // What a program did between two points at which its roots are known.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -25,6 +26,7 @@ enum class Kind : std::uint8_t {
   scanned,    // every slot is a strong reference
   opaque,     // no slots
   ephemeron,  // slot 0 is data, kept alive only while the other slots, weak keys, all are
+  reference,  // slot 0 is weak, and the others are strong (java.lang.ref.Reference)
 };
 
 enum class Placement : std::uint8_t {
@@ -35,7 +37,7 @@ enum class Placement : std::uint8_t {
 };
 
 struct Object {
-  Bytes size;  // header included; at least two words, and a word more than the slots take
+  Bytes size;  // header included; at least least_size(slots)
   std::uint32_t slots = 0;
   Kind kind = Kind::scanned;
   Placement placement = Placement::young;
@@ -43,6 +45,11 @@ struct Object {
   [[nodiscard]] bool born_young() const { return placement <= Placement::young_after_gap; }
   friend bool operator==(const Object&, const Object&) = default;
 };
+
+// A word of header, and references that may be compressed to four bytes.
+constexpr Bytes least_size(std::uint32_t slots) {
+  return word_size + Bytes{4} * std::max(slots, 2U);
+}
 
 // The value that a slot of an earlier epoch's object holds at this epoch's end.
 struct Write {

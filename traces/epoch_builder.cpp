@@ -11,7 +11,7 @@ namespace {
 
 void check_shape(const Object& object) {
   // A collector needs a header, and a word for a forwarding pointer or a free-list link.
-  const Bytes least = to_bytes(Words{1} + Words{std::max(object.slots, 1U)});
+  const Bytes least = least_size(object.slots);
   if (object.size < least) {
     throw Error("an object with {} slots takes at least {} bytes, header included, not {}",
                 object.slots, least.count, object.size.count);
@@ -21,7 +21,8 @@ void check_shape(const Object& object) {
                 object.size.count);
   }
   if (object.kind == Kind::opaque && object.slots != 0) throw Error("an opaque object has slots");
-  if (object.kind == Kind::ephemeron && object.slots == 0) throw Error("an ephemeron has no slots");
+  if (object.kind >= Kind::ephemeron && object.slots == 0)
+    throw Error("a weak object has no slots");
 }
 
 }  // namespace

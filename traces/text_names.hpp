@@ -13,7 +13,7 @@ namespace gcsim::text {
 // Each list is in the order of its enumeration.
 inline constexpr auto non_object_names = std::to_array<std::string_view>({"null", "foreign"});
 inline constexpr auto kind_names =
-    std::to_array<std::string_view>({"scanned", "opaque", "ephemeron"});
+    std::to_array<std::string_view>({"scanned", "opaque", "ephemeron", "reference"});
 inline constexpr auto placement_names =
     std::to_array<std::string_view>({"young", "young_after_gap", "direct", "carved"});
 inline constexpr auto area_names =

@@ -134,11 +134,11 @@ TEST_F(TextTrace, ReadsAPipe) {
 
 TEST_F(TextTrace, RefusesBadObjects) {
   expect_refused("alloc x 8", 1, "at least 16 bytes");
-  expect_refused("alloc x 16 null null", 1, "at least 24 bytes");
+  expect_refused("alloc x 16 null null null", 1, "at least 20 bytes");
   expect_refused("alloc x 2147483648", 1, "at most 2147483640 bytes");
   expect_refused("alloc x 32 null null slots=1", 1, "2 values are given for 1 slots");
   expect_refused("alloc x 16 null kind=opaque", 1, "opaque object has slots");
-  expect_refused("alloc x 16 kind=ephemeron", 1, "ephemeron has no slots");
+  expect_refused("alloc x 16 kind=ephemeron", 1, "weak object has no slots");
   expect_refused("alloc x 16 placement=carved", 1, "must follow a direct");
   expect_refused("alloc null 16", 1, "cannot be an object's id");
   expect_refused("garbage 2 64", 1, "64 objects do not fit in 2 bytes");

@@ -108,7 +108,7 @@ TEST_F(TraceFormat, RefusesRecordsThatAReplayCouldNotTrust) {
   expect_refused({totals, {{Bytes{16}, 1}}, {ObjectId{3}}, {}, {}}, "not yet allocated");
   expect_refused({totals, {{Bytes{24}}}, {}, {}, {}}, "more survives");
   expect_refused({totals, {{Bytes{8}, 1}}, {ObjectId::null}, {}, {}}, "two words");
-  expect_refused({totals, {{Bytes{16}, 2}}, std::vector(2, ObjectId::null), {}, {}},
+  expect_refused({totals, {{Bytes{16}, 3}}, std::vector(3, ObjectId::null), {}, {}},
                  "slots exceed");
   expect_refused({totals, {}, {}, {Write{}}, {}}, "no object");
   expect_refused({totals, {}, {}, {}, {RootChange{}}}, "root that does not exist");
