@@ -1,4 +1,5 @@
 #include "cli/command.hpp"
+#include "cli/console.hpp"
 #include "traces/text_import.hpp"
 
 namespace gcsim::cli {
@@ -8,14 +9,14 @@ class Import final : public Command {
  public:
   Description describe() override {
     return {"import",
-            "Make a trace from its plain text form",
+            "Make a trace from its plain text form, or from a GarCoSim trace",
             "gcsim import events.txt -o trace.bin",
             {{"file", &input_, "The text", required},
              {"-o,--output", &output_, "The trace to write", required}}};
   }
 
   int run() override {
-    import_text(input_, output_);
+    warn(import_text(input_, output_));
     return done;
   }
 

@@ -5,6 +5,7 @@
 
 #include "traces/epoch_builder.hpp"
 #include "traces/error.hpp"
+#include "traces/garcosim.hpp"
 #include "traces/text_fields.hpp"
 #include "traces/text_ids.hpp"
 #include "traces/text_lines.hpp"
@@ -276,7 +277,8 @@ bool next_fields(LineReader& lines, Fields& fields) {
 
 namespace gcsim {
 
-void import_text(const std::filesystem::path& input, const std::filesystem::path& output) {
+std::vector<std::string> import_text(const std::filesystem::path& input,
+                                     const std::filesystem::path& output) {
   if (std::error_code absent; std::filesystem::equivalent(input, output, absent)) {
     throw Error("{}: the output would replace the input", input.string());
   }
@@ -290,7 +292,23 @@ void import_text(const std::filesystem::path& input, const std::filesystem::path
       throw Error("{}:{}: {}", input.string(), lines.number(), error.what());
     }
   };
-  const bool has_epoch_lines = naming_line([&] { return lines.any_line(text::is_epoch_line); });
+  // The first record tells the format. Only gcsim's own is then searched for epoch lines.
+  bool before_records = true, is_garcosim = false;
+  const bool has_epoch_lines = naming_line([&] {
+    return lines.any_line([&](std::string_view line) {
+      if (before_records && !garcosim::is_blank(line)) {
+        before_records = false;
+        is_garcosim = garcosim::is_record(line);
+      }
+      return is_garcosim || text::is_epoch_line(line);
+    });
+  });
+  if (is_garcosim) {
+    TraceWriter writer(output, {.runtime = "imported"});
+    const TraceEnding ending = naming_line([&] { return garcosim::convert(lines, writer); });
+    writer.finish(ending);
+    return ending.warnings;
+  }
 
   text::Fields fields;
   bool more = naming_line([&] { return text::next_fields(lines, fields); });
@@ -302,10 +320,12 @@ void import_text(const std::filesystem::path& input, const std::filesystem::path
 
   TraceWriter writer(output, header);
   text::RecordParser records(writer, fields, has_epoch_lines);
-  writer.finish(naming_line([&] {
+  const TraceEnding ending = naming_line([&] {
     for (; more; more = text::next_fields(lines, fields)) records.parse(lines.number());
     return records.finish();
-  }));
+  });
+  writer.finish(ending);
+  return ending.warnings;
 }
 
 }  // namespace gcsim

@@ -2,10 +2,13 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
+#include <vector>
 
 namespace gcsim {
 
-// An error names the file and line, and leaves `output` as it was.
-void import_text(const std::filesystem::path& input, const std::filesystem::path& output);
+// Returns the trace's warnings. An error names the file and line, and leaves `output` as it was.
+std::vector<std::string> import_text(const std::filesystem::path& input,
+                                     const std::filesystem::path& output);
 
 }  // namespace gcsim
