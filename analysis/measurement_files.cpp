@@ -1,12 +1,31 @@
 #include "analysis/measurement_files.hpp"
 
+#include "analysis/readers/recognise.hpp"
 #include "analysis/result_json.hpp"
+#include "heap/models.hpp"
 #include "sim/baseline.hpp"
 
 namespace gcsim {
+namespace {
+
+std::vector<Result> results_in(const std::filesystem::path& path) {
+  // A pipe cannot be read twice, and is taken for gcsim's own JSON.
+  std::error_code unreadable;
+  const std::optional<Reading> reading =
+      std::filesystem::is_regular_file(path, unreadable) ? recognise_file(path) : std::nullopt;
+  if (!reading) return load_results(path);
+  const Result& result = reading->result;
+  if (!result.model.empty() && !result.model.starts_with(nearest_model(result.model).family.name)) {
+    throw Error("{}: it is from {}, of which gcsim has no model; gcsim read shows its figures",
+                path.string(), result.model);
+  }
+  return {result};
+}
+
+}  // namespace
 
 std::vector<Result> load_measurements(const std::filesystem::path& path, const TraceHeader& trace) {
-  std::vector<Result> results = load_results(path);
+  std::vector<Result> results = results_in(path);
   for (const Result& result : results) {
     try {
       if (result.kind != Result::Kind::measured)
@@ -25,9 +44,19 @@ Result load_baseline(const std::filesystem::path& path, const TraceHeader& trace
     throw Error("{}: it has {} settings, and a baseline is of one", path.string(), results.size());
   }
   if (!results.front().time.gc_seconds || !results.front().time.mutator_seconds) {
-    throw Error("{}: a baseline needs time.gc_seconds and time.mutator_seconds", path.string());
+    throw Error(
+        "{}: a baseline needs time.gc_seconds and time.mutator_seconds, which counts alone "
+        "or a lower bound do not give",
+        path.string());
   }
   return results.front();
+}
+
+std::vector<std::string> caveats_of(const Result& measurement) {
+  if (!measurement.settings.empty()) return {};
+  std::vector<std::string> caveats = measurement.warnings;
+  caveats.emplace_back("a measurement names no settings, and is taken to have the recorded run's");
+  return caveats;
 }
 
 }  // namespace gcsim

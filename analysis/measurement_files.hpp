@@ -1,4 +1,5 @@
-// Loads measured runs that are to be set against a trace. Errors name the file.
+// Loads measured runs, gcsim's own or another tool's, to be set against a trace. Errors name the
+// file.
 #pragma once
 
 #include <filesystem>
@@ -11,5 +12,7 @@ namespace gcsim {
 std::vector<Result> load_measurements(const std::filesystem::path& path, const TraceHeader& trace);
 // Exactly one, with the collector's and the mutator's time.
 Result load_baseline(const std::filesystem::path& path, const TraceHeader& trace);
+// What to tell the user about a measurement that another tool made.
+std::vector<std::string> caveats_of(const Result& measurement);
 
 }  // namespace gcsim

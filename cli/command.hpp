@@ -51,11 +51,13 @@ std::unique_ptr<Command> merge_command();
 std::unique_ptr<Command> measure_command();
 std::unique_ptr<Command> check_command();
 std::unique_ptr<Command> compare_command();
+std::unique_ptr<Command> read_command();
 std::unique_ptr<Command> calibrate_command();
 std::unique_ptr<Command> info_command();
 std::unique_ptr<Command> import_command();
 std::unique_ptr<Command> export_command();
 std::unique_ptr<Command> synth_command();
 std::unique_ptr<Command> models_command();
+std::unique_ptr<Command> demangle_command();
 
 }  // namespace gcsim::cli

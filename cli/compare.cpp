@@ -12,15 +12,15 @@ namespace {
 class Compare final : public Command {
  public:
   Description describe() override {
-    return {
-        "compare", "Replay each measurement's settings, and show predicted beside measured",
-        "gcsim compare trace.bin grid.json --baseline run.json --tolerance 10",
-        flags_.with(outputs_.with({{"trace", &trace_, "The trace", required},
-                                   {"measurements", &files_, "Files that measure wrote", required},
-                                   {"--tolerance", &tolerance_,
-                                    "Exit with 3 if an error is larger: a percentage, or as in "
-                                    "gc_share=4,promoted_bytes=5"},
-                                   {"--json", &json_, "Print JSON"}}))};
+    return {"compare", "Replay each measurement's settings, and show predicted beside measured",
+            "gcsim compare trace.bin grid.json --baseline run.json --tolerance 10",
+            flags_.with(outputs_.with(
+                {{"trace", &trace_, "The trace", required},
+                 {"measurements", &files_, "Files that measure wrote or read accepts", required},
+                 {"--tolerance", &tolerance_,
+                  "Exit with 3 if an error is larger: a percentage, or as in "
+                  "gc_share=4,promoted_bytes=5"},
+                 {"--json", &json_, "Print JSON"}}))};
   }
 
   int run() override {
@@ -30,6 +30,7 @@ class Compare final : public Command {
     for (const std::string& file : files_) {
       std::ranges::move(load_measurements(file, trace.header()), std::back_inserter(measurements));
     }
+    for (const Result& measurement : measurements) warn(caveats_of(measurement));
     outputs_.check();
     const Comparison comparison =
         compare(flags_.predictor(trace), measurements, ProgressBar("Replaying").callback());

@@ -39,8 +39,8 @@ int run(std::vector<std::string> arguments) {
   std::vector<std::unique_ptr<Command>> others;
   for (const auto make :
        {record_command, replay_command, sweep_command, merge_command, measure_command,
-        check_command, compare_command, calibrate_command, info_command, import_command,
-        export_command, synth_command, models_command}) {
+        check_command, compare_command, read_command, calibrate_command, info_command,
+        import_command, export_command, synth_command, models_command, demangle_command}) {
     std::unique_ptr<Command> command = make();
     const Command::Description description = command->describe();
     CLI::App& sub = *app.add_subcommand(description.name, description.help);

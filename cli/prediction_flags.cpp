@@ -37,6 +37,7 @@ std::vector<Result> PredictionFlags::baselines(const std::vector<std::string>& t
   std::vector<Result> loaded;
   for (std::size_t i = 0; i < baselines_.size(); ++i)
     loaded.push_back(load_baseline(baselines_[i], TraceFile(traces[i]).header()));
+  for (const Result& baseline : loaded) warn(caveats_of(baseline));
   return loaded;
 }
 

@@ -1,0 +1,98 @@
+// The "name: value" lines of OCAMLRUNPARAM=v=0x400 and of Gc.print_stat, in any order.
+#include "analysis/readers/reader.hpp"
+#include "analysis/readers/words.hpp"
+#include "traces/error.hpp"
+#include "traces/units.hpp"
+
+namespace gcsim::readers {
+namespace {
+
+class OcamlStatistics final : public Reader {
+ public:
+  void read(std::string_view line) override {
+    while (has(line, ':')) {
+      const std::string_view name = statistic_ending(take_until(line, ':'));
+      if (name.empty()) continue;
+      ++statistics_;
+      add(name, take_word(line));
+    }
+  }
+
+  [[nodiscard]] bool recognised() const override { return statistics_ > 1 || damaged_; }
+
+  Reading finish() override {
+    Reading reading;
+    reading.details = blocks_.back();
+    auto& counts = reading.result.counts;
+    counts.minor_collections = value("minor_collections");
+    counts.major_collections = value("major_collections");
+    counts.compactions = value("compactions");
+    counts.promoted_bytes = bytes("promoted_words");
+    counts.peak_heap_bytes = bytes("top_heap_words");
+    counts.allocated_bytes = bytes("allocated_words");
+    const Figure minor = bytes("minor_words"), major = bytes("major_words");
+    if (!counts.allocated_bytes && minor && major && counts.promoted_bytes) {
+      counts.allocated_bytes = *minor + *major - *counts.promoted_bytes;
+    }
+    if (blocks_.size() > 1) {
+      reading.blocks = blocks_;
+      reading.warn(fmt::format(
+          "the file has {} blocks of statistics, and the result is of the last; they do not add "
+          "up, because a forked child's counts include its parent's",
+          blocks_.size()));
+    }
+    return reading;
+  }
+
+ private:
+  static constexpr std::size_t max_blocks = 100'000;
+  // A name comes before those that it ends with.
+  static constexpr std::string_view names[] = {
+      "allocated_words",   "minor_words",       "promoted_words",
+      "major_words",       "minor_collections", "forced_major_collections",
+      "major_collections", "compactions",       "top_heap_words",
+      "heap_words",        "heap_chunks",       "live_words",
+      "live_blocks",       "free_words",        "free_blocks",
+      "largest_free",      "fragments"};
+
+  // The program's last output may lack a line feed, and run into the first name.
+  static std::string_view statistic_ending(std::string_view text) {
+    for (const std::string_view name : names) {
+      if (!text.ends_with(name)) continue;
+      text.remove_suffix(name.size());
+      return text.ends_with('_') ? "" : name;
+    }
+    return "";
+  }
+
+  void add(std::string_view name, std::string_view word) {
+    const Figure number = whole(word);
+    if (!number) {
+      damaged_ = has(name, '_');
+      throw Error("{} is '{:.40}', and should be digits only", name, word);
+    }
+    if (value(name)) blocks_.emplace_back();
+    if (blocks_.size() > max_blocks) throw Error("it has more than {} blocks", max_blocks);
+    blocks_.back().emplace_back(name, *number);
+  }
+
+  [[nodiscard]] Figure value(std::string_view name) const {
+    const auto found = std::ranges::find(blocks_.back(), name, &Tally::value_type::first);
+    return found == blocks_.back().end() ? Figure() : found->second;
+  }
+
+  [[nodiscard]] Figure bytes(std::string_view name) const {
+    const Figure words = value(name);
+    return words ? Figure(*words * word_size.real()) : Figure();
+  }
+
+  std::uint64_t statistics_ = 0;
+  bool damaged_ = false;
+  std::vector<Tally> blocks_ = std::vector<Tally>(1);
+};
+
+}  // namespace
+
+std::unique_ptr<Reader> ocaml_statistics_reader() { return std::make_unique<OcamlStatistics>(); }
+
+}  // namespace gcsim::readers

@@ -1,0 +1,93 @@
+#include "analysis/readers/olly.hpp"
+
+#include <fmt/format.h>
+
+#include "traces/units.hpp"
+
+namespace gcsim::readers {
+namespace {
+
+Figure times(Figure figure, double factor) { return figure ? Figure(*figure * factor) : Figure(); }
+
+bool split_time(Result& result, double total, double gc) {
+  if (!(total > 0 && gc >= 0 && gc <= total)) return false;
+  result.time.total_seconds = total;
+  result.time.gc_seconds = gc;
+  result.time.mutator_seconds = total - gc;
+  result.time.gc_share = gc / total;
+  return true;
+}
+
+void add_olly_times(const OllyRun& run, Reading& reading) {
+  const double overhead = run.overhead_percent.value_or(0);
+  bool possible = overhead >= 0 && overhead <= 100 && run.wall_seconds.value_or(0) >= 0 &&
+                  run.gc_seconds.value_or(0) >= 0 && run.cpu_seconds.value_or(0) >= 0;
+  if (possible && run.cpu_seconds && run.gc_seconds) {
+    possible = split_time(reading.result, *run.cpu_seconds, *run.gc_seconds);
+  } else if (possible) {
+    reading.result.time.total_seconds = run.cpu_seconds;
+    reading.result.time.gc_seconds = run.gc_seconds;
+    reading.result.time.gc_share = times(run.overhead_percent, 0.01);
+  }
+  if (!possible) {
+    return reading.warn(
+        "the times are impossible (negative, or an overhead above 100%) and are left out: olly "
+        "probably lost events, which makes its other figures doubtful too");
+  }
+  for (const auto& [name, wall, gc] : run.domains) {
+    if (Result own; split_time(own, wall, gc)) {
+      reading.result.domains.push_back({name, own});
+    } else {
+      reading.warn(fmt::format("domain {} has impossible times, and is left out", name));
+    }
+  }
+}
+
+void add_olly_counts(const OllyRun& run, Reading& reading) {
+  auto& counts = reading.result.counts;
+  counts.minor_collections = run.minor_collections;
+  counts.major_collections = run.major_collections;
+  counts.compactions = run.compactions;
+  counts.promoted_bytes = times(run.promoted_words, word_size.real());
+  Figure total = run.total_words;
+  if (!total && run.minor_words && run.major_words && run.promoted_words) {
+    total = *run.minor_words + *run.major_words - *run.promoted_words;
+  }
+  if (total && total < run.minor_words) {
+    reading.warn("the total allocation is below the minor heap's alone, and is left out");
+  } else {
+    counts.allocated_bytes = times(total, word_size.real());
+  }
+}
+
+}  // namespace
+
+void OllyRun::set_latency(double percentile, double ms) {
+  if (percentile == 50) p50_ms = ms;
+  if (percentile == 90) p90_ms = ms;
+  if (percentile == 99) p99_ms = ms;
+  if (percentile == 100) max_ms = ms;
+}
+
+Reading OllyRun::reading(std::uint64_t runs) const {
+  Reading reading;
+  add_olly_times(*this, reading);
+  add_olly_counts(*this, reading);
+  auto& pauses = reading.result.pauses;
+  pauses.p50_seconds = times(p50_ms, 1e-3);
+  pauses.p90_seconds = times(p90_ms, 1e-3);
+  pauses.p99_seconds = times(p99_ms, 1e-3);
+  pauses.max_seconds = times(max_ms, 1e-3);
+  reading.result.memory.peak_resident_bytes = times(resident_kb, 1024);
+  for (const auto& [name, figure] : {std::pair{"elapsed_seconds", wall_seconds},
+                                     {"mean_pause_seconds", times(mean_ms, 1e-3)},
+                                     {"minor_words", minor_words},
+                                     {"forced_major_collections", forced_collections}}) {
+    if (figure >= 0.0) reading.details.emplace_back(name, figure.value_or(0));
+  }
+  if (runs > 1)
+    reading.warn(fmt::format("the file has {} runs, and the result is of the last", runs));
+  return reading;
+}
+
+}  // namespace gcsim::readers

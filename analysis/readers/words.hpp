@@ -1,0 +1,48 @@
+// Taking a line apart. What takes or skips also removes that part from its argument.
+#pragma once
+
+#include <algorithm>
+#include <string_view>
+
+#include "sim/result.hpp"
+
+namespace gcsim::readers {
+
+constexpr bool is_space(char c) { return c == ' ' || c == '\t' || c == '\f'; }
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+constexpr bool has(std::string_view text, auto part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+constexpr bool skip(std::string_view& text, std::string_view prefix) {
+  if (!text.starts_with(prefix)) return false;
+  text.remove_prefix(prefix.size());
+  return true;
+}
+
+// Skips all up to the end of the first `part`, if there is one.
+constexpr bool skip_past(std::string_view& text, std::string_view part) {
+  const std::size_t found = text.find(part);
+  if (found == std::string_view::npos) return false;
+  text.remove_prefix(found + part.size());
+  return true;
+}
+
+// The delimiter is dropped.
+constexpr std::string_view take_until(std::string_view& text, char delimiter) {
+  const std::string_view taken = text.substr(0, text.find(delimiter));
+  text.remove_prefix(std::min(taken.size() + 1, text.size()));
+  return taken;
+}
+
+// Empty at the end of the text.
+std::string_view take_word(std::string_view& text);
+std::string_view last_word(std::string_view text);
+
+// With a decimal point or comma, and followed by `unit`. Absent unless that is the whole word.
+Figure decimal(std::string_view word, std::string_view unit = "");
+// Digits only: in a count, "1,234" could mean two things.
+Figure whole(std::string_view word);
+
+}  // namespace gcsim::readers
