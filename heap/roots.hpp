@@ -12,15 +12,15 @@ namespace gcsim {
 
 class Roots {
  public:
-  void update(const Epoch& epoch, Names& names) {
+  // `names` turns ids into references.
+  void update(const Epoch& epoch, auto& names) {
     stack_depth_ = epoch.totals.stack_depth;
     for (std::size_t i = 0; i < root_areas; ++i)
       areas_[i].slots.resize(epoch.totals.root_counts[i]);
     for (const RootChange& change : epoch.root_changes) {
       Area& area = areas_[ordinal(change.area)];
       area.slots[change.index] = names.use(change.value);
-      area.changed_from = std::min<std::size_t>(area.changed_from, change.index);
-      area.changed_to = std::max<std::size_t>(area.changed_to, change.index + 1);
+      area.note_change(change.index);
     }
   }
 
@@ -33,6 +33,12 @@ class Roots {
     const std::size_t to = std::min(std::exchange(area.changed_to, 0), area.slots.size());
     const std::size_t from = std::min(std::exchange(area.changed_from, max_roots), to);
     return std::span(area.slots).subspan(from, to - from);
+  }
+
+  // Tells take_changed that this slot of the area still points to a young object.
+  void keep_changed(RootArea which, const Ref& slot) {
+    Area& area = areas_[ordinal(which)];
+    area.note_change(&slot - area.slots.data());
   }
 
   template <class Visit>
@@ -59,6 +65,11 @@ class Roots {
     std::vector<Ref> slots;
     std::size_t changed_from = max_roots;
     std::size_t changed_to = 0;
+
+    void note_change(std::size_t index) {
+      changed_from = std::min(changed_from, index);
+      changed_to = std::max(changed_to, index + 1);
+    }
   };
 
   std::array<Area, root_areas> areas_;

@@ -1,0 +1,26 @@
+// The settings of the collectors of Jikes RVM's MMTk, and where their spaces lie.
+#pragma once
+
+#include <vector>
+
+#include "heap/settings.hpp"
+#include "traces/units.hpp"
+
+namespace gcsim {
+
+enum class NurseryPolicy : std::uint8_t { bounded, fixed, appel };
+
+// The first is the only one that a plan without a nursery has.
+const std::vector<SettingSpec>& mmtk_setting_specs();
+
+namespace mmtk {
+
+inline constexpr Bytes region{std::uint64_t{1} << 33};
+inline constexpr Address nursery_start{0};
+inline constexpr Address mature_start = nursery_start + region;  // two regions
+inline constexpr Address large_start = mature_start + region * 2;
+
+inline constexpr Bytes largest_small_object{8 << 10};
+
+}  // namespace mmtk
+}  // namespace gcsim

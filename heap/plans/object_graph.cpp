@@ -1,0 +1,70 @@
+#include "heap/plans/object_graph.hpp"
+
+#include <bit>
+
+namespace gcsim {
+namespace {
+
+constexpr std::uint32_t exact_slots = 64;
+
+// Larger nodes are rounded up to a quarter of an octave.
+std::uint32_t rounded_slots(std::uint32_t slots) {
+  if (slots <= exact_slots) return slots;
+  const std::uint32_t step = std::bit_floor(slots) / 4;
+  return (slots + step - 1) / step * step;
+}
+
+std::size_t slot_class(std::uint32_t slots) {
+  if (slots <= exact_slots) return slots;
+  const std::uint32_t rounded = rounded_slots(slots);
+  return exact_slots + 4 * std::bit_width(rounded / exact_slots) +
+         rounded / (std::bit_floor(rounded) / 4);
+}
+
+}  // namespace
+
+std::span<const Ref> ObjectGraph::create(std::span<const Object> objects) {
+  // Recycling visits every name, so it waits for a fair share of the cells.
+  if (freed_cells_ > std::max<std::uint64_t>(1 << 16, end_ / 4)) recycle();
+  Ref* const places = names_.add(objects.size());
+  for (std::size_t i = 0; i < objects.size(); ++i) {
+    const auto& [size, slots, kind, placement] = objects[i];
+    places[i] = take_cells(slots);
+    new (&store_[places[i]])
+        Node{0, static_cast<std::uint32_t>(size.count), slots, kind, false, Space::nursery, 0, 0};
+  }
+  return {places, objects.size()};
+}
+
+void ObjectGraph::free(Ref object) {
+  Node& node = (*this)[object];
+  node.space = Space::freed;
+  freed_.push_back(object);
+  freed_cells_ += node_cells + node.slots;
+}
+
+Ref ObjectGraph::take_cells(std::uint32_t slots) {
+  if (const std::size_t kind = slot_class(slots); kind < spare_.size() && !spare_[kind].empty()) {
+    const Ref object = spare_[kind].back();
+    spare_[kind].pop_back();
+    return object;
+  }
+  const std::uint64_t end = std::uint64_t{end_} + node_cells + rounded_slots(slots);
+  if (end > store_.end()) store_.report_full();
+  return std::exchange(end_, static_cast<Ref>(end));
+}
+
+void ObjectGraph::recycle() {
+  const auto kept = [&](Ref value) { return is_freed(value) ? null_ref : value; };
+  names_.update_settled(kept);
+  names_.settle_recent(kept);
+  // Backwards, so that they are handed out again in the order of their birth.
+  for (; !freed_.empty(); freed_.pop_back()) {
+    const std::size_t kind = slot_class((*this)[freed_.back()].slots);
+    spare_.resize(std::max(spare_.size(), kind + 1));
+    spare_[kind].push_back(freed_.back());
+  }
+  freed_cells_ = 0;
+}
+
+}  // namespace gcsim

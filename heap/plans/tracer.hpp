@@ -1,0 +1,168 @@
+// Finds what is reachable, in the young generation or in the whole heap. The caller says what
+// becomes of each object that is found.
+//
+// Note [marks]. Marks are never cleared. Each kind of trace alternates between two values of its
+// own, and visits every object that the next of its kind could, so a stale mark never matches.
+#pragma once
+
+#include <vector>
+
+#include "heap/plans/barrier.hpp"
+
+namespace gcsim {
+
+// What a young collection makes of a weak object that it has just promoted.
+enum class PromotedWeakness : std::uint8_t { still_weak, strong };
+
+template <Meter M>
+class Tracer {
+ public:
+  Tracer(ObjectGraph& graph, M& meter, Barrier<M>& barrier)
+      : graph_(graph), meter_(meter), barrier_(barrier) {}
+
+  // Breadth first, from the roots and then the remembered slots. `keep` gets each young survivor.
+  template <class Keep>
+  void trace_young(Bytes old, PromotedWeakness weakness, Keep keep) {
+    mark_ = young_mark_ ^= 1;
+    weakness_ = weakness;
+    Roots& roots = graph_.roots();
+    meter_roots(Activity::roots);
+    for (std::size_t i = 0; i < root_areas; ++i) {
+      for (const Ref& root : roots.take_changed(RootArea(i))) {
+        if (!graph_.is_young(root)) continue;
+        meter_.count(Work::minor_root, 1);
+        reach<true>(root, keep);
+        if (graph_.is_young(root)) roots.keep_changed(RootArea(i), root);
+      }
+    }
+    barrier_.drain(old, [&](Ref object, std::uint32_t slot) { follow<true>(object, slot, keep); });
+    finish<true>(keep);
+  }
+
+  // Depth first. A caller that leaves objects young must then remember the pointers to them.
+  template <class Keep>
+  void trace_all(Keep keep) {
+    mark_ = full_mark_ ^= 1;
+    barrier_.clear();
+    meter_roots(Activity::marking);
+    graph_.roots().for_each([&](Ref root) {
+      meter_.count(Work::major_root, 1);
+      reach<false>(root, keep);
+    });
+    finish<false>(keep);
+  }
+
+  // By the latest trace.
+  [[nodiscard]] bool is_marked(Ref object) const { return graph_[object].mark == mark_; }
+
+ private:
+  void meter_roots(Activity activity) {
+    const Bytes depth = graph_.roots().stack_depth();
+    meter_.count(Work::stack_word, to_words(depth).count);
+    meter_.load(activity, layout::roots, std::min(depth, Bytes{1 << 30}));
+  }
+
+  template <bool Young>
+  bool is_dead(Ref value) {
+    return is_object(value) && (!Young || graph_[value].is_young()) && !is_marked(value);
+  }
+
+  template <bool Young, class Keep>
+  void reach(Ref value, Keep& keep) {
+    if (!is_object(value)) return;
+    Node& node = graph_[value];
+    if (Young && !node.is_young()) return;
+    meter_.count(Young ? Work::young_pointer : Work::marked_pointer, 1);
+    meter_.store(Young ? Activity::promotion : Activity::marking, node.address());
+    if (std::exchange(node.mark, mark_) == mark_) return;
+    meter_.count(Work::marked_object, !Young);
+    keep(value);
+    if (node.slots > 0) grey_.push_back(value);
+  }
+
+  template <bool Young, class Keep>
+  void follow(Ref object, std::uint32_t slot, Keep& keep) {
+    const Ref value = graph_.slots(object)[slot];
+    reach<Young>(value, keep);
+    if (Young && !graph_[object].is_young() && graph_.is_young(value))
+      barrier_.remember(object, slot);
+  }
+
+  template <bool Young, class Keep>
+  void scan(Ref object, Keep& keep) {
+    const Node& node = graph_[object];
+    meter_.count(Young ? Work::promoted_field : Work::marked_field, node.slots);
+    meter_.load(Young ? Activity::promotion : Activity::marking, node.address(), node.size());
+    std::uint32_t slot = 0;
+    if (node.kind >= Kind::ephemeron &&
+        (!Young || node.is_young() || weakness_ == PromotedWeakness::still_weak)) [[unlikely]] {
+      weak_.push_back(object);
+      slot = node.kind == Kind::ephemeron ? node.slots : 1;
+    }
+    for (; slot < node.slots; ++slot) follow<Young>(object, slot, keep);
+  }
+
+  template <bool Young, class Keep>
+  void drain(Keep& keep) {
+    constexpr std::size_t ahead = 8;
+    for (std::size_t i = 0; Young && i < grey_.size(); ++i) {
+      if (i + ahead < grey_.size()) graph_.prefetch(graph_.slots(grey_[i + ahead])[0]);
+      scan<Young>(grey_[i], keep);
+    }
+    if (Young) grey_.clear();
+    while (!grey_.empty()) {
+      const Ref object = grey_.back();
+      grey_.pop_back();
+      scan<Young>(object, keep);
+    }
+  }
+
+  // Marks the data of ephemerons whose keys are all alive, to a fixed point. Then clears the weak
+  // slots whose targets are dead.
+  template <bool Young, class Keep>
+  void close(Keep& keep) {
+    const auto dead = [&](Ref value) { return is_dead<Young>(value); };
+    for (bool progress = true; std::exchange(progress, false);) {
+      drain<Young>(keep);
+      for (const Ref object : weak_) {
+        const std::span<Ref> slots = graph_.slots(object);
+        if (graph_[object].kind != Kind::ephemeron || !dead(slots[0])) continue;
+        if (std::ranges::any_of(slots.subspan(1), dead)) continue;
+        reach<Young>(slots[0], keep);
+        progress = true;
+      }
+    }
+    for (const Ref object : weak_) {
+      std::span<Ref> slots = graph_.slots(object);
+      if (graph_[object].kind == Kind::reference) slots = slots.first(1);
+      meter_.count(Work::weak_slot, slots.size());
+      for (Ref& slot : slots) {
+        if (dead(slot)) slot = slots[0] = null_ref;
+      }
+    }
+    weak_.clear();
+  }
+
+  template <bool Young, class Keep>
+  void finish(Keep& keep) {
+    close<Young>(keep);
+    std::vector<Ref>& finalisable = graph_.finalisable();
+    const auto revived =
+        std::ranges::partition(finalisable, [&](Ref object) { return !is_dead<Young>(object); });
+    for (const Ref object : revived) reach<Young>(object, keep);
+    finalisable.erase(revived.begin(), revived.end());
+    close<Young>(keep);
+  }
+
+  ObjectGraph& graph_;
+  M& meter_;
+  Barrier<M>& barrier_;
+  PromotedWeakness weakness_{};
+  std::uint8_t young_mark_ = 2;  // a newborn's is zero
+  std::uint8_t full_mark_ = 4;
+  std::uint8_t mark_ = 1;
+  std::vector<Ref> grey_;
+  std::vector<Ref> weak_;
+};
+
+}  // namespace gcsim
