@@ -35,6 +35,8 @@ std::string to_csv(std::span<const Result> results) {
   std::string csv = "kind,engine,model,command";
   for (const std::string& name : settings) csv += ',' + text_cell("settings." + name);
   for (const FigureSpec& spec : figures) csv += ',' + spec.path();
+  const bool some_fail = std::ranges::any_of(results, &Result::out_of_memory);
+  if (some_fail) csv += ",out_of_memory";
   for (const Result& it : results) {
     csv += fmt::format(
         "\n{},{},{},{}", it.kind == Result::Kind::predicted ? "predicted" : "measured",
@@ -43,6 +45,7 @@ std::string to_csv(std::span<const Result> results) {
       csv += it.settings.contains(name) ? fmt::format(",{}", it.settings.at(name)) : ",";
     for (const FigureSpec& spec : figures)
       csv += spec.of(it) ? fmt::format(",{}", *spec.of(it)) : ",";
+    if (some_fail) csv += fmt::format(",{}", it.out_of_memory);
   }
   return csv + '\n';
 }

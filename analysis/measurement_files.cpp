@@ -15,7 +15,7 @@ std::vector<Result> results_in(const std::filesystem::path& path) {
       std::filesystem::is_regular_file(path, unreadable) ? recognise_file(path) : std::nullopt;
   if (!reading) return load_results(path);
   const Result& result = reading->result;
-  if (!result.model.empty() && !result.model.starts_with(nearest_model(result.model).family.name)) {
+  if (!result.model.empty() && model_of_measured(result.model) == nullptr) {
     throw Error("{}: it is from {}, of which gcsim has no model; gcsim read shows its figures",
                 path.string(), result.model);
   }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "analysis/format.hpp"
 #include "heap/models.hpp"
@@ -72,7 +73,7 @@ std::string summary(const Result& result) {
   it.row("  minor GC", "minor_seconds");
   it.row("  major GC", "major_seconds",
          it.list({{"slices", "slice_seconds"},
-                  {"explicit", "explicit_seconds"},
+                  {"full", "explicit_seconds"},
                   {"compaction", "compaction_seconds"}}));
   it.row("Minor collections", "minor_collections", causes(result.minor_causes));
   it.row("Major collections", "major_collections", causes(result.major_causes));
@@ -155,9 +156,9 @@ std::string flat_profile(const Result& result) {
 
 std::string describe_settings(const Result& result) {
   const Model* model = &nearest_model(result.model);
-  if (!result.model.starts_with(model->family.name)) return "";
+  if (result.model != model->name && !result.model.starts_with(model->family.name)) return "";
   Settings shown = result.settings;
-  for (const SettingSpec& spec : model->settings.subspan(2)) {
+  for (const SettingSpec& spec : model->settings | std::views::drop(2)) {
     const auto found = shown.find(spec.name);
     if (found != shown.end() && found->second == spec.fallback) shown.erase(found);
   }
@@ -169,7 +170,8 @@ std::string report(const Result& result) {
                           : result.runs > 1
                               ? fmt::format("Measured, median of {} runs,", result.runs)
                               : "Measured";
-  return fmt::format("{} for {} at {}\n\n{}{}{}{}{}", how, result.model, describe_settings(result),
+  return fmt::format("{} for {} at {}{}\n\n{}{}{}{}{}", how, result.model, describe_settings(result),
+  result.out_of_memory ? ": out of memory" : "",
                      summary(result), phases(result), domains(result), misses(result),
                      flat_profile(result));
 }

@@ -1,3 +1,4 @@
+#include "analysis/mmtk_block.hpp"
 #include "analysis/pictures/pages.hpp"
 #include "analysis/report.hpp"
 #include "analysis/result_json.hpp"
@@ -19,10 +20,14 @@ class Replay final : public Command {
                  {"--set", &settings_, "Settings, which win over the program's own"},
                  {"--slices", &slices_, "Also show the cost in N equal slices of allocation"},
                  {"--timeline", &timeline_, "Also write every collection, for Perfetto to open"},
-                 {"--json", &json_, "Print JSON"}}))};
+                 {"--format", &format_, "text (the default), json, or mmtk: Jikes RVM's statistics block"},
+{"--json", &json_, "Print JSON"}}))};
   }
 
   int run() override {
+    if (format_ != "text" && format_ != "json" && format_ != "mmtk")
+      throw UsageError("--format {}: expected text, json or mmtk", format_);
+    if (json_ && format_ == "mmtk") throw UsageError("--json and --format mmtk exclude each other");
     const TraceFile trace(trace_);
     const Model& model = model_.empty() ? default_model(trace.header()) : find_model(model_);
     const Scenario scenario{&model, parse_settings(model.settings, settings_),
@@ -33,7 +38,7 @@ class Replay final : public Command {
       return replay_page(result, sketch_,
                          take_census(trace, ProgressBar("Finding lifetimes").callback()));
     });
-    print(json_ ? pretty(to_json(result)) : report(result));
+    print(json_ || format_ == "json" ? pretty(to_json(result)) : format_ == "mmtk" ? mmtk_block(result) : report(result));
     warn(result.warnings);
     return done;
   }
@@ -55,6 +60,7 @@ class Replay final : public Command {
   std::string model_;
   std::vector<std::string> settings_;
   std::uint64_t slices_ = 0;
+  std::string format_ = "text";
   bool json_ = false;
   std::string timeline_;
   PredictionFlags flags_;

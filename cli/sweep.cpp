@@ -80,6 +80,11 @@ class SweepCommand final : public Command {
   }
 
   bool verify(Answer& answer) {
+    const Model& model = *answer.results.grid[*answer.results.best].model;
+    if (model.family.platform == Platform::mmtk) {
+      say(fmt::format("cannot verify: no runtime that gcsim measures has {}", model.name));
+      return false;
+    }
     target_.output_to_stderr = true;
     const std::vector<Settings> both{{}, answer.results.grid[*answer.results.best].pinned};
     const Measurements real = measure_grid(target_, both, runs_);

@@ -9,6 +9,7 @@
 #include <cmath>
 #include <optional>
 
+#include "heap/suggestion.hpp"
 #include "traces/error.hpp"
 
 namespace gcsim {
@@ -34,16 +35,23 @@ std::optional<Amount> parse_amount(std::string_view text) {
 
 }  // namespace
 
+const SettingSpec* setting_named(SettingSpecs specs, std::string_view name) {
+  const auto found = std::ranges::find_if(specs, [&](const SettingSpec& spec) {
+    return !name.empty() && (name == spec.name || name == spec.alias || name == spec.neutral);
+  });
+  return found == specs.end() ? nullptr : &*found;
+}
+
 const SettingSpec& find_setting(SettingSpecs specs, std::string_view name) {
-  std::vector<std::string_view> known;
+  if (const SettingSpec* spec = setting_named(specs, name)) return *spec;
+  std::vector<std::string_view> own;
+  std::vector<std::string_view> all;
   for (const SettingSpec& spec : specs) {
-    if (!name.empty() && (name == spec.name || name == spec.alias || name == spec.neutral)) {
-      return spec;
-    }
-    known.push_back(spec.name);
+    own.push_back(spec.name);
+    all.insert(all.end(), {spec.name, spec.alias, spec.neutral});
   }
-  throw UsageError("unknown setting '{}': this model has {} (see gcsim models)", name,
-                   fmt::join(known, ", "));
+  throw UsageError("unknown setting '{}'{}: this model has {} (see gcsim models)", name,
+                   suggestion(name, all), fmt::join(own, ", "));
 }
 
 std::uint64_t parse_setting_value(const SettingSpec& spec, std::string_view name,
@@ -51,6 +59,11 @@ std::uint64_t parse_setting_value(const SettingSpec& spec, std::string_view name
   const auto wrong = [&](const std::string& cause) {
     return UsageError("setting {}={}: {}", name, text, cause);
   };
+  if (spec.unit == Unit::choice) {
+    const auto found = std::ranges::find(spec.choices, boost::to_lower_copy(std::string(text)));
+    if (found != spec.choices.end()) return found - spec.choices.begin();
+    throw wrong(fmt::format("expected one of {}", fmt::join(spec.choices, ", ")));
+  }
   const bool is_size = spec.unit == Unit::words || spec.unit == Unit::bytes;
   std::string_view digits = text;
   if (spec.unit == Unit::percent && digits.ends_with('%')) digits.remove_suffix(1);
@@ -100,11 +113,12 @@ Bytes parse_bytes(std::string_view text) {
 }
 
 std::string_view unit_name(Unit unit) {
-  constexpr std::array<std::string_view, 4> names{"words", "bytes", "percent", "number"};
+  constexpr std::array<std::string_view, 5> names{"words", "bytes", "percent", "number", "choice"};
   return names.at(static_cast<std::size_t>(unit));
 }
 
 std::string format_setting_value(const SettingSpec& spec, std::uint64_t value) {
+  if (value < spec.choices.size()) return std::string(spec.choices[value]);
   std::string suffix;
   for (const char larger : {'k', 'M', 'G'}) {
     if (spec.unit == Unit::percent || value == 0 || value % 1024 != 0) break;

@@ -11,7 +11,7 @@
 
 namespace gcsim {
 
-enum class Unit : std::uint8_t { words, bytes, percent, number };
+enum class Unit : std::uint8_t { words, bytes, percent, number, choice };
 
 struct SettingSpec {
   std::string_view name;     // the runtime's own
@@ -22,9 +22,13 @@ struct SettingSpec {
   std::uint64_t min;
   std::uint64_t max;
   std::string_view help;
+  std::span<const std::string_view> choices{};  // the names of the values from zero
 };
 
 using SettingSpecs = std::span<const SettingSpec>;
+
+// Null if there is none.
+const SettingSpec* setting_named(SettingSpecs specs, std::string_view name);
 
 // These throw UsageError.
 const SettingSpec& find_setting(SettingSpecs specs, std::string_view name);

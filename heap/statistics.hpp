@@ -23,9 +23,17 @@ inline constexpr std::array<std::string_view, 7> minor_cause_names{
     "nursery_full", "major_cycle", "major_allocation", "remembered_set",
     "off_heap",     "large_array", "program"};
 
-enum class MajorCause : std::uint8_t { pacer, compaction_check, program };
-inline constexpr std::array<std::string_view, 3> major_cause_names{"pacer", "compaction_check",
-                                                                   "program"};
+enum class MajorCause : std::uint8_t {
+  pacer,
+  compaction_check,
+  program,
+  heap_full,
+  heap_growth,          // the old generation had to grow for a young collection
+  promotion_guarantee,  // a young collection might not have fitted
+  promotion_failure,    // and one did not
+};
+inline constexpr std::array<std::string_view, 7> major_cause_names{
+    "pacer", "compaction_check", "program", "heap_full", "heap_growth", "promotion_guarantee", "promotion_failure"};
 
 // What custom blocks add to the major collector's debt.
 struct Pressure {
@@ -59,12 +67,15 @@ struct Statistics {
   std::uint64_t bulk_overflows = 0;  // of the remembered set, inside array primitives
   Words allocated;
   Words promoted;
+  Words nursery;  // at its largest, where no one setting gives that
   Words heap;
   Words free;  // in it
   Words peak_heap;
   Words in_long_epochs;  // allocated in epochs that are not short beside the nursery
   Bytes peak_resident;   // touched pages of both heaps, and off-heap memory
   Bytes peak_off_heap;
+  Bytes in_use;  // at the end, garbage included; of a plan only
+  bool out_of_memory = false;  // the rest is then of the run up to that point
   Texture texture;
 
   [[nodiscard]] std::uint64_t minor_collections() const {

@@ -45,6 +45,9 @@ inline constexpr std::size_t activities = activity_names.size();
   X(minor_root, roots) /* a root looked at by a minor collection */                  \
   X(stack_word, roots) /* stands for the frames walked */                            \
   X(remembered_slot, promotion)                                                      \
+  X(scanned_card, promotion) /* clean or dirty */ \
+  X(dirty_card, promotion) \
+  X(tenured_object, promotion) /* copied to the old generation, and not to a survivor space */ \
   X(promoted_word, promotion)                                                        \
   X(promoted_object, promotion)                                                      \
   X(promoted_field, promotion)                                                       \
@@ -60,6 +63,8 @@ inline constexpr std::size_t activities = activity_names.size();
   X(pool_slot, allocation)   /* linked into a new pool's free list */                \
   X(large_block, allocation) /* from malloc */                                       \
   X(slice, marking)                                                                  \
+  X(full_collection, marking) \
+  X(marked_pointer, marking) /* followed, whether its target was marked or not */ \
   X(major_root, marking)                                                             \
   X(marked_word, marking)                                                            \
   X(marked_object, marking)                                                          \
@@ -78,6 +83,7 @@ inline constexpr std::size_t activities = activity_names.size();
   X(swept_dead_block, sweeping)                                                      \
   X(freed_run, sweeping) /* neighbours merged into one free block */                 \
   X(tree_update, sweeping)                                                           \
+  X(swept_line, sweeping) /* of an Immix block */ \
   X(swept_large_block, sweeping)                                                     \
   X(compacted_word, compaction)                                                      \
   X(compacted_block, compaction)                                                     \

@@ -11,10 +11,10 @@ namespace {
 // A program's allocation repeats to within a little, unless weak tables feed back on it.
 constexpr double allocation_tolerance = 0.02;
 
-// A later version of a known runtime has the nearest model.
 const Model& model_of(const Result& measured) {
-  const Model& nearest = nearest_model(measured.model);
-  return measured.model.starts_with(nearest.family.name) ? nearest : find_model(measured.model);
+  const Model* model = model_of_measured(measured.model);
+  if (model == nullptr) throw Error("it is from {}, of which gcsim has no model", measured.model);
+  return *model;
 }
 
 std::string program_of(const std::vector<std::string>& command) {

@@ -5,26 +5,21 @@
 namespace gcsim {
 namespace {
 
-// The span of the validation grids.
-struct ValidatedRange {
-  std::string_view setting;
-  std::uint64_t min;
-  std::uint64_t max;
-};
-constexpr std::array<ValidatedRange, 2> validated{{{"s", 32 << 10, 8 << 20}, {"o", 40, 300}}};
-
 void check_settings(const Model& model, const Settings& settings, std::vector<std::string>& out) {
-  for (const auto& [name, min, max] : validated) {
+  for (const auto& [name, min, max] : model.family.validated) {
     const std::uint64_t value = settings.find(name)->second;
     if (value >= min && value <= max) continue;
+    if (value == 0 && name == "Xmn") continue;  // it follows the heap's size
     const SettingSpec& spec = find_setting(model.settings, name);
     out.push_back(fmt::format("{}={} is outside the validated range, {} to {}", name,
                               format_setting_value(spec, value), format_setting_value(spec, min),
                               format_setting_value(spec, max)));
   }
-  if (!model.validated)
-    out.push_back(
-        fmt::format("{} follows that runtime's source, and is not validated", model.name));
+  if (model.family.platform == Platform::mmtk) {
+    out.push_back(fmt::format("{} is checked by invariants only, and takes the prices of HotSpot's work", model.name));
+  } else if (!model.validated) {
+    out.push_back(fmt::format("{} follows that runtime's source, and is not validated", model.name));
+  }
   if (settings.contains("a") && settings.at("a") != 2)
     out.emplace_back("times are validated for best fit (a=2) only");
 }
@@ -37,12 +32,14 @@ std::vector<std::string> caveats(const TraceFile& trace, const Scenario& scenari
   const Statistics& statistics = outcome.statistics;
   std::vector<std::string> out = summary.ending.warnings;
   if (!summary.ending.complete && out.empty()) out.emplace_back("the trace is incomplete");
-  if (trace.header().runtime != scenario.model->name) {
+  if (trace.header().runtime != scenario.model->runtime) {
     out.push_back(
         fmt::format("the trace is {} and the model is {}: the program is taken to allocate the "
                     "same, and as fast, on both",
                     trace.header().runtime, scenario.model->name));
   }
+  if (statistics.out_of_memory)
+    out.emplace_back("the program runs out of memory, and the figures stop there");
   check_settings(*scenario.model, outcome.settings, out);
   // Each lost reference stands for about one small object that the real run would have rebuilt.
   if (statistics.lost_references * 4 > statistics.promoted.count / 50) {

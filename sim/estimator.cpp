@@ -5,6 +5,7 @@
 #include "heap/ocaml4_summary_heap.hpp"
 #include "heap/ocaml5_summary_heap.hpp"
 #include "heap/summary_driver.hpp"
+#include "traces/error.hpp"
 
 namespace gcsim {
 namespace {
@@ -59,6 +60,11 @@ Statistics run_summary(const Ocaml5Rules& rules, Arguments&... arguments) {
   return run_over_summary<Heap, Ocaml5Policy<TallyMeter, Heap>>(arguments..., rules);
 }
 
+template <class... Arguments>
+Statistics run_summary(const PlanRules& rules, Arguments&... /*arguments*/) {
+  throw Error("{} cannot run over a summary", rules.name);
+}
+
 int caches_outgrown(const MemoryGeometry& geometry, Words nursery) {
   return (to_bytes(nursery) > geometry.caches[1].size) +
          (to_bytes(nursery) > geometry.caches[2].size);
@@ -66,7 +72,8 @@ int caches_outgrown(const MemoryGeometry& geometry, Words nursery) {
 
 }  // namespace
 
-bool can_estimate(const Model& /*model*/, const Settings& settings) {
+bool can_estimate(const Model& model, const Settings& settings) {
+  if (model.is_plan()) return false;
   return !settings.contains("a") || static_cast<Fit>(settings.at("a")) == Fit::best;
 }
 

@@ -99,11 +99,21 @@ Result Predictor::price(const Scenario& scenario, const Replayed& replayed) cons
   result.settings = outcome.settings;
   for (const auto& setting : outcome.set_by_program) result.set_by_program.push_back(setting.first);
   add_counts(outcome.statistics, result);
-  add_costs(*scenario.model, outcome.accounts, scale_.mutator_seconds, result);
-  add_phases(*scenario.model, outcome.phases, result);
-  result.memory = {outcome.statistics.peak_resident.real() + scale_.other_bytes,
-                   to_bytes(Words{outcome.settings.at("s")}).real(),
-                   outcome.statistics.peak_off_heap.real()};
+  const Statistics& statistics = outcome.statistics;
+  result.out_of_memory = statistics.out_of_memory;
+  const TraceSummary& whole = trace_.summary();
+  const double reached = result.out_of_memory ? to_bytes(statistics.allocated).real() /
+      std::max((whole.young_bytes + whole.direct_bytes).real(), 1.0) : 1;
+  add_costs(*scenario.model, outcome.accounts, scale_.mutator_seconds * reached, result);
+  if (!result.out_of_memory) add_phases(*scenario.model, outcome.phases, result);
+  result.memory.peak_resident_bytes = statistics.peak_resident.real() + scale_.other_bytes;
+  if (scenario.model->is_plan()) {
+    result.memory.minor_heap_bytes = to_bytes(statistics.nursery).real();
+    result.memory.heap_in_use_bytes = statistics.in_use.real();
+  } else {
+    result.memory.minor_heap_bytes = to_bytes(Words{outcome.settings.at("s")}).real();
+    result.memory.peak_off_heap_bytes = statistics.peak_off_heap.real();
+  }
   add_error_ranges(result, scale_);
   result.warnings = caveats(trace_, scenario, outcome);
   add_warnings(*scenario.model, result);
@@ -125,7 +135,7 @@ void Predictor::add_warnings(const Model& model, Result& result) const {
   }
   if (!options_.profile.costs(model).calibrated) {
     warnings.push_back(fmt::format(
-        "the costs of {} are not this machine's own: run gcsim calibrate", model.family.name));
+        "the costs of {} are not this machine's own: run gcsim calibrate", model.family.costs));
   }
 }
 
@@ -157,7 +167,8 @@ void Predictor::add_costs(const Model& model, const Accounts& accounts, double m
   result.activity_seconds = tally(model.family.profiler_names, by_activity);
 
   Ledger ledger = accounts.collector();
-  result.work.instructions = profile.costs(model).instructions.total(ledger);
+  // Only OCaml's have been counted.
+  if (!model.is_plan()) result.work.instructions = profile.costs(model).instructions.total(ledger);
   result.work.cycles = *time.gc_seconds * profile.hertz;
   if (options_.cache_model) result.cache = {misses(ledger), misses(accounts.mutator)};
   ledger += accounts.mutator;

@@ -97,7 +97,7 @@ Profile overlay(Profile profile, const Json& in) {
   if (in.contains("latency_cycles")) read_latencies(in["latency_cycles"], profile.latencies);
   const Json families = in.value("costs", Json::object());
   for (const auto& [family, costs] : families.items()) {
-    position(models(), family, [](const Model& model) { return model.family.name; });
+    position(models(), family, [](const Model& model) { return model.family.costs; });
     read_costs(costs, profile.families[family]);
   }
   return profile;

@@ -62,7 +62,7 @@ struct Profile {
   std::map<std::string, Costs, std::less<>> families;
 
   [[nodiscard]] const Costs& costs(const Model& model) const {
-    return families.find(model.family.name)->second;
+    return families.find(model.family.costs)->second;
   }
   [[nodiscard]] double seconds(Cycles count) const { return count.count / hertz; }
 };

@@ -59,6 +59,7 @@ const std::vector<FigureSpec>& figure_specs() {
       FIGURE(memory, peak_resident_bytes, bytes),
       FIGURE(memory, minor_heap_bytes, bytes),
       FIGURE(memory, peak_off_heap_bytes, bytes),
+      FIGURE(memory, heap_in_use_bytes, bytes),
   };
 #undef FIGURE
 #undef NAMED

@@ -25,6 +25,8 @@ struct Result {
   Settings settings;                        // in force at the end of the run
   std::vector<std::string> set_by_program;  // those that it changed as it ran, or tried to
 
+  bool out_of_memory = false;  // the figures are then of the run up to that point
+
   struct {
     Figure minor_collections, major_collections, major_slices, compactions;
     Figure allocated_bytes, promoted_bytes, peak_heap_bytes;
@@ -61,6 +63,7 @@ struct Result {
 
   struct {
     Figure peak_resident_bytes, minor_heap_bytes, peak_off_heap_bytes;
+    Figure heap_in_use_bytes;  // outside the nursery at the end, garbage included
   } memory;
 
   Tally minor_causes;

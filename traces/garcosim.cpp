@@ -99,7 +99,7 @@ class Converter {
     TraceEnding ending;
     if (enlarged_ > 0) {
       ending.warnings.push_back(
-          fmt::format("{} objects were enlarged to hold a header and slots of 8 bytes", enlarged_));
+          fmt::format("{} objects were enlarged to hold a header and their slots", enlarged_));
     }
     if (absent_roots_ > 0) {
       ending.warnings.push_back(
@@ -119,7 +119,7 @@ class Converter {
     if (id == 0) throw Error("object 0 is null, and cannot be allocated");
     if (!objects_.empty()) builder_.end_epoch();
     const std::uint32_t slots = slot_number(it['N']);
-    const Bytes stated{it['S']}, least = to_bytes(Words{1} + Words{std::max(slots, 1U)});
+    const Bytes stated{it['S']}, least = least_size(slots);
     enlarged_ += stated < least;
     const ObjectId object = builder_.allocate({.size = std::max(stated, least),
                                                .slots = slots,

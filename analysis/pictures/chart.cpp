@@ -10,7 +10,7 @@ namespace {
 using Style = Series::Style;
 using Scale = Chart::Axis::Scale;
 
-constexpr std::array colours{"#2563b0", "#e07b00", "#1b9e77", "#8e44ad", "#b4bcc8"};
+constexpr std::array colours{"#2563b0", "#e07b00", "#1b9e77", "#8e44ad", "#b4bcc8", "#c0392b"};
 
 Json to_json(const Chart::Axis& axis) {
   Json out{{"title", {{"display", !axis.title.empty()}, {"text", axis.title}}},

@@ -6,7 +6,8 @@
 
 namespace gcsim {
 
-enum class Ink : std::uint8_t { blue, orange, green, purple, grey };
+enum class Ink : std::uint8_t { blue, orange, green, purple, grey, red };
+inline constexpr std::size_t inks = 6;
 
 struct Series {
   enum class Style : std::uint8_t { dots, marks, line, dotted_line, bars };

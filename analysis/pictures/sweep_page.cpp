@@ -66,8 +66,8 @@ HeatMap heat_map(const Answer& answer, const Model& model, Value value) {
   map.cells.resize(map.rows.size() * map.columns.size());
   std::vector<double> seconds(map.cells.size(), HUGE_VAL);
   for (std::size_t i = 0; i < results.grid.size(); ++i) {
-    if (results.grid[i].model != &model) continue;
     const Result& point = results.wholes[i];
+    if (results.grid[i].model != &model || point.out_of_memory) continue;
     const std::size_t at =
         rows.place(results.grid[i]) * map.columns.size() + columns.place(results.grid[i]);
     const double rank = i == results.best ? 0 : *point.time.total_seconds;
@@ -90,13 +90,37 @@ Chart frontier_chart(const Answer& answer) {
   Series frontier{"frontier", Style::dotted_line, Ink::blue};
   for (const std::size_t i : answer.frontier) frontier.points.push_back(dot(results.wholes[i]));
   Series all{"all settings", Style::dots, Ink::grey};
-  std::ranges::transform(results.wholes, std::back_inserter(all.points), dot);
+  for (const Result& point : results.wholes) {
+    if (!point.out_of_memory) all.points.push_back(dot(point));
+  }
   return {{"peak resident MiB", Scale::fitted},
           {"CPU seconds", Scale::fitted},
           {best,
            {"current", Style::marks, Ink::orange, {dot(results.current.whole())}},
            frontier,
            all}};
+}
+
+// A line for each collector that has a heap of fixed size, through its fastest point at each size.
+Chart heap_chart(const SweepResults& results) {
+  Chart chart{{"heap MiB", Scale::logarithmic}, {"CPU seconds", Scale::fitted}, {}};
+  for (const Model& model : models()) {
+    const SettingSpec* heap = setting_named(model.settings, "heap");
+    std::map<std::uint64_t, const Result*> fastest;
+    for (const Result& point : results.wholes) {
+      if (heap == nullptr || point.model != model.name || point.out_of_memory) continue;
+      const auto size = point.settings.find(heap->name);
+      if (size == point.settings.end()) continue;
+      const Result*& best = fastest[size->second];
+      if (best == nullptr || point.time.total_seconds < best->time.total_seconds) best = &point;
+    }
+    if (fastest.size() < 2) continue;
+    Series line{std::string(model.name), Style::dotted_line, static_cast<Ink>(chart.series.size() % inks)};
+    for (const auto& [size, point] : fastest)
+      line.points.push_back({mebibytes(static_cast<double>(size)), *point->time.total_seconds, detail(*point)});
+    chart.series.push_back(std::move(line));
+  }
+  return chart;
 }
 
 Chart drivers_chart(const Advice& advice) {
@@ -121,6 +145,7 @@ std::string sweep_page(const Answer& answer) {
       fmt::format("A sweep of {} settings", format_count(static_cast<double>(results.grid.size()))),
       fmt::format("{}", fmt::join(commands, "; ")), answer.warnings);
   page.add("Time against memory", frontier_chart(answer));
+  if (const Chart chart = heap_chart(results); !chart.series.empty()) page.add("Time against heap size", chart);
   if (answer.advice) page.add("What drives the cost", drivers_chart(*answer.advice));
   const double current = std::max(*results.current.whole().time.total_seconds, 1e-12);
   const std::string note =

@@ -9,7 +9,7 @@ namespace gcsim {
 namespace {
 
 // The recorded run's own departures from the defaults stay in the line, which replaces them.
-void add_lines(const Scenario& scenario, const Result& best, Advice& advice) {
+void add_ocaml_lines(const Scenario& scenario, const Result& best, Advice& advice) {
   Settings environment;
   std::vector<std::string> fields;
   for (const SettingSpec& spec : scenario.model->settings) {
@@ -26,6 +26,23 @@ void add_lines(const Scenario& scenario, const Result& best, Advice& advice) {
     advice.environment = "OCAMLRUNPARAM=" + format_settings(scenario.model->settings, environment);
   if (!fields.empty())
     advice.source = fmt::format("Gc.set {{ (Gc.get ()) with {} }}", fmt::join(fields, "; "));
+}
+
+// A JVM's own default sizes depend on the machine, so they are always spelled out.
+std::string jvm_flags(const Scenario& scenario, Settings settings) {
+  if (settings.contains("Xms") && settings.contains("Xmx"))
+    settings["Xms"] = std::min(settings["Xms"], settings["Xmx"]);
+  std::string flags = "-XX:+UseSerialGC";
+  for (const SettingSpec& spec : scenario.model->settings) {
+    const auto value = settings.find(spec.name);
+    if (value == settings.end()) continue;
+    if (spec.unit == Unit::bytes) {
+      if (value->second > 0) flags += fmt::format(" -{}{}", spec.name, format_setting_value(spec, value->second));
+    } else if (scenario.pinned.contains(spec.name) || value->second != spec.fallback) {
+      flags += fmt::format(" -XX:{}={}", spec.name, value->second);
+    }
+  }
+  return flags;
 }
 
 double seconds_in(const Result& result, std::span<const Activity> parts) {
@@ -82,7 +99,7 @@ std::vector<std::string> at_edge(const SweepResults& results) {
       below |= other.pinned.at(name) < value;
       above |= other.pinned.at(name) > value;
     }
-    if (below != above && name != "a") names.push_back(name);
+    if (below != above && name != "a" && find_setting(best.model->settings, name).unit != Unit::choice) names.push_back(name);
   }
   return names;
 }
@@ -110,7 +127,9 @@ Advice advise(const SweepResults& results) {
   const Result current = results.current.whole();
   const Result& best = results.wholes[*results.best];
   Advice advice{};
-  add_lines(results.grid[*results.best], best, advice);
+  const Scenario& scenario = results.grid[*results.best];
+  if (scenario.model->family.platform == Platform::ocaml) add_ocaml_lines(scenario, best, advice);
+  if (scenario.model->family.platform == Platform::hotspot) advice.flags = jvm_flags(scenario, best.settings);
   advice.gain = gain_between(current, best);
   advice.drivers = drivers_of(current, best);
   advice.forced_by_off_heap = share_caused_by(current, MinorCause::off_heap);

@@ -18,6 +18,7 @@ Json to_json(const Gain& gain) {
 Json to_json(const Advice& advice) {
   Json out{{"gain", to_json(advice.gain)}, {"drivers", Json::array()}, {"at_edge", advice.at_edge}};
   if (!advice.environment.empty()) out["environment"] = advice.environment;
+  if (!advice.flags.empty()) out["flags"] = advice.flags;
   if (!advice.source.empty()) out["source"] = advice.source;
   for (const auto& [name, current, best] : advice.drivers) {
     out["drivers"].push_back(
@@ -76,6 +77,7 @@ std::string to_json_text(const Answer& answer) {
     out["advice"] = to_json(*answer.advice);
   }
   out["current"] = to_json(results.current.whole());
+  for (const auto& [model, size] : results.minimum_heaps) out["minimum_heap_bytes"][std::string(model)] = size.count;
   out["limits"] = Json::object();
   if (const Figure bytes = answer.results.limits.memory_bytes)
     out["limits"]["memory_bytes"] = std::llround(*bytes);

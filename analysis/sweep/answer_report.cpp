@@ -42,6 +42,7 @@ std::string points_table(const Answer& answer) {
   Table table("lrrrrll");
   table.add({"Setting", "CPU time", "GC share", "memory", "longest pause", "engine", ""});
   const auto add = [&](const Result& it, const char* note) {
+    if (it.out_of_memory) return table.add({label(answer, it), "", "", "", "", it.engine, "out of memory"});
     table.add({label(answer, it), format_seconds(*it.time.total_seconds),
                format_share(*it.time.gc_share), format_bytes(*it.memory.peak_resident_bytes),
                format_seconds(*it.pauses.max_seconds), it.engine, note});
@@ -57,6 +58,14 @@ std::string points_table(const Answer& answer) {
   return fmt::format("Of {} settings, {} are on the frontier of time against memory.\n\n{}",
                      format_count(static_cast<double>(results.wholes.size())),
                      answer.frontier.size(), table.text());
+}
+
+std::string minimum_heaps_table(const SweepResults& results) {
+  Table table("lr");
+  table.add({"Minimum heap", ""});
+  for (const auto& [model, size] : results.minimum_heaps)
+    table.add({fmt::format("  {}", model), format_bytes(size.real())});
+  return table.text();
 }
 
 std::string limits_text(const Limits& limits) {
@@ -89,6 +98,7 @@ std::string verdict(const Answer& answer) {
                 : "This is not worth tuning: the gain is inside the error.\n";
   }
   if (!advice.environment.empty()) text += fmt::format("\n    {}\n", advice.environment);
+  if (!advice.flags.empty()) text += fmt::format("\n    {}\n", advice.flags);
   if (!advice.source.empty()) {
     text += fmt::format(
         "\nThe program calls Gc.set, which wins over the environment. Change that call to:\n\n    "
@@ -136,6 +146,7 @@ std::string traces_table(const Answer& answer) {
 
 std::string report(const Answer& answer) {
   std::vector<std::string> parts{points_table(answer)};
+  if (!answer.results.minimum_heaps.empty()) parts.push_back(minimum_heaps_table(answer.results));
   if (!answer.advice) {
     parts.push_back(
         fmt::format("No setting of the grid runs{}.\n", limits_text(answer.results.limits)));

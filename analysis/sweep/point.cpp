@@ -44,6 +44,7 @@ Result Point::whole() const {
     std::erase_if(sum.settings,
                   [&](const auto& it) { return std::ranges::count(part.settings, it) == 0; });
     if (part.command != sum.command) sum.command.clear();
+    sum.out_of_memory |= part.out_of_memory;
     if (part.engine != sum.engine) sum.engine = "fast";
     unite(sum.set_by_program, part.set_by_program);
     unite(sum.warnings, part.warnings);

@@ -3,44 +3,16 @@
 #include <boost/algorithm/string.hpp>
 #include <charconv>
 
-#include "analysis/grid.hpp"
 #include "analysis/result_json.hpp"
 
 namespace gcsim {
 namespace {
-
-std::vector<Settings> grid_of(const Model& model, const SweepRequest& request) {
-  if (!request.vary.empty()) return parse_grid(model.settings, request.set, request.vary);
-  const Settings base = parse_settings(model.settings, request.set);
-  std::vector<Axis> axes;
-  for (const std::string& text : model.family.default_grid) {
-    Axis axis = parse_axis(model.settings, text);
-    if (!base.contains(axis.name)) axes.push_back(std::move(axis));
-  }
-  return cross(base, axes);
-}
 
 Figure figure_at(const Json& in, const char* key) {
   return in.contains(key) ? Figure(in[key].get<double>()) : Figure();
 }
 
 }  // namespace
-
-std::vector<Scenario> SweepRequest::grid(const TraceHeader& first) const {
-  std::vector<const Model*> chosen;
-  for (const std::string& name : models) {
-    if (std::ranges::count(chosen, &find_model(name)) == 0) chosen.push_back(&find_model(name));
-  }
-  if (chosen.empty()) chosen.push_back(&default_model(first));
-  std::vector<Scenario> scenarios;
-  for (const Model* model : chosen) {
-    for (Settings& pinned : grid_of(*model, *this)) scenarios.push_back({model, std::move(pinned)});
-  }
-  if (scenarios.size() * traces.size() > max_grid_points) {
-    throw UsageError("the grid has more than {} points", max_grid_points);
-  }
-  return scenarios;
-}
 
 double parse_seconds(const std::string& text) {
   static const std::map<std::string, double> units{

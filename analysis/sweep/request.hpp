@@ -1,6 +1,8 @@
 // All that decides a sweep's answer. Each shard carries it, so that merging needs no options.
 #pragma once
 
+#include <cmath>
+
 #include <string>
 #include <vector>
 
@@ -15,6 +17,7 @@ struct Limits {
 
   // Above one if a limit is broken.
   [[nodiscard]] double excess(const Result& result) const {
+    if (result.out_of_memory) return HUGE_VAL;
     return std::max(memory_bytes ? *result.memory.peak_resident_bytes / *memory_bytes : 0,
                     pause_seconds ? *result.pauses.max_seconds / *pause_seconds : 0);
   }
@@ -31,8 +34,6 @@ struct SweepRequest {
   Limits limits;
   PredictionOptions options;
 
-  // Each model's grid in turn. Throws UsageError.
-  [[nodiscard]] std::vector<Scenario> grid(const TraceHeader& first) const;
 };
 
 // Of "20ms". Throws UsageError.

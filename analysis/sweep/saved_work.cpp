@@ -92,6 +92,13 @@ void SavedWork::save(const std::string& key, const Summary& summary) {
             {"names", summary.names}});
 }
 
+std::optional<Bytes> SavedWork::find_size(const std::string& key) const {
+  const std::optional<Json> entry = find(key);
+  return entry ? Bytes{entry->get<std::uint64_t>()} : std::optional<Bytes>();
+}
+
+void SavedWork::save(const std::string& key, Bytes size) { put(key, size.count); }
+
 std::optional<SavedWork::Replay> SavedWork::find_replay(const std::string& key) const {
   const std::optional<Json> entry = find(key);
   if (!entry) return {};

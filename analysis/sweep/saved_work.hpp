@@ -30,6 +30,8 @@ class SavedWork {
     Replayed replayed;
     std::string prices;
   };
+  [[nodiscard]] std::optional<Bytes> find_size(const std::string& key) const;
+  void save(const std::string& key, Bytes size);
   [[nodiscard]] std::optional<Replay> find_replay(const std::string& key) const;
   void save(const std::string& key, const Replay& replay);
 

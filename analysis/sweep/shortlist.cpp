@@ -61,7 +61,7 @@ std::vector<std::size_t> frontier(const std::vector<Result>& results) {
   for (const std::size_t i : ordered(results, [](const Result& it) {
          return std::pair{memory_of(it), *it.time.total_seconds};
        })) {
-    if (*results[i].time.total_seconds >= fastest) continue;
+    if (results[i].out_of_memory || *results[i].time.total_seconds >= fastest) continue;
     fastest = *results[i].time.total_seconds;
     kept.push_back(i);
   }

@@ -1,5 +1,6 @@
 #include "analysis/sweep/subject.hpp"
 
+#include "sim/minimum_heap.hpp"
 #include "traces/json_file.hpp"
 
 namespace gcsim {
@@ -18,8 +19,22 @@ Subject::Subject(const std::filesystem::path& path, const PredictionOptions& opt
   note_prices();
 }
 
+Bytes Subject::minimum_heap(const Scenario& scenario) {
+  const std::string key = fmt::format("minimum {} {}", scenario.model->name,
+                                      format_settings(scenario.model->settings, scenario.pinned));
+  if (const std::optional<Bytes> found = saved_.find_size(key)) return *found;
+  const Bytes minimum = gcsim::minimum_heap(trace_, scenario);
+  saved_.save(key, minimum);
+  return minimum;
+}
+
 void Subject::survey(std::span<const Scenario> estimated, Tasks& tasks) {
-  for (const Scenario& scenario : estimated) summaries_[scenario.model->family.weakness];
+  PredictionOptions options = predictor_.options();
+  const bool has_cache = std::exchange(options.cache_model, false);
+  for (const Scenario& scenario : estimated) {
+    if (!scenario.model->is_plan()) summaries_[scenario.model->family.weakness];
+    if (scenario.model->is_plan() && has_cache && !cacheless_) cacheless_.emplace(trace_, options);
+  }
   for (auto& entry : summaries_) {
     tasks.emplace_back([this, weakness = entry.first, &summary = entry.second] {
       const std::string key = fmt::format("summary {}", ordinal(weakness));
@@ -28,7 +43,7 @@ void Subject::survey(std::span<const Scenario> estimated, Tasks& tasks) {
       if (!found) saved_.save(key, summary);
     });
   }
-  tasks.emplace_back([this] { current_ = replayed(current(), false).outcome; });
+  tasks.emplace_back([this] { current_ = replayed(predictor_, current(), false).outcome; });
 }
 
 void Subject::sample(std::span<const Scenario> estimated, Tasks& tasks) {
@@ -55,7 +70,11 @@ void Subject::sample(std::span<const Scenario> estimated, Tasks& tasks) {
 }
 
 void Subject::get_ready() {
-  if (baseline_) predictor_.scale_to(*baseline_, outcome(scenario_of(*baseline_, trace_.header())));
+  if (baseline_) {
+    const Outcome at_baseline = outcome(scenario_of(*baseline_, trace_.header()));
+    predictor_.scale_to(*baseline_, at_baseline);
+    if (cacheless_) cacheless_->scale_to(*baseline_, at_baseline);
+  }
   note_prices();
   for (const auto& [model, scenarios] : samples_) {
     std::vector<Outcome> outcomes;
@@ -66,6 +85,11 @@ void Subject::get_ready() {
 }
 
 Result Subject::estimate(const Scenario& scenario) {
+  if (cacheless_ && scenario.model->is_plan()) {
+    Result result = cacheless_->price(scenario, replayed(*cacheless_, simplest(scenario), true));
+    result.engine = "fast";
+    return result;
+  }
   const Settings settings = settings_at(scenario);
   const auto estimator = estimators_.find(scenario.model);
   if (estimator == estimators_.end() || !can_estimate(*scenario.model, settings))
@@ -74,7 +98,7 @@ Result Subject::estimate(const Scenario& scenario) {
 }
 
 Result Subject::replay(const Scenario& scenario) {
-  return predictor_.price(scenario, replayed(simplest(scenario), true));
+  return predictor_.price(scenario, replayed(predictor_, simplest(scenario), true));
 }
 
 // As they will be at the end of the run.
@@ -95,9 +119,9 @@ Scenario Subject::simplest(const Scenario& scenario) const {
   return simple;
 }
 
-Replayed Subject::replayed(const Scenario& scenario, bool with_pauses) {
+Replayed Subject::replayed(const Predictor& predictor, const Scenario& scenario, bool with_pauses) {
   const std::string key =
-      fmt::format("{} {} {}", scenario.model->name,
+      fmt::format("{} {} {} {}", scenario.model->name, predictor.options().cache_model,
                   format_settings(scenario.model->settings, scenario.pinned), machine_);
   const auto serves = [&](const SavedWork::Replay& it) {
     return !with_pauses || it.prices == prices_;
@@ -107,7 +131,7 @@ Replayed Subject::replayed(const Scenario& scenario, bool with_pauses) {
   }
   std::optional<SavedWork::Replay> replay = saved_.find_replay(key);
   if (!replay || !serves(*replay)) {
-    replay = {predictor_.run(scenario), prices_};
+    replay = {predictor.run(scenario), prices_};
     replay->replayed.outcome.phases.clear();  // the fast engine has none to set beside them
     saved_.save(key, *replay);
   }

@@ -25,6 +25,8 @@ class Subject {
   // The recorded run's own settings, on `reference` if one was given.
   [[nodiscard]] Scenario current() const { return {&reference_}; }
 
+  [[nodiscard]] Bytes minimum_heap(const Scenario& scenario);
+
   // `estimated` is the whole grid, whatever the shard, or is empty.
   void survey(std::span<const Scenario> estimated, Tasks& tasks);
   void sample(std::span<const Scenario> estimated, Tasks& tasks);
@@ -37,8 +39,8 @@ class Subject {
  private:
   [[nodiscard]] Settings settings_at(const Scenario& scenario) const;
   [[nodiscard]] Scenario simplest(const Scenario& scenario) const;
-  Replayed replayed(const Scenario& scenario, bool with_pauses);
-  Outcome outcome(const Scenario& scenario) { return replayed(simplest(scenario), false).outcome; }
+  Replayed replayed(const Predictor& predictor, const Scenario& scenario, bool with_pauses);
+  Outcome outcome(const Scenario& scenario) { return replayed(predictor_, simplest(scenario), false).outcome; }
   void note_prices();
 
   TraceFile trace_;
@@ -46,6 +48,8 @@ class Subject {
   std::string digest_;
   SavedWork saved_;
   Predictor predictor_;
+  // The fast engine of a plan, which has no summary: a replay without the cache model.
+  std::optional<Predictor> cacheless_;
   std::optional<Result> baseline_;
   std::string machine_;  // what an outcome depends on, besides its scenario
   std::string prices_;   // and what else pauses do

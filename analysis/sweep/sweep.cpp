@@ -3,13 +3,13 @@
 #include <cmath>
 
 #include "analysis/parallel.hpp"
+#include "analysis/sweep/scenarios.hpp"
 #include "analysis/sweep/shortlist.hpp"
 
 namespace gcsim {
 
 Sweep::Sweep(SweepRequest request, Effort effort)
     : request_(std::move(request)), effort_(std::move(effort)) {
-  grid_ = request_.grid(TraceFile(request_.traces.front()).header());
   for (std::size_t i = 0; i < request_.traces.size(); ++i) {
     std::optional<Result> baseline;
     if (!request_.baselines.empty()) baseline = request_.baselines.at(i);
@@ -17,6 +17,14 @@ Sweep::Sweep(SweepRequest request, Effort effort)
                            request_.match.empty() ? nullptr : &find_model(request_.match),
                            effort_.fresh);
   }
+  const auto largest_minimum = [&](const Scenario& scenario) {
+    Bytes largest;
+    for (Subject& subject : subjects_) largest = std::max(largest, subject.minimum_heap(scenario));
+    return largest;
+  };
+  Scenarios found = scenarios_of(request_, subjects_.front().trace().header(), largest_minimum);
+  grid_ = std::move(found.grid);
+  minimum_heaps_ = std::move(found.minimum_heaps);
 }
 
 std::vector<std::string> Sweep::digests() const {
@@ -43,7 +51,7 @@ std::vector<Point> Sweep::evaluate(Shard shard) {
 
 SweepResults Sweep::conclude(std::vector<Point> points) {
   get_ready(false);
-  SweepResults results{grid_, std::move(points), {}, {}, request_.limits, {}, {}};
+  SweepResults results{grid_, std::move(points), {}, {}, request_.limits, {}, {}, minimum_heaps_};
   for (const Point& point : results.points) results.wholes.push_back(point.whole());
   Tasks tasks;
   replay_into(results.current, nullptr, tasks);

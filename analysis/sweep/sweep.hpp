@@ -25,6 +25,7 @@ struct SweepResults {
   Limits limits;
   std::optional<std::size_t> best;  // by exact replay; absent if none is within the limits
   std::vector<std::string> warnings;
+  std::map<std::string_view, Bytes> minimum_heaps{};  // by model
 };
 
 // These decide how long a sweep takes, and never its results.
@@ -56,6 +57,7 @@ class Sweep {
   Effort effort_;
   std::deque<Subject> subjects_;
   std::vector<Scenario> grid_;
+  std::map<std::string_view, Bytes> minimum_heaps_;
   bool ready_ = false;
 };
 

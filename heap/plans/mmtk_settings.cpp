@@ -4,7 +4,7 @@
 
 namespace gcsim {
 
-const std::vector<SettingSpec>& mmtk_setting_specs() {
+SettingSpecs generational_setting_specs() {
   constexpr std::uint64_t largest = mmtk::region.count / 2;
   static constexpr std::array<std::string_view, 3> policies{"bounded", "fixed", "appel"};
   static constexpr std::array<std::string_view, 3> barriers{"slot", "object", "card"};

@@ -10,8 +10,8 @@ namespace gcsim {
 
 enum class NurseryPolicy : std::uint8_t { bounded, fixed, appel };
 
-// The first is the only one that a plan without a nursery has.
-const std::vector<SettingSpec>& mmtk_setting_specs();
+SettingSpecs generational_setting_specs();
+inline SettingSpecs whole_heap_setting_specs() { return generational_setting_specs().first(1); }
 
 namespace mmtk {
 

@@ -17,7 +17,7 @@ Bytes round_up(Bytes size, Bytes grain) { return round_down(size + grain - Bytes
 
 }  // namespace
 
-const std::vector<SettingSpec>& serial_setting_specs() {
+SettingSpecs serial_setting_specs() {
   constexpr std::uint64_t largest = std::uint64_t{31} << 30;  // with compressed references
   static const std::vector<SettingSpec> specs{
       {"Xmn", "NewSize", "minor-heap", Unit::bytes, 0, 0, largest,

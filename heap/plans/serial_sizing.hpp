@@ -10,7 +10,7 @@
 
 namespace gcsim {
 
-const std::vector<SettingSpec>& serial_setting_specs();
+SettingSpecs serial_setting_specs();
 
 // Bytes in a survivor space, by age.
 using AgeTable = std::array<Bytes, 17>;

@@ -89,7 +89,8 @@ class NaiveGraph {
         if (node.weak()) {
           ephemerons.push_back(&node);
         } else {
-          pending.insert(pending.end(), node.slots.begin(), node.slots.end());
+          const bool has_referent = node.shape.kind == Kind::reference;
+          pending.insert(pending.end(), node.slots.begin() + has_referent, node.slots.end());
         }
       }
       std::erase_if(ephemerons, [&](const Node* node) {
@@ -113,6 +114,7 @@ class RandomProgram {
     bool ephemerons = true;
     bool reuses_emptied_ephemerons = true;  // those that have lost a key
     bool names_the_dead = false;            // which makes the trace invalid
+    bool references = false;
   };
 
   RandomProgram(std::uint64_t seed, Habits habits) : random_(seed), habits_(habits) {}
@@ -153,6 +155,8 @@ class RandomProgram {
       object.kind = Kind::opaque;
     } else if (choice == 2 && habits_.ephemerons) {
       object.kind = Kind::ephemeron;
+    } else if (choice == 3 && habits_.references) {
+      object.kind = Kind::reference;
     }
     if (object.kind != Kind::opaque) object.slots = 1 + below(below(60) == 0 ? 300 : 4);
     object.size = word_size * (1 + std::max(object.slots, 1U));
@@ -194,6 +198,15 @@ class RandomProgram {
   std::vector<ObjectId> known_;
   Epoch epoch_;
 };
+
+// The ids that a collector has not freed.
+inline Ids held(auto& model, ObjectId end) {
+  Ids ids;
+  for (ObjectId id = ObjectId::first; id < end; id = id + 1) {
+    if (model.holds(id)) ids.insert(id);
+  }
+  return ids;
+}
 
 // GCSIM_TEST_SEEDS asks for a longer search.
 inline std::uint64_t seed_count(std::uint64_t usual) {

@@ -24,14 +24,6 @@ std::string tiny_settings(std::uint64_t seed) {
                      values[2], values[3], values[4]);
 }
 
-Ids held(Simulated& model, ObjectId end) {
-  Ids ids;
-  for (ObjectId id = ObjectId::first; id < end; id = id + 1) {
-    if (model.holds(id)) ids.insert(id);
-  }
-  return ids;
-}
-
 // A fragment is one word, between two live blocks or at the end of a chunk.
 void expect_exactly(Simulated& model, const NaiveGraph& graph, bool compacted) {
   const Ids live = graph.reachable();

@@ -1,6 +1,7 @@
 // A model's collector, with what tests ask of it.
 #pragma once
 
+#include "heap/plans/list.hpp"
 #include "sim/collectors.hpp"
 
 namespace gcsim {
@@ -12,6 +13,12 @@ class Simulated final : public TraceSink {
       : model_(find_model(name)),
         live_(model_.settings, {}, parse_settings(model_.settings, {&pinned, 1})),
         collector_(make_collector(model_, &meter_, live_)) {}
+
+  // Of a plan that is not in the list.
+  template <template <class> class P>
+  Simulated(const std::string& pinned, Listed<P> /*plan*/) : Simulated(pinned, "semispace") {
+    collector_ = instantiate<Listed<P>::template Driven>(&meter_, live_.values());
+  }
 
   void epoch(const Epoch& epoch) override { collector_->epoch(epoch); }
   void event(const Event& event) override { collector_->event(event); }

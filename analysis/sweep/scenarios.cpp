@@ -1,0 +1,109 @@
+#include "analysis/sweep/scenarios.hpp"
+
+#include <boost/algorithm/string.hpp>
+#include <charconv>
+
+#include "analysis/grid.hpp"
+#include "traces/error.hpp"
+
+namespace gcsim {
+namespace {
+
+// Each is "NAME=VALUES".
+using Items = std::vector<std::string>;
+
+const SettingSpec* setting_of(const Model& model, const std::string& item) {
+  return setting_named(model.settings, boost::trim_copy(item.substr(0, item.find('='))));
+}
+
+bool has_multiples(const Model& model, const std::string& item) {
+  const SettingSpec* spec = setting_of(model, item);
+  return spec != nullptr && spec == setting_named(model.settings, "heap") &&
+         item.find('x', item.find('=')) != std::string::npos;
+}
+
+// Puts bytes for each "1.5x". What is not such a number is left for the parser to refuse.
+std::string in_bytes(std::string item, Bytes minimum) {
+  for (std::size_t end = item.find('='); (end = item.find('x', end + 1)) != std::string::npos;) {
+    const std::size_t range = item.rfind("..", end);
+    const std::size_t start = std::max(item.find_last_not_of("0123456789.", end - 1) + 1,
+                                       range == std::string::npos ? 0 : range + 2);
+    double factor = 0;
+    if (std::from_chars(&item[start], &item[end], factor).ptr != &item[end]) break;
+    const double grain = minimum >= Bytes{1 << 20} ? 1024 : 1;
+    item.replace(start, end + 1 - start,
+                 fmt::format("{:.0f}B", std::ceil(factor * minimum.real() / grain) * grain));
+    end = start;
+  }
+  return item;
+}
+
+std::vector<const Model*> chosen_models(const SweepRequest& request, const TraceHeader& first) {
+  std::vector<const Model*> chosen;
+  for (const std::string& name : request.models) {
+    if (std::ranges::count(chosen, &find_model(name)) == 0) chosen.push_back(&find_model(name));
+  }
+  if (chosen.empty()) chosen.push_back(&default_model(first));
+  return chosen;
+}
+
+Items items_for(const Model& model, std::span<const Model* const> chosen, Items items) {
+  std::erase_if(items, [&](const std::string& item) {
+    return setting_of(model, item) == nullptr && std::ranges::any_of(chosen, [&](const Model* it) {
+             return setting_of(*it, item) != nullptr;
+           });
+  });
+  return items;
+}
+
+Items default_axes(const Model& model, const Items& set) {
+  Items axes = model.family.default_grid;
+  std::erase_if(axes, [&](const std::string& axis) {
+    return std::ranges::any_of(set, [&](const std::string& item) {
+      return setting_of(model, item) == setting_of(model, axis);
+    });
+  });
+  return axes;
+}
+
+std::vector<Settings> grid_at(const Model& model, Items set, Items vary, Bytes minimum) {
+  for (Items* items : {&set, &vary}) {
+    for (std::string& item : *items) {
+      if (has_multiples(model, item)) item = in_bytes(item, minimum);
+    }
+  }
+  return parse_grid(model.settings, set, vary);
+}
+
+}  // namespace
+
+Scenarios scenarios_of(const SweepRequest& request, const TraceHeader& first,
+                       const MinimumHeap& minimum_heap) {
+  const std::vector<const Model*> chosen = chosen_models(request, first);
+  Items fixed;
+  boost::split(fixed, boost::join(request.set, ","), [](char c) { return c == ','; });
+
+  Scenarios scenarios;
+  for (const Model* model : chosen) {
+    const Items set = items_for(*model, chosen, fixed);
+    const Items vary =
+        request.vary.empty() ? default_axes(*model, set) : items_for(*model, chosen, request.vary);
+    const auto relative = [&](const std::string& item) { return has_multiples(*model, item); };
+    // A trial with any minimum finds mistakes before the search, which is slow.
+    std::vector<Settings> grid = grid_at(*model, set, vary, Bytes{8 << 20});
+    if (model->family.platform == Platform::mmtk || std::ranges::any_of(set, relative) ||
+        std::ranges::any_of(vary, relative)) {
+      Items others = set;
+      std::erase_if(others, relative);
+      const Bytes minimum = minimum_heap({model, parse_settings(model->settings, others)});
+      scenarios.minimum_heaps[model->name] = minimum;
+      grid = grid_at(*model, set, vary, minimum);
+    }
+    for (Settings& pinned : grid) scenarios.grid.push_back({model, std::move(pinned)});
+  }
+  if (scenarios.grid.size() * request.traces.size() > max_grid_points)
+    throw UsageError("the grid has more than {} points", max_grid_points);
+  return scenarios;
+}
+
+}  // namespace gcsim
