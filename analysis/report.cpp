@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <ranges>
 
 #include "analysis/format.hpp"
 #include "heap/models.hpp"
@@ -157,8 +156,9 @@ std::string flat_profile(const Result& result) {
 std::string describe_settings(const Result& result) {
   const Model* model = &nearest_model(result.model);
   if (result.model != model->name && !result.model.starts_with(model->family.name)) return "";
+  const std::size_t headline = std::min<std::size_t>(model->settings.size(), 2);
   Settings shown = result.settings;
-  for (const SettingSpec& spec : model->settings | std::views::drop(2)) {
+  for (const SettingSpec& spec : model->settings.last(model->settings.size() - headline)) {
     const auto found = shown.find(spec.name);
     if (found != shown.end() && found->second == spec.fallback) shown.erase(found);
   }

@@ -147,10 +147,10 @@ class Tracer {
   void finish(Keep& keep) {
     close<Young>(keep);
     std::vector<Ref>& finalisable = graph_.finalisable();
-    const auto revived =
-        std::ranges::partition(finalisable, [&](Ref object) { return !is_dead<Young>(object); });
-    for (const Ref object : revived) reach<Young>(object, keep);
-    finalisable.erase(revived.begin(), revived.end());
+    const auto revived = std::partition(finalisable.begin(), finalisable.end(),
+                                        [&](Ref object) { return !is_dead<Young>(object); });
+    std::for_each(revived, finalisable.end(), [&](Ref object) { reach<Young>(object, keep); });
+    finalisable.erase(revived, finalisable.end());
     close<Young>(keep);
   }
 

@@ -9,7 +9,7 @@ import re
 import unittest
 from pathlib import Path
 
-from support import gcsim, mark_sweep
+from support import gcsim
 from support.reading import MODIFY, PAGE_TABLE, SAVED, ReadCase
 
 SAMPLES = os.environ.get("GCSIM_SAMPLES")
@@ -93,6 +93,9 @@ class Samples(ReadCase):
                 if "collection" in expected:
                     self.assertEqual(live, expected["collection"])
                     continue
-                exported = gcsim.run("export", self.trace).checked().stdout.decode()
                 for size, outcome in heaps[Path(name).stem].items():
-                    self.assertEqual(mark_sweep.replay(exported, size), outcome)
+                    result = gcsim.document("replay", self.trace, "--model", "marksweep",
+                                            "--set", f"heap={size}B")
+                    self.assertEqual(outcome, None if result.get("out_of_memory") else (
+                        result["counts"]["major_collections"],
+                        result["memory"]["heap_in_use_bytes"]))

@@ -1,0 +1,60 @@
+"""HotSpot's and MMTk's collectors from the command line, on a synthetic trace."""
+
+from support import case, gcsim
+
+MMTK = ["gencopy", "genms", "genimmix", "semispace", "marksweep"]
+
+
+class Plans(case.Case):
+    def setUp(self):
+        super().setUp()
+        gcsim.synth("table", self.trace, "--allocate", "32MiB", "--live", "2MiB")
+
+    def replay(self, model, settings):
+        return gcsim.document("replay", self.trace, "--model", model, "--set", settings)
+
+    def test_out_of_memory_is_a_result(self):
+        for model in [*MMTK, "hotspot-serial"]:
+            with self.subTest(model):
+                self.assertNotIn("out_of_memory", self.replay(model, "heap=16MiB"))
+                starved = self.replay(model, "heap=2MiB")
+                self.assertTrue(starved["out_of_memory"])
+                self.assertLess(starved["counts"]["allocated_bytes"], 32 << 20)
+
+    def test_sweeps_go_by_multiples_of_each_minimum_heap(self):
+        page = self.scratch / "sweep.html"
+        sweep = gcsim.document("sweep", self.trace, "--model", ",".join(MMTK), "--html", page,
+                               "--vary", "heap=0.9x,1.5x..6x", "--set", "barrier=card")
+        minimum = sweep["minimum_heap_bytes"]
+        self.assertGreater(minimum["semispace"], 1.5 * minimum["marksweep"])
+        for point, factor in zip(sweep["points"], [0.9, 1.5, 3, 6] * len(MMTK), strict=True):
+            self.assertAlmostEqual(point["settings"]["heap"] / minimum[point["model"]], factor, 2)
+            self.assertEqual("out_of_memory" in point, factor < 1)
+        self.assertNotIn("out_of_memory", sweep["best"])
+        self.assertRegex("\n".join(sweep["warnings"]), "invariants only")
+        self.assertIn("Time against heap size", page.read_text())
+
+    def test_the_advice_for_serial_is_a_line_of_flags(self):
+        sweep = gcsim.document("sweep", self.trace, "--model", "hotspot-serial",
+                               "--set", "Xmx=32m,SurvivorRatio=4", "--vary", "Xmn=2m,8m")
+        self.assertRegex(sweep["advice"]["flags"],
+                         "^-XX:.UseSerialGC -Xmn[28]M -Xmx32M -Xms32M -XX:SurvivorRatio=4$")
+
+    def test_the_statistics_block_reads_back(self):
+        block = gcsim.run("replay", self.trace, "--model", "genimmix", "--set", "heap=8MiB",
+                          "--format", "mmtk").checked().stdout
+        result = self.replay("genimmix", "heap=8MiB")
+        names, values = (line.split("\t") for line in block.decode().splitlines()[1:3])
+        self.assertEqual(int(values[names.index("LLC-misses.gc")]),
+                         result["cache"]["gc_llc_misses"])
+        (self.scratch / "block.txt").write_bytes(block)
+        self.assertAlmostEqual(gcsim.document("read", self.scratch / "block.txt")["time"]["gc_share"],
+                               result["time"]["gc_share"], 2)
+
+    def test_mistakes_get_a_suggestion(self):
+        self.assert_error(2, "did you mean 'genimmix'", "replay", self.trace, "--model", "genimix")
+        serial = ["replay", self.trace, "--model", "hotspot-serial", "--set"]
+        self.assert_error(2, "did you mean 'Xmn'", *serial, "xmn=8m")
+        self.assert_error(2, "did you mean 'SurvivorRatio'", *serial, "SurviorRatio=8")
+        self.assert_error(2, "one of slot, object, card", "replay", self.trace, "--model", "genms",
+                          "--set", "barrier=page")
