@@ -7,3 +7,11 @@ target_link_libraries(gcsim PRIVATE gcsim_analysis CLI11::CLI11)
 target_compile_definitions(gcsim PRIVATE GCSIM_VERSION="${PROJECT_VERSION}")
 set_target_properties(gcsim PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 install(TARGETS gcsim DESTINATION bin)
+
+add_custom_command(OUTPUT gcsim.1 gcsim.bash DEPENDS gcsim
+  COMMAND gcsim --man-page >gcsim.1
+  COMMAND gcsim --bash-completion >gcsim.bash)
+add_custom_target(gcsim_manual ALL DEPENDS gcsim.1 gcsim.bash)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/gcsim.1 DESTINATION share/man/man1)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/gcsim.bash
+  DESTINATION share/bash-completion/completions RENAME gcsim)

@@ -2,6 +2,8 @@
 
 #include "cli/command.hpp"
 #include "cli/console.hpp"
+#include "cli/manual.hpp"
+#include "heap/suggestion.hpp"
 #include "traces/error.hpp"
 
 namespace gcsim::cli {
@@ -30,11 +32,21 @@ std::vector<std::string>* command_option(const Command::Description& description
   return nullptr;
 }
 
+[[noreturn]] void refuse_unknown(const std::string& typed, std::span<const Command::Description> commands) {
+  std::vector<std::string_view> names;
+  for (const Command::Description& command : commands) names.push_back(command.name);
+  throw UsageError("unknown subcommand '{}'{} (see --help)", typed, suggestion(typed, names));
+}
+
 int run(std::vector<std::string> arguments) {
-  CLI::App app("Records a program once, and predicts what its garbage collector would cost.",
-               "gcsim");
+  CLI::App app(purpose, "gcsim");
   app.set_version_flag("--version", "gcsim " GCSIM_VERSION);
   app.require_subcommand(0, 1);
+  bool wants_man_page = false;
+  bool wants_completion = false;
+  app.add_flag("--man-page", wants_man_page, "Print the man page");
+  app.add_flag("--bash-completion", wants_completion, "Print the completion script");
+  std::vector<Command::Description> descriptions;
   std::unique_ptr<Command> chosen;
   std::vector<std::unique_ptr<Command>> others;
   for (const auto make :
@@ -42,7 +54,7 @@ int run(std::vector<std::string> arguments) {
         check_command, compare_command, read_command, calibrate_command, info_command,
         import_command, export_command, synth_command, models_command, demangle_command}) {
     std::unique_ptr<Command> command = make();
-    const Command::Description description = command->describe();
+    const Command::Description& description = descriptions.emplace_back(command->describe());
     CLI::App& sub = *app.add_subcommand(description.name, description.help);
     sub.footer("Example:\n  " + description.example);
     const bool is_chosen = !arguments.empty() && arguments.front() == description.name;
@@ -61,6 +73,9 @@ int run(std::vector<std::string> arguments) {
     }
     (is_chosen ? chosen : others.emplace_back()) = std::move(command);
   }
+  if (chosen == nullptr && !arguments.empty() && !arguments.front().starts_with('-'))
+    refuse_unknown(arguments.front(), descriptions);
+
   try {
     std::ranges::reverse(arguments);  // as the parser wants them
     app.parse(arguments);
@@ -69,6 +84,10 @@ int run(std::vector<std::string> arguments) {
     const std::string cause = fmt::format("{} (see --help)", error.what());
     if (chosen == nullptr) throw UsageError("{}", cause);
     return chosen->misused(cause);
+  }
+  if (wants_man_page || wants_completion) {
+    print(wants_man_page ? man_page(descriptions) : bash_completion(descriptions));
+    return done;
   }
   if (chosen == nullptr) throw UsageError("a subcommand is required (see --help)");
   return chosen->run();

@@ -7,7 +7,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "traces/units.hpp"
+// An installed header, so it finds the others beside it.
+#include "units.hpp"
 
 namespace gcsim {
 

@@ -4,7 +4,8 @@
 #include <cstdint>
 #include <string>
 
-#include "traces/epoch.hpp"
+// An installed header, so it finds the others beside it.
+#include "epoch.hpp"
 
 namespace gcsim {
 

@@ -8,7 +8,8 @@
 #include <string_view>
 #include <vector>
 
-#include "traces/units.hpp"
+// An installed header, so it finds the others beside it.
+#include "units.hpp"
 
 namespace gcsim {
 

@@ -14,6 +14,8 @@ void naming_file(const std::filesystem::path& path, Action action) {
     throw;
   } catch (const OutputError&) {
     throw;
+  } catch (const std::bad_alloc&) {
+    throw Error("{}: it needs more memory than there is", path.string());
   } catch (const Error& error) {
     throw Error("{}: {}", path.string(), error.what());
   }

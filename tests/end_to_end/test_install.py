@@ -22,3 +22,35 @@ class Install(case.Case):
         run = process.run([self.gcsim, "record", "-o", self.trace, "--", "cat", "/proc/self/maps"])
         self.assertIn(str(self.prefix.resolve()), run.stdout.decode())
         self.assertNotIn(str(paths.BUILD), run.stdout.decode())
+
+    def test_another_project_finds_the_library(self):
+        build = self.scratch / "client"
+        process.run(["cmake", "-S", paths.ROOT / "docs/examples/client", "-B", build, "-G", "Ninja",
+                     f"-DCMAKE_PREFIX_PATH={self.prefix}"]).checked()
+        process.run(["cmake", "--build", build]).checked()
+        gcsim.synth("table", self.trace, "--allocate", "8MiB")
+        run = process.run([build / "client", self.trace, self.scratch / "copy.bin"]).checked()
+        expected = gcsim.replay(self.trace, "s=64k")["counts"]["minor_collections"]
+        self.assertRegex(run.stdout.decode(), rf"^{expected} minor collections\nbest s: \d+\n$")
+
+    def completions(self, *words):
+        script = ('source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _gcsim;'
+                  'echo "${COMPREPLY[@]}"')
+        source = self.prefix / "share/bash-completion/completions/gcsim"
+        run = process.run(["bash", "-c", script, source, "gcsim", *words]).checked()
+        return run.stdout.decode().split()
+
+    def test_completion(self):
+        self.assertEqual(self.completions("rep"), ["replay"])
+        self.assertEqual(self.completions("sweep", "--max-m"), ["--max-memory"])
+        self.assertEqual(self.completions("replay", "--model", "hot"), ["hotspot-serial"])
+        self.assertEqual(self.completions("record", "--", "java", "--"), [])
+
+    def test_every_subcommand_has_an_example_and_is_in_the_man_page(self):
+        page = (self.prefix / "share/man/man1/gcsim.1").read_text()
+        names = [word for word in self.completions("") if not word.startswith("-")]
+        self.assertIn("demangle", names)
+        for name in names:
+            self.assertIn(f".SS gcsim {name}\n", page)
+            self.assertRegex(gcsim.run(name, "--help").checked().stdout.decode(),
+                             f"Example:\n.*gcsim {name}")

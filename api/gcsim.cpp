@@ -1,0 +1,63 @@
+#include "gcsim/gcsim.hpp"
+
+#include "analysis/measurement_files.hpp"
+#include "analysis/parallel.hpp"
+#include "analysis/sweep/shortlist.hpp"
+#include "analysis/sweep/sweep.hpp"
+#include "traces/writer.hpp"
+
+namespace gcsim {
+namespace {
+
+Prediction prediction_of(const Result& result) {
+  Prediction prediction{result.model, result.settings, {}, result.out_of_memory, result.warnings};
+  for (const FigureSpec& spec : figure_specs()) {
+    if (const Figure figure = spec.of(result)) prediction.figures[spec.path()] = *figure;
+  }
+  return prediction;
+}
+
+}  // namespace
+
+TraceHeader read_trace(const std::filesystem::path& path, TraceSink& sink) {
+  const TraceFile trace(path);
+  trace.read(sink);
+  return trace.header();
+}
+
+void write_trace(const std::filesystem::path& path, const TraceHeader& header,
+                 const std::function<void(TraceSink&)>& produce) {
+  TraceWriter writer(path, header);
+  produce(writer);
+  writer.finish();
+}
+
+Prediction replay_trace(const std::filesystem::path& trace, const Options& options) {
+  const TraceFile file(trace);
+  const Model& model = options.model.empty() ? default_model(file.header()) : find_model(options.model);
+  const Scenario scenario{&model, parse_settings(model.settings, {&options.set, 1})};
+  Predictor predictor(file, {choose_profile(options.profile), options.cache_model});
+  if (!options.baseline.empty()) predictor.scale_to(load_baseline(options.baseline, file.header()));
+  return prediction_of(predictor.predict(scenario));
+}
+
+SweptGrid sweep_trace(const std::filesystem::path& trace, const std::vector<std::string>& vary,
+                      const Options& options, std::optional<Bytes> max_memory) {
+  SweepRequest request;
+  request.traces = {trace};
+  request.set = {options.set};
+  request.vary = vary;
+  request.options = {choose_profile(options.profile), options.cache_model};
+  if (!options.model.empty()) request.models = {options.model};
+  if (!options.baseline.empty())
+    request.baselines = {load_baseline(options.baseline, TraceFile(trace).header())};
+  if (max_memory) request.limits.memory_bytes = max_memory->real();
+
+  Sweep sweep(request, {all_cores()});
+  const SweepResults results = sweep.conclude(sweep.evaluate());
+  SweptGrid grid{{}, frontier(results.wholes), results.best};
+  for (const Result& point : results.wholes) grid.points.push_back(prediction_of(point));
+  return grid;
+}
+
+}  // namespace gcsim

@@ -1,0 +1,10 @@
+# Without libFuzzer they are declared all the same, so that clang-tidy checks them.
+foreach(name IN ITEMS trace import measurement settings)
+  if(GCSIM_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+    add_executable(fuzz_${name} ${name}.cpp)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz_${name} OBJECT EXCLUDE_FROM_ALL ${name}.cpp)
+  endif()
+  target_link_libraries(fuzz_${name} PRIVATE gcsim_analysis)
+endforeach()
