@@ -39,7 +39,9 @@ std::vector<std::uint64_t> parse_item(const SettingSpec& spec, const std::string
     const std::size_t steps = parse_steps(boost::trim_copy(item.substr(colon + 1)));
     const double ratio = static_cast<double>(last) / static_cast<double>(first);
     // Sizes in between are whole pages, which are exact for the runtime and shorter to type.
-    const double grain = spec.unit == Unit::words && first >= 4096 ? 1024 : spec.unit == Unit::bytes && first >= 1 << 20 ? 1 << 16 : 1;
+    const double grain = spec.unit == Unit::words && first >= 4096      ? 1024
+                         : spec.unit == Unit::bytes && first >= 1 << 20 ? 1 << 16
+                                                                        : 1;
     values.push_back(first);
     for (std::size_t i = 1; i + 1 < steps; ++i) {
       const double exact = static_cast<double>(first) *

@@ -18,9 +18,9 @@ std::string mmtk_block(const Result& result) {
   column("time.gc", 1e3 * *result.time.gc_seconds, 2);
   column("LLC-misses.mu", result.cache.mutator.last_level, 0);
   column("LLC-misses.gc", result.cache.gc.last_level, 0);
-  return fmt::format(
-      "{:=^80}\n{}\n{}\nTotal time: {:.2f} ms\n{:-^80}\n", " MMTk Statistics Totals ", names, values,
-      1e3 * *result.time.total_seconds, " End MMTk Statistics ");
+  return fmt::format("{:=^80}\n{}\n{}\nTotal time: {:.2f} ms\n{:-^80}\n",
+                     " MMTk Statistics Totals ", names, values, 1e3 * *result.time.total_seconds,
+                     " End MMTk Statistics ");
 }
 
 }  // namespace gcsim

@@ -170,8 +170,8 @@ std::string report(const Result& result) {
                           : result.runs > 1
                               ? fmt::format("Measured, median of {} runs,", result.runs)
                               : "Measured";
-  return fmt::format("{} for {} at {}{}\n\n{}{}{}{}{}", how, result.model, describe_settings(result),
-  result.out_of_memory ? ": out of memory" : "",
+  return fmt::format("{} for {} at {}{}\n\n{}{}{}{}{}", how, result.model,
+                     describe_settings(result), result.out_of_memory ? ": out of memory" : "",
                      summary(result), phases(result), domains(result), misses(result),
                      flat_profile(result));
 }

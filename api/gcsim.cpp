@@ -34,7 +34,8 @@ void write_trace(const std::filesystem::path& path, const TraceHeader& header,
 
 Prediction replay_trace(const std::filesystem::path& trace, const Options& options) {
   const TraceFile file(trace);
-  const Model& model = options.model.empty() ? default_model(file.header()) : find_model(options.model);
+  const Model& model =
+      options.model.empty() ? default_model(file.header()) : find_model(options.model);
   const Scenario scenario{&model, parse_settings(model.settings, {&options.set, 1})};
   Predictor predictor(file, {choose_profile(options.profile), options.cache_model});
   if (!options.baseline.empty()) predictor.scale_to(load_baseline(options.baseline, file.header()));

@@ -18,6 +18,7 @@ class Calibrate final : public Command {
         "Fit this machine's costs, in about a minute, and save them for later commands",
         "gcsim calibrate",
         {{"-o,--output", &output_, "Where to save (default: where other commands look)"},
+         {"--runtime", &runtime_, "ocaml or java (default: the first that has a compiler here)"},
          {"--from", &prior_, "The profile to start from (default: the shipped one)"},
          {"--runs", &options_.runs, "Runs of each program at each setting (default: 1)"},
          {"--callgrind", &options_.callgrind, "Also fit instruction counts, with valgrind. Slow"},
@@ -26,6 +27,7 @@ class Calibrate final : public Command {
 
   int run() override {
     if (options_.runs == 0) throw UsageError("--runs must be at least 1");
+    const std::optional<Compiler> compiler = chosen_compiler();
     if (output_.empty()) {
       output_ = user_profile_path();
       std::filesystem::create_directories(std::filesystem::absolute(output_).parent_path());
@@ -35,12 +37,13 @@ class Calibrate final : public Command {
     probe(profile);
     std::vector<FitQuality> fits;
     std::vector<std::string> warnings;
-    if (const auto ocamlopt = find_ocamlopt()) {
-      fits = fit_profile(profile, run_experiments(*ocamlopt, profile.geometry, options_,
+    if (compiler) {
+      fits = fit_profile(profile, run_experiments(*compiler, profile.geometry, options_,
                                                   ProgressBar("Calibrating").callback()));
     } else {
       warnings.emplace_back(
-          "there is no OCaml compiler (ocamlopt) on the PATH, so only the probes ran. The shipped "
+          "there is no OCaml compiler (ocamlopt) or Java compiler (javac) on the PATH, so only the "
+          "probes ran. The shipped "
           "costs were scaled to them");
     }
     keep_other_families(profile);
@@ -51,6 +54,17 @@ class Calibrate final : public Command {
   }
 
  private:
+  [[nodiscard]] std::optional<Compiler> chosen_compiler() const {
+    const std::optional<Compiler> ocaml = find_compiler(Platform::ocaml);
+    const std::optional<Compiler> java = find_compiler(Platform::hotspot);
+    if (runtime_.empty()) return ocaml ? ocaml : java;
+    if (runtime_ != "ocaml" && runtime_ != "java")
+      throw UsageError("--runtime {}: expected ocaml or java", runtime_);
+    if (!(runtime_ == "java" ? java : ocaml))
+      throw Error("there is no compiler for {} on the PATH", runtime_);
+    return runtime_ == "java" ? java : ocaml;
+  }
+
   // Each run fits one runtime, and must not undo what an earlier one fitted on this machine.
   void keep_other_families(Profile& profile) const {
     if (!std::filesystem::is_regular_file(output_)) return;
@@ -111,6 +125,7 @@ class Calibrate final : public Command {
   }
 
   std::string output_;
+  std::string runtime_;
   std::string prior_;
   ExperimentOptions options_;
   bool json_ = false;

@@ -32,7 +32,8 @@ std::vector<std::string>* command_option(const Command::Description& description
   return nullptr;
 }
 
-[[noreturn]] void refuse_unknown(const std::string& typed, std::span<const Command::Description> commands) {
+[[noreturn]] void refuse_unknown(const std::string& typed,
+                                 std::span<const Command::Description> commands) {
   std::vector<std::string_view> names;
   for (const Command::Description& command : commands) names.push_back(command.name);
   throw UsageError("unknown subcommand '{}'{} (see --help)", typed, suggestion(typed, names));

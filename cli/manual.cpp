@@ -19,8 +19,10 @@ std::string man_section(const Command::Description& command) {
                                  troff(command.help), troff(command.example));
   for (const Option& option : command.options) {
     if (option.help.empty()) continue;
-    const bool takes_value = option.names.starts_with('-') && !std::holds_alternative<bool*>(option.value);
-    text += fmt::format(".TP\n\\fB{}\\fR{}\n{}\n", troff(boost::replace_all_copy(option.names, ",", ", ")),
+    const bool takes_value =
+        option.names.starts_with('-') && !std::holds_alternative<bool*>(option.value);
+    text += fmt::format(".TP\n\\fB{}\\fR{}\n{}\n",
+                        troff(boost::replace_all_copy(option.names, ",", ", ")),
                         takes_value ? " \\fIvalue\\fR" : "", troff(option.help));
   }
   return text;
@@ -53,7 +55,8 @@ std::string bash_completion(std::span<const Command::Description> commands) {
   for (const Command::Description& command : commands) {
     std::string flags = "--help";
     for (const Option& option : command.options) {
-      if (option.names.starts_with('-')) flags += ' ' + boost::replace_all_copy(option.names, ",", " ");
+      if (option.names.starts_with('-'))
+        flags += ' ' + boost::replace_all_copy(option.names, ",", " ");
     }
     names += command.name + ' ';
     cases += fmt::format("      {}) words='{}' ;;\n", command.name, flags);

@@ -43,7 +43,8 @@ class Models final : public Command {
                             {"min", spec.min},
                             {"max", spec.max},
                             {"help", spec.help}});
-        for (const std::string_view choice : spec.choices) settings.back()["choices"].push_back(choice);
+        for (const std::string_view choice : spec.choices)
+          settings.back()["choices"].push_back(choice);
       }
       all.push_back({{"name", model.name},
                      {"help", model.help},

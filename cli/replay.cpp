@@ -20,8 +20,9 @@ class Replay final : public Command {
                  {"--set", &settings_, "Settings, which win over the program's own"},
                  {"--slices", &slices_, "Also show the cost in N equal slices of allocation"},
                  {"--timeline", &timeline_, "Also write every collection, for Perfetto to open"},
-                 {"--format", &format_, "text (the default), json, or mmtk: Jikes RVM's statistics block"},
-{"--json", &json_, "Print JSON"}}))};
+                 {"--format", &format_,
+                  "text (the default), json, or mmtk: Jikes RVM's statistics block"},
+                 {"--json", &json_, "Print JSON"}}))};
   }
 
   int run() override {
@@ -38,7 +39,9 @@ class Replay final : public Command {
       return replay_page(result, sketch_,
                          take_census(trace, ProgressBar("Finding lifetimes").callback()));
     });
-    print(json_ || format_ == "json" ? pretty(to_json(result)) : format_ == "mmtk" ? mmtk_block(result) : report(result));
+    print(json_ || format_ == "json" ? pretty(to_json(result))
+          : format_ == "mmtk"        ? mmtk_block(result)
+                                     : report(result));
     warn(result.warnings);
     return done;
   }

@@ -15,10 +15,16 @@ namespace gcsim {
 namespace {
 
 std::vector<Model> ocaml_models() {
-  static const std::vector<std::string> grid{"s=32k..8M:17", "o=40,50,60,80,100,120,160,200,250,300"};
+  static const std::vector<std::string> grid{"s=32k..8M:17",
+                                             "o=40,50,60,80,100,120,160,200,250,300"};
   static const std::vector<ValidatedRange> validated{{"s", 32 << 10, 8 << 20}, {"o", 40, 300}};
-  static const Family ocaml4{"ocaml-4", Platform::ocaml, "ocaml-4", grid, validated, activity_names};
-  static const Family ocaml5{"ocaml-5", Platform::ocaml, "ocaml-5", grid, validated,
+  static const Family ocaml4{"ocaml-4", Platform::ocaml, "ocaml-4",
+                             grid,      validated,       activity_names};
+  static const Family ocaml5{"ocaml-5",
+                             Platform::ocaml,
+                             "ocaml-5",
+                             grid,
+                             validated,
                              {"mutator", "caml_modify", "caml_do_local_roots", "oldify_one",
                               "caml_shared_try_alloc", "do_some_marking", "caml_page_table_lookup",
                               "ephe_sweep", "pool_sweep", "caml_compact_heap", "page_faults"},
@@ -32,23 +38,25 @@ std::vector<Model> ocaml_models() {
       32, 33, 37, 42, 47, 53, 59, 65, 73, 81, 89, 99, 108, 118, 128};
 
   return {
-      {"ocaml-4.13", ocaml4, ocaml4_setting_specs(), "a copying minor heap over an incremental mark-and-sweep major heap",
-       true, Ocaml4Rules{MarkLoop::depth_first}},
+      {"ocaml-4.13", ocaml4, ocaml4_setting_specs(),
+       "a copying minor heap over an incremental mark-and-sweep major heap", true,
+       Ocaml4Rules{MarkLoop::depth_first}},
       {"ocaml-4.14", ocaml4, ocaml4_setting_specs(), "the same, with a prefetching mark loop", true,
        Ocaml4Rules{MarkLoop::prefetching}},
-      {"ocaml-5.1", ocaml5, ocaml5_setting_specs(), "as 5.2, with other size classes and no compaction (not validated)",
-       false,
+      {"ocaml-5.1", ocaml5, ocaml5_setting_specs(),
+       "as 5.2, with other size classes and no compaction (not validated)", false,
        Ocaml5Rules{.pacing = pacing_of_5_1,
                    .slot_sizes = slots_of_5_1,
                    .compacts = false,
                    .charges_channels = true}},
-      {"ocaml-5.2", ocaml5, ocaml5_setting_specs(), "as 5.3, but promotion too brings a slice forward (not validated)",
-       false,
+      {"ocaml-5.2", ocaml5, ocaml5_setting_specs(),
+       "as 5.3, but promotion too brings a slice forward (not validated)", false,
        Ocaml5Rules{.pacing = pacing_of_5_1,
                    .slot_sizes = slots_of_5_2,
                    .compacts = true,
                    .charges_channels = false}},
-      {"ocaml-5.3", ocaml5, ocaml5_setting_specs(), "a copying minor heap over lazily swept pools, with one domain", true,
+      {"ocaml-5.3", ocaml5, ocaml5_setting_specs(),
+       "a copying minor heap over lazily swept pools, with one domain", true,
        Ocaml5Rules{.pacing = pacing_of_5_3,
                    .slot_sizes = slots_of_5_2,
                    .compacts = true,
@@ -57,14 +65,22 @@ std::vector<Model> ocaml_models() {
 }
 
 Model model_of_plan(std::string_view name, SettingSpecs settings, std::string_view help) {
-  static const Family hotspot{"hotspot", Platform::hotspot, "hotspot",
+  static const Family hotspot{
+      "hotspot",
+      Platform::hotspot,
+      "hotspot",
       {"Xmn=4M..256M:13", "SurvivorRatio=2,8", "MaxTenuringThreshold=1,15"},
       {{"Xmn", 8 << 20, 128 << 20}, {"SurvivorRatio", 8, 8}, {"MaxTenuringThreshold", 15, 15}},
-      {"mutator", "card_mark", "process_roots", "copy_to_survivor_space", "allocate", "mark_sweep_phase1",
-       "page_table", "process_references", "prepare_for_compaction", "adjust_and_compact", "page_faults"}};
-  static const Family mmtk{"mmtk", Platform::mmtk, "hotspot", {"heap=1.5x..6x:7"}, {},
-      {"mutator", "write_barrier", "roots", "copy", "allocate", "mark", "page_table", "weak_references",
-       "sweep", "compact", "page_faults"}};
+      {"mutator", "card_mark", "process_roots", "copy_to_survivor_space", "allocate",
+       "mark_sweep_phase1", "page_table", "process_references", "prepare_for_compaction",
+       "adjust_and_compact", "page_faults"}};
+  static const Family mmtk{"mmtk",
+                           Platform::mmtk,
+                           "hotspot",
+                           {"heap=1.5x..6x:7"},
+                           {},
+                           {"mutator", "write_barrier", "roots", "copy", "allocate", "mark",
+                            "page_table", "weak_references", "sweep", "compact", "page_faults"}};
   const PlanRules rules{name};
   if (name.starts_with(hotspot.name))
     return {name, hotspot, settings, std::string(help), true, rules, "hotspot-17"};
@@ -76,7 +92,11 @@ Model model_of_plan(std::string_view name, SettingSpecs settings, std::string_vi
 std::span<const Model> models() {
   static const std::vector<Model> all = [] {
     std::vector<Model> list = ocaml_models();
-    std::apply([&](const auto&... plans) { (list.push_back(model_of_plan(plans.name, plans.settings(), plans.help)), ...); }, plan_list);
+    std::apply(
+        [&](const auto&... plans) {
+          (list.push_back(model_of_plan(plans.name, plans.settings(), plans.help)), ...);
+        },
+        plan_list);
     return list;
   }();
   return all;
@@ -88,7 +108,8 @@ const Model& find_model(std::string_view name) {
     if (model.name == name) return model;
     known.push_back(model.name);
   }
-  throw UsageError("unknown model '{}'{}: there are {}", name, suggestion(name, known), fmt::join(known, ", "));
+  throw UsageError("unknown model '{}'{}: there are {}", name, suggestion(name, known),
+                   fmt::join(known, ", "));
 }
 
 const Model& nearest_model(std::string_view runtime) {
@@ -102,7 +123,8 @@ const Model& nearest_model(std::string_view runtime) {
 
 const Model* model_of_measured(std::string_view name) {
   const Model& nearest = nearest_model(name);
-  const bool later = nearest.family.platform == Platform::ocaml && name.starts_with(nearest.family.name);
+  const bool later =
+      nearest.family.platform == Platform::ocaml && name.starts_with(nearest.family.name);
   return later || name == nearest.name ? &nearest : nullptr;
 }
 

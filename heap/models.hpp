@@ -45,7 +45,7 @@ struct ValidatedRange {
 struct Family {
   std::string_view name;
   Platform platform;
-  std::string_view costs;  // the family whose prices it takes in a machine profile
+  std::string_view costs;                 // the family whose prices it takes in a machine profile
   std::vector<std::string> default_grid;  // as --vary takes it
   std::vector<ValidatedRange> validated;
   std::array<std::string_view, activities> profiler_names;

@@ -33,7 +33,8 @@ enum class MajorCause : std::uint8_t {
   promotion_failure,    // and one did not
 };
 inline constexpr std::array<std::string_view, 7> major_cause_names{
-    "pacer", "compaction_check", "program", "heap_full", "heap_growth", "promotion_guarantee", "promotion_failure"};
+    "pacer",       "compaction_check",    "program",          "heap_full",
+    "heap_growth", "promotion_guarantee", "promotion_failure"};
 
 // What custom blocks add to the major collector's debt.
 struct Pressure {
@@ -74,7 +75,7 @@ struct Statistics {
   Words in_long_epochs;  // allocated in epochs that are not short beside the nursery
   Bytes peak_resident;   // touched pages of both heaps, and off-heap memory
   Bytes peak_off_heap;
-  Bytes in_use;  // at the end, garbage included; of a plan only
+  Bytes in_use;                // at the end, garbage included; of a plan only
   bool out_of_memory = false;  // the rest is then of the run up to that point
   Texture texture;
 

@@ -16,9 +16,11 @@ void check_settings(const Model& model, const Settings& settings, std::vector<st
                               format_setting_value(spec, max)));
   }
   if (model.family.platform == Platform::mmtk) {
-    out.push_back(fmt::format("{} is checked by invariants only, and takes the prices of HotSpot's work", model.name));
+    out.push_back(fmt::format(
+        "{} is checked by invariants only, and takes the prices of HotSpot's work", model.name));
   } else if (!model.validated) {
-    out.push_back(fmt::format("{} follows that runtime's source, and is not validated", model.name));
+    out.push_back(
+        fmt::format("{} follows that runtime's source, and is not validated", model.name));
   }
   if (settings.contains("a") && settings.at("a") != 2)
     out.emplace_back("times are validated for best fit (a=2) only");

@@ -17,7 +17,8 @@ std::unique_ptr<Collector> make_collector(const Ocaml4Rules& rules, AnyMeter met
 std::unique_ptr<Collector> make_collector(const Ocaml5Rules& rules, AnyMeter meter,
                                           LiveSettings& live, Mapping mapping);
 
-std::unique_ptr<Collector> make_collector(const PlanRules& rules, AnyMeter meter, LiveSettings& live, Mapping mapping);
+std::unique_ptr<Collector> make_collector(const PlanRules& rules, AnyMeter meter,
+                                          LiveSettings& live, Mapping mapping);
 
 inline std::unique_ptr<Collector> make_collector(const Model& model, AnyMeter meter,
                                                  LiveSettings& live,

@@ -102,8 +102,10 @@ Result Predictor::price(const Scenario& scenario, const Replayed& replayed) cons
   const Statistics& statistics = outcome.statistics;
   result.out_of_memory = statistics.out_of_memory;
   const TraceSummary& whole = trace_.summary();
-  const double reached = result.out_of_memory ? to_bytes(statistics.allocated).real() /
-      std::max((whole.young_bytes + whole.direct_bytes).real(), 1.0) : 1;
+  const double reached = result.out_of_memory
+                             ? to_bytes(statistics.allocated).real() /
+                                   std::max((whole.young_bytes + whole.direct_bytes).real(), 1.0)
+                             : 1;
   add_costs(*scenario.model, outcome.accounts, scale_.mutator_seconds * reached, result);
   if (!result.out_of_memory) add_phases(*scenario.model, outcome.phases, result);
   result.memory.peak_resident_bytes = statistics.peak_resident.real() + scale_.other_bytes;

@@ -23,7 +23,7 @@ constexpr double untimed_penalty = 3;
 double recorder_slowness(const TraceEnding& ending, const Profile& profile, const Costs& costs) {
   // Too short a time says nothing, so both sides get a little that agrees.
   constexpr double prior_seconds = 0.01;
-  if (!ending.recorder.contains("seconds")) return 1;
+  if (!ending.recorder.contains("seconds") || costs.recorder.empty()) return 1;
   const double priced = profile.seconds(Cycles{total(costs.recorder, ending.recorder)});
   return (ending.recorder.at("seconds") + prior_seconds) / (priced + prior_seconds);
 }

@@ -8,8 +8,9 @@
 #include <sstream>
 
 #include "analysis/format.hpp"
-#include "analysis/kernels_source.hpp"
+#include "analysis/java_kernels.hpp"
 #include "analysis/measure.hpp"
+#include "analysis/ocaml_kernels.hpp"
 #include "analysis/parallel.hpp"
 #include "sim/predictor.hpp"
 #include "traces/error.hpp"
@@ -21,9 +22,20 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// From young collections alone to frequent full ones.
+std::vector<Settings> serial_trials() {
+  std::vector<Settings> grid;
+  for (const auto& [young, initial, most] : std::initializer_list<std::array<std::uint64_t, 3>>{
+           {4, 512, 512}, {10, 16, 96}, {24, 32, 112}, {48, 64, 256}, {96, 512, 512}}) {
+    grid.push_back({{"Xmn", young << 20}, {"Xms", initial << 20}, {"Xmx", most << 20}});
+  }
+  return grid;
+}
+
 // From a minor heap that fits the second-level cache to one that fits none. The rest are pinned
 // so that the user's OCAMLRUNPARAM does not decide what is calibrated.
 std::vector<Settings> trial_settings(const Model& model) {
+  if (model.family.platform == Platform::hotspot) return serial_trials();
   std::vector<Settings> grid{{{"s", 32 << 10}, {"o", 60}},
                              {{"s", 64 << 10}, {"o", 250}},
                              {{"s", 256 << 10}, {"o", 100}},
@@ -111,29 +123,62 @@ void record_and_measure(const record::Target& target, const fs::path& trace, std
     experiment.trials.push_back({grid[i], measurements.points[i]});
 }
 
+// Returns the command that lists the kernels, or runs the one whose name is added.
+std::vector<std::string> build_kernels(const Compiler& compiler,
+                                       const TemporaryDirectory& directory) {
+  if (compiler.platform == Platform::hotspot) {
+    write_file(directory / "Kernels.java", java_kernels);
+    output_of({compiler.path, directory / "Kernels.java"});
+    return {compiler.path.parent_path() / "java", "-cp", directory / "", "Kernels"};
+  }
+  const std::string program = directory / "kernels";
+  write_file(program + ".ml", ocaml_kernels);
+  output_of({compiler.path, "-ccopt", "-Wl,-E", "-o", program, program + ".ml"});
+  return {program};
+}
+
+// Without the settings in the environment, which may make a runtime print.
+std::vector<Experiment> list_kernels(std::vector<std::string> command) {
+  command.insert(command.begin(),
+                 {"env", "-u", "OCAMLRUNPARAM", "-u", "CAMLRUNPARAM", "-u", "JAVA_TOOL_OPTIONS",
+                  "-u", "JDK_JAVA_OPTIONS", "-u", "_JAVA_OPTIONS"});
+  std::vector<Experiment> experiments;
+  std::istringstream names(output_of(command));
+  for (std::string name; names >> name;) experiments.push_back({name});
+  return experiments;
+}
+
 }  // namespace
 
-std::optional<fs::path> find_ocamlopt() {
-  const auto native = record::find_program("ocamlopt.opt");
-  return native ? native : record::find_program("ocamlopt");
+std::optional<Compiler> find_compiler(Platform platform) {
+  for (const auto& [own, name] : {std::pair{Platform::ocaml, "ocamlopt.opt"},
+                                  {Platform::ocaml, "ocamlopt"},
+                                  {Platform::hotspot, "javac"}}) {
+    const std::optional<fs::path> path =
+        own == platform ? record::find_program(name) : std::nullopt;
+    if (path)
+      return Compiler{platform, platform == Platform::hotspot ? fs::canonical(*path) : *path};
+  }
+  return {};
 }
 
 // Everything that is timed runs alone, before the replays take all the cores.
-std::vector<Experiment> run_experiments(const fs::path& ocamlopt, const MemoryGeometry& geometry,
+std::vector<Experiment> run_experiments(const Compiler& compiler, const MemoryGeometry& geometry,
                                         const ExperimentOptions& options,
                                         const Progress& progress) {
   const TemporaryDirectory directory;
-  const std::string program = directory / "kernels";
-  write_file(program + ".ml", kernels_source);
-  output_of({ocamlopt, "-ccopt", "-Wl,-E", "-o", program, program + ".ml"});
-  std::vector<Experiment> experiments;
-  std::istringstream names(output_of({"env", "OCAMLRUNPARAM=", program}));
-  for (std::string name; names >> name;) experiments.push_back({name});
+  const std::vector<std::string> program = build_kernels(compiler, directory);
+  const auto target = [&](const std::string& kernel) {
+    record::Target running{program};
+    running.command.push_back(kernel);
+    return running;
+  };
+  std::vector<Experiment> experiments = list_kernels(program);
 
   double done = 0;
   for (Experiment& experiment : experiments) {
     if (progress) progress(0.85 * done++ / static_cast<double>(experiments.size()));
-    record_and_measure({{program, experiment.kernel}}, directory / experiment.kernel, options.runs,
+    record_and_measure(target(experiment.kernel), directory / experiment.kernel, options.runs,
                        experiment);
   }
   parallel_for(experiments.size(), all_cores(), [&](std::size_t i) {
@@ -143,9 +188,11 @@ std::vector<Experiment> run_experiments(const fs::path& ocamlopt, const MemoryGe
       trial.replayed = replay(trace, {experiments[i].model, trial.settings},
                               {CacheModel{geometry, PredictionOptions{}.cache_sampling}});
       // Counts repeat, and callgrind is slow, so one setting of each kernel will do.
-      if (!options.callgrind || &trial != &experiments[i].trials[i % 3]) continue;
+      if (!options.callgrind || compiler.platform != Platform::ocaml ||
+          &trial != &experiments[i].trials[i % 3])
+        continue;
       trial.counted =
-          count_instructions({{program, kernel}}, directory / (kernel + ".out"), trial.settings);
+          count_instructions(target(kernel), directory / (kernel + ".out"), trial.settings);
       trial.counted->replayed =
           replay(trace, {experiments[i].model, trial.settings}, {{}, Mapping::upwards}).accounts;
     }

@@ -32,16 +32,20 @@ struct Experiment {
   std::vector<Trial> trials{};
 };
 
-// The native compiler on the PATH.
-std::optional<std::filesystem::path> find_ocamlopt();
+struct Compiler {
+  Platform platform;
+  std::filesystem::path path;
+};
+
+// On the PATH.
+std::optional<Compiler> find_compiler(Platform platform);
 
 struct ExperimentOptions {
   std::uint64_t runs = 1;  // at each setting
   bool callgrind = false;
 };
 
-std::vector<Experiment> run_experiments(const std::filesystem::path& ocamlopt,
-                                        const MemoryGeometry& geometry,
+std::vector<Experiment> run_experiments(const Compiler& compiler, const MemoryGeometry& geometry,
                                         const ExperimentOptions& options, const Progress& progress);
 
 }  // namespace gcsim

@@ -136,16 +136,15 @@ void adopt_latencies(Profile& profile, const Latencies& latencies) {
     costs.calibrated = false;
     for (auto& activity : costs.cycles.stalls)
       std::ranges::transform(activity, ratios, activity.begin(), std::multiplies());
-    for (double* price :
-         {&costs.cycles.work[ordinal(Work::first_touch)],
-          &costs.cycles_without_cache.work[ordinal(Work::first_touch)], &costs.recorder["pages"]}) {
-      *price *= latencies.page_fault / before.page_fault;
-    }
+    const double paging = latencies.page_fault / before.page_fault;
+    costs.cycles.work[ordinal(Work::first_touch)] *= paging;
+    costs.cycles_without_cache.work[ordinal(Work::first_touch)] *= paging;
+    if (costs.recorder.contains("pages")) costs.recorder["pages"] *= paging;
   }
 }
 
 std::vector<FitQuality> fit_profile(Profile& profile, std::span<const Experiment> experiments) {
-  Costs& costs = profile.families.at(std::string(experiments.front().model->family.name));
+  Costs& costs = profile.families.at(std::string(experiments.front().model->family.costs));
   std::vector<FitQuality> fits;
   if (const auto equations = instruction_equations(experiments); !equations.empty()) {
     fits.push_back(solve("GC instructions", equations, coefficients(costs.instructions),
@@ -155,6 +154,9 @@ std::vector<FitQuality> fit_profile(Profile& profile, std::span<const Experiment
   fits.push_back(solve("Times", times, coefficients(costs.cycles), time_stiffness));
   fits.push_back(solve("Times without the cache model", times,
                        coefficients(costs.cycles_without_cache), time_stiffness));
+  costs.calibrated = true;
+  if (costs.recorder.empty()) return fits;
+
   fits.push_back(fit_recorder("The recorder's time", costs.recorder, experiments, profile.hertz,
                               [](const Experiment& it) {
                                 const double seconds = it.recording.ending.recorder.at("seconds");
@@ -165,7 +167,6 @@ std::vector<FitQuality> fit_profile(Profile& profile, std::span<const Experiment
                                 const double recorded = *it.recording.ending.mutator_seconds;
                                 return std::pair{recorded - own_seconds(it, profile), recorded};
                               }));
-  costs.calibrated = true;
   return fits;
 }
 

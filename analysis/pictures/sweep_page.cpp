@@ -115,9 +115,11 @@ Chart heap_chart(const SweepResults& results) {
       if (best == nullptr || point.time.total_seconds < best->time.total_seconds) best = &point;
     }
     if (fastest.size() < 2) continue;
-    Series line{std::string(model.name), Style::dotted_line, static_cast<Ink>(chart.series.size() % inks)};
+    Series line{std::string(model.name), Style::dotted_line,
+                static_cast<Ink>(chart.series.size() % inks)};
     for (const auto& [size, point] : fastest)
-      line.points.push_back({mebibytes(static_cast<double>(size)), *point->time.total_seconds, detail(*point)});
+      line.points.push_back(
+          {mebibytes(static_cast<double>(size)), *point->time.total_seconds, detail(*point)});
     chart.series.push_back(std::move(line));
   }
   return chart;
@@ -145,7 +147,8 @@ std::string sweep_page(const Answer& answer) {
       fmt::format("A sweep of {} settings", format_count(static_cast<double>(results.grid.size()))),
       fmt::format("{}", fmt::join(commands, "; ")), answer.warnings);
   page.add("Time against memory", frontier_chart(answer));
-  if (const Chart chart = heap_chart(results); !chart.series.empty()) page.add("Time against heap size", chart);
+  if (const Chart chart = heap_chart(results); !chart.series.empty())
+    page.add("Time against heap size", chart);
   if (answer.advice) page.add("What drives the cost", drivers_chart(*answer.advice));
   const double current = std::max(*results.current.whole().time.total_seconds, 1e-12);
   const std::string note =

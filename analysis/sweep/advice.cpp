@@ -37,7 +37,8 @@ std::string jvm_flags(const Scenario& scenario, Settings settings) {
     const auto value = settings.find(spec.name);
     if (value == settings.end()) continue;
     if (spec.unit == Unit::bytes) {
-      if (value->second > 0) flags += fmt::format(" -{}{}", spec.name, format_setting_value(spec, value->second));
+      if (value->second > 0)
+        flags += fmt::format(" -{}{}", spec.name, format_setting_value(spec, value->second));
     } else if (scenario.pinned.contains(spec.name) || value->second != spec.fallback) {
       flags += fmt::format(" -XX:{}={}", spec.name, value->second);
     }
@@ -99,7 +100,9 @@ std::vector<std::string> at_edge(const SweepResults& results) {
       below |= other.pinned.at(name) < value;
       above |= other.pinned.at(name) > value;
     }
-    if (below != above && name != "a" && find_setting(best.model->settings, name).unit != Unit::choice) names.push_back(name);
+    if (below != above && name != "a" &&
+        find_setting(best.model->settings, name).unit != Unit::choice)
+      names.push_back(name);
   }
   return names;
 }
@@ -129,7 +132,8 @@ Advice advise(const SweepResults& results) {
   Advice advice{};
   const Scenario& scenario = results.grid[*results.best];
   if (scenario.model->family.platform == Platform::ocaml) add_ocaml_lines(scenario, best, advice);
-  if (scenario.model->family.platform == Platform::hotspot) advice.flags = jvm_flags(scenario, best.settings);
+  if (scenario.model->family.platform == Platform::hotspot)
+    advice.flags = jvm_flags(scenario, best.settings);
   advice.gain = gain_between(current, best);
   advice.drivers = drivers_of(current, best);
   advice.forced_by_off_heap = share_caused_by(current, MinorCause::off_heap);

@@ -30,7 +30,7 @@ struct TraceAdvice {
 struct Advice {
   std::string environment;  // "OCAMLRUNPARAM=...", or empty if the source must change for all
   std::string source;       // "Gc.set ...", or empty if the environment is enough
-  std::string flags;  // for a JVM
+  std::string flags;        // for a JVM
   Gain gain;
   std::vector<Driver> drivers;  // the heaviest first
   double forced_by_off_heap;    // share of the current minor collections

@@ -77,7 +77,8 @@ std::string to_json_text(const Answer& answer) {
     out["advice"] = to_json(*answer.advice);
   }
   out["current"] = to_json(results.current.whole());
-  for (const auto& [model, size] : results.minimum_heaps) out["minimum_heap_bytes"][std::string(model)] = size.count;
+  for (const auto& [model, size] : results.minimum_heaps)
+    out["minimum_heap_bytes"][std::string(model)] = size.count;
   out["limits"] = Json::object();
   if (const Figure bytes = answer.results.limits.memory_bytes)
     out["limits"]["memory_bytes"] = std::llround(*bytes);

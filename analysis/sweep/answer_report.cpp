@@ -42,7 +42,8 @@ std::string points_table(const Answer& answer) {
   Table table("lrrrrll");
   table.add({"Setting", "CPU time", "GC share", "memory", "longest pause", "engine", ""});
   const auto add = [&](const Result& it, const char* note) {
-    if (it.out_of_memory) return table.add({label(answer, it), "", "", "", "", it.engine, "out of memory"});
+    if (it.out_of_memory)
+      return table.add({label(answer, it), "", "", "", "", it.engine, "out of memory"});
     table.add({label(answer, it), format_seconds(*it.time.total_seconds),
                format_share(*it.time.gc_share), format_bytes(*it.memory.peak_resident_bytes),
                format_seconds(*it.pauses.max_seconds), it.engine, note});

@@ -33,7 +33,6 @@ struct SweepRequest {
   bool exact = false;
   Limits limits;
   PredictionOptions options;
-
 };
 
 // Of "20ms". Throws UsageError.

@@ -40,7 +40,9 @@ class Subject {
   [[nodiscard]] Settings settings_at(const Scenario& scenario) const;
   [[nodiscard]] Scenario simplest(const Scenario& scenario) const;
   Replayed replayed(const Predictor& predictor, const Scenario& scenario, bool with_pauses);
-  Outcome outcome(const Scenario& scenario) { return replayed(predictor_, simplest(scenario), false).outcome; }
+  Outcome outcome(const Scenario& scenario) {
+    return replayed(predictor_, simplest(scenario), false).outcome;
+  }
   void note_prices();
 
   TraceFile trace_;

@@ -53,7 +53,8 @@ class LargeObjectSpace {
 
   // Addresses matter only to the cache model, so runs are not split or merged, and may wrap.
   Address take(Bytes size) {
-    if (const auto run = spare_.find(size); run != spare_.end()) return spare_.extract(run).mapped();
+    if (const auto run = spare_.find(size); run != spare_.end())
+      return spare_.extract(run).mapped();
     kit_.meter.count(Work::first_touch, size.count / page_size.count);
     if (top_ + size > mmtk::region) top_ = Bytes{};
     return mmtk::large_start + std::exchange(top_, top_ + size);

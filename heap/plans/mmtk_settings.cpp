@@ -15,8 +15,8 @@ SettingSpecs generational_setting_specs() {
        "size of a fixed nursery, or the most that a bounded one takes"},
       {"nursery-policy", "", "", Unit::choice, 0, 0, 2,
        "bounded, fixed, or appel: half of the free heap", policies},
-      {"barrier", "", "", Unit::choice, 0, 0, 2, "what the write barrier logs: slot, object or card",
-       barriers},
+      {"barrier", "", "", Unit::choice, 0, 0, 2,
+       "what the write barrier logs: slot, object or card", barriers},
   };
   return specs;
 }

@@ -53,9 +53,9 @@ class PlanCollector final : public Collector {
   // Of an id that the trace has reached, unless memory ran out.
   Whereabouts find(ObjectId id) override {
     const Ref object = graph_.peek(id);
-    return !is_object(object)                          ? Whereabouts::freed
+    return !is_object(object)                           ? Whereabouts::freed
            : P::generational && graph_.is_young(object) ? Whereabouts::young
-                                                       : Whereabouts::old;
+                                                        : Whereabouts::old;
   }
 
  private:

@@ -72,8 +72,8 @@ class Serial {
   // One part in so many of eden is left at the ends of threads' allocation buffers.
   static constexpr std::uint64_t wasted_in_buffers = 200;
   static constexpr Bytes least_old_free{10'000};
-  static constexpr std::uint64_t dead_percent = 5;       // MarkSweepDeadRatio
-  static constexpr std::uint64_t thorough_every = 4;     // MarkSweepAlwaysCompactCount
+  static constexpr std::uint64_t dead_percent = 5;    // MarkSweepDeadRatio
+  static constexpr std::uint64_t thorough_every = 4;  // MarkSweepAlwaysCompactCount
 
   [[nodiscard]] bool promotion_is_safe() const {
     return sizes_.promotion_is_safe(eden_.used() + from_.used(), old_.used());
@@ -138,8 +138,8 @@ class Serial {
     }
     for (const std::vector<Ref>& young : std::span(live).subspan(1)) {
       for (const Ref object : young) {
-        const bool fits = eden_.used() == Bytes{} &&
-                          old_.used() + kit_.graph[object].size() <= sizes_.old();
+        const bool fits =
+            eden_.used() == Bytes{} && old_.used() + kit_.graph[object].size() <= sizes_.old();
         slide(kit_, object, fits ? old_ : eden_);
       }
     }

@@ -50,7 +50,8 @@ SerialSizing::SerialSizing(const Settings& settings)
   const Bytes max = round_up(Bytes{settings.at("Xmx")}, heap_grain);
   const Bytes initial = std::min(round_up(Bytes{settings.at("Xms")}, heap_grain), max);
   const auto young_of = [&](Bytes heap) {
-    const Bytes wanted = settings.at("Xmn") > 0 ? Bytes{settings.at("Xmn")} : heap / (new_ratio_ + 1);
+    const Bytes wanted =
+        settings.at("Xmn") > 0 ? Bytes{settings.at("Xmn")} : heap / (new_ratio_ + 1);
     return std::clamp(round_down(wanted, generation_grain), least_young, heap - generation_grain);
   };
   max_young_ = young_of(max);
@@ -61,7 +62,8 @@ SerialSizing::SerialSizing(const Settings& settings)
 
 void SerialSizing::set_young(Bytes size) {
   young_ = size;
-  survivor_ = std::max(round_down(size / (survivor_ratio_ + 2), generation_grain), generation_grain);
+  survivor_ =
+      std::max(round_down(size / (survivor_ratio_ + 2), generation_grain), generation_grain);
 }
 
 void SerialSizing::adapt_threshold(const AgeTable& ages) {

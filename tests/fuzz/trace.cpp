@@ -49,11 +49,13 @@ void fuzz(std::string_view input) {
     const std::vector<std::string> small{
         model.is_plan() ? "heap=2MiB" : "s=4k",
         setting_named(model.settings, "a") != nullptr ? fmt::format("a={}", choice / 16 % 3) : ""};
-    report(Predictor(trace, {profile, choice >= 224}).predict({&model, parse_settings(model.settings, small)}));
+    report(Predictor(trace, {profile, choice >= 224})
+               .predict({&model, parse_settings(model.settings, small)}));
   } else if (reader % 2 == 0) {
     report(trace, take_census(trace));
   } else {
-    export_text(trace, scratch_file("text"));
+    OutputFile nowhere("/dev/null");
+    export_text(trace, nowhere);
   }
 }
 

@@ -95,8 +95,12 @@ Bytes fill_until_out_of_memory(const std::string& settings, std::string_view nam
 }
 
 TEST(Plans, CopyReservesHalveWhatAHeapHolds) {
-  for (const auto& [name, share] : {std::pair{"semispace", 0.5}, {"gencopy", 0.5}, {"marksweep", 1.0},
-                                    {"genms", 1.0}, {"genimmix", 1.0}, {"hotspot-serial", 1.0}}) {
+  for (const auto& [name, share] : {std::pair{"semispace", 0.5},
+                                    {"gencopy", 0.5},
+                                    {"marksweep", 1.0},
+                                    {"genms", 1.0},
+                                    {"genimmix", 1.0},
+                                    {"hotspot-serial", 1.0}}) {
     const double held = fill_until_out_of_memory("heap=8MiB", name).real() / (8 << 20);
     EXPECT_LE(held, share) << name;
     EXPECT_GT(held, share * 0.9) << name;

@@ -1,0 +1,40 @@
+#!/usr/bin/env python3
+"""Times recording, replay and a sweep of Java programs against plain runs. Exits with 3 on a miss."""
+
+import sys
+import tempfile
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+from support import gcsim, java, markdown, process
+
+GRID = ("--vary", "Xmn=8m..256m:25", "--vary", "SurvivorRatio=2,4,6,8",
+        "--vary", "MaxTenuringThreshold=2,15")
+TARGETS = {"record": 2.0, "sweep of 200": 10.0}
+
+
+def ratios(name: str, trace: Path) -> dict[str, float]:
+    print(f"timing {name}", file=sys.stderr)
+    workload = java.BY_NAME[name](())
+    before = workload.run().run.checked()
+    record = workload.run(gcsim.recorder(trace)).run
+    plain = (before.wall_seconds + workload.run().run.checked().wall_seconds) / 2
+    runs = {"record": record,
+            "replay --no-cache": gcsim.run("replay", trace, "--no-cache"),
+            "replay": gcsim.run("replay", trace),
+            "sweep of 200": gcsim.run("sweep", trace, "--fresh", *GRID)}
+    return {step: run.checked().wall_seconds / plain for step, run in runs.items()}
+
+
+def main() -> bool:
+    with tempfile.TemporaryDirectory(prefix="gcsim-") as scratch:
+        rows = {name: ratios(name, Path(scratch, "trace.bin")) for name in java.BY_NAME}
+    print(markdown.table(["Workload", *rows["javac"]],
+                         [[name, *(f"{it:.2f}x" for it in row.values())]
+                          for name, row in rows.items()]), end="")
+    return all(row[step] <= target for row in rows.values() for step, target in TARGETS.items())
+
+
+if __name__ == "__main__":
+    process.run_script(main)
