@@ -1,5 +1,7 @@
 #include "cli/manual.hpp"
 
+#include <fmt/format.h>
+
 #include <boost/algorithm/string/replace.hpp>
 
 #include "heap/models.hpp"

@@ -28,10 +28,12 @@ std::span<const Ref> ObjectGraph::create(std::span<const Object> objects) {
   if (freed_cells_ > std::max<std::uint64_t>(1 << 16, end_ / 4)) recycle();
   Ref* const places = names_.add(objects.size());
   for (std::size_t i = 0; i < objects.size(); ++i) {
-    const auto& [size, slots, kind, placement] = objects[i];
-    places[i] = take_cells(slots);
-    new (&store_[places[i]])
-        Node{0, static_cast<std::uint32_t>(size.count), slots, kind, false, Space::nursery, 0, 0};
+    const Object& object = objects[i];
+    places[i] = take_cells(object.slots);
+    Node& node = *new (&store_[places[i]]) Node{};
+    node.bytes = static_cast<std::uint32_t>(object.size.count);
+    node.slots = object.slots;
+    node.kind = object.kind;
   }
   return {places, objects.size()};
 }

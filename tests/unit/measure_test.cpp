@@ -48,12 +48,12 @@ class MeasureOnce : public testing::Test {
   static constexpr record::CounterEvent nanoseconds{PERF_TYPE_SOFTWARE, PERF_COUNT_SW_TASK_CLOCK};
 
   void SetUp() override {
-    const auto ocamlopt = find_ocamlopt();
+    const auto ocamlopt = find_compiler(Platform::ocaml);
     if (!ocamlopt || !std::filesystem::exists(record::helper_path("libgcsim-ocaml.so"))) {
       GTEST_SKIP() << "this needs an OCaml compiler and the recorder";
     }
     std::filesystem::copy(GCSIM_FIXTURES "/../programs/long_queue.ml", program + ".ml");
-    ASSERT_EQ(std::system(format_command({*ocamlopt, program + ".ml", "-o", program}).c_str()), 0);
+    ASSERT_EQ(std::system(format_command({ocamlopt->path, program + ".ml", "-o", program}).c_str()), 0);
   }
 
   Result measured(const CounterEvents& events) {
