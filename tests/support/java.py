@@ -1,0 +1,93 @@
+"""The Java programs in tests/programs/java, and sizeable workloads from Debian packages."""
+
+import re
+import zipfile
+from collections.abc import Callable
+from pathlib import Path
+
+from . import cache, paths, process
+from .workload import Workload
+
+Flags = tuple[str, ...]
+
+_JVMS = Path("/usr/lib/jvm")
+_JDK_SOURCES = _JVMS / "openjdk-17/src.zip"
+_JARS = Path("/usr/share/java")
+_LIBRARIES = {"Index": "lucene-core-8*.jar", "Orders": "h2.jar"}
+
+
+def _installed(folder: Path, pattern: str) -> Path:
+    found = sorted(folder.glob(pattern))
+    if not found:
+        raise process.Failure(f"{folder / pattern} is missing: run scripts/setup validation")
+    return found[-1]
+
+
+def tool(name: str) -> str:
+    """From OpenJDK 17, whichever JDK is first on the path."""
+    return str(_installed(_JVMS, f"java-17-openjdk-*/bin/{name}"))
+
+
+def later_java() -> str | None:
+    """The launcher of a JDK after 17, if one is installed."""
+    for release in sorted(_JVMS.glob("*/release")):
+        version = re.search(r'JAVA_VERSION="(\d+)', release.read_text())
+        if version and int(version[1]) > 17:
+            return str(release.parent / "bin/java")
+    return None
+
+
+def class_path(name: str) -> str:
+    """Compiles a program, and says where it and its library are."""
+    source = paths.PROGRAMS / "java" / f"{name}.java"
+    jars = [str(_installed(_JARS, _LIBRARIES[name]))] if name in _LIBRARIES else []
+
+    def fill(target: Path) -> None:
+        process.run([tool("javac"), "-cp", ":".join([".", *jars]), "-d", ".", source],
+                    target).checked()
+
+    return ":".join([str(cache.directory(f"java/{name}-{cache.digest(source)}", fill)), *jars])
+
+
+def program(name: str, *arguments: str, flags: Flags = ()) -> Workload:
+    return Workload(name, (tool("java"), *flags, "-cp", class_path(name), name, *arguments))
+
+
+def _jdk_sources() -> Path:
+    return _installed(_JDK_SOURCES.parent, _JDK_SOURCES.name)
+
+
+def _module_sources(module: str) -> Path:
+    """A module of the JDK, with the list of its files in `sources`."""
+    with zipfile.ZipFile(_jdk_sources()) as archive:
+        members = [it for it in archive.infolist() if it.filename.startswith(f"{module}/")
+                   and it.filename.endswith(".java")]
+        name = f"java/{module}-{cache.digest(*(str(it.CRC) for it in members))}"
+
+        def fill(target: Path) -> None:
+            archive.extractall(target, members)
+            tree = target.with_name(Path(name).name)
+            files = sorted(f'"{tree / it.filename}"\n' for it in members)
+            (target / "sources").write_text("".join(files))
+
+        return cache.directory(name, fill)
+
+
+def javac(flags: Flags = ()) -> Workload:
+    """The compiler, compiling itself."""
+    tree = _module_sources("jdk.compiler")
+    command = (tool("javac"), *(f"-J{flag}" for flag in flags), "-nowarn", "-proc:none",
+               "-d", "classes", f"@{tree / 'sources'}")
+    return Workload("javac", command, outputs=("classes/com/sun/tools/javac/comp/Attr.class",))
+
+
+def luindex(flags: Flags = ()) -> Workload:
+    indexer = program("Index", str(_jdk_sources()), r"java\.base/.*\.java", flags=flags)
+    return Workload("luindex", indexer.command)
+
+
+def h2(flags: Flags = ()) -> Workload:
+    return Workload("h2", program("Orders", "15000", flags=flags).command)
+
+
+WORKLOADS: list[Callable[[Flags], Workload]] = [javac, luindex, h2]
