@@ -101,6 +101,31 @@ void add_counters(const Farewell& totals, Result& result) {
   result.cache.mutator.last_level = all_misses - misses;
 }
 
+void add_ocaml_figures(const Farewell& farewell, Result& result) {
+  if (farewell.timed_minor_collections <
+      farewell.totals[Flow::minor_collections] - (farewell.domain_count > 1)) {
+    throw Error("the program replaced the runtime's collection hooks");
+  }
+  result.memory.minor_heap_bytes = to_bytes(Words{result.settings.at("s")}).real();
+  add_counters(farewell, result);
+  add_domains(farewell, result);
+}
+
+void add_hotspot_figures(const Farewell& farewell, Result& result) {
+  result.counts.compactions.reset();
+  result.time.compaction_seconds.reset();
+  const bool serial = result.model == "hotspot-serial";
+  if (!serial && result.model != "hotspot-parallel" && result.model != "hotspot-g1") {
+    result.counts.promoted_bytes.reset();
+    return;
+  }
+  result.memory.minor_heap_bytes = farewell.young_generation_bytes;
+  if (!serial) {
+    result.warnings.emplace_back(
+        "promotion is approximate: it is the old generation's growth over young collections");
+  }
+}
+
 // Of the parts that the first run has, over the runs that have them too.
 void combine_parts(std::span<const Result> runs, std::vector<Result::Part> Result::*parts,
                    Result& combined) {
@@ -137,19 +162,17 @@ Result read_channel(Channel& channel, MeasureOptions options) {
 
   const Farewell& farewell = channel.farewell;
   if (farewell.reason != Farewell::Reason::exit) throw Error("{}", interruption(farewell));
-  if (farewell.timed_minor_collections <
-      farewell.totals[Flow::minor_collections] - (farewell.domain_count > 1)) {
-    throw Error("the program replaced the runtime's collection hooks");
-  }
 
   const Result totals = result_of(farewell.totals);
   result.counts = totals.counts;
   result.time = totals.time;
-  result.memory.minor_heap_bytes = to_bytes(Words{result.settings.at("s")}).real();
   if (farewell.peak_resident_bytes > 0)
     result.memory.peak_resident_bytes = farewell.peak_resident_bytes;
-  add_counters(farewell, result);
-  add_domains(farewell, result);
+  if (result.model.starts_with("hotspot")) {
+    add_hotspot_figures(farewell, result);
+  } else {
+    add_ocaml_figures(farewell, result);
+  }
   result.phases = options.slices > 0 ? samples.slices(farewell.totals, options.slices)
                                      : marked_phases(farewell);
   if (publisher) publisher->update(farewell.totals);

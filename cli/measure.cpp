@@ -19,7 +19,7 @@ class Measure final : public Command {
   Description describe() override {
     return {
         "measure",
-        "Run a native OCaml program and report what its collector really cost",
+        "Run a native OCaml or Java program and report what its collector really cost",
         "gcsim measure --set s=1M --runs 5 -o run.json -- ocamlopt.opt -c big.ml",
         {{"--set", &set_, "Settings, which win over the program's own"},
          {"--vary", &vary_, "A setting and its values, as in o=40,80 or s=32k..8M. Repeatable"},
@@ -33,7 +33,7 @@ class Measure final : public Command {
          {"--interval", &interval_, "Time between figures (default: 5s)"},
          {"--name", &published_.name,
           "The program's label in them (default: its executable's name)"},
-         {"--process", &target_.processes, "Measure this executable, not the first OCaml one"},
+         {"--process", &target_.processes, "Measure this executable, not the first suitable one"},
          {"command", &target_.command, "The command, after --", required}}};
   }
 

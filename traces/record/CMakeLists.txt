@@ -13,19 +13,36 @@ if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux OR NOT EXISTS ${CMAKE_CURRENT_SOURCE_DIR
 endif()
 
 find_library(zydis Zydis REQUIRED)
-file(GLOB ocaml_sources CONFIGURE_DEPENDS ocaml/*.cpp)
-add_library(gcsim-ocaml MODULE guest/counters.cpp guest/guest.cpp guest/measurer.cpp guest/memory_use.cpp
-  guest/stopwatch.cpp ${redirect} ${ocaml_sources})
-target_include_directories(gcsim-ocaml PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(gcsim-ocaml PRIVATE ${zydis} ${CMAKE_DL_LIBS} Threads::Threads)
-# It exports one function and brings its own C++ runtime, so it cannot clash with the program's.
-# Binding at load time keeps the dynamic linker's large frames off a nearly full stack.
-target_link_options(gcsim-ocaml PRIVATE -static-libstdc++ -static-libgcc -Wl,-z,now
-  -Wl,--gc-sections -Wl,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/guest/exports.map)
-target_compile_options(gcsim-ocaml PRIVATE -ftls-model=initial-exec)
-set_target_properties(gcsim-ocaml PROPERTIES
-  UNITY_BUILD OFF
-  CXX_VISIBILITY_PRESET hidden
-  INTERPROCEDURAL_OPTIMIZATION_RELEASE ON
-  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${GCSIM_HELPER_DIR})
-install(TARGETS gcsim-ocaml DESTINATION ${GCSIM_HELPER_DIR})
+
+# Each exports a function or two and brings its own C++ runtime, so it cannot clash with the
+# program's. Binding at load time keeps the dynamic linker's large frames off a nearly full stack.
+function(gcsim_guest runtime)
+  set(target gcsim-${runtime})
+  file(GLOB sources CONFIGURE_DEPENDS ${runtime}/*.cpp)
+  add_library(${target} MODULE guest/guest.cpp guest/memory_use.cpp guest/stopwatch.cpp ${redirect}
+    ${sources} ${ARGN})
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(${target} PRIVATE ${zydis} ${CMAKE_DL_LIBS} Threads::Threads)
+  target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc -Wl,-z,now
+    -Wl,--gc-sections -Wl,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/${runtime}/exports.map)
+  target_compile_options(${target} PRIVATE -ftls-model=initial-exec)
+  set_target_properties(${target} PROPERTIES
+    UNITY_BUILD OFF
+    CXX_VISIBILITY_PRESET hidden
+    INTERPROCEDURAL_OPTIMIZATION_RELEASE ON
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${GCSIM_HELPER_DIR})
+  install(TARGETS ${target} DESTINATION ${GCSIM_HELPER_DIR})
+endfunction()
+
+gcsim_guest(ocaml guest/counters.cpp guest/measurer.cpp)
+
+# Any JDK's headers will do: the agent links nothing of it.
+file(GLOB jdks /usr/lib/jvm/*)
+find_path(GCSIM_JDK_INCLUDE jvmti.h HINTS ENV JAVA_HOME PATHS ${jdks} PATH_SUFFIXES include)
+if(NOT GCSIM_JDK_INCLUDE)
+  message(STATUS "No JDK found: gcsim will not record or measure Java programs")
+  return()
+endif()
+gcsim_guest(hotspot)
+target_include_directories(gcsim-hotspot SYSTEM PRIVATE
+  ${GCSIM_JDK_INCLUDE} ${GCSIM_JDK_INCLUDE}/linux)

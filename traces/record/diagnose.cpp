@@ -53,6 +53,14 @@ const char* obstacle(const fs::path& program) {
   return "exports no runtime hooks. Link it with -ccopt -Wl,-E";
 }
 
+// The same for a launcher of a JDK.
+const char* java_obstacle(const fs::path& program) {
+  const std::string image = contents(program);
+  if (!image.starts_with(ELFMAG) || image.find("libjli.so") == std::string::npos) return nullptr;
+  if (fs::exists(helper_path(hotspot_library))) return "ran no program on its server JVM";
+  return "is a JVM, and this gcsim was built without a JDK. Install one, and build it again";
+}
+
 }  // namespace
 
 std::optional<fs::path> find_program(const std::string& name) {
@@ -71,15 +79,18 @@ std::optional<fs::path> find_program(const std::string& name) {
 std::string diagnose(const Target& target) {
   const std::string& name = target.command.front();
   if (!target.processes.empty()) {
-    return fmt::format("no OCaml process named {} ran with its runtime's symbols exported",
-                       fmt::join(target.processes, " or "));
+    return fmt::format(
+        "no OCaml process named {} ran with its runtime's symbols exported, nor a JVM of that name",
+        fmt::join(target.processes, " or "));
   }
   if (const auto program = find_program(name)) {
+    if (const char* advice = java_obstacle(*program)) return fmt::format("{} {}", name, advice);
     if (const char* advice = obstacle(*program)) return fmt::format("{} {}", name, advice);
   }
   return fmt::format(
-      "{} started no OCaml process that gcsim can attach to. It needs a native executable, "
-      "dynamically linked with -ccopt -Wl,-E, and wrappers must pass on LD_PRELOAD and {}",
+      "{} started no OCaml or Java process that gcsim can attach to. OCaml needs a native "
+      "executable, dynamically linked with -ccopt -Wl,-E, and wrappers must pass on LD_PRELOAD "
+      "and {}",
       name, session_variable);
 }
 

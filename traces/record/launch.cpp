@@ -67,13 +67,19 @@ pid_t spawn(Target target, std::vector<std::string> environment) {
 
 std::string descriptor_path(int file) { return fmt::format("/proc/{}/fd/{}", getpid(), file); }
 
-std::string library_path() {
-  const fs::path path = helper_path("libgcsim-ocaml.so");
-  if (!fs::exists(path)) throw Error("{} is missing: this gcsim has no recorder", path.string());
+std::string preloadable(const fs::path& path) {
   if (path.string().find_first_of(": ") == std::string::npos) return path;
   // LD_PRELOAD splits at those characters, and has no way to quote them.
   static const int directory = open(path.parent_path().c_str(), O_DIRECTORY | O_CLOEXEC);
   return descriptor_path(directory) / path.filename();
+}
+
+// Each library does nothing in a process that is not of its runtime.
+std::string libraries() {
+  const fs::path ocaml = helper_path("libgcsim-ocaml.so");
+  if (!fs::exists(ocaml)) throw Error("{} is missing: this gcsim has no recorder", ocaml.string());
+  const fs::path hotspot = helper_path(hotspot_library);
+  return preloadable(ocaml) + (fs::exists(hotspot) ? ':' + preloadable(hotspot) : "");
 }
 
 }  // namespace
@@ -92,6 +98,7 @@ Launch::Launch(Target target)
     throw Error("cannot create shared memory: {}", std::strerror(errno));
   }
   session().host.hold();
+  session().host_process = getpid();
   std::string names;
   for (const fs::path process : target_.processes) names += '/' + process.filename().string() + '/';
   session().names.assign(names);
@@ -117,9 +124,9 @@ std::vector<std::string> Launch::environment() const {
   const auto found = std::ranges::find_if(
       variables, [&](const std::string& variable) { return variable.starts_with(preload); });
   if (found == variables.end()) {
-    variables.push_back(preload + library_path());
+    variables.push_back(preload + libraries());
   } else {
-    found->insert(preload.size(), library_path() + ':');
+    found->insert(preload.size(), libraries() + ':');
   }
   variables.push_back(session + descriptor_path(file_));
   return variables;

@@ -13,9 +13,12 @@ namespace gcsim::record {
 
 struct Target {
   std::vector<std::string> command;
-  std::vector<std::string> processes{};  // executables to watch; empty: the first OCaml one
+  std::vector<std::string> processes{};  // executables to watch; empty: the first suitable one
   bool output_to_stderr = false;         // when gcsim has its own to print
 };
+
+// It is built only where a JDK's headers are installed.
+inline constexpr const char* hotspot_library = "libgcsim-hotspot.so";
 
 // Where a file that is installed with gcsim lies.
 std::filesystem::path helper_path(std::string_view name);

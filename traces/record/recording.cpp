@@ -66,6 +66,16 @@ void check_total(TraceEnding& ending, std::string_view what, Bytes recorded, std
 TraceEnding ending_of(const Farewell& farewell, const TraceSummary& summary,
                       const Handled& handled) {
   TraceEnding ending;
+  if (farewell.racing_threads) {
+    ending.warnings.emplace_back(
+        "many threads allocate at once. Recording changes how they interleave, so promotion may "
+        "be overestimated");
+  }
+  if (farewell.many_weak_references) {
+    ending.warnings.emplace_back(
+        "the program makes heavy use of weak references or finalisers. Recording clears them late, "
+        "so promotion may be overestimated");
+  }
   ending.complete = farewell.reason == Farewell::Reason::exit;
   if (!ending.complete) {
     ending.warnings.push_back(fmt::format("the trace is incomplete: {}", interruption(farewell)));

@@ -1,4 +1,4 @@
-// Runs a command and writes the traces of its OCaml processes. Encoding and compressing happen
+// Runs a command and writes the traces of its OCaml or Java processes. Encoding and compressing happen
 // here, outside the user's process and on another core.
 #pragma once
 

@@ -75,13 +75,14 @@ using CounterValues = std::array<std::uint64_t, counter_count>;
 
 struct Session {
   Lifeline host;
+  pid_t host_process;
   Task task;
   std::array<PinnedSetting, 16> pinned;  // unused ones have no name
   std::array<CounterEvent, counter_count> counters;
   FixedText<4096> names;  // of the executables to watch, each between slashes; empty: the first
   std::atomic<std::uint32_t> claims;
   std::atomic<bool> refused;
-  FixedText<512> refusal;  // why the first unsuitable OCaml process was passed over
+  FixedText<512> refusal;  // why the first unsuitable process was passed over
 };
 
 struct PhaseTotals {
@@ -103,9 +104,12 @@ struct Farewell {
   std::uint64_t heap_bytes;
   std::uint64_t other_memory_bytes;
   bool dependent_memory;
+  bool racing_threads;
+  bool many_weak_references;
 
   // Of a measurement.
   std::uint64_t peak_resident_bytes;
+  std::uint64_t young_generation_bytes;  // of a JVM, whose settings do not tell
   std::int64_t timed_minor_collections;
   bool lost_stretches;
   CounterValues counters;

@@ -32,14 +32,13 @@ std::string executable_path() {
   return path;
 }
 
-// Gives the program, and its children, the environment that a plain run has.
-void leave_environment() {
-  unsetenv(session_variable);
+// Returns whether there was one.
+bool remove_preloaded_library() {
   const char* preload = std::getenv("LD_PRELOAD");
-  if (preload == nullptr) return;
+  if (preload == nullptr) return false;
   std::string others = preload;
   const std::size_t name = others.find("libgcsim-");
-  if (name == std::string::npos) return;
+  if (name == std::string::npos) return false;
   const std::size_t start = others.find_last_of(": ", name) + 1;
   const std::size_t end = others.find(':', name);
   if (start == 0 && end == std::string::npos) {
@@ -47,6 +46,14 @@ void leave_environment() {
   } else {
     others.erase(start, end == std::string::npos ? end : end + 1 - start);
     setenv("LD_PRELOAD", others.c_str(), 1);
+  }
+  return true;
+}
+
+// Gives the program, and its children, the environment that a plain run has.
+void leave_environment() {
+  unsetenv(session_variable);
+  while (remove_preloaded_library()) {
   }
 }
 

@@ -99,8 +99,7 @@ void Measurer::program_exits() {
   farewell_.counter_error = counters_.error();
   take_sample();
   farewell_.totals = totals_;
-  const Bytes peak = status_size("VmHWM");
-  farewell_.peak_resident_bytes = (peak - std::min(peak, status_size("RssShmem"))).count;
+  farewell_.peak_resident_bytes = peak_resident().count;
   farewell_.reason = Farewell::Reason::exit;
 }
 

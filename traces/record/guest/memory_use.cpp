@@ -1,6 +1,5 @@
 #include "traces/record/guest/memory_use.hpp"
 
-#include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -9,17 +8,20 @@
 #include <string>
 #include <vector>
 
+#include "traces/record/guest/small_file.hpp"
+
 namespace gcsim::record {
 
 Bytes status_size(std::string_view name) {
-  std::string status(8192, '\0');
-  const int file = open("/proc/self/status", O_RDONLY | O_CLOEXEC);
-  if (file < 0) return {};
-  status.resize(std::max<ssize_t>(0, read(file, status.data(), status.size())));
-  close(file);
+  const std::string status = read_small_file("/proc/self/status", 8192);
   const std::size_t line = status.find('\n' + std::string(name) + ':');
   if (line == std::string::npos) return {};
   return Bytes{1024} * std::strtoull(&status[line + name.size() + 2], nullptr, 10);
+}
+
+Bytes peak_resident() {
+  const Bytes peak = status_size("VmHWM");
+  return peak - std::min(peak, status_size("RssShmem"));
 }
 
 Bytes resident_part(const void* start, std::size_t size) {

@@ -6,14 +6,14 @@
 #include <unordered_map>
 #include <vector>
 
-#include "traces/record/ocaml/root_mirror.hpp"
+#include "traces/record/ocaml/roots.hpp"
 #include "traces/record/ocaml/runtime.hpp"
 
 namespace gcsim::record::ocaml {
 
 class Continuations {
  public:
-  Continuations(const Runtime& runtime, RootMirror& mirror) : runtime_(runtime), mirror_(mirror) {}
+  Continuations(const Runtime& runtime, Roots& mirror) : runtime_(runtime), mirror_(mirror) {}
 
   // It was promoted, or is being resumed.
   void touch(Value continuation) { touched_.push_back(continuation); }
@@ -69,7 +69,7 @@ class Continuations {
   }
 
   const Runtime& runtime_;
-  RootMirror& mirror_;
+  Roots& mirror_;
   std::unordered_map<Value, std::vector<std::uint32_t>> suspended_;
   std::vector<Value> touched_;
   std::vector<std::uint32_t> free_;

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "traces/record/guest/guest.hpp"
-#include "traces/record/ocaml/root_mirror.hpp"
+#include "traces/record/ocaml/roots.hpp"
 #include "traces/record/ocaml/shadow.hpp"
 #include "traces/record/ocaml/write_log.hpp"
 
@@ -54,7 +54,7 @@ class EpochBuilder {
   void add_objects(std::span<const Value> used);
   // Returns the written fields that lie outside the heap.
   const std::vector<const Value*>& add_writes();
-  RootMirror& roots() { return roots_; }
+  Roots& roots() { return roots_; }
   void send(Bytes stack_depth);
 
   [[nodiscard]] Bytes footprint() const { return shadow_.resident() + largest_epoch_; }
@@ -83,7 +83,7 @@ class EpochBuilder {
   Guest& guest_;
   Epoch epoch_;
   Shadow shadow_;
-  RootMirror roots_{shadow_, epoch_};
+  Roots roots_{shadow_, epoch_};
   WriteLog writes_;
   AddressRange nursery_;
   ObjectId epoch_start_ = ObjectId::first;

@@ -4,13 +4,13 @@
 
 #include <vector>
 
-#include "traces/record/ocaml/root_mirror.hpp"
+#include "traces/record/ocaml/roots.hpp"
 
 namespace gcsim::record::ocaml {
 
 class ModuleRoots {
  public:
-  ModuleRoots(RootMirror& mirror, RootArea area) : mirror_(mirror), area_(area) {}
+  ModuleRoots(Roots& mirror, RootArea area) : mirror_(mirror), area_(area) {}
 
   // A unit is a null-terminated list of blocks.
   void add_unit(const Value* blocks) {
@@ -41,7 +41,7 @@ class ModuleRoots {
     std::size_t offset;
   };
 
-  RootMirror& mirror_;
+  Roots& mirror_;
   RootArea area_;
   std::vector<Block> blocks_;
   std::vector<std::size_t> unit_starts_{0};

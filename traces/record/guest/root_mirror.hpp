@@ -8,19 +8,22 @@
 #include <vector>
 
 #include "traces/record/guest/guest.hpp"
-#include "traces/record/ocaml/shadow.hpp"
 
-namespace gcsim::record::ocaml {
+namespace gcsim::record {
 
+// `Shadow` gives the id of a value, and `Null` is a value that has none.
+template <class Shadow, std::uintptr_t Null>
 class RootMirror {
  public:
+  using Value = std::uintptr_t;
+
   RootMirror(const Shadow& shadow, Epoch& epoch) : shadow_(shadow), epoch_(epoch) {}
 
   [[nodiscard]] std::size_t size(RootArea area) const { return areas_[number(area)].size(); }
 
   void resize(RootArea area, std::size_t size) {
     if (size > max_roots) throw Failure("the program has more roots than a trace can hold");
-    areas_[number(area)].resize(size, unit);
+    areas_[number(area)].resize(size, Null);
     epoch_.totals.root_counts[number(area)] = static_cast<std::uint32_t>(size);
   }
 
@@ -48,4 +51,4 @@ class RootMirror {
   std::array<std::vector<Value>, root_areas> areas_;
 };
 
-}  // namespace gcsim::record::ocaml
+}  // namespace gcsim::record

@@ -1,0 +1,43 @@
+// Compiled code marks no card when it stores a constant null, so clean memory has to be compared
+// too. Young memory changes most, and is compared most often.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+namespace gcsim::record::hotspot {
+
+class RecheckSchedule {
+ public:
+  // Once an epoch. Calls `visit(first, end)` with the cards that are due.
+  template <class Visit>
+  void advance(std::size_t cards, Visit visit) {
+    regions_.resize((cards + region_cards - 1) / region_cards, {now_, now_});
+    const std::uint64_t longest_wait =
+        std::max<std::uint64_t>(least_longest_wait, regions_.size() / old_regions_per_epoch);
+    for (std::size_t i = 0; i < regions_.size(); ++i) {
+      Region& region = regions_[i];
+      if (region.due > now_) continue;
+      visit(i * region_cards, std::min(cards, (i + 1) * region_cards));
+      if (i + 1 == regions_.size()) region.filled = now_;
+      region.due = now_ + 1 + std::min((now_ - region.filled) / 2, longest_wait);
+    }
+    ++now_;
+  }
+
+ private:
+  static constexpr std::size_t region_cards = 256;
+  static constexpr std::size_t old_regions_per_epoch = 8;
+  static constexpr std::uint64_t least_longest_wait = 16;
+
+  struct Region {
+    std::uint64_t filled;  // the last epoch in which it gained objects
+    std::uint64_t due;
+  };
+
+  std::vector<Region> regions_;
+  std::uint64_t now_ = 0;
+};
+
+}  // namespace gcsim::record::hotspot

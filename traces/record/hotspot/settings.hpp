@@ -1,0 +1,23 @@
+// The settings of a HotSpot heap, between gcsim's names and the JVM's flags.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "traces/record/guest/guest.hpp"
+#include "traces/record/hotspot/flags.hpp"
+
+namespace gcsim::record::hotspot {
+
+// Those in force, as events of kind `set`. Xmn is zero unless the user fixed it.
+std::vector<Event> read_settings(const Flags& flags);
+
+// The options that select the pinned settings. Names that HotSpot lacks are left out.
+std::vector<std::string> pinned_options(const Session& session);
+// Makes the program's own flags give way where they contradict a pinned setting.
+void yield_to_pinned(const Flags& flags, const Session& session);
+
+// What Runtime.maxMemory returns under Serial with these flags.
+std::uint64_t serial_max_memory(const Flags& flags);
+
+}  // namespace gcsim::record::hotspot
