@@ -11,13 +11,14 @@ namespace {
 class Record final : public Command {
  public:
   Description describe() override {
-    return {"record",
-            "Run a native OCaml or Java program once and write its trace",
-            "gcsim record -o trace.bin -- ocamlopt.opt -c big.ml",
-            {{"-o,--output", &output_, "The trace to write (default: trace.bin)"},
-             {"--process", &target_.processes,
-              "Record every process of this executable, not just the first suitable one. Repeatable"},
-             {"command", &target_.command, "The command, after --", required}}};
+    return {
+        "record",
+        "Run a native OCaml or Java program once and write its trace",
+        "gcsim record -o trace.bin -- ocamlopt.opt -c big.ml",
+        {{"-o,--output", &output_, "The trace to write (default: trace.bin)"},
+         {"--process", &target_.processes,
+          "Record every process of this executable, not just the first suitable one. Repeatable"},
+         {"command", &target_.command, "The command, after --", required}}};
   }
 
   int run() override {

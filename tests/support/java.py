@@ -37,16 +37,20 @@ def later_java() -> str | None:
     return None
 
 
+def source(name: str) -> Path:
+    return paths.PROGRAMS / "java" / f"{name}.java"
+
+
 def class_path(name: str) -> str:
     """Compiles a program, and says where it and its library are."""
-    source = paths.PROGRAMS / "java" / f"{name}.java"
+    file = source(name)
     jars = [str(_installed(_JARS, _LIBRARIES[name]))] if name in _LIBRARIES else []
 
     def fill(target: Path) -> None:
-        process.run([tool("javac"), "-cp", ":".join([".", *jars]), "-d", ".", source],
+        process.run([tool("javac"), "-cp", ":".join([".", *jars]), "-d", ".", file],
                     target).checked()
 
-    return ":".join([str(cache.directory(f"java/{name}-{cache.digest(source)}", fill)), *jars])
+    return ":".join([str(cache.directory(f"java/{name}-{cache.digest(file)}", fill)), *jars])
 
 
 def program(name: str, *arguments: str, flags: Flags = ()) -> Workload:

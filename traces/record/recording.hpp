@@ -1,5 +1,5 @@
-// Runs a command and writes the traces of its OCaml or Java processes. Encoding and compressing happen
-// here, outside the user's process and on another core.
+// Runs a command and writes the traces of its OCaml or Java processes. Encoding and compressing
+// happen here, outside the user's process and on another core.
 #pragma once
 
 #include <filesystem>

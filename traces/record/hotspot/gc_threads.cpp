@@ -13,7 +13,7 @@
 namespace gcsim::record::hotspot {
 namespace {
 
-constexpr std::array name_prefixes{"GC Thread#", "G1 ",        "ZWorker",   "ZDriver",
+constexpr std::array name_prefixes{"GC Thread#", "G1 ",          "ZWorker",   "ZDriver",
                                    "ZDirector",  "ZUncommitter", "ZUnmapper", "ZStat",
                                    "Shenandoah", "StringDedup"};
 // A thread has its parent's name until it first runs.

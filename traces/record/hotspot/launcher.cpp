@@ -88,7 +88,7 @@ void intercept_jvm(void* launcher, char** arguments) {
   void* create = libjvm == nullptr ? nullptr : dlsym(libjvm, "JNI_CreateJavaVM");
   void* moved = create == nullptr ? nullptr : redirect(create, reinterpret_cast<void*>(create_jvm));
   if (moved == nullptr) return refuse("has no server JVM that gcsim can attach to. Use OpenJDK 17");
-  original<&create_jvm> = reinterpret_cast<decltype(&create_jvm)>(moved);
+  original<& create_jvm> = reinterpret_cast<decltype(&create_jvm)>(moved);
 }
 
 void* real_launcher() {

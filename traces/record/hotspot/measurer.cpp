@@ -28,6 +28,10 @@ std::string_view collector_name(const Flags& flags) {
 Measurer::Measurer(Guest& guest, const Layout& layout, const Threads& threads)
     : guest_(guest), layout_(layout), threads_(threads) {
   if (collector_ == "serial") serial_.emplace(layout);
+  // Agents hear of no collection while the JVM boots.
+  if (!generational_ || young_collections_.number() == 0) return;
+  totals_[Flow::minor_collections] = young_collections_.number();
+  totals_[Flow::promoted_words] = in_words(read().old_used);
 }
 
 Measurer::Reading Measurer::read() {

@@ -32,8 +32,8 @@ class Recorder final : public Watcher {
   PerfCounter last_cause_;
   PerfCounter metaspace_size_;
 
-  Pointer from_space_ = 0;      // when the pause began
-  int full_collections_ = 0;    // likewise
+  Pointer from_space_ = 0;         // when the pause began
+  int full_collections_ = 0;       // likewise
   int full_collections_seen_ = 0;  // by the end of the last epoch
   bool missed_boot_collection_ = heap_.old_used() > Bytes{};
 

@@ -9,8 +9,9 @@ namespace gcsim::record::hotspot {
 namespace {
 
 constexpr std::array sizes{"Xms", "Xmx", "Xmn"};
-constexpr std::array plain_flags{"NewRatio",         "SurvivorRatio",    "MaxTenuringThreshold",
-                                 "TargetSurvivorRatio", "MinHeapFreeRatio", "MaxHeapFreeRatio"};
+constexpr std::array plain_flags{
+    "NewRatio",         "SurvivorRatio",   "MaxTenuringThreshold", "TargetSurvivorRatio",
+    "MinHeapFreeRatio", "MaxHeapFreeRatio"};
 
 constexpr std::uint64_t heap_alignment = 2 << 20;
 constexpr std::uint64_t space_alignment = 64 << 10;
@@ -66,7 +67,8 @@ void yield_to_pinned(const Flags& flags, const Session& session) {
   const bool has_max = pinned_value(session, "Xmx") > 0U;
   if (flags.get("InitialHeapSize") > flags.get("MaxHeapSize") && has_initial != has_max) {
     const std::uint64_t size = flags.get(has_max ? "MaxHeapSize" : "InitialHeapSize");
-    for (const char* name : {"MinHeapSize", "InitialHeapSize", "MaxHeapSize"}) flags.set(name, size);
+    for (const char* name : {"MinHeapSize", "InitialHeapSize", "MaxHeapSize"})
+      flags.set(name, size);
   }
   if (pinned_value(session, "Xmn") == 0U && flags.is_chosen("MaxNewSize")) {
     flags.set("NewSize", 3 * space_alignment);

@@ -107,7 +107,8 @@ std::vector<std::pair<Pointer, Pointer>> Shadow::accept_fillers() {
 void Shadow::compare(std::size_t first_card, std::size_t end_card, std::vector<Write>& writes) {
   for_each_slot(first_card, end_card, [&](Pointer slot, std::uint32_t number) {
     const std::uint32_t now = objects_.fingerprint(slot);
-    if (now == fingerprints_[number]) [[likely]] return;
+    if (now == fingerprints_[number]) [[likely]]
+      return;
     fingerprints_[number] = now;
     writes.push_back(write_to(slot, number));
   });
