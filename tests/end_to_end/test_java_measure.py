@@ -4,14 +4,13 @@ import re
 
 from support import case, gcsim, java
 
-KIB = 1 << 10
 MIB = 1 << 20
 
 
 class JavaMeasure(case.Case):
-    def measure(self, *flags):
+    def measure(self, *flags, logged="gc*"):
         log, output = self.scratch / "gc.log", self.scratch / "run.json"
-        program = java.program("Habits", "rotate", flags=(f"-Xlog:gc*:file={log}", *flags))
+        program = java.program("Habits", "rotate", flags=(f"-Xlog:{logged}:file={log}", *flags))
         run = program.run(gcsim.measurer(output)).run.checked()
         self.assertEqual(run.stdout, b"786432\n")
         result = gcsim.load(output)
@@ -21,25 +20,21 @@ class JavaMeasure(case.Case):
         return result, log.read_text()
 
     def check_serial(self, *flags):
-        result, log = self.measure("-XX:+UseSerialGC", *flags)
-        counts = result["counts"]
+        result, log = self.measure("-XX:+UseSerialGC", *flags, logged="gc=trace,gc+heap=debug")
+        expected = java.serial_counts(log)
         self.assertEqual(result["model"], "hotspot-serial")
-        self.assertEqual(counts["major_collections"], len(re.findall(r"Pause Full.*ms", log)))
-        self.assertGreater(counts["major_collections"], 0)
+        self.assertEqual({key: result["counts"][key] for key in expected}, expected)
         self.assertGreater(result["time"]["explicit_seconds"], 0)
-        self.assertEqual(result["pauses"]["count"], len(re.findall(r"Tenured: ", log)))
-        capacities = re.findall(r"tenured generation +total (\d+)K", log)
-        self.assertEqual(counts["peak_heap_bytes"], max(map(int, capacities)) * KIB)
-        return counts, log
+        return log
 
-    def test_serial(self):
-        # Only the debug log shows the heap between a young collection and the full one after it.
-        for flags in (("-Xmn4m", "-Xms8m", "-Xmx64m"), ("-Xmn8m", "-Xms24m", "-Xmx24m")):
-            with self.subTest(flags):
-                counts, log = self.check_serial(*flags)
-                young = java.young_collections(log)
-                self.assertEqual(counts["minor_collections"], len(young))
-                self.assertAlmostEqual(counts["promoted_bytes"], sum(young), delta=KIB * len(young))
+    def test_serial_with_a_growing_heap(self):
+        self.check_serial("-Xmn4m", "-Xms8m", "-Xmx64m")
+
+    def test_serial_that_declines_young_collections(self):
+        self.assertIn("not safe", self.check_serial("-Xmn8m", "-Xms24m", "-Xmx24m"))
+
+    def test_serial_that_collects_while_it_boots(self):
+        self.check_serial("-Xmn1m", "-Xmx64m", "-Xshare:off", "--add-modules=ALL-SYSTEM")
 
     def check_counts(self, flag, model, minor, major):
         result, log = self.measure("-Xmx40m", flag)

@@ -57,6 +57,23 @@ def program(name: str, *arguments: str, flags: Flags = ()) -> Workload:
     return Workload(name, (tool("java"), *flags, "-cp", class_path(name), name, *arguments))
 
 
+def serial_counts(log: str) -> dict[str, int]:
+    """What `measure` should report, from the log of -Xlog:gc=trace,gc+heap=debug."""
+    collections: dict[str, str] = {}
+    for number, line in re.findall(r"GC\((\d+)\)(.*\n)", log):
+        collections[number] = collections.get(number, "") + line
+    promoted = []
+    for text in collections.values():
+        if "Pause Young" in text and "attempt not safe" not in text:
+            before, after = re.findall(r" the space .*?, (0x\w+),", text)
+            promoted.append(int(after, 16) - int(before, 16))
+    old_sizes = re.findall(r"tenured generation +total (\d+)K", log)
+    return {"minor_collections": len(promoted),
+            "major_collections": sum("Pause Full" in text for text in collections.values()),
+            "promoted_bytes": sum(promoted),
+            "peak_heap_bytes": max(map(int, old_sizes)) << 10}
+
+
 def _jdk_sources() -> Path:
     return _installed(_JDK_SOURCES.parent, _JDK_SOURCES.name)
 
