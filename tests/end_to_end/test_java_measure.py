@@ -14,7 +14,8 @@ class JavaMeasure(case.Case):
         run = program.run(gcsim.measurer(output)).run.checked()
         self.assertEqual(run.stdout, b"786432\n")
         result = gcsim.load(output)
-        self.assertAlmostEqual(result["counts"]["allocated_bytes"] / MIB, 201, delta=1)
+        chains = 200 * (264 / 256 if "-XX:+UseZGC" in flags else 1)  # Z compresses no references
+        self.assertAlmostEqual(result["counts"]["allocated_bytes"] / MIB, chains + 1, delta=1)
         self.assertGreater(result["time"]["gc_seconds"], 0)
         self.assertGreater(result["time"]["mutator_seconds"], 0)
         return result, log.read_text()
@@ -23,6 +24,8 @@ class JavaMeasure(case.Case):
         result, log = self.measure("-XX:+UseSerialGC", *flags, logged="gc=trace,gc+heap=debug")
         expected = java.serial_counts(log)
         self.assertEqual(result["model"], "hotspot-serial")
+        self.assertAlmostEqual(result["counts"]["peak_heap_bytes"],
+                               expected.pop("peak_heap_bytes"), delta=MIB / 4)
         self.assertEqual({key: result["counts"][key] for key in expected}, expected)
         self.assertGreater(result["time"]["explicit_seconds"], 0)
         return log

@@ -70,6 +70,9 @@ void Measurer::count_collections(const Reading& after) {
     young = after.from_space != before_.from_space;
     if (full) used_after_young = signed_count(serial_->old_used_before_full_collection());
   }
+  // The old generation may grow for promotion, and shrink again before the pause ends.
+  totals_.peak_heap_words =
+      std::max<std::uint64_t>(totals_.peak_heap_words, in_words(used_after_young));
   totals_[Flow::minor_collections] += young;
   if (young > 0) {
     totals_[Flow::promoted_words] +=

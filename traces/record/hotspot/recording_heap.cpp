@@ -65,6 +65,7 @@ RecordingHeap::RecordingHeap(const Flags& flags, Bytes option_text)
   flags.set("MaxTenuringThreshold", 0);
   flags.set("PretenureSizeThreshold", 0);
   flags.set("TLABSize", 0);
+  flags.unset("TLABSize");
 
   // Full collections still clear references and unload classes, but leave the dead in place.
   flags.set("MarkSweepDeadRatio", 100);
