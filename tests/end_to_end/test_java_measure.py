@@ -1,0 +1,62 @@
+"""Measuring a JVM, against its own log of the same run."""
+
+import re
+
+from support import case, gcsim, java
+
+MIB = 1 << 20
+
+
+class JavaMeasure(case.Case):
+    def measure(self, *flags, logged="gc*"):
+        log, output = self.scratch / "gc.log", self.scratch / "run.json"
+        program = java.program("Habits", "rotate", flags=(f"-Xlog:{logged}:file={log}", *flags))
+        run = program.run(gcsim.measurer(output)).run.checked()
+        self.assertEqual(run.stdout, b"786432\n")
+        result = gcsim.load(output)
+        chains = 200 * (264 / 256 if "-XX:+UseZGC" in flags else 1)  # Z compresses no references
+        self.assertAlmostEqual(result["counts"]["allocated_bytes"] / MIB, chains + 1, delta=1)
+        self.assertGreater(result["time"]["gc_seconds"], 0)
+        self.assertGreater(result["time"]["mutator_seconds"], 0)
+        return result, log.read_text()
+
+    def check_serial(self, *flags):
+        result, log = self.measure("-XX:+UseSerialGC", *flags, logged="gc=trace,gc+heap=debug")
+        expected = java.serial_counts(log)
+        self.assertEqual(result["model"], "hotspot-serial")
+        self.assertAlmostEqual(result["counts"]["peak_heap_bytes"],
+                               expected.pop("peak_heap_bytes"), delta=MIB / 4)
+        self.assertEqual({key: result["counts"][key] for key in expected}, expected)
+        self.assertGreater(result["time"]["explicit_seconds"], 0)
+        return log
+
+    def test_serial_with_a_growing_heap(self):
+        self.check_serial("-Xmn4m", "-Xms8m", "-Xmx64m")
+
+    def test_serial_that_declines_young_collections(self):
+        self.assertIn("not safe", self.check_serial("-Xmn8m", "-Xms24m", "-Xmx24m"))
+
+    def test_serial_that_collects_while_it_boots(self):
+        self.check_serial("-Xmn1m", "-Xmx64m", "-Xshare:off", "--add-modules=ALL-SYSTEM")
+
+    def check_counts(self, flag, model, minor, major):
+        result, log = self.measure("-Xmx40m", flag)
+        self.assertEqual(result["model"], model)
+        self.assertEqual(
+            (result["counts"]["minor_collections"], result["counts"]["major_collections"]),
+            (len(re.findall(minor, log)), len(re.findall(major, log))))
+
+    def test_parallel(self):
+        self.check_counts("-XX:+UseParallelGC", "hotspot-parallel", "Pause Young.*ms",
+                          "Pause Full.*ms")
+
+    def test_g1(self):
+        self.check_counts("-XX:+UseG1GC", "hotspot-g1", "Pause Young.*ms",
+                          "Pause (?:Full|Cleanup).*ms")
+
+    def test_z(self):
+        self.check_counts("-XX:+UseZGC", "hotspot-z", "Pause Young", r"\) Pause Mark Start")
+
+    def test_shenandoah(self):
+        self.check_counts("-XX:+UseShenandoahGC", "hotspot-shenandoah", "Pause Young",
+                          r"\) Pause (?:Init Mark|Full|Degenerated GC \(Outside).*ms")
