@@ -2,6 +2,8 @@
 
 #include <cstdio>
 
+#include <boost/algorithm/string.hpp>
+
 #include "analysis/grid.hpp"
 #include "analysis/report.hpp"
 #include "analysis/result_json.hpp"
@@ -10,6 +12,7 @@
 #include "cli/console.hpp"
 #include "heap/models.hpp"
 #include "sim/phases.hpp"
+#include "traces/record/diagnose.hpp"
 
 namespace gcsim::cli {
 namespace {
@@ -40,7 +43,7 @@ class Measure final : public Command {
   int run() override {
     if (runs_ == 0 || runs_ > max_grid_points)
       throw UsageError("--runs must be from 1 to {}", max_grid_points);
-    const std::vector<Settings> grid = parse_grid(models().front().settings, set_, vary_);
+    const std::vector<Settings> grid = parse_grid(settings_meant(), set_, vary_);
     if (!output_.empty()) check_writable(output_);
     checked_slices(options_.slices);
     choose_live_options(grid.size() * runs_);
@@ -59,6 +62,22 @@ class Measure final : public Command {
   }
 
  private:
+  // The runtime is not known until it runs. Its settings are told by their names, or if those are
+  // neutral, by whether the command is a tool of a JDK.
+  [[nodiscard]] SettingSpecs settings_meant() const {
+    const SettingSpecs ocaml = find_model("ocaml-4.13").settings;
+    const SettingSpecs java = find_model("hotspot-serial").settings;
+    std::vector<std::string> names;
+    boost::split(names, boost::join(set_, ",") + ',' + boost::join(vary_, ","),
+                 [](char c) { return c == ','; });
+    for (std::string& name : names) {
+      name = boost::trim_copy(name.substr(0, name.find('=')));
+      const bool of_java = setting_named(java, name) != nullptr;
+      if (of_java != (setting_named(ocaml, name) != nullptr)) return of_java ? java : ocaml;
+    }
+    return record::is_jdk_tool(target_.command.front()) ? java : ocaml;
+  }
+
   void choose_live_options(std::size_t runs) {
     if (!live_) {
       if ((published_.json_lines + published_.prometheus + published_.name + interval_).empty())

@@ -28,6 +28,9 @@ class PlanCollector final : public Collector {
     if (kit_.statistics.out_of_memory) return;
     switch (event.kind) {
       case EventKind::major:
+        // With an amount it was HotSpot's own, for its metaspace.
+        if (event.amount > 0 && !requires { P::has_metaspace; }) return;
+        [[fallthrough]];
       case EventKind::full_major: return collect(Urgency::full, MajorCause::program);
       case EventKind::compact: return collect(Urgency::last_resort, MajorCause::program);
       case EventKind::minor:

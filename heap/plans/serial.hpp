@@ -11,6 +11,7 @@ template <Meter M>
 class Serial {
  public:
   static constexpr bool generational = true;
+  static constexpr bool has_metaspace = true;
 
   Serial(Kit<M>& kit, const Settings& settings) : kit_(kit), sizes_(settings) {
     kit.barrier.choose(Logging::card);

@@ -111,4 +111,4 @@ def h2(flags: Flags = ()) -> Workload:
     return Workload("h2", program("Orders", "15000", flags=flags).command)
 
 
-WORKLOADS: list[Callable[[Flags], Workload]] = [javac, luindex, h2]
+BY_NAME: dict[str, Callable[[Flags], Workload]] = {"javac": javac, "luindex": luindex, "h2": h2}

@@ -76,6 +76,11 @@ std::optional<fs::path> find_program(const std::string& name) {
   return {};
 }
 
+bool is_jdk_tool(const std::string& name) {
+  const std::optional<fs::path> program = find_program(name);
+  return program && java_obstacle(*program) != nullptr;
+}
+
 std::string diagnose(const Target& target) {
   const std::string& name = target.command.front();
   if (!target.processes.empty()) {

@@ -12,6 +12,8 @@ namespace gcsim::record {
 // The file that running `name` would execute.
 std::optional<std::filesystem::path> find_program(const std::string& name);
 
+bool is_jdk_tool(const std::string& name);
+
 std::string diagnose(const Target& target);
 
 }  // namespace gcsim::record
