@@ -290,6 +290,8 @@ std::vector<std::string> import_text(const std::filesystem::path& input,
       throw Error("{}:{}: {}", input.string(), error.line, error.what());
     } catch (const Error& error) {
       throw Error("{}:{}: {}", input.string(), lines.number(), error.what());
+    } catch (const std::bad_alloc&) {
+      throw Error("{}:{}: it needs more memory than there is", input.string(), lines.number());
     }
   };
   // The first record tells the format. Only gcsim's own is then searched for epoch lines.

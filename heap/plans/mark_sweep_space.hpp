@@ -19,6 +19,13 @@ class MarkSweepSpace {
   [[nodiscard]] Bytes reserved() const {
     return by_the_byte_ ? used_ : std::max(used_, blocks_.used());
   }
+  // While free cells are running out, `more` may need new blocks. A collection must come first,
+  // since it could not give back blocks that were taken in excess.
+  [[nodiscard]] Bytes reserved_with(Bytes more) const {
+    if (by_the_byte_) return used_ + more;
+    const bool growing = blocks_.used() > blocks_kept_;
+    return std::max(used_ + more, blocks_.used() + (more + block_size * 4) * growing);
+  }
   [[nodiscard]] Bytes resident() const { return std::max(blocks_.resident(), peak_); }
 
   void consume(Bytes bytes) {
@@ -52,6 +59,7 @@ class MarkSweepSpace {
     kit_.meter.count(Work::swept_dead_block, before - objects_.size());
     kit_.meter.load(Activity::sweeping, mmtk::mature_start, reserved());
     rebuild_free_lists();
+    blocks_kept_ = blocks_.used();
   }
 
  private:
@@ -112,6 +120,7 @@ class MarkSweepSpace {
   std::vector<Ref> objects_;
   Bytes used_;
   Bytes peak_;
+  Bytes blocks_kept_;  // by the last collection
 };
 
 }  // namespace gcsim

@@ -22,8 +22,7 @@ class WholeHeap {
   }
 
   [[nodiscard]] bool fits(Demand demand) const {
-    const Bytes after = (main_.used() + demand.bump) * Main::cost_of_a_byte;
-    return std::max(after, main_.reserved()) + large_.used() + demand.large <= heap_;
+    return main_.reserved_with(demand.bump) + large_.used() + demand.large <= heap_;
   }
 
   void consume(Bytes bytes) { main_.consume(bytes); }

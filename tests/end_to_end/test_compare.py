@@ -194,7 +194,7 @@ class BadFiles(CompareCase):
         for contents, cause in (
                 (b"", "empty"),
                 (whole[:len(whole) // 2], "parse error"),
-                (self.recorded.read_bytes(), "parse error"),
+                (self.recorded.read_bytes(), "the file is binary"),
                 (b"[]", "expected a JSON object"),
                 (b'{"points": []}', "no points"),
                 (b"[" * 100_000, "nested"),

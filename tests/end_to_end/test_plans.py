@@ -8,7 +8,7 @@ MMTK = ["gencopy", "genms", "genimmix", "semispace", "marksweep"]
 class Plans(case.Case):
     def setUp(self):
         super().setUp()
-        gcsim.synth("table", self.trace, "--allocate", "32MiB", "--live", "2MiB")
+        gcsim.synth("table", self.trace, "--allocate", "12MiB", "--live", "2MiB")
 
     def replay(self, model, settings):
         return gcsim.document("replay", self.trace, "--model", model, "--set", settings)
@@ -19,7 +19,7 @@ class Plans(case.Case):
                 self.assertNotIn("out_of_memory", self.replay(model, "heap=16MiB"))
                 starved = self.replay(model, "heap=2MiB")
                 self.assertTrue(starved["out_of_memory"])
-                self.assertLess(starved["counts"]["allocated_bytes"], 32 << 20)
+                self.assertLess(starved["counts"]["allocated_bytes"], 12 << 20)
 
     def test_sweeps_go_by_multiples_of_each_minimum_heap(self):
         page = self.scratch / "sweep.html"

@@ -21,7 +21,7 @@ DIRECTORY = paths.BUILD / "validation" / "java"
 
 YOUNG_MIB = (8, 32, 128)
 ROOMY_OLD_MIB = 1024
-TIGHT_OLD = 1.5  # times the most that is ever reachable
+TIGHT_OLD = 1.15  # times the most that is ever reachable
 BASELINE = "Xmn=16m,Xms=64m,Xmx=1g"  # off the grid, and it grows, so it has full collections
 
 
