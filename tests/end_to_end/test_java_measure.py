@@ -39,24 +39,25 @@ class JavaMeasure(case.Case):
     def test_serial_that_collects_while_it_boots(self):
         self.check_serial("-Xmn1m", "-Xmx64m", "-Xshare:off", "--add-modules=ALL-SYSTEM")
 
-    def check_counts(self, flag, model, minor, major):
+    def check_counts(self, flag, model, minor, major, half_major="$^"):
         result, log = self.measure("-Xmx40m", flag)
         self.assertEqual(result["model"], model)
         self.assertEqual(
             (result["counts"]["minor_collections"], result["counts"]["major_collections"]),
-            (len(re.findall(minor, log)), len(re.findall(major, log))))
+            (len(re.findall(minor, log)),
+             len(re.findall(major, log)) + len(re.findall(half_major, log)) // 2))
 
     def test_parallel(self):
         self.check_counts("-XX:+UseParallelGC", "hotspot-parallel", "Pause Young.*ms",
                           "Pause Full.*ms")
 
     def test_g1(self):
-        self.check_counts("-XX:+UseG1GC", "hotspot-g1", "Pause Young.*ms",
-                          "Pause (?:Full|Cleanup).*ms")
+        self.check_counts("-XX:+UseG1GC", "hotspot-g1", "Pause Young.*ms", "Pause Full.*ms",
+                          "Pause (?:Remark|Cleanup).*ms")
 
     def test_z(self):
         self.check_counts("-XX:+UseZGC", "hotspot-z", "Pause Young", r"\) Pause Mark Start")
 
     def test_shenandoah(self):
         self.check_counts("-XX:+UseShenandoahGC", "hotspot-shenandoah", "Pause Young",
-                          r"\) Pause (?:Init Mark|Full|Degenerated GC \(Outside).*ms")
+                          r"\) Pause (?:Init Mark|Full|Degenerated).*ms")

@@ -85,17 +85,12 @@ public final class Habits {
     System.out.println(links);
   }
 
-  /** Allocates 200 MiB in arrays larger than the recorder's eden, and keeps 20 of it. */
+  /** Allocates 202 MiB in arrays larger than the recorder's eden, and keeps 22 of it. */
   static void largeArrays() {
-    Object[][] kept = new Object[5][];
-    for (int i = 0; i < 50; i++) {
-      Object[] array = new Object[MEBIBYTE];
-      array[i] = kept;
-      if (i % 10 == 0) kept[i / 10] = array;
-      sink = array;
-    }
-    sink = kept;
+    Object[] kept = new Object[MEBIBYTE / 2];
+    for (int i = 0; i < 50; i++) kept[i / 10 * 100_000] = new long[MEBIBYTE / 2];
     churn(4);
+    sink = kept;
   }
 
   /** Finishes only if System.gc really collects. */

@@ -56,6 +56,7 @@ void Measurer::pause_ends() {
   if (!serial_) workers_.look_for_more();
   const Reading after = read();
   if (generational_) count_collections(after);
+  if (collector_ == "shenandoah") count_shenandoah_cycle(after);
   charge_time(after);
   take_sample();
   guest_.offer(Message::sample, totals_);
@@ -78,6 +79,13 @@ void Measurer::count_collections(const Reading& after) {
     totals_[Flow::promoted_words] +=
         in_words(std::max<std::int64_t>(0, used_after_young - before_.old_used));
   }
+}
+
+// One counter has both its pauses and its concurrent cycles, each from just before it starts. A
+// degenerate or full collection is a single pause.
+void Measurer::count_shenandoah_cycle(const Reading& after) {
+  const std::int64_t before = std::exchange(shenandoah_counter_, after.full_collections);
+  shenandoah_cycles_ += shenandoah_counter_ - before > 1 || cause_.text() == "Allocation Failure";
 }
 
 // The JVM's own timers divide a pause that holds both a young and a full collection.
@@ -107,9 +115,10 @@ void Measurer::note_heap_size() {
   totals_.peak_heap_words = std::max(totals_.peak_heap_words, totals_.heap_words);
 }
 
-// G1 pauses twice in a concurrent cycle. Z and Shenandoah have no other kind of collection.
+// G1 pauses twice in a concurrent cycle. Z has no other kind of collection.
 std::int64_t Measurer::major_collections() const {
   if (generational_) return full_collections_.number() + cycle_pauses_.number() / 2;
+  if (collector_ == "shenandoah") return shenandoah_cycles_;
   return load<std::uint32_t>(load(layout_.heap) + layout_.total_collections);
 }
 
