@@ -60,4 +60,4 @@ class JavaMeasure(case.Case):
 
     def test_shenandoah(self):
         self.check_counts("-XX:+UseShenandoahGC", "hotspot-shenandoah", "Pause Young",
-                          r"\) Pause (?:Init Mark|Full|Degenerated).*ms")
+                          r"\) Pause (?:Init Mark|Full|Degenerated GC \(Outside).*ms")

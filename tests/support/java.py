@@ -108,7 +108,7 @@ def luindex(flags: Flags = ()) -> Workload:
 
 
 def h2(flags: Flags = ()) -> Workload:
-    return Workload("h2", program("Orders", "15000", flags=flags).command)
+    return Workload("h2", program("Orders", "25000", flags=flags).command)
 
 
 WORKLOADS: list[Callable[[Flags], Workload]] = [javac, luindex, h2]

@@ -76,6 +76,7 @@ struct Layout {
   Offset vm_result = vm.offset("JavaThread", "_vm_result");
   Offset unwinding_exception = vm.offset("JavaThread", "_exception_oop");
   Offset pending_exception = vm.offset("ThreadShadow", "_pending_exception");
+  Offset collector_data = vm.size("ThreadShadow");  // Thread::_gc_data, its first own field
   Offset local_handles = vm.offset("Thread", "_active_handles");
   Offset handles = vm.offset("JNIHandleBlock", "_handles");
   Offset handle_count = vm.offset("JNIHandleBlock", "_top");

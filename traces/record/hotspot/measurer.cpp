@@ -48,6 +48,7 @@ Measurer::Reading Measurer::read() {
 
 void Measurer::pause_begins() {
   if (!serial_) workers_.look_for_more();
+  if (collector_ == "shenandoah") shenandoah_cycles_ += shenandoah_is_idle();
   note_heap_size();
   before_ = read();
 }
@@ -56,7 +57,6 @@ void Measurer::pause_ends() {
   if (!serial_) workers_.look_for_more();
   const Reading after = read();
   if (generational_) count_collections(after);
-  if (collector_ == "shenandoah") count_shenandoah_cycle(after);
   charge_time(after);
   take_sample();
   guest_.offer(Message::sample, totals_);
@@ -81,11 +81,11 @@ void Measurer::count_collections(const Reading& after) {
   }
 }
 
-// One counter has both its pauses and its concurrent cycles, each from just before it starts. A
-// degenerate or full collection is a single pause.
-void Measurer::count_shenandoah_cycle(const Reading& after) {
-  const std::int64_t before = std::exchange(shenandoah_counter_, after.full_collections);
-  shenandoah_cycles_ += shenandoah_counter_ - before > 1 || cause_.text() == "Allocation Failure";
+// Its counters mix cycles with their phases. Each thread has a copy of its state, which is zero
+// only between collections.
+bool Measurer::shenandoah_is_idle() const {
+  const Pointer thread = load(load(load(layout_.thread_list) + layout_.threads));
+  return load<std::uint8_t>(thread + layout_.collector_data) == 0;
 }
 
 // The JVM's own timers divide a pause that holds both a young and a full collection.

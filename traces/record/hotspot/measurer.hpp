@@ -38,7 +38,7 @@ class Measurer final : public Watcher {
 
   Reading read();
   void count_collections(const Reading& after);
-  void count_shenandoah_cycle(const Reading& after);
+  [[nodiscard]] bool shenandoah_is_idle() const;
   void charge_time(const Reading& after);
   void note_heap_size();
   [[nodiscard]] std::int64_t major_collections() const;
@@ -52,7 +52,6 @@ class Measurer final : public Watcher {
   std::optional<SerialHeap> serial_;
   GcThreads workers_;
 
-  PerfCounter cause_{layout_, "sun.gc.cause"};
   PerfCounter young_collections_{layout_, "sun.gc.collector.0.invocations"};
   PerfCounter young_ticks_{layout_, "sun.gc.collector.0.time"};
   PerfCounter full_collections_{layout_, "sun.gc.collector.1.invocations"};
@@ -64,7 +63,6 @@ class Measurer final : public Watcher {
 
   Sample totals_{};
   Reading before_;
-  std::int64_t shenandoah_counter_ = 0;
   std::int64_t shenandoah_cycles_ = 0;
   Nanoseconds last_pause_end_ = wall_time();
   Nanoseconds workers_time_in_pauses_ = 0;
