@@ -39,6 +39,28 @@ class JavaMeasure(case.Case):
     def test_serial_that_collects_while_it_boots(self):
         self.check_serial("-Xmn1m", "-Xmx64m", "-Xshare:off", "--add-modules=ALL-SYSTEM")
 
+    def measure_at(self, setting, *flags):
+        output = self.scratch / "run.json"
+        program = java.program("Habits", "rotate", flags=flags)
+        program.run(gcsim.measurer(output, "--set", setting)).run.checked()
+        return gcsim.load(output)
+
+    def test_pinned_settings_win_and_select_serial(self):
+        result = self.measure_at("Xmx=64m,Xmn=10m,SurvivorRatio=3", "-Xms128m", "-Xmn30m")
+        self.assertEqual(result["model"], "hotspot-serial")
+        self.assertEqual([result["settings"][name] for name in ("Xms", "Xmx", "Xmn")],
+                         [64 * MIB, 64 * MIB, 10 * MIB])
+        self.assertEqual(result["counts"]["peak_heap_bytes"], 54 * MIB)
+        collections = result["counts"]["minor_collections"] + result["counts"]["major_collections"]
+        self.assertAlmostEqual(collections, 200 / 6, delta=4)
+
+    def test_pinned_settings_leave_a_named_collector(self):
+        self.assertEqual(self.measure_at("Xmx=64m", "-XX:+UseG1GC")["model"], "hotspot-g1")
+
+    def test_young_size_can_be_left_to_the_ratio_again(self):
+        result = self.measure_at("Xmn=0,NewRatio=3", "-Xms64m", "-Xmx64m", "-Xmn30m")
+        self.assertEqual(result["memory"]["minor_heap_bytes"], 16 * MIB)
+
     def check_counts(self, flag, model, minor, major, half_major="$^"):
         result, log = self.measure("-Xmx40m", flag)
         self.assertEqual(result["model"], model)

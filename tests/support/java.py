@@ -95,20 +95,21 @@ def _module_sources(module: str) -> Path:
 
 
 def javac(flags: Flags = ()) -> Workload:
-    """The compiler, compiling itself."""
+    """The compiler, compiling itself. C2 would cost so short a run more time than it saves."""
     tree = _module_sources("jdk.compiler")
+    flags = ("-XX:TieredStopAtLevel=1", *flags)
     command = (tool("javac"), *(f"-J{flag}" for flag in flags), "-nowarn", "-proc:none",
                "-d", "classes", f"@{tree / 'sources'}")
     return Workload("javac", command, outputs=("classes/com/sun/tools/javac/comp/Attr.class",))
 
 
 def luindex(flags: Flags = ()) -> Workload:
-    indexer = program("Index", str(_jdk_sources()), r"java\.base/.*\.java", flags=flags)
+    indexer = program("Index", str(_jdk_sources()), r"java\.base/(?!sun/).*\.java", flags=flags)
     return Workload("luindex", indexer.command)
 
 
 def h2(flags: Flags = ()) -> Workload:
-    return Workload("h2", program("Orders", "25000", flags=flags).command)
+    return Workload("h2", program("Orders", "32000", flags=flags).command)
 
 
 BY_NAME: dict[str, Callable[[Flags], Workload]] = {"javac": javac, "luindex": luindex, "h2": h2}

@@ -3,6 +3,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
+import java.util.regex.Pattern;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.apache.lucene.analysis.standard.StandardAnalyzer;
@@ -20,6 +21,8 @@ import org.apache.lucene.store.NIOFSDirectory;
 
 /** Indexes the files under a folder of a zip archive with Lucene, a document to a paragraph. */
 public final class Index {
+  private static final Pattern SPACE = Pattern.compile("\\s+");
+
   public static void main(String[] arguments) throws IOException {
     IndexWriterConfig config = new IndexWriterConfig(new StandardAnalyzer());
     config.setMergeScheduler(new SerialMergeScheduler());
@@ -47,6 +50,7 @@ public final class Index {
       Document document = new Document();
       document.add(new StringField("path", path, Field.Store.YES));
       document.add(new IntPoint("paragraph", number++));
+      document.add(new IntPoint("words", SPACE.split(paragraph).length));
       document.add(new TextField("text", paragraph, Field.Store.YES));
       writer.addDocument(document);
     }

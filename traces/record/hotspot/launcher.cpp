@@ -35,32 +35,34 @@ const Layout& known_layout() {
   throw Failure("is a JVM whose layout gcsim does not know: " + cause + ". Use OpenJDK 17");
 }
 
-// Returns the options to add, which live as long as the process.
-std::span<const std::string> attach(const JavaVMInitArgs& arguments) {
+JavaVMOption as_option(const char* text) { return {const_cast<char*>(text), nullptr}; }
+
+// Returns the options to start the JVM with.
+std::vector<JavaVMOption> attach(std::span<const JavaVMOption> own) {
+  std::vector<JavaVMOption> options(own.begin(), own.end());
   std::vector<std::string> given;
   Bytes text;
-  for (const JavaVMOption& option : std::span(arguments.options, arguments.nOptions)) {
+  for (const JavaVMOption& option : own) {
     text += Bytes{given.emplace_back(option.optionString).size()};
   }
   // Scripts run `java -version` before the program.
   const auto names_program = [](const std::string& it) {
     return it.starts_with("-Dsun.java.command=");
   };
-  if (std::ranges::none_of(given, names_program)) return {};
+  if (std::ranges::none_of(given, names_program)) return options;
   const Layout& layout = known_layout();
-  const auto& added = *new std::vector(added_options(guest->session(), given));
-  if (!guest->claim()) return {};
+  static const auto& added = *new std::vector(added_options(guest->session(), given));
+  if (!guest->claim()) return options;
   brief_agent({*guest, layout, added, text});
-  return added;
+  options.insert(options.begin(), as_option(agent_option));
+  for (const std::string& option : added) options.push_back(as_option(option.c_str()));
+  return options;
 }
 
 jint create_jvm(JavaVM** vm, void** jni, JavaVMInitArgs* arguments) {
   std::vector<JavaVMOption> options;
   try {
-    options.assign(arguments->options, arguments->options + arguments->nOptions);
-    for (const std::string& option : attach(*arguments)) {
-      options.push_back({const_cast<char*>(option.c_str()), nullptr});
-    }
+    options = attach(std::span(arguments->options, arguments->nOptions));
   } catch (const std::exception& failure) {
     refuse(failure.what());
     return original<&create_jvm>(vm, jni, arguments);

@@ -38,6 +38,14 @@ std::string with_option_files(std::string text) {
   return text;
 }
 
+void hide(const Layout& layout, std::span<const std::string> options) {
+  const std::span all(load<const char**>(layout.arguments), load<int>(layout.argument_count));
+  const auto ours = std::find_end(all.begin(), all.end(), options.begin(), options.end());
+  if (ours == all.end()) return;
+  std::copy(ours + std::ssize(options), all.end(), ours);
+  store(layout.argument_count, static_cast<int>(all.size() - options.size()));
+}
+
 bool turns_on(const std::string& options, const std::string& flag) {
   return options.find('+' + flag) != std::string::npos;
 }
@@ -52,13 +60,11 @@ std::vector<std::string> added_options(const Session& session, std::span<const s
   earlier = with_option_files(earlier);
   const std::string later = with_option_files(variable("_JAVA_OPTIONS"));
 
-  // The JVM finds Agent_OnLoad_gcsim in the process, so the agent needs no path.
-  std::vector<std::string> options{"-agentlib:gcsim"};
+  std::vector<std::string> options;
   if (session.task == Task::measure) {
-    const std::vector<std::string> pinned = pinned_options(session);
-    options.insert(options.end(), pinned.begin(), pinned.end());
+    options = pinned_options(session);
     const auto named = [&](const char* flag) { return turns_on(earlier + later, flag); };
-    if (pinned.empty() || std::ranges::any_of(rivals, named)) return options;
+    if (options.empty() || std::ranges::any_of(rivals, named)) return options;
   }
   for (const std::string rival : rivals) {
     if (turns_on(later, rival))
@@ -71,11 +77,8 @@ std::vector<std::string> added_options(const Session& session, std::span<const s
 }
 
 void hide_options(const Layout& layout, std::span<const std::string> added) {
-  const std::span all(load<const char**>(layout.arguments), load<int>(layout.argument_count));
-  const auto ours = std::find_end(all.begin(), all.end(), added.begin(), added.end());
-  if (ours == all.end()) return;
-  std::copy(ours + std::ssize(added), all.end(), ours);
-  store(layout.argument_count, static_cast<int>(all.size() - added.size()));
+  hide(layout, std::array{std::string(agent_option)});
+  hide(layout, added);
 }
 
 }  // namespace gcsim::record::hotspot

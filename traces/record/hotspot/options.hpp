@@ -10,10 +10,14 @@
 
 namespace gcsim::record::hotspot {
 
+// It goes first, to be watching before other agents run Java code. The JVM finds
+// Agent_OnLoad_gcsim in the process, so it needs no path.
+inline constexpr const char* agent_option = "-agentlib:gcsim";
+
 // To go after the user's, and so to win over them. Throws a Failure if they could not.
 std::vector<std::string> added_options(const Session& session, std::span<const std::string> given);
 
-// Takes them out of RuntimeMXBean.getInputArguments, which programs pass to the JVMs they start.
+// Takes all of these out of getInputArguments, which programs pass on to the JVMs they start.
 void hide_options(const Layout& layout, std::span<const std::string> added);
 
 }  // namespace gcsim::record::hotspot
