@@ -136,5 +136,8 @@ class Refusals(case.Case):
         script = f"{shlex.join(command)} && echo finished"
         self.check(["sh", "-c", script], "layout", b"65537\n1\nfinished\n")
 
+    def test_jvm_that_rejects_its_options(self):
+        self.check(habit("drop", "-Xbogus").command, "the JVM did not start")
+
     def test_collector_that_cannot_be_overruled(self):
         self.check(habit("drop").command, "_JAVA_OPTIONS", env={"_JAVA_OPTIONS": "-XX:+UseG1GC"})

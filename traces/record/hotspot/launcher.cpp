@@ -51,7 +51,8 @@ std::vector<JavaVMOption> attach(std::span<const JavaVMOption> own) {
   };
   if (std::ranges::none_of(given, names_program)) return options;
   const Layout& layout = known_layout();
-  static const auto& added = *new std::vector(added_options(guest->session(), given));
+  // The JVM is given pointers into these, so they are never freed.
+  const auto& added = *new std::vector(added_options(guest->session(), given));
   if (!guest->claim()) return options;
   brief_agent({*guest, layout, added, text});
   options.insert(options.begin(), as_option(agent_option));
@@ -70,7 +71,10 @@ jint create_jvm(JavaVM** vm, void** jni, JavaVMInitArgs* arguments) {
   JavaVMInitArgs extended = *arguments;
   extended.options = options.data();
   extended.nOptions = static_cast<jint>(options.size());
-  return original<&create_jvm>(vm, jni, &extended);
+  const jint status = original<&create_jvm>(vm, jni, &extended);
+  const bool attached = extended.nOptions > arguments->nOptions;
+  if (status != JNI_OK && attached) guest->give_up("the JVM did not start");
+  return status;
 }
 
 // The launcher will load the same file. Its symbols stay local until then, in case it does not.

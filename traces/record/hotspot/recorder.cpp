@@ -15,11 +15,6 @@ constexpr std::size_t racing_threads = 4;
 constexpr std::uint64_t few_weak_references = 20'000;
 constexpr std::uint64_t objects_per_weak_reference = 50;
 
-Failure heap_filled(Bytes used) {
-  return Failure("the recording heap filled, after " + std::to_string(used.count >> 20) +
-                 " MiB of survivors");
-}
-
 }  // namespace
 
 Recorder::Recorder(Guest& guest, const Layout& layout, const RecordingHeap& room, Threads& threads)
@@ -34,7 +29,9 @@ Recorder::Recorder(Guest& guest, const Layout& layout, const RecordingHeap& room
 
 // Giving up before a collection lets that one compact already.
 void Recorder::check_room() const {
-  if (heap_.old_used() > room_.usable_size()) throw heap_filled(builder_.named());
+  if (heap_.old_used() <= room_.usable_size()) return;
+  throw Failure("the recording heap filled, after " + std::to_string(builder_.named().count >> 20) +
+                " MiB of survivors");
 }
 
 // Agents hear of no collection while the JVM boots, nor of those for a heap dump or histogram.
@@ -50,7 +47,8 @@ void Recorder::pause_begins() {
 void Recorder::pause_ends() {
   const bool full = heap_.full_collections() != full_collections_;
   // It may have compacted as a last resort, and ends with an object that has no header yet.
-  if (full && last_cause_.text() == "Allocation Failure") throw heap_filled(builder_.named());
+  if (full && last_cause_.text() == "Allocation Failure")
+    throw Failure("an allocation did not fit the recording heap");
   // A thread in a JNI critical section puts a collection off.
   if (full || heap_.from_space() != from_space_) {
     const int seen = std::exchange(full_collections_seen_, heap_.full_collections());
