@@ -61,25 +61,32 @@ class JavaMeasure(case.Case):
         result = self.measure_at("Xmn=0,NewRatio=3", "-Xms64m", "-Xmx64m", "-Xmn30m")
         self.assertEqual(result["memory"]["minor_heap_bytes"], 16 * MIB)
 
-    def check_counts(self, flag, model, minor, major, half_major="$^"):
+    def collections(self, flag, model):
+        """The major collections that were measured, and a counter of the log's pauses."""
         result, log = self.measure("-Xmx40m", flag)
-        self.assertEqual(result["model"], model)
-        self.assertEqual(
-            (result["counts"]["minor_collections"], result["counts"]["major_collections"]),
-            (len(re.findall(minor, log)),
-             len(re.findall(major, log)) + len(re.findall(half_major, log)) // 2))
+
+        def pauses(kind):
+            return len(re.findall(rf"\) Pause (?:{kind}).*ms", log))
+
+        self.assertEqual((result["model"], result["counts"]["minor_collections"]),
+                         (model, pauses("Young")))
+        return result["counts"]["major_collections"], pauses
 
     def test_parallel(self):
-        self.check_counts("-XX:+UseParallelGC", "hotspot-parallel", "Pause Young.*ms",
-                          "Pause Full.*ms")
+        major, pauses = self.collections("-XX:+UseParallelGC", "hotspot-parallel")
+        self.assertEqual(major, pauses("Full"))
+
+    # A concurrent cycle may go on after the program has exited, and only the log sees that.
 
     def test_g1(self):
-        self.check_counts("-XX:+UseG1GC", "hotspot-g1", "Pause Young.*ms", "Pause Full.*ms",
-                          "Pause (?:Remark|Cleanup).*ms")
+        major, pauses = self.collections("-XX:+UseG1GC", "hotspot-g1")
+        self.assertAlmostEqual(major, pauses("Full") + pauses("Remark|Cleanup") // 2, delta=1)
 
     def test_z(self):
-        self.check_counts("-XX:+UseZGC", "hotspot-z", "Pause Young", r"\) Pause Mark Start")
+        major, pauses = self.collections("-XX:+UseZGC", "hotspot-z")
+        self.assertAlmostEqual(major, pauses("Mark Start"), delta=1)
 
     def test_shenandoah(self):
-        self.check_counts("-XX:+UseShenandoahGC", "hotspot-shenandoah", "Pause Young",
-                          r"\) Pause (?:Init Mark|Full|Degenerated GC \(Outside).*ms")
+        major, pauses = self.collections("-XX:+UseShenandoahGC", "hotspot-shenandoah")
+        self.assertGreaterEqual(major, pauses("Init Mark") - 1)
+        self.assertLessEqual(major, pauses("Init Mark|Degenerated|Full"))
