@@ -39,24 +39,54 @@ class JavaMeasure(case.Case):
     def test_serial_that_collects_while_it_boots(self):
         self.check_serial("-Xmn1m", "-Xmx64m", "-Xshare:off", "--add-modules=ALL-SYSTEM")
 
-    def check_counts(self, flag, model, minor, major):
+    def measure_at(self, setting, *flags):
+        output = self.scratch / "run.json"
+        program = java.program("Habits", "rotate", flags=flags)
+        program.run(gcsim.measurer(output, "--set", setting)).run.checked()
+        return gcsim.load(output)
+
+    def test_pinned_settings_win_and_select_serial(self):
+        result = self.measure_at("Xmx=64m,Xmn=10m,SurvivorRatio=3", "-Xms128m", "-Xmn30m")
+        self.assertEqual(result["model"], "hotspot-serial")
+        self.assertEqual([result["settings"][name] for name in ("Xms", "Xmx", "Xmn")],
+                         [64 * MIB, 64 * MIB, 10 * MIB])
+        self.assertEqual(result["counts"]["peak_heap_bytes"], 54 * MIB)
+        collections = result["counts"]["minor_collections"] + result["counts"]["major_collections"]
+        self.assertAlmostEqual(collections, 200 / 6, delta=4)
+
+    def test_pinned_settings_leave_a_named_collector(self):
+        self.assertEqual(self.measure_at("Xmx=64m", "-XX:+UseG1GC")["model"], "hotspot-g1")
+
+    def test_young_size_can_be_left_to_the_ratio_again(self):
+        result = self.measure_at("Xmn=0,NewRatio=3", "-Xms64m", "-Xmx64m", "-Xmn30m")
+        self.assertEqual(result["memory"]["minor_heap_bytes"], 16 * MIB)
+
+    def collections(self, flag, model):
+        """The major collections that were measured, and a counter of the log's pauses."""
         result, log = self.measure("-Xmx40m", flag)
-        self.assertEqual(result["model"], model)
-        self.assertEqual(
-            (result["counts"]["minor_collections"], result["counts"]["major_collections"]),
-            (len(re.findall(minor, log)), len(re.findall(major, log))))
+
+        def pauses(kind):
+            return len(re.findall(rf"\) Pause (?:{kind}).*ms", log))
+
+        self.assertEqual((result["model"], result["counts"]["minor_collections"]),
+                         (model, pauses("Young")))
+        return result["counts"]["major_collections"], pauses
 
     def test_parallel(self):
-        self.check_counts("-XX:+UseParallelGC", "hotspot-parallel", "Pause Young.*ms",
-                          "Pause Full.*ms")
+        major, pauses = self.collections("-XX:+UseParallelGC", "hotspot-parallel")
+        self.assertEqual(major, pauses("Full"))
+
+    # A concurrent cycle may go on after the program has exited, and only the log sees that.
 
     def test_g1(self):
-        self.check_counts("-XX:+UseG1GC", "hotspot-g1", "Pause Young.*ms",
-                          "Pause (?:Full|Cleanup).*ms")
+        major, pauses = self.collections("-XX:+UseG1GC", "hotspot-g1")
+        self.assertAlmostEqual(major, pauses("Full") + pauses("Remark|Cleanup") // 2, delta=1)
 
     def test_z(self):
-        self.check_counts("-XX:+UseZGC", "hotspot-z", "Pause Young", r"\) Pause Mark Start")
+        major, pauses = self.collections("-XX:+UseZGC", "hotspot-z")
+        self.assertAlmostEqual(major, pauses("Mark Start"), delta=1)
 
     def test_shenandoah(self):
-        self.check_counts("-XX:+UseShenandoahGC", "hotspot-shenandoah", "Pause Young",
-                          r"\) Pause (?:Init Mark|Full|Degenerated GC \(Outside).*ms")
+        major, pauses = self.collections("-XX:+UseShenandoahGC", "hotspot-shenandoah")
+        self.assertGreaterEqual(major, pauses("Init Mark") - 1)
+        self.assertLessEqual(major, pauses("Init Mark|Degenerated|Full"))

@@ -48,6 +48,7 @@ Measurer::Reading Measurer::read() {
 
 void Measurer::pause_begins() {
   if (!serial_) workers_.look_for_more();
+  if (collector_ == "shenandoah") shenandoah_cycles_ += shenandoah_is_idle();
   note_heap_size();
   before_ = read();
 }
@@ -80,6 +81,13 @@ void Measurer::count_collections(const Reading& after) {
   }
 }
 
+// Its counters mix cycles with their phases. Each thread has a copy of its state, which is zero
+// only between collections.
+bool Measurer::shenandoah_is_idle() const {
+  const Pointer thread = load(load(load(layout_.thread_list) + layout_.threads));
+  return load<std::uint8_t>(thread + layout_.collector_data) == 0;
+}
+
 // The JVM's own timers divide a pause that holds both a young and a full collection.
 void Measurer::charge_time(const Reading& after) {
   const Nanoseconds workers = after.workers_time - before_.workers_time;
@@ -107,9 +115,10 @@ void Measurer::note_heap_size() {
   totals_.peak_heap_words = std::max(totals_.peak_heap_words, totals_.heap_words);
 }
 
-// G1 pauses twice in a concurrent cycle. Z and Shenandoah have no other kind of collection.
+// G1 pauses twice in a concurrent cycle. Z has no other kind of collection.
 std::int64_t Measurer::major_collections() const {
   if (generational_) return full_collections_.number() + cycle_pauses_.number() / 2;
+  if (collector_ == "shenandoah") return shenandoah_cycles_;
   return load<std::uint32_t>(load(layout_.heap) + layout_.total_collections);
 }
 

@@ -38,6 +38,7 @@ class Measurer final : public Watcher {
 
   Reading read();
   void count_collections(const Reading& after);
+  [[nodiscard]] bool shenandoah_is_idle() const;
   void charge_time(const Reading& after);
   void note_heap_size();
   [[nodiscard]] std::int64_t major_collections() const;
@@ -62,6 +63,7 @@ class Measurer final : public Watcher {
 
   Sample totals_{};
   Reading before_;
+  std::int64_t shenandoah_cycles_ = 0;
   Nanoseconds last_pause_end_ = wall_time();
   Nanoseconds workers_time_in_pauses_ = 0;
   Nanoseconds cycle_time_in_pauses_ = 0;  // those of concurrent cycles
