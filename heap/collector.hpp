@@ -14,6 +14,10 @@ enum class Whereabouts : std::uint8_t { freed, young, old };
 
 class Collector : public TraceSink {
  public:
+  // A program lets go of a reference's payload, such as a cleaner's action or a weak table's value,
+  // once the reference is cleared. A JVM that is being recorded clears next to none, so its trace
+  // lacks those writes, and the collector is to make them itself.
+  virtual void stand_in_for_cleaners() {}
   // Does what is due, without waiting for the next record.
   virtual void settle() = 0;
   virtual const Statistics& statistics() = 0;

@@ -11,6 +11,8 @@ Outcome run(M meter, const TraceFile& trace, const Scenario& scenario, Mapping m
   LiveSettings live = starting_settings(*scenario.model, trace.header(), scenario.pinned);
   const std::unique_ptr<Collector> collector =
       make_collector(*scenario.model, &meter, live, mapping);
+  if (default_model(trace.header()).family.platform == Platform::hotspot)
+    collector->stand_in_for_cleaners();
   PhaseSplitter splitter(*collector, meter, trace.summary(), scenario.slices);
   trace.read(splitter, progress);
   std::vector<PhaseOutcome> phases = splitter.finish();

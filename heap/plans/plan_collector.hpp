@@ -44,6 +44,7 @@ class PlanCollector final : public Collector {
     }
   }
 
+  void stand_in_for_cleaners() override { kit_.tracer.drop_payloads(); }
   void settle() override {}
 
   const Statistics& statistics() override {

@@ -52,6 +52,9 @@ class Tracer {
     finish<false>(keep);
   }
 
+  // See Collector::stand_in_for_cleaners.
+  void drop_payloads() { drops_payloads_ = true; }
+
   // By the latest trace.
   [[nodiscard]] bool is_marked(Ref object) const { return graph_[object].mark == mark_; }
 
@@ -117,6 +120,13 @@ class Tracer {
     }
   }
 
+  // Links to other references stay, or the rest of a list or table would go too.
+  void drop_payload(std::span<Ref> slots) {
+    for (Ref& slot : slots) {
+      if (is_object(slot) && graph_[slot].kind != Kind::reference) slot = null_ref;
+    }
+  }
+
   // Marks the data of ephemerons whose keys are all alive, to a fixed point. Then clears the weak
   // slots whose targets are dead.
   template <bool Young, class Keep>
@@ -134,7 +144,10 @@ class Tracer {
     }
     for (const Ref object : weak_) {
       std::span<Ref> slots = graph_.slots(object);
-      if (graph_[object].kind == Kind::reference) slots = slots.first(1);
+      if (graph_[object].kind == Kind::reference) {
+        if (drops_payloads_ && dead(slots[0])) drop_payload(slots.subspan(1));
+        slots = slots.first(1);
+      }
       meter_.count(Work::weak_slot, slots.size());
       for (Ref& slot : slots) {
         if (dead(slot)) slot = slots[0] = null_ref;
@@ -158,6 +171,7 @@ class Tracer {
   M& meter_;
   Barrier<M>& barrier_;
   PromotedWeakness weakness_{};
+  bool drops_payloads_ = false;
   std::uint8_t young_mark_ = 2;  // a newborn's is zero
   std::uint8_t full_mark_ = 4;
   std::uint8_t mark_ = 1;
