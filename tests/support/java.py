@@ -104,12 +104,13 @@ def javac(flags: Flags = ()) -> Workload:
 
 
 def luindex(flags: Flags = ()) -> Workload:
-    indexer = program("Index", str(_jdk_sources()), r"java\.base/(?!sun/).*\.java", flags=flags)
+    files = r"java\.base/(?!sun/security/).*\.java"
+    indexer = program("Index", str(_jdk_sources()), files, flags=flags)
     return Workload("luindex", indexer.command)
 
 
 def h2(flags: Flags = ()) -> Workload:
-    return Workload("h2", program("Orders", "32000", flags=flags).command)
+    return Workload("h2", program("Orders", "40000", flags=flags).command)
 
 
 BY_NAME: dict[str, Callable[[Flags], Workload]] = {"javac": javac, "luindex": luindex, "h2": h2}
