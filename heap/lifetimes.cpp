@@ -55,10 +55,10 @@ void Lifetimes::add_objects(const Epoch& epoch) {
   Ref* const places = names_.add(epoch.objects.size());
   Ref* next_place = places;
   for (const Object& object : epoch.objects) {
-    const bool young = starts_young(object);
+    const bool young = as_recorded_ ? object.born_young() : starts_young(object);
     Ref* cells = &cells_[*next_place++ = node];
     cells[shape] = object.slots << 2 | Ref{young} << 1 | Ref{object.kind == Kind::ephemeron};
-    cells[size] = words_of(object);
+    cells[size] = as_recorded_ ? static_cast<Ref>(to_words(object.size).count) : words_of(object);
     cells[birth] = cells[stamp] = now_;
     cells[anchor] = young ? now_ : 0;
     if (object.kind == Kind::ephemeron) ephemerons_.push_back(node);

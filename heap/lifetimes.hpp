@@ -41,6 +41,9 @@ class Lifetimes final : public TraceSink {
 
   void set_weakness(YoungWeakness weakness) { weakness_ = weakness; }
 
+  // Takes sizes and placements from the trace, and not as OCaml would have them.
+  void take_objects_as_recorded() { as_recorded_ = true; }
+
   void epoch(const Epoch& epoch) override;
   void event(const Event& event) override;
   // Reports the rest. Objects that are still reachable live forever.
@@ -85,6 +88,7 @@ class Lifetimes final : public TraceSink {
   Report report_;
   std::size_t least_batch_;
   YoungWeakness weakness_ = YoungWeakness::cleared;
+  bool as_recorded_ = false;
   std::uint32_t now_ = 0;
   // Null and foreign are nodes too, overlapping and always live, which saves testing for them.
   static constexpr Ref first_node = fields + 1;

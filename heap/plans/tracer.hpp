@@ -101,6 +101,13 @@ class Tracer {
         (!Young || node.is_young() || weakness_ == PromotedWeakness::still_weak)) [[unlikely]] {
       weak_.push_back(object);
       slot = node.kind == Kind::ephemeron ? node.slots : 1;
+      if (drops_payloads_ && node.kind == Kind::reference &&
+          is_dead<Young>(graph_.slots(object)[0])) {
+        waiting_.push_back(object);
+        for (; slot < node.slots; ++slot) {
+          if (!is_payload(graph_.slots(object)[slot])) follow<Young>(object, slot, keep);
+        }
+      }
     }
     for (; slot < node.slots; ++slot) follow<Young>(object, slot, keep);
   }
@@ -120,10 +127,34 @@ class Tracer {
     }
   }
 
-  // Links to other references stay, or the rest of a list or table would go too.
-  void drop_payload(std::span<Ref> slots) {
-    for (Ref& slot : slots) {
-      if (is_object(slot) && graph_[slot].kind != Kind::reference) slot = null_ref;
+  // What a reference holds besides its referent and its links to other references.
+  bool is_payload(Ref value) { return is_object(value) && graph_[value].kind != Kind::reference; }
+
+  // Follows the payloads of the waiting references that are `due`. Returns whether any was.
+  template <bool Young, class Keep, class Due>
+  bool follow_payloads(Keep& keep, Due due) {
+    return std::erase_if(waiting_, [&](Ref object) {
+             if (!due(object)) return false;
+             for (std::uint32_t slot = 1; slot < graph_[object].slots; ++slot) {
+               if (is_payload(graph_.slots(object)[slot])) follow<Young>(object, slot, keep);
+             }
+             return true;
+           }) > 0;
+  }
+
+  // What only cleared references hold survives this collection, and is then taken apart.
+  template <bool Young, class Keep>
+  void release_payloads(Keep& keep) {
+    std::vector<Ref> released = waiting_;
+    auto keep_once = [&](Ref object) {
+      keep(object);
+      released.push_back(object);
+    };
+    while (follow_payloads<Young>(keep_once, [](Ref) { return true; })) drain<Young>(keep_once);
+    for (const Ref object : released) {
+      for (Ref& slot : graph_.slots(object).subspan(graph_[object].kind == Kind::reference)) {
+        if (is_payload(slot)) slot = null_ref;
+      }
     }
   }
 
@@ -134,6 +165,7 @@ class Tracer {
     const auto dead = [&](Ref value) { return is_dead<Young>(value); };
     for (bool progress = true; std::exchange(progress, false);) {
       drain<Young>(keep);
+      progress = follow_payloads<Young>(keep, [&](Ref it) { return !dead(graph_.slots(it)[0]); });
       for (const Ref object : weak_) {
         const std::span<Ref> slots = graph_.slots(object);
         if (graph_[object].kind != Kind::ephemeron || !dead(slots[0])) continue;
@@ -142,12 +174,10 @@ class Tracer {
         progress = true;
       }
     }
+    release_payloads<Young>(keep);
     for (const Ref object : weak_) {
       std::span<Ref> slots = graph_.slots(object);
-      if (graph_[object].kind == Kind::reference) {
-        if (drops_payloads_ && dead(slots[0])) drop_payload(slots.subspan(1));
-        slots = slots.first(1);
-      }
+      if (graph_[object].kind == Kind::reference) slots = slots.first(1);
       meter_.count(Work::weak_slot, slots.size());
       for (Ref& slot : slots) {
         if (dead(slot)) slot = slots[0] = null_ref;
@@ -177,6 +207,7 @@ class Tracer {
   std::uint8_t mark_ = 1;
   std::vector<Ref> grey_;
   std::vector<Ref> weak_;
+  std::vector<Ref> waiting_;  // references whose payloads depend on their referents' fate
 };
 
 }  // namespace gcsim

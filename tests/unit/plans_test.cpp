@@ -122,6 +122,25 @@ TEST(Plans, EveryBarrierKeepsWhatOnlyAnOldObjectHolds) {
   }
 }
 
+TEST(Plans, StandInForTheCleanersOfARecordedJvm) {
+  for (const bool recorded : {false, true}) {
+    Simulated model("Xmn=8M", "hotspot-serial");
+    if (recorded) model.stand_in_for_cleaners();
+    const ObjectId referent = ObjectId::first + 1;
+    const ObjectId payload = ObjectId::first + 2;
+    Epoch epoch = rooted(0, {Bytes{24}, 2, Kind::reference});
+    epoch.objects.resize(3, {Bytes{16}, 0, Kind::opaque});
+    epoch.slots = {referent, payload};
+    epoch.totals.young_bytes = Bytes{56};
+    model.epoch(epoch);
+    model.event({EventKind::minor});
+    EXPECT_FALSE(model.holds(referent));
+    EXPECT_TRUE(model.holds(payload));
+    model.event({EventKind::minor});
+    EXPECT_EQ(model.holds(payload), !recorded);
+  }
+}
+
 TEST(Serial, SizesItsSpacesAsTheJvmDoes) {
   const SerialSizing sizes(LiveSettings(serial_setting_specs(), {}, {{"Xmn", 8 << 20}}).values());
   EXPECT_EQ(sizes.eden(), Bytes{6656 << 10});

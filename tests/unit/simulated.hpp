@@ -23,6 +23,8 @@ class Simulated final : public TraceSink {
   void epoch(const Epoch& epoch) override { collector_->epoch(epoch); }
   void event(const Event& event) override { collector_->event(event); }
 
+  void stand_in_for_cleaners() { collector_->stand_in_for_cleaners(); }
+
   bool holds(ObjectId id) { return collector_->find(id) != Whereabouts::freed; }
   bool is_young(ObjectId id) { return collector_->find(id) == Whereabouts::young; }
   Statistics statistics() {
