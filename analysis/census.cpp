@@ -6,6 +6,7 @@
 
 #include "analysis/format.hpp"
 #include "heap/lifetimes.hpp"
+#include "heap/models.hpp"
 #include "traces/json_file.hpp"
 #include "traces/text_names.hpp"
 
@@ -17,6 +18,10 @@ constexpr int youngest_age_bits = 15;
 
 class CensusTaker final : public TraceSink {
  public:
+  explicit CensusTaker(const TraceHeader& header) {
+    if (default_model(header).is_plan()) lifetimes_.take_objects_as_recorded();
+  }
+
   void epoch(const Epoch& epoch) override {
     clock_.push_back(clock_.back() + epoch.totals.young_bytes);
     live_change_.push_back(0);
@@ -113,7 +118,7 @@ std::string overview(const TraceFile& trace, const Census& census) {
 }  // namespace
 
 Census take_census(const TraceFile& trace, const Progress& progress) {
-  CensusTaker taker;
+  CensusTaker taker(trace.header());
   trace.read(taker, progress);
   return taker.finish();
 }

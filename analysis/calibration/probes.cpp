@@ -54,6 +54,14 @@ Bytes within_last_level(const MemoryGeometry& geometry) {
   return std::min(geometry.caches[1].size * 3, geometry.caches[2].size / 2);
 }
 
+// Other machines on the host may hold the whole last level for a while, which only ever adds time.
+double last_level_seconds(const MemoryGeometry& geometry) {
+  double least = HUGE_VAL;
+  for (int trial = 0; trial < 15; ++trial)
+    least = std::min(least, load_seconds(within_last_level(geometry), geometry.line));
+  return least;
+}
+
 Bytes beyond_caches(const MemoryGeometry& geometry) {
   return std::clamp(geometry.caches[2].size * 3, Bytes{64 << 20}, Bytes{512 << 20});
 }
@@ -93,9 +101,8 @@ double probe_hertz() {
 // The size at which half the loads go to memory, to within a step of a quarter.
 Bytes probe_last_level_size(const MemoryGeometry& geometry) {
   const auto& [l1, l2, l3] = geometry.caches;
-  const double halfway = (load_seconds(within_last_level(geometry), geometry.line) +
-                          load_seconds(beyond_caches(geometry), geometry.line)) /
-                         2;
+  const double halfway =
+      (last_level_seconds(geometry) + load_seconds(beyond_caches(geometry), geometry.line)) / 2;
   const Bytes grain = geometry.line * l3.ways * MemoryHierarchy::max_sampling;
   Bytes fits = within_last_level(geometry);
   for (Bytes size = fits; size < l3.size && load_seconds(size, geometry.line) < halfway;) {
@@ -109,7 +116,7 @@ Bytes probe_last_level_size(const MemoryGeometry& geometry) {
 Latencies probe_latencies(const MemoryGeometry& geometry, double hertz) {
   const auto& [l1, l2, l3] = geometry.caches;
   const auto cycles = [&](Bytes size) { return load_seconds(size, geometry.line) * hertz; };
-  return {cycles(std::min(l1.size * 4, l2.size / 2)), cycles(within_last_level(geometry)),
+  return {cycles(std::min(l1.size * 4, l2.size / 2)), last_level_seconds(geometry) * hertz,
           cycles(beyond_caches(geometry)), fault_seconds() * hertz};
 }
 

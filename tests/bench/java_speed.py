@@ -4,6 +4,7 @@
 import sys
 import tempfile
 from pathlib import Path
+from statistics import median
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
@@ -17,14 +18,14 @@ TARGETS = {"record": 2.0, "sweep of 200": 10.0}
 def ratios(name: str, trace: Path) -> dict[str, float]:
     print(f"timing {name}", file=sys.stderr)
     workload = java.BY_NAME[name](())
-    before = workload.run().run.checked()
-    record = workload.run(gcsim.recorder(trace)).run
-    plain = (before.wall_seconds + workload.run().run.checked().wall_seconds) / 2
-    runs = {"record": record,
-            "replay --no-cache": gcsim.run("replay", trace, "--no-cache"),
+    pairs = [(workload.run().run.checked().wall_seconds,
+              workload.run(gcsim.recorder(trace)).run.checked().wall_seconds) for _ in range(3)]
+    plain = median(own for own, _ in pairs)
+    runs = {"replay --no-cache": gcsim.run("replay", trace, "--no-cache"),
             "replay": gcsim.run("replay", trace),
             "sweep of 200": gcsim.run("sweep", trace, "--fresh", *GRID)}
-    return {step: run.checked().wall_seconds / plain for step, run in runs.items()}
+    return {"record": median(recorded / own for own, recorded in pairs),
+            **{step: run.checked().wall_seconds / plain for step, run in runs.items()}}
 
 
 def main() -> bool:

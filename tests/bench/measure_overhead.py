@@ -81,7 +81,7 @@ def main() -> bool:
 
     met = max(totals) < TARGET
     rows.append(["Target", "", "", "", "", f"{TARGET:.0%}: {markdown.verdict(met)}"])
-    usual = Costs(*map(median, zip(*map(astuple, all_costs))))
+    usual = Costs(*(median(column) for column in zip(*map(astuple, all_costs))))
     print(f"measure adds {1e3 * usual.start_seconds:.1f} ms to a run, and at most "
           f"{1e6 * usual.collection_seconds:.1f} µs to a minor collection or slice.\n"
           f"Beside the program, gcsim itself uses {usual.beside:.2%} of a core.\n")

@@ -28,8 +28,11 @@ TARGETS = {
     "peak_heap_bytes": (Limit(0.03), Limit(0, or_one_step=True)),
 }
 
-SMALL_PROGRAMS = {"ocaml-4": ["bigarray_churn", "long_queue", "marshal_heavy", "fragmenting"],
-                  "ocaml-5": ["bigarray_churn", "effects"], "held-out": []}
+SMALL_PROGRAMS: dict[str, list[str]] = {
+    "ocaml-4": ["bigarray_churn", "long_queue", "marshal_heavy", "fragmenting"],
+    "ocaml-5": ["bigarray_churn", "effects"],
+    "held-out": [],
+}
 SMALL_GRID = ["s=256k,o=120", "s=32k,o=80", "s=64k,o=200", "s=512k,o=60"]
 QUICK_SMALL_GRID = SMALL_GRID[2:]
 SMALL_LIMIT = Limit(0.10)
