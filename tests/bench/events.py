@@ -34,9 +34,9 @@ def main() -> bool:
         with text.open("w") as file:
             events = sum(file.write(line) > 0 for line in lines())
         gcsim.run("import", text, "-o", trace).checked()
-        rates = {model: events / min(gcsim.run("replay", trace, "--no-cache", "--model", model, "--set",
-                                               "heap=16MiB").checked().wall_seconds for _ in range(3))
-                 for model in MODELS}
+        replay = ("replay", trace, "--no-cache", "--set", "heap=16MiB", "--model")
+        rates = {model: events / min(gcsim.run(*replay, model).checked().wall_seconds
+                                     for _ in range(3)) for model in MODELS}
     print(markdown.table(["Model", "Million events a second"],
                          [[model, f"{rate / 1e6:.0f}"] for model, rate in rates.items()]), end="")
     return min(rates.values()) >= 20e6

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times recording, replay and a sweep of Java programs against plain runs. Exits with 3 on a miss."""
+"""Times gcsim on Java programs against plain runs. Exits with 3 if a target is missed."""
 
 import sys
 import tempfile

@@ -10,7 +10,7 @@ EARLIER = b"what was here before"
 
 
 def limited(limit):
-    """A prefix that sets a `ulimit`. Passing the one on file size then fails as a full disk does."""
+    """A prefix that sets a `ulimit`. The one on file size acts as a full disk does."""
     return ["bash", "-c", f'trap "" XFSZ; ulimit {limit}; exec "$@"', "-"]
 
 

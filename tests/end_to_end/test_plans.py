@@ -48,8 +48,8 @@ class Plans(case.Case):
         self.assertEqual(int(values[names.index("LLC-misses.gc")]),
                          result["cache"]["gc_llc_misses"])
         (self.scratch / "block.txt").write_bytes(block)
-        self.assertAlmostEqual(gcsim.document("read", self.scratch / "block.txt")["time"]["gc_share"],
-                               result["time"]["gc_share"], 2)
+        reading = gcsim.document("read", self.scratch / "block.txt")
+        self.assertAlmostEqual(reading["time"]["gc_share"], result["time"]["gc_share"], 2)
 
     def test_mistakes_get_a_suggestion(self):
         self.assert_error(2, "did you mean 'genimmix'", "replay", self.trace, "--model", "genimix")

@@ -63,7 +63,7 @@ def fuzz(name: str, inputs: list[bytes], seconds: int) -> tuple[list[str], bool]
     (BUILD / f"{name}.log").write_text(run.stderr)
     executed = re.findall(r"number_of_executed_units: (\d+)", run.stderr)
     edges = re.findall(r"cov: (\d+)", run.stderr)
-    return [name, f"{run.wall_seconds:.0f}", *(found[-1] if found else "" for found in (executed, edges)),
+    return [name, f"{run.wall_seconds:.0f}", "".join(executed[-1:]), "".join(edges[-1:]),
             "none" if run.status == 0 else f"see {BUILD / name}.log"], run.status == 0
 
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Runs the commands of the README and the walk-through as written. Exits with 3 if one fails.
 
-The README's first two, scripts/demo and scripts/test, are left to fresh-debian.
+The README's first two, scripts/demo and scripts/test, are left to scripts/check-fresh-debian.
 """
 
 import os

@@ -44,7 +44,8 @@ class Point:
         return [self.workload, *(f"{self.measured['settings'][it] >> 20}" for it in ("Xmn", "Xmx")),
                 f"{young.predicted} / {young.real}", f"{full.predicted} / {full.real}",
                 f"{promoted.real / 1e6:.1f} MB {promoted.error:+.1%}",
-                f"{self.measured['time']['gc_seconds']:.2f} s {self.time_error(self.predicted):+.0%}",
+                f"{self.measured['time']['gc_seconds']:.2f} s "
+                f"{self.time_error(self.predicted):+.0%}",
                 f"{self.time_error(self.unscaled):+.0%}"]
 
 
@@ -59,7 +60,8 @@ def record_and_measure(name: str, runs: int) -> None:
     workload = java.BY_NAME[name](())
     trace = DIRECTORY / f"{name}.bin"
     workload.run(gcsim.recorder(trace)).run.checked()
-    workload.run(gcsim.measurer(DIRECTORY / f"{name}-baseline.json", "--set", BASELINE)).run.checked()
+    baseline = DIRECTORY / f"{name}-baseline.json"
+    workload.run(gcsim.measurer(baseline, "--set", BASELINE)).run.checked()
     points = []
     for setting in grid(gcsim.info(trace)["peak_live_bytes"]):
         output = DIRECTORY / "point.json"
@@ -90,8 +92,8 @@ def verdicts(points: list[Point]) -> list[tuple[str, str, str, bool]]:
         ("Promoted bytes", "median 5%, worst 15%", f"{median(promoted):.1%}, {max(promoted):.1%}",
          median(promoted) <= 0.05 and max(promoted) <= 0.15),
         ("Full collections", "30%, or two", *within("major_collections", 0.3, 2)),
-        ("GC CPU time, with a baseline", "median 15%", f"{median(times):.1%}, worst {max(times):.0%}",
-         median(times) <= 0.15),
+        ("GC CPU time, with a baseline", "median 15%",
+         f"{median(times):.1%}, worst {max(times):.0%}", median(times) <= 0.15),
     ]
 
 
