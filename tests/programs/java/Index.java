@@ -26,7 +26,7 @@ public final class Index {
   public static void main(String[] arguments) throws IOException {
     IndexWriterConfig config = new IndexWriterConfig(new StandardAnalyzer());
     config.setMergeScheduler(new SerialMergeScheduler());
-    try (Directory index = new NIOFSDirectory(Files.createDirectory(Path.of("index")))) {
+    try (Directory index = new NIOFSDirectory(Files.createTempDirectory(Path.of("."), "index"))) {
       try (IndexWriter writer = new IndexWriter(index, config);
           ZipFile archive = new ZipFile(arguments[0])) {
         for (ZipEntry entry : Collections.list(archive.entries())) {
