@@ -22,6 +22,9 @@ void check_settings(const Model& model, const Settings& settings, std::vector<st
     out.push_back(
         fmt::format("{} follows that runtime's source, and is not validated", model.name));
   }
+  if (settings.contains("Xms") && settings.at("Xmn") >= settings.at("Xms"))
+    out.emplace_back(
+        "Xms leaves no room for Xmn, so the young generation starts smaller, and may stay so");
   if (settings.contains("a") && settings.at("a") != 2)
     out.emplace_back("times are validated for best fit (a=2) only");
 }

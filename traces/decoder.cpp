@@ -47,7 +47,7 @@ void Decoder::start_chunk(std::string_view chunk) {
   for (std::size_t i = 0; i < codes::columns; ++i) columns_[i] = ByteCursor(cursor.take(sizes[i]));
 }
 
-bool Decoder::next(Epoch& epoch, Event& event) {
+[[gnu::flatten]] bool Decoder::next(Epoch& epoch, Event& event) {
   const std::uint8_t record = columns_[codes::control].byte();
   if (record == codes::epoch_record) {
     read_epoch(epoch);

@@ -39,6 +39,16 @@ void unpack(const Json& packed, std::vector<Plain>& values) {
   unpack(packed, values.data(), values.size());
 }
 
+bool is_whole(const fs::path& path) {
+  try {
+    ChunkReader file(path);
+    while (!file.at_last_chunk()) file.read_next();
+    return !file.read_last().empty();
+  } catch (const Error&) {
+    return false;
+  }
+}
+
 std::string digest_of_text(std::string_view text) {
   return fmt::format("{:016x}", XXH3_64bits(text.data(), text.size()));
 }
@@ -90,6 +100,17 @@ void SavedWork::save(const std::string& key, const Summary& summary) {
             {"moments", pack(summary.moments)},
             {"per_word", pack(&summary.per_word)},
             {"names", summary.names}});
+}
+
+std::optional<fs::path> SavedWork::derived_trace(
+    const std::string& key, const std::function<void(const fs::path&)>& write) {
+  try {
+    if (fresh_ || !is_whole(path_of(key))) write(path_of(key));
+    return path_of(key);
+  } catch (const OutputError&) {
+    failed_ = true;
+    return {};
+  }
 }
 
 std::optional<Bytes> SavedWork::find_size(const std::string& key) const {

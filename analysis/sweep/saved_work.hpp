@@ -30,6 +30,10 @@ class SavedWork {
     Replayed replayed;
     std::string prices;
   };
+  // A trace that is derived from this one, made by `write` unless it is there and whole. Absent if
+  // it cannot be saved.
+  std::optional<std::filesystem::path> derived_trace(
+      const std::string& key, const std::function<void(const std::filesystem::path&)>& write);
   [[nodiscard]] std::optional<Bytes> find_size(const std::string& key) const;
   void save(const std::string& key, Bytes size);
   [[nodiscard]] std::optional<Replay> find_replay(const std::string& key) const;

@@ -1,5 +1,6 @@
 #include "analysis/sweep/subject.hpp"
 
+#include "heap/thinning.hpp"
 #include "sim/minimum_heap.hpp"
 #include "traces/json_file.hpp"
 
@@ -34,6 +35,14 @@ void Subject::survey(std::span<const Scenario> estimated, Tasks& tasks) {
   for (const Scenario& scenario : estimated) {
     if (!scenario.model->is_plan()) summaries_[scenario.model->family.weakness];
     if (scenario.model->is_plan() && has_cache && !cacheless_) cacheless_.emplace(trace_, options);
+    if (is_worth_thinning(*scenario.model, trace_)) thinned_model_ = scenario.model;
+  }
+  if (thinned_model_ != nullptr) {
+    tasks.emplace_back([this] {
+      thinned_trace_ = saved_.derived_trace("thinned", [&](const std::filesystem::path& path) {
+        thin_trace(trace_, path, thinning_grain(trace_));
+      });
+    });
   }
   for (auto& entry : summaries_) {
     tasks.emplace_back([this, weakness = entry.first, &summary = entry.second] {
@@ -76,6 +85,10 @@ void Subject::get_ready() {
     if (cacheless_) cacheless_->scale_to(*baseline_, at_baseline);
   }
   note_prices();
+  if (thinned_trace_) {
+    const Scenario plain{thinned_model_};
+    thinned_.emplace(*thinned_trace_, predictor_, predictor_.price(plain, {outcome(plain), {}}));
+  }
   for (const auto& [model, scenarios] : samples_) {
     std::vector<Outcome> outcomes;
     for (const Scenario& scenario : scenarios) outcomes.push_back(outcome(scenario));
@@ -85,6 +98,7 @@ void Subject::get_ready() {
 }
 
 Result Subject::estimate(const Scenario& scenario) {
+  if (thinned_ && scenario.model == thinned_model_) return thinned_->estimate(scenario);
   if (cacheless_ && scenario.model->is_plan()) {
     Result result = cacheless_->price(scenario, replayed(*cacheless_, simplest(scenario), true));
     result.engine = "fast";

@@ -7,6 +7,7 @@
 
 #include "analysis/sweep/saved_work.hpp"
 #include "sim/estimator.hpp"
+#include "sim/thinned_engine.hpp"
 
 namespace gcsim {
 
@@ -50,7 +51,11 @@ class Subject {
   std::string digest_;
   SavedWork saved_;
   Predictor predictor_;
-  // The fast engine of a plan, which has no summary: a replay without the cache model.
+  // A plan has no summary. Its fast engine replays a thinned trace, or the whole one without the
+  // cache model.
+  const Model* thinned_model_ = nullptr;
+  std::optional<std::filesystem::path> thinned_trace_;
+  std::optional<ThinnedEngine> thinned_;
   std::optional<Predictor> cacheless_;
   std::optional<Result> baseline_;
   std::string machine_;  // what an outcome depends on, besides its scenario

@@ -34,11 +34,20 @@ class Barrier {
 
   // Visits each remembered slot, and forgets it. `old` is the size of what the cards cover.
   template <class Visit>
-  void drain(Bytes old, Visit visit) {
+  [[gnu::flatten]] void drain(Bytes old, Visit visit) {
     meter_search(old);
     scanning_.swap(slots_);
     clear();
-    for (const auto [object, slot] : scanning_) visit(object, slot);
+    for (std::size_t i = 0; i < scanning_.size(); ++i) {
+      if (i + 16 < scanning_.size()) {
+        const Slot far = scanning_[i + 16];
+        const Slot near = scanning_[i + 8];
+        graph_.prefetch(far.object);
+        graph_.prefetch(far.object, far.index);
+        graph_.prefetch(graph_.slots(near.object)[near.index]);
+      }
+      visit(scanning_[i].object, scanning_[i].index);
+    }
   }
 
   void clear() {

@@ -23,9 +23,10 @@ std::size_t slot_class(std::uint32_t slots) {
 
 }  // namespace
 
-std::span<const Ref> ObjectGraph::create(std::span<const Object> objects) {
+[[gnu::flatten]] std::span<const Ref> ObjectGraph::create(std::span<const Object> objects) {
   // Recycling visits every name, so it waits for a fair share of the cells.
   if (freed_cells_ > std::max<std::uint64_t>(1 << 16, end_ / 4)) recycle();
+  next_id_ = next_id_ + objects.size();
   Ref* const places = names_.add(objects.size());
   for (std::size_t i = 0; i < objects.size(); ++i) {
     const Object& object = objects[i];
@@ -38,17 +39,11 @@ std::span<const Ref> ObjectGraph::create(std::span<const Object> objects) {
   return {places, objects.size()};
 }
 
-void ObjectGraph::free(Ref object) {
-  Node& node = (*this)[object];
-  node.space = Space::freed;
-  freed_.push_back(object);
-  freed_cells_ += node_cells + node.slots;
-}
-
 Ref ObjectGraph::take_cells(std::uint32_t slots) {
   if (const std::size_t kind = slot_class(slots); kind < spare_.size() && !spare_[kind].empty()) {
     const Ref object = spare_[kind].back();
     spare_[kind].pop_back();
+    if (spare_[kind].size() > 8) prefetch(spare_[kind].end()[-8]);
     return object;
   }
   const std::uint64_t end = std::uint64_t{end_} + node_cells + rounded_slots(slots);
@@ -56,7 +51,7 @@ Ref ObjectGraph::take_cells(std::uint32_t slots) {
   return std::exchange(end_, static_cast<Ref>(end));
 }
 
-void ObjectGraph::recycle() {
+[[gnu::noinline]] void ObjectGraph::recycle() {
   const auto kept = [&](Ref value) { return is_freed(value) ? null_ref : value; };
   names_.update_settled(kept);
   names_.settle_recent(kept);

@@ -46,19 +46,38 @@ class ObjectGraph {
   std::span<Ref> slots(Ref object) { return {&store_[object + node_cells], (*this)[object].slots}; }
   bool is_young(Ref value) { return is_object(value) && (*this)[value].is_young(); }
   void prefetch(Ref object) const { store_.prefetch(object); }
+  void prefetch(Ref object, std::uint32_t slot) const {
+    store_.prefetch(object + node_cells + slot);
+  }
+  void prefetch_node(Ref object) const {
+    prefetch(object);
+    prefetch(object, 3);
+  }
+  void prefetch_targets(Ref object) {
+    const std::span<Ref> all = slots(object);
+    for (const Ref value : all.first(std::min<std::size_t>(all.size(), 16))) prefetch(value);
+  }
 
   // Nodes for the next ids, in no space and with their slots unset.
   std::span<const Ref> create(std::span<const Object> objects);
-  void free(Ref object);
+  void free(Ref object) {
+    Node& node = (*this)[object];
+    node.space = Space::freed;
+    freed_.push_back(object);
+    freed_cells_ += node_cells + node.slots;
+    first_unswept_ = next_id_;
+  }
 
   // Null if the object was freed, which counts as a lost reference unless it is only peeked at.
   Ref use(ObjectId id) {
     const Ref value = names_.use(id);
-    if (!is_freed(value)) [[likely]]
+    if (id >= first_unswept_ || !is_freed(value)) [[likely]]
       return value;
     ++lost_;
     return null_ref;
   }
+  // Starts loading what `use` will need.
+  void expect(ObjectId id) { prefetch(names_.peek(id)); }
   Ref peek(ObjectId id) {
     const Ref value = names_.peek(id);
     return is_freed(value) ? null_ref : value;
@@ -82,6 +101,8 @@ class ObjectGraph {
   std::vector<std::vector<Ref>> spare_;  // by the class of their number of slots
   std::vector<Ref> freed_;               // still named, and so not yet spare
   std::uint64_t freed_cells_ = 0;
+  ObjectId next_id_ = ObjectId::first;
+  ObjectId first_unswept_ = ObjectId::first;  // no object from here on has been freed
   Names names_;
   Roots roots_;
   std::vector<Ref> finalisable_;

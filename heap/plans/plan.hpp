@@ -71,11 +71,16 @@ struct Kit {
 
   // Frees those of `objects` that the latest trace did not reach, and drops them from the list.
   void sweep(std::vector<Ref>& objects) {
-    std::erase_if(objects, [&](Ref object) {
-      const bool dead = !tracer.is_marked(object);
-      if (dead) graph.free(object);
-      return dead;
-    });
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < objects.size(); ++i) {
+      if (i + 16 < objects.size()) graph.prefetch(objects[i + 16]);
+      if (tracer.is_marked(objects[i])) {
+        objects[kept++] = objects[i];
+      } else {
+        graph.free(objects[i]);
+      }
+    }
+    objects.resize(kept);
   }
 };
 

@@ -13,14 +13,17 @@ class PlanCollector final : public Collector {
  public:
   PlanCollector(M& meter, const Settings& settings) : kit_{meter}, plan_(kit_, settings) {}
 
-  void epoch(const Epoch& epoch) override {
+  [[gnu::flatten]] void epoch(const Epoch& epoch) override {
     if (kit_.statistics.out_of_memory) return;
     const Needs needs = needs_of(epoch);
     kit_.statistics.out_of_memory = !make_room(needs);
     if (kit_.statistics.out_of_memory) return;
     add_objects(epoch, needs.gap);
     if (kit_.barrier.is_on()) kit_.meter.count(Work::barrier, epoch.totals.barriers);
-    for (const Write& write : epoch.writes) apply(write);
+    for (std::size_t i = 0; i < epoch.writes.size(); ++i) {
+      if (i + ahead < epoch.writes.size()) graph_.expect(epoch.writes[i + ahead].object);
+      apply(epoch.writes[i]);
+    }
     graph_.update_roots(epoch);
   }
 
@@ -63,6 +66,7 @@ class PlanCollector final : public Collector {
   }
 
  private:
+  static constexpr std::size_t ahead = 8;
   // An object this big may leave the end of a nursery unused.
   static constexpr Bytes unsplittable{32 << 10};
   static constexpr std::uint64_t most_collections_per_epoch = 10'000;
@@ -128,7 +132,7 @@ class PlanCollector final : public Collector {
                                });
   }
 
-  void collect(Urgency urgency, MajorCause cause) {
+  [[gnu::noinline]] void collect(Urgency urgency, MajorCause cause) {
     kit_.note(plan_.footprint());
     plan_.collect(urgency, cause);
   }

@@ -39,7 +39,7 @@ class Tracer {
     finish<true>(keep);
   }
 
-  // Depth first. A caller that leaves objects young must then remember the pointers to them.
+  // Nearly depth first. A caller that leaves objects young must then remember the pointers to them.
   template <class Keep>
   void trace_all(Keep keep) {
     mark_ = full_mark_ ^= 1;
@@ -79,6 +79,7 @@ class Tracer {
     meter_.store(Young ? Activity::promotion : Activity::marking, node.address());
     if (std::exchange(node.mark, mark_) == mark_) return;
     meter_.count(Work::marked_object, !Young);
+    meter_.count(Work::marked_word, Young ? 0 : to_words(node.size()).count);
     keep(value);
     if (node.slots > 0) grey_.push_back(value);
   }
@@ -113,17 +114,24 @@ class Tracer {
   }
 
   template <bool Young, class Keep>
-  void drain(Keep& keep) {
+  [[gnu::flatten, gnu::noinline]] void drain(Keep& keep) {
+    // The host waits on memory unless the targets of the next few objects are on their way.
     constexpr std::size_t ahead = 8;
-    for (std::size_t i = 0; Young && i < grey_.size(); ++i) {
-      if (i + ahead < grey_.size()) graph_.prefetch(graph_.slots(grey_[i + ahead])[0]);
-      scan<Young>(grey_[i], keep);
-    }
-    if (Young) grey_.clear();
-    while (!grey_.empty()) {
-      const Ref object = grey_.back();
-      grey_.pop_back();
-      scan<Young>(object, keep);
+    if constexpr (Young) {
+      for (std::size_t i = 0, fetched = 0; i < grey_.size(); ++i) {
+        for (; fetched < std::min(i + ahead, grey_.size()); ++fetched)
+          graph_.prefetch_targets(grey_[fetched]);
+        if (i + 3 * ahead < grey_.size()) graph_.prefetch_node(grey_[i + 3 * ahead]);
+        scan<Young>(grey_[i], keep);
+      }
+      grey_.clear();
+    } else {
+      std::array<Ref, ahead> queue{};
+      for (std::size_t in = 0, out = 0; in > out || !grey_.empty();) {
+        for (; in < out + ahead && !grey_.empty(); grey_.pop_back())
+          graph_.prefetch_targets(queue[in++ % ahead] = grey_.back());
+        scan<Young>(queue[out++ % ahead], keep);
+      }
     }
   }
 

@@ -40,6 +40,18 @@ class Plans(case.Case):
         self.assertRegex(sweep["advice"]["flags"],
                          "^-XX:.UseSerialGC -Xmn[28]M -Xmx32M -Xms32M -XX:SurvivorRatio=4$")
 
+    def test_a_thinned_trace_promotes_as_the_whole_one_does(self):
+        for pattern in ("queue", "table"):
+            gcsim.synth(pattern, self.trace, "--allocate", "64MiB", "--live", "2MiB")
+            sweep = ["sweep", self.trace, "--model", "hotspot-serial", "--no-cache",
+                     "--set", "Xmx=24m", "--vary", "Xmn=2m..8m:5"]
+            fast, exact = (gcsim.document(*sweep, *more)["points"] for more in ([], ["--exact"]))
+            self.assertIn("fast", [point["engine"] for point in fast])
+            for estimate, truth in zip(fast, exact, strict=True):
+                for key in ("promoted_bytes", "minor_collections"):
+                    self.assertAlmostEqual(estimate["counts"][key] / truth["counts"][key], 1,
+                                           delta=0.06, msg=f"{pattern} {key}")
+
     def test_the_statistics_block_reads_back(self):
         block = gcsim.run("replay", self.trace, "--model", "genimmix", "--set", "heap=8MiB",
                           "--format", "mmtk").checked().stdout

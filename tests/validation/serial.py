@@ -14,7 +14,7 @@ from statistics import median
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from support import gcsim, java, markdown, paths, process
-from support.accuracy import Pair
+from support.accuracy import Pair, typical_and_high
 from support.gcsim import Json
 
 DIRECTORY = paths.BUILD / "validation" / "java"
@@ -79,6 +79,18 @@ def compare(name: str, profile: list[str]) -> list[Point]:
             for it, plain in zip(scaled["points"], unscaled["points"], strict=True)]
 
 
+def fast_engine(name: str) -> list[str]:
+    sweep = ("sweep", DIRECTORY / f"{name}.bin", "--baseline", DIRECTORY / f"{name}-baseline.json",
+             "--set", "Xms=256m", "--vary", "Xmn=8m..128m", "--vary", "SurvivorRatio=2,8")
+    fast, exact = gcsim.document(*sweep), gcsim.document(*sweep, "--exact")
+    pairs = [it for it in zip(fast["points"], exact["points"]) if it[0]["engine"] == "fast"]
+    errors = [typical_and_high([estimate[section][key] / truth[section][key] - 1
+                                for estimate, truth in pairs])
+              for section, key in (("counts", "promoted_bytes"), ("time", "gc_seconds"))]
+    regret = fast["best"]["time"]["total_seconds"] / exact["best"]["time"]["total_seconds"] - 1
+    return [name, *(f"{typical:.1%}, {high:.1%}" for typical, high in errors), f"{regret:.1%}"]
+
+
 def verdicts(points: list[Point]) -> list[tuple[str, str, str, bool]]:
     def within(key: str, fraction: float, count: int) -> tuple[str, bool]:
         pairs = [point.pair(key) for point in points]
@@ -112,6 +124,8 @@ def main() -> bool:
     points = [point for name in options.workloads for point in compare(name, profile)]
     print(markdown.table(["Workload", "Xmn", "Xmx", "Young (predicted / real)", "Full", "Promoted",
                           "GC time", "Without a baseline"], [point.cells() for point in points]))
+    print(markdown.table(["Fast engine against exact", "Promoted", "GC time", "Best is slower by"],
+                         [fast_engine(name) for name in options.workloads]))
     rows = verdicts(points)
     print(markdown.table(["Quantity", "Target", "Result", ""],
                          [[*row[:3], markdown.verdict(row[3])] for row in rows]), end="")
