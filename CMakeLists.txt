@@ -13,11 +13,11 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-# Most of a file's compile time goes on the libraries' templates, which a batch of files shares.
+# Most of a file's compile time goes on the libraries' templates, which a target's files can share.
 if(NOT DEFINED CMAKE_UNITY_BUILD)
   set(CMAKE_UNITY_BUILD ON)
 endif()
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 10)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${GCSIM_WERROR}>:-Werror>)
 # The layers also go into the shared library, which exports only its own functions.
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)

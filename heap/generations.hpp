@@ -20,8 +20,9 @@ enum class YoungWeakness : std::uint8_t { cleared, promoted };
 
 // Whatever the trace says, OCaml allocates ephemerons and blocks of over 256 fields directly.
 inline bool starts_young(const Object& object) {
-  return object.born_young() & (object.size <= to_bytes(Words{257})) & (object.slots <= 256) &
-         (object.kind != Kind::ephemeron);
+  const bool born_young = object.born_young();
+  const bool small = object.size <= to_bytes(Words{257});
+  return born_young & small & (object.slots <= 256) & (object.kind != Kind::ephemeron);
 }
 
 // Compressed references grow to a word each.

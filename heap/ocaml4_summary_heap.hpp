@@ -39,9 +39,11 @@ class Ocaml4SummaryHeap {
 
   [[nodiscard]] Phase phase() const { return phase_; }
   [[nodiscard]] Words size() const { return size_; }
-  [[nodiscard]] Words free_words() const { return whole(holes_ + fresh_); }
-  [[nodiscard]] Words marked_words() const { return whole(snapshot_.words); }
-  [[nodiscard]] std::uint64_t scanned_globals() const { return whole(snapshot_.globals).count; }
+  [[nodiscard]] Words free_words() const { return whole_words(holes_ + fresh_); }
+  [[nodiscard]] Words marked_words() const { return whole_words(snapshot_.words); }
+  [[nodiscard]] std::uint64_t scanned_globals() const {
+    return whole_words(snapshot_.globals).count;
+  }
   void nursery_resized() { nursery_.resized(); }
 
   Promotion collect_young(Words now) {
@@ -63,13 +65,13 @@ class Ocaml4SummaryHeap {
   void advance(std::int64_t budget) {
     const double spent = std::min(static_cast<double>(budget), left_);
     left_ -= spent;
-    if (phase_ == Phase::mark) meter_.count(Work::marked_word, whole(spent).count);
+    if (phase_ == Phase::mark) meter_.count(Work::marked_word, whole_words(spent).count);
     if (phase_ == Phase::sweep) sweep(spent / std::max(whole_phase_, 1.0));
     if (left_ <= 0 && budget > 0) next_phase();
   }
 
   int compact() {
-    const Words live = whole(used());
+    const Words live = whole_words(used());
     release_chunks(live);
     const Words target = settings_.compacted_size(live, size_);
     const int passes = target < size_ / 2 ? 2 : 1;
@@ -86,16 +88,17 @@ class Ocaml4SummaryHeap {
     fresh_ = size_.real() - touched_;
     holes_ = wide_holes_ = touched_ - live.real();
     const double moved = passes * live.real();
-    meter_.count(Work::compacted_word, whole(moved).count);
-    meter_.count(Work::compacted_block, whole(moved * summary_.per_word.objects).count);
-    meter_.count(Work::compacted_field, whole(moved * summary_.per_word.slots).count);
-    meter_.count(Work::compacted_pointer, whole(moved * summary_.per_word.pointers).count);
+    meter_.count(Work::compacted_word, whole_words(moved).count);
+    meter_.count(Work::compacted_block, whole_words(moved * summary_.per_word.objects).count);
+    meter_.count(Work::compacted_field, whole_words(moved * summary_.per_word.slots).count);
+    meter_.count(Work::compacted_pointer, whole_words(moved * summary_.per_word.pointers).count);
     return passes;
   }
 
   void note_footprint() {
-    peak_resident_ = std::max(
-        peak_resident_, nursery_.resident() + to_bytes(whole(touched_)) + nursery_.off_heap());
+    peak_resident_ =
+        std::max(peak_resident_,
+                 nursery_.resident() + to_bytes(whole_words(touched_)) + nursery_.off_heap());
   }
 
   void report(Statistics& statistics) const {
@@ -106,9 +109,6 @@ class Ocaml4SummaryHeap {
  private:
   static constexpr Words large_block{4096};
 
-  static Words whole(double words) {
-    return Words{static_cast<std::uint64_t>(std::max(words, 0.0) + 0.5)};
-  }
   [[nodiscard]] double used() const { return size_.real() - holes_ - fresh_; }
 
   // Best fit fills the holes before it cuts into new memory.
@@ -123,8 +123,9 @@ class Ocaml4SummaryHeap {
 
   void touch(double words) {
     fresh_ -= words;
-    const std::uint64_t before = whole(touched_).count / Store::page_words;
-    meter_.count(Work::first_touch, whole(touched_ += words).count / Store::page_words - before);
+    const std::uint64_t before = whole_words(touched_).count / Store::page_words;
+    meter_.count(Work::first_touch,
+                 whole_words(touched_ += words).count / Store::page_words - before);
   }
 
   void grow(Words words) {
@@ -154,7 +155,7 @@ class Ocaml4SummaryHeap {
   }
 
   void sweep(double share) {
-    meter_.count(Work::swept_word, whole(share * to_sweep_).count);
+    meter_.count(Work::swept_word, whole_words(share * to_sweep_).count);
     holes_ += share * garbage_;
     wide_holes_ += share * garbage_ * large_words_ / std::max(large_words_ + small_words_, 1.0);
   }

@@ -16,8 +16,10 @@ class Ocaml5SummaryHeap {
 
   SummaryNursery<M>& nursery() { return nursery_; }
   void nursery_resized() { nursery_.resized(); }
-  [[nodiscard]] Words size() const { return whole(pools_ + large_.used); }
-  [[nodiscard]] Words free_words() const { return std::min(whole(pools_ - small_.used), size()); }
+  [[nodiscard]] Words size() const { return whole_words(pools_ + large_.used); }
+  [[nodiscard]] Words free_words() const {
+    return std::min(whole_words(pools_ - small_.used), size());
+  }
 
   void allocate_direct(const Summary::Moment& moment) {
     allocate(moment.direct.old.real(), moment.direct.large.real());
@@ -27,7 +29,7 @@ class Ocaml5SummaryHeap {
     nursery_.allocate_until(now);
     const Promotion promotion = nursery_.collect(now);
     allocate(promotion.words.real(), promotion.words.real() * summary_.per_word.large_young_words);
-    peak_ = whole(peak_pools_ + peak_large_);
+    peak_ = whole_words(peak_pools_ + peak_large_);
     return promotion;
   }
 
@@ -36,12 +38,12 @@ class Ocaml5SummaryHeap {
     left_ -= spent;
     const double share = spent / std::max(whole_step_, 1.0);
     if (step_ == Step::pools) {
-      meter_.count(Work::swept_word, whole(spent).count);
+      meter_.count(Work::swept_word, whole_words(spent).count);
       small_.used -= share * small_.unswept;
       pools_ = std::max(pools_ - share * small_.unswept * texture_.released_share, small_.used);
     }
     if (step_ == Step::large) large_.used -= share * large_.unswept;
-    if (step_ == Step::marking) meter_.count(Work::marked_word, whole(spent).count);
+    if (step_ == Step::marking) meter_.count(Work::marked_word, whole_words(spent).count);
     if (left_ <= 0) next_step();
     return static_cast<std::int64_t>(std::ceil(spent));
   }
@@ -59,10 +61,11 @@ class Ocaml5SummaryHeap {
 
   void compact() {
     pools_ = mapped_ = small_.used;
-    meter_.count(Work::compacted_word, whole(live_.words).count);
-    meter_.count(Work::compacted_block, whole(live_.words * summary_.per_word.objects).count);
-    meter_.count(Work::compacted_field, whole(live_.words * summary_.per_word.slots).count);
-    meter_.count(Work::compacted_pointer, whole(live_.words * summary_.per_word.pointers).count);
+    meter_.count(Work::compacted_word, whole_words(live_.words).count);
+    meter_.count(Work::compacted_block, whole_words(live_.words * summary_.per_word.objects).count);
+    meter_.count(Work::compacted_field, whole_words(live_.words * summary_.per_word.slots).count);
+    meter_.count(Work::compacted_pointer,
+                 whole_words(live_.words * summary_.per_word.pointers).count);
   }
 
   void start_cycle() {
@@ -71,9 +74,9 @@ class Ocaml5SummaryHeap {
   }
 
   void note_footprint() {
-    peak_resident_ =
-        std::max(peak_resident_, nursery_.resident() + to_bytes(whole(mapped_ + peak_large_)) +
-                                     nursery_.off_heap());
+    peak_resident_ = std::max(
+        peak_resident_,
+        nursery_.resident() + to_bytes(whole_words(mapped_ + peak_large_)) + nursery_.off_heap());
   }
 
   void report(Statistics& statistics) const {
@@ -95,10 +98,6 @@ class Ocaml5SummaryHeap {
     }
   };
 
-  static Words whole(double words) {
-    return Words{static_cast<std::uint64_t>(std::max(words, 0.0) + 0.5)};
-  }
-
   void allocate(double words, double large) {
     small_.used += words - large;
     large_.used += large;
@@ -112,8 +111,8 @@ class Ocaml5SummaryHeap {
 
   // Returns the new pages.
   static std::uint64_t grow(double& touched, double size) {
-    const std::uint64_t before = whole(touched).count / Store::page_words;
-    return whole(touched = std::max(touched, size)).count / Store::page_words - before;
+    const std::uint64_t before = whole_words(touched).count / Store::page_words;
+    return whole_words(touched = std::max(touched, size)).count / Store::page_words - before;
   }
 
   void begin(Step step, double work) {

@@ -21,6 +21,11 @@
 
 namespace gcsim {
 
+// Without the call that llround would take.
+inline Words whole_words(double words) {
+  return Words{static_cast<std::uint64_t>(2 * std::max(words, 0.0) + 1) / 2};
+}
+
 struct Summary {
   // What is reachable at one time.
   struct Live {

@@ -38,7 +38,7 @@ class SummaryNursery {
 
   Promotion collect(Words now) {
     const Words last = std::exchange(emptied_at_, now);
-    const Words words{static_cast<std::uint64_t>(summary_.promoted(last, now) + 0.5)};
+    const Words words = whole_words(summary_.promoted(last, now));
     meter_.count(Work::promoted_word, words.count);
     return {words, custom_blocks_.promote([&](Ref block) {
               return life(block).survives(last, now) ? block : null_ref;

@@ -8,14 +8,14 @@ namespace gcsim {
 namespace {
 
 using Style = Series::Style;
-using Scale = Chart::Axis::Scale;
+using Spacing = Chart::Axis::Spacing;
 
 constexpr std::array colours{"#2563b0", "#e07b00", "#1b9e77", "#8e44ad", "#b4bcc8", "#c0392b"};
 
 Json to_json(const Chart::Axis& axis) {
   Json out{{"title", {{"display", !axis.title.empty()}, {"text", axis.title}}},
-           {"beginAtZero", axis.scale == Scale::from_zero}};
-  if (axis.scale == Scale::logarithmic)
+           {"beginAtZero", axis.spacing == Spacing::from_zero}};
+  if (axis.spacing == Spacing::logarithmic)
     out.update({{"type", "logarithmic"},
                 {"ticks", {{"maxTicksLimit", 8}, {"format", {{"maximumSignificantDigits", 3}}}}}});
   return out;

@@ -26,7 +26,11 @@ struct Series {
 struct Chart {
   struct Axis {
     std::string title;
-    enum class Scale : std::uint8_t { from_zero, fitted, logarithmic } scale = Scale::from_zero;
+    enum class Spacing : std::uint8_t {
+      from_zero,
+      fitted,
+      logarithmic
+    } spacing = Spacing::from_zero;
   };
 
   Axis x;

@@ -9,7 +9,7 @@ namespace gcsim {
 namespace {
 
 using Style = Series::Style;
-using Scale = Chart::Axis::Scale;
+using Spacing = Chart::Axis::Spacing;
 
 Chart heap_chart(const TimelineSketch& timeline) {
   Series used{"in use, live or not", Style::line, Ink::blue};
@@ -31,7 +31,7 @@ Chart activity_chart(const Result& result) {
 }
 
 Chart pause_chart(const TimelineSketch& timeline) {
-  Chart chart{{"CPU seconds"}, {"milliseconds", Scale::logarithmic}, {}};
+  Chart chart{{"CPU seconds"}, {"milliseconds", Spacing::logarithmic}, {}};
   for (std::size_t kind = 0; kind < collection_kinds; ++kind) {
     chart.series.push_back(
         {std::string(collection_names[kind]), Style::dots, static_cast<Ink>(kind)});
@@ -54,14 +54,14 @@ Chart utilisation_chart(const Result& result) {
   if (result.time.total_seconds > 0.0)
     line.points.push_back(
         {1e3 * *result.time.total_seconds, 100 * (1 - *result.time.gc_share), "the whole run"});
-  return {{"window, in milliseconds", Scale::logarithmic}, {"% left to the program"}, {line}};
+  return {{"window, in milliseconds", Spacing::logarithmic}, {"% left to the program"}, {line}};
 }
 
 Chart survival_chart(const Census& census) {
   Series line{"still reachable", Style::dotted_line, Ink::blue};
   for (const auto& [age, share] : census.survival)
     line.points.push_back({mebibytes(age.real()), 100 * share, format_bytes(age.real())});
-  return {{"age, in MiB allocated since", Scale::logarithmic}, {"% of young bytes"}, {line}};
+  return {{"age, in MiB allocated since", Spacing::logarithmic}, {"% of young bytes"}, {line}};
 }
 
 }  // namespace

@@ -11,7 +11,7 @@ namespace gcsim {
 namespace {
 
 using Style = Series::Style;
-using Scale = Chart::Axis::Scale;
+using Spacing = Chart::Axis::Spacing;
 
 // One side of a heat map. Without a setting, it has a single row or column.
 struct Side {
@@ -93,8 +93,8 @@ Chart frontier_chart(const Answer& answer) {
   for (const Result& point : results.wholes) {
     if (!point.out_of_memory) all.points.push_back(dot(point));
   }
-  return {{"peak resident MiB", Scale::fitted},
-          {"CPU seconds", Scale::fitted},
+  return {{"peak resident MiB", Spacing::fitted},
+          {"CPU seconds", Spacing::fitted},
           {best,
            {"current", Style::marks, Ink::orange, {dot(results.current.whole())}},
            frontier,
@@ -103,7 +103,7 @@ Chart frontier_chart(const Answer& answer) {
 
 // A line for each collector that has a heap of fixed size, through its fastest point at each size.
 Chart heap_chart(const SweepResults& results) {
-  Chart chart{{"heap MiB", Scale::logarithmic}, {"CPU seconds", Scale::fitted}, {}};
+  Chart chart{{"heap MiB", Spacing::logarithmic}, {"CPU seconds", Spacing::fitted}, {}};
   for (const Model& model : models()) {
     const SettingSpec* heap = setting_named(model.settings, "heap");
     std::map<std::uint64_t, const Result*> fastest;

@@ -69,6 +69,7 @@ std::vector<Driver> drivers_of(const Result& current, const Result& best) {
       {"page faults", {paging}},
       {"the program itself", {mutator, barrier}}};
   std::vector<Driver> drivers;
+  drivers.reserve(groups.size());
   for (const auto& [name, parts] : groups)
     drivers.push_back({name, seconds_in(current, parts), seconds_in(best, parts)});
   std::ranges::stable_sort(drivers.begin(), drivers.end() - 1, std::greater(),

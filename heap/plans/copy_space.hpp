@@ -17,7 +17,9 @@ class CopySpace {
   static constexpr std::uint64_t cost_of_a_byte = 2;
   [[nodiscard]] Bytes used() const { return to_.used(); }
   [[nodiscard]] Bytes reserved() const { return to_.used() * cost_of_a_byte; }
-  [[nodiscard]] Bytes reserved_with(Bytes more) const { return reserved() + more * cost_of_a_byte; }
+  [[nodiscard]] Bytes reserved_with(Demand demand) const {
+    return reserved() + demand.bump * cost_of_a_byte;
+  }
   [[nodiscard]] Bytes resident() const { return to_.resident() + from_.resident(); }
 
   void consume(Bytes bytes) { to_.consume(bytes); }

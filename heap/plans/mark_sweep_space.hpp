@@ -19,12 +19,10 @@ class MarkSweepSpace {
   [[nodiscard]] Bytes reserved() const {
     return by_the_byte_ ? used_ : std::max(used_, blocks_.used());
   }
-  // While free cells are running out, `more` may need new blocks. A collection must come first,
-  // since it could not give back blocks that were taken in excess.
-  [[nodiscard]] Bytes reserved_with(Bytes more) const {
-    if (by_the_byte_) return used_ + more;
-    const bool growing = blocks_.used() > blocks_kept_;
-    return std::max(used_ + more, blocks_.used() + (more + block_size * 4) * growing);
+  // Blocks that were taken in excess could not be given back, so they are counted beforehand.
+  [[nodiscard]] Bytes reserved_with(Demand demand) const {
+    if (by_the_byte_) return used_ + demand.bump;
+    return std::max(used_ + demand.bump, blocks_.used() + new_blocks_for(demand.objects));
   }
   [[nodiscard]] Bytes resident() const { return std::max(blocks_.resident(), peak_); }
 
@@ -59,11 +57,11 @@ class MarkSweepSpace {
     kit_.meter.count(Work::swept_dead_block, before - objects_.size());
     kit_.meter.load(Activity::sweeping, mmtk::mature_start, reserved());
     rebuild_free_lists();
-    blocks_kept_ = blocks_.used();
   }
 
  private:
   static constexpr Bytes block_size{16 << 10};
+  static constexpr std::size_t classes = to_words(mmtk::largest_small_object).count + 1;
 
   // Steps of a word up to 64 bytes, and then four to an octave.
   static Bytes cell_size(Bytes size) {
@@ -73,6 +71,20 @@ class MarkSweepSpace {
 
   [[nodiscard]] Bytes cost_of(const Node& node) const {
     return by_the_byte_ ? Bytes{node.bytes} : cell_size(node.size());
+  }
+
+  [[nodiscard]] Bytes new_blocks_for(std::span<const Object> objects) const {
+    std::array<std::uint32_t, classes> wanted{};
+    Bytes blocks;
+    for (const Object& object : objects) {
+      if (object.size > mmtk::largest_small_object) continue;
+      const std::uint64_t words = to_words(cell_size(object.size)).count;
+      const std::size_t earlier = wanted[words]++;
+      if (earlier < free_[words].size()) continue;
+      if ((earlier - free_[words].size()) % (to_words(block_size).count / words) == 0)
+        blocks += block_size;
+    }
+    return blocks;
   }
 
   Address take_cell(const Node& node) {
@@ -116,11 +128,10 @@ class MarkSweepSpace {
   bool by_the_byte_;
   BlockPool blocks_{block_size};
   // Offsets of free cells, by their size in words.
-  std::vector<std::vector<Bytes>> free_{to_words(mmtk::largest_small_object).count + 1};
+  std::vector<std::vector<Bytes>> free_{classes};
   std::vector<Ref> objects_;
   Bytes used_;
   Bytes peak_;
-  Bytes blocks_kept_;  // by the last collection
 };
 
 }  // namespace gcsim

@@ -15,6 +15,7 @@ enum class Urgency : std::uint8_t { routine, full, last_resort };
 struct Demand {
   Bytes bump;   // where the plan allocates by default
   Bytes large;  // apart
+  std::span<const Object> objects;
 };
 
 struct Footprint {

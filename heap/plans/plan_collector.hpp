@@ -80,6 +80,7 @@ class PlanCollector final : public Collector {
   Needs needs_of(const Epoch& epoch) {
     Bytes garbage = epoch.totals.young_bytes;
     Needs needs;
+    needs.whole.objects = epoch.objects;
     std::uint64_t gaps = 1;
     for (const Object& object : epoch.objects) {
       garbage -= object.size * object.born_young();

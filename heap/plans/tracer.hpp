@@ -5,6 +5,7 @@
 // own, and visits every object that the next of its kind could, so a stale mark never matches.
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "heap/plans/barrier.hpp"
@@ -154,7 +155,7 @@ class Tracer {
   template <bool Young, class Keep>
   void release_payloads(Keep& keep) {
     std::vector<Ref> released = waiting_;
-    auto keep_once = [&](Ref object) {
+    std::function keep_once = [&](Ref object) {
       keep(object);
       released.push_back(object);
     };

@@ -22,7 +22,7 @@ class WholeHeap {
   }
 
   [[nodiscard]] bool fits(Demand demand) const {
-    return main_.reserved_with(demand.bump) + large_.used() + demand.large <= heap_;
+    return main_.reserved_with(demand) + large_.used() + demand.large <= heap_;
   }
 
   void consume(Bytes bytes) { main_.consume(bytes); }

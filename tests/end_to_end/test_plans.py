@@ -34,6 +34,12 @@ class Plans(case.Case):
         self.assertRegex("\n".join(sweep["warnings"]), "invariants only")
         self.assertIn("Time against heap size", page.read_text())
 
+    def test_a_larger_heap_than_one_that_suffices_does_too(self):
+        sweep = gcsim.document("sweep", self.trace, "--model", ",".join(MMTK), "--no-cache",
+                               "--vary", "heap=1.1x..2x:12")
+        self.assertEqual([(point["model"], point["settings"]["heap"]) for point in sweep["points"]
+                          if "out_of_memory" in point], [])
+
     def test_the_advice_for_serial_is_a_line_of_flags(self):
         sweep = gcsim.document("sweep", self.trace, "--model", "hotspot-serial",
                                "--set", "Xmx=32m,SurvivorRatio=4", "--vary", "Xmn=2m,8m")

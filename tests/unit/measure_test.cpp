@@ -53,7 +53,8 @@ class MeasureOnce : public testing::Test {
       GTEST_SKIP() << "this needs an OCaml compiler and the recorder";
     }
     std::filesystem::copy(GCSIM_FIXTURES "/../programs/long_queue.ml", program + ".ml");
-    ASSERT_EQ(std::system(format_command({ocamlopt->path, program + ".ml", "-o", program}).c_str()), 0);
+    ASSERT_EQ(std::system(format_command({ocamlopt->path, program + ".ml", "-o", program}).c_str()),
+              0);
   }
 
   Result measured(const CounterEvents& events) {

@@ -16,7 +16,7 @@ std::string cramped_settings(const Model& model, std::uint64_t seed) {
     return fmt::format("Xms=2M,Xmx={}M,Xmn={}k,SurvivorRatio={},MaxTenuringThreshold={}",
                        2 + seed % 2 * 4, 192 + seed % 3 * 128, 1 + seed % 4, seed * 3 % 16);
   }
-  const std::string heap = fmt::format("heap={}k", 3000 + 500 * (seed % 3));
+  std::string heap = fmt::format("heap={}k", 3000 + 500 * (seed % 3));
   if (model.settings.size() == 1) return heap;
   return fmt::format("{},nursery={}k,nursery-policy={},barrier={}", heap, 16 << seed % 4,
                      model.settings[2].choices[seed % 3], model.settings[3].choices[seed / 3 % 3]);

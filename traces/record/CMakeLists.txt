@@ -27,14 +27,15 @@ function(gcsim_guest runtime)
     -Wl,--gc-sections -Wl,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/${runtime}/exports.map)
   target_compile_options(${target} PRIVATE -ftls-model=initial-exec)
   set_target_properties(${target} PROPERTIES
-    UNITY_BUILD OFF
-    CXX_VISIBILITY_PRESET hidden
     INTERPROCEDURAL_OPTIMIZATION_RELEASE ON
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${GCSIM_HELPER_DIR})
   install(TARGETS ${target} DESTINATION ${GCSIM_HELPER_DIR})
 endfunction()
 
 gcsim_guest(ocaml guest/counters.cpp guest/measurer.cpp)
+# These use the same private names as their counterparts.
+set_source_files_properties(ocaml/measure.cpp ocaml/runtime5.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # Any JDK's headers will do: the agent links nothing of it.
 file(GLOB jdks /usr/lib/jvm/*)
