@@ -51,11 +51,14 @@ class Marks(PhaseCase):
         # The collections that are under way when a phase ends may fall on either side of the mark.
         straddling = {"promoted_bytes": 3 * 8 * 128 * 1024, "major_collections": 1}
         self.check_counts(toolchain, Workload("two_phases", (executable,)), straddling)
+        for command in (("replay", self.trace), ("compare", self.trace, self.measured)):
+            self.assertRegex(gcsim.run(*command, "--no-cache").stdout.decode(),
+                             r"\n  discard +[\d.]+ m?s ")
 
     def check_counts(self, toolchain, program, slack):
         self.assertEqual(self.record(program).checked().stdout, b"caught\n" * 3)
         measured = self.measure(program, "--set", "s=128k,o=100")
-        point, = gcsim.document("compare", self.trace, self.measured)["points"]
+        point, = gcsim.document("compare", self.trace, self.measured, "--no-cache")["points"]
         self.assertEqual(measured["model"], toolchain.runtime)
         for result in (measured, point["predicted"]):
             self.assertEqual(list(by_name(result)), ["(outside)", "build", "fail", "discard"])
@@ -74,8 +77,6 @@ class Marks(PhaseCase):
                     self.assertAlmostEqual(predicted[key], real[key],
                                            delta=max(share * real[key], slack.get(key, 0)))
         self.assertEqual([it["name"] for it in point["phases"]], list(by_name(measured)))
-        for command in (("replay", self.trace), ("compare", self.trace, self.measured)):
-            self.assertRegex(gcsim.run(*command).stdout.decode(), r"\n  discard +[\d.]+ m?s ")
 
     def test_ocaml_4(self):
         self.check(programs.system())

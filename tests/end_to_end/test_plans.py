@@ -23,22 +23,18 @@ class Plans(case.Case):
 
     def test_sweeps_go_by_multiples_of_each_minimum_heap(self):
         page = self.scratch / "sweep.html"
+        factors = [0.9, 1.2, 1.25, 1.45, 1.5, 1.55, 3, 6]
         sweep = gcsim.document("sweep", self.trace, "--model", ",".join(MMTK), "--html", page,
-                               "--vary", "heap=0.9x,1.5x..6x", "--set", "barrier=card")
+                               "--vary", "heap=0.9x,1.2x,1.25x,1.45x,1.5x,1.55x,3x..6x",
+                               "--set", "barrier=card", "--no-cache")
         minimum = sweep["minimum_heap_bytes"]
         self.assertGreater(minimum["semispace"], 1.5 * minimum["marksweep"])
-        for point, factor in zip(sweep["points"], [0.9, 1.5, 3, 6] * len(MMTK), strict=True):
+        for point, factor in zip(sweep["points"], factors * len(MMTK), strict=True):
             self.assertAlmostEqual(point["settings"]["heap"] / minimum[point["model"]], factor, 2)
             self.assertEqual("out_of_memory" in point, factor < 1)
         self.assertNotIn("out_of_memory", sweep["best"])
         self.assertRegex("\n".join(sweep["warnings"]), "invariants only")
         self.assertIn("Time against heap size", page.read_text())
-
-    def test_a_larger_heap_than_one_that_suffices_does_too(self):
-        sweep = gcsim.document("sweep", self.trace, "--model", ",".join(MMTK), "--no-cache",
-                               "--vary", "heap=1.1x..2x:12")
-        self.assertEqual([(point["model"], point["settings"]["heap"]) for point in sweep["points"]
-                          if "out_of_memory" in point], [])
 
     def test_the_advice_for_serial_is_a_line_of_flags(self):
         sweep = gcsim.document("sweep", self.trace, "--model", "hotspot-serial",
