@@ -1,5 +1,6 @@
 """Loads a page in headless Chromium, which can resolve no host."""
 
+import os
 import re
 import tempfile
 from dataclasses import dataclass
@@ -31,7 +32,8 @@ def view(page: Path) -> View:
         probed = Path(scratch, "page.html")
         probed.write_text(page.read_text() + _PROBE)
         run = process.run([
-            "chromium", "--headless", "--no-sandbox", "--disable-gpu", "--disable-dev-shm-usage",
+            "chromium", "--headless", "--disable-gpu", "--disable-dev-shm-usage",
+            *(["--no-sandbox"] if os.geteuid() == 0 else []),
             "--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND",
             f"--user-data-dir={scratch}", "--enable-logging=stderr", "--dump-dom",
             probed.as_uri()]).checked()
