@@ -41,12 +41,12 @@ bool LineReader::any_line(const std::function<bool(std::string_view)>& matches) 
 }
 
 std::optional<std::string_view> LineReader::read() {
-  file_.getline(buffer_.data(), static_cast<std::streamsize>(buffer_.size()));
+  file_.getline(buffer_.get(), max_line_size + 1);
   if (file_.bad()) throw Error("{}", std::strerror(errno));
   if (file_.gcount() == 0) return std::nullopt;
   ++number_;
   // The count includes the line feed, if there was one.
-  std::string_view line(buffer_.data(), static_cast<std::size_t>(file_.gcount()) - file_.good());
+  std::string_view line(buffer_.get(), static_cast<std::size_t>(file_.gcount()) - file_.good());
 
   constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
   if (line.starts_with(byte_order_mark)) line.remove_prefix(byte_order_mark.size());

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <fstream>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -30,7 +31,7 @@ class LineReader {
   std::optional<std::string_view> read();
 
   std::ifstream file_;
-  std::string buffer_ = std::string(max_line_size + 1, '\0');
+  std::unique_ptr<char[]> buffer_ = std::make_unique_for_overwrite<char[]>(max_line_size + 1);
   std::deque<std::string> held_;
   std::string replayed_;
   std::uint64_t number_ = 0;

@@ -54,12 +54,12 @@ std::optional<std::string_view> CleanLines::next() {
 }
 
 bool CleanLines::fill() {
-  file_.getline(buffer_.data(), static_cast<std::streamsize>(buffer_.size()));
+  file_.getline(buffer_.get(), max_size + 1);
   if (file_.bad()) throw Error("{}", std::strerror(errno));
   if (file_.gcount() == 0) return false;
   ++number_;
   // The count includes the line feed, if there was one.
-  unread_ = {buffer_.data(), static_cast<std::size_t>(file_.gcount()) - file_.good()};
+  unread_ = {buffer_.get(), static_cast<std::size_t>(file_.gcount()) - file_.good()};
   if (has(unread_, '\0')) {
     throw Error(
         "line {} has a NUL byte: the file is binary, compressed or UTF-16, or was rotated while "

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <fstream>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -25,7 +26,7 @@ class CleanLines {
   bool fill();
 
   std::ifstream file_;
-  std::string buffer_ = std::string(max_size + 1, '\0');
+  std::unique_ptr<char[]> buffer_ = std::make_unique_for_overwrite<char[]>(max_size + 1);
   std::string plain_;
   std::string_view unread_;  // a carriage return, as of a progress bar, also ends a line
   std::uint64_t number_ = 0;

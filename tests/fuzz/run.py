@@ -58,7 +58,8 @@ def fuzz(name: str, inputs: list[bytes], seconds: int) -> tuple[list[str], bool]
     with tempfile.TemporaryDirectory(prefix="gcsim-", dir="/dev/shm") as scratch:
         run = process.run([BUILD / "tests" / "fuzz" / f"fuzz_{name}", corpus, "-timeout=20",
                            f"-max_total_time={seconds}", "-print_final_stats=1",
-                           "-rss_limit_mb=4096", f"-artifact_prefix={BUILD}/{name}-"],
+                           "-rss_limit_mb=4096", "-entropic=0",
+                           f"-artifact_prefix={BUILD}/{name}-"],
                           env={"TMPDIR": scratch})
     (BUILD / f"{name}.log").write_text(run.stderr)
     executed = re.findall(r"number_of_executed_units: (\d+)", run.stderr)
