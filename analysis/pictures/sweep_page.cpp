@@ -155,6 +155,8 @@ std::string sweep_page(const Answer& answer) {
       "The best is outlined, and what is over a limit is faded. Point at a cell for its figures.";
   for (const Model& model : models()) {
     if (std::ranges::count(results.grid, &model, &Scenario::model) == 0) continue;
+    const auto [rows, columns] = sides_of(results.grid, model);
+    if (rows.name() == "heap" && columns.spec == nullptr) continue;  // the chart above has it all
     page.add(fmt::format("GC share on {}", model.name),
              heat_map(answer, model, [](const Result& it) { return *it.time.gc_share; }), note);
     page.add(
