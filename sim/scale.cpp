@@ -14,6 +14,9 @@ struct Errors {
 // programs together.
 constexpr std::array<Errors, 2> baseline_errors{{{1.18, 1.09}, {1.18, 1.08}}};
 constexpr std::array<Errors, 2> recording_errors{{{1.45, 1.13}, {1.4, 1.13}}};
+// The same for a JVM, whose collector also scans classes and compiled code that no trace holds.
+constexpr Errors jvm_baseline_errors{1.5, 1.2};
+constexpr Errors jvm_recording_errors{2.4, 1.2};
 constexpr double uncalibrated_penalty = 1.15;
 constexpr double untimed_penalty = 3;
 
@@ -53,8 +56,11 @@ Scale scale_from_recording(const TraceFile& trace, const Profile& profile, bool 
         profile.seconds(Cycles{allocated.real() * profile.mutator_cycles_per_word});
     penalty = untimed_penalty;
   }
-  scale.ratio_error = recording_errors[cache_model].ratio * penalty;
-  scale.total_error = recording_errors[cache_model].total * penalty;
+  scale.platform = default_model(trace.header()).family.platform;
+  const Errors errors =
+      scale.platform == Platform::ocaml ? recording_errors[cache_model] : jvm_recording_errors;
+  scale.ratio_error = errors.ratio * penalty;
+  scale.total_error = errors.total * penalty;
   return scale;
 }
 
@@ -64,7 +70,7 @@ Scale scale_to_baseline(Scale scale, const Result& predicted, const Result& base
   const auto& model = predicted.time;
   // A baseline that hardly collects, or hardly runs one generation's collector, says little about
   // it. Each ratio is padded with a little time that follows the ratio above it.
-  const double padding = 0.02 * *model.total_seconds + 1e-9;
+  const double padding = std::min(0.02 * *model.total_seconds, 0.02) + 1e-9;
   const auto ratio = [&](Figure measured, Figure modelled, double otherwise) {
     return measured ? (*measured + padding * otherwise) / (*modelled + padding) : otherwise;
   };
@@ -78,8 +84,10 @@ Scale scale_to_baseline(Scale scale, const Result& predicted, const Result& base
     scale.other_bytes =
         std::max(0.0, scale.other_bytes + *resident - *predicted.memory.peak_resident_bytes);
   }
-  scale.ratio_error = baseline_errors[cache_model].ratio;
-  scale.total_error = baseline_errors[cache_model].total;
+  const Errors errors =
+      scale.platform == Platform::ocaml ? baseline_errors[cache_model] : jvm_baseline_errors;
+  scale.ratio_error = errors.ratio;
+  scale.total_error = errors.total;
   return scale;
 }
 

@@ -16,6 +16,7 @@ struct Scale {
   // mutator's, and of the total. They come from the validation (docs/accuracy.md).
   double ratio_error = 1;
   double total_error = 1;
+  Platform platform = Platform::ocaml;  // of the recorded program
 
   [[nodiscard]] double of(Collection collection) const {
     return collection == Collection::minor ? minor : major;

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 #include <linux/perf_event.h>
+#include <sys/prctl.h>
 
 #include "analysis/calibration/experiments.hpp"
 #include "analysis/format.hpp"
@@ -45,7 +46,7 @@ TEST(CombineRuns, AFigureThatOneRunLacksIsAbsent) {
 class MeasureOnce : public testing::Test {
  protected:
   static constexpr record::CounterEvent nothing{PERF_TYPE_SOFTWARE, PERF_COUNT_SW_DUMMY};
-  static constexpr record::CounterEvent nanoseconds{PERF_TYPE_SOFTWARE, PERF_COUNT_SW_TASK_CLOCK};
+  static constexpr record::CounterEvent faults{PERF_TYPE_SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS};
 
   void SetUp() override {
     const auto ocamlopt = find_compiler(Platform::ocaml);
@@ -69,9 +70,10 @@ class MeasureOnce : public testing::Test {
 };
 
 TEST_F(MeasureOnce, SplitsEachCounterBetweenCollectorAndMutator) {
-  for (std::size_t clock = 0; clock < record::counter_count; ++clock) {
+  ASSERT_EQ(prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0), 0);  // the program inherits it
+  for (std::size_t counted = 0; counted < record::counter_count; ++counted) {
     CounterEvents events{nothing, nothing, nothing};
-    events.at(clock) = nanoseconds;
+    events.at(counted) = faults;
     const Result result = measured(events);
     const auto refused = testing::AnyOf(HasSubstr("Permission denied"), HasSubstr("not permitted"),
                                         HasSubstr("not implemented"));
@@ -83,18 +85,21 @@ TEST_F(MeasureOnce, SplitsEachCounterBetweenCollectorAndMutator) {
          {result.cache.gc.last_level, result.cache.mutator.last_level}}};
     for (std::size_t i = 0; i < splits.size(); ++i) {
       const double collector = splits[i].first.value();
-      const double all = collector + splits[i].second.value();
-      if (i == clock) {
-        EXPECT_NEAR(collector / all, result.time.gc_share.value(), 0.15) << "counter " << i;
+      const double mutator = splits[i].second.value();
+      if (i == counted) {
+        // The program first touches the minor heap's 512 pages, and the collector the many more of
+        // the major heap.
+        EXPECT_GE(mutator, 512) << "counter " << i;
+        EXPECT_GT(collector, 2 * mutator) << "counter " << i;
       } else {
-        EXPECT_EQ(all, 0) << "counter " << i;
+        EXPECT_EQ(collector + mutator, 0) << "counter " << i;
       }
     }
   }
 }
 
 TEST_F(MeasureOnce, OneMissingCounterLeavesOutAllAndSaysSo) {
-  const Result result = measured({nanoseconds, nothing, {PERF_TYPE_SOFTWARE, 1'000'000}});
+  const Result result = measured({faults, nothing, {PERF_TYPE_SOFTWARE, 1'000'000}});
   EXPECT_THAT(result.warnings, ElementsAre(HasSubstr("no hardware counters")));
   EXPECT_EQ(result.work.cycles, Figure{});
   EXPECT_EQ(result.cache.gc.last_level, Figure{});
