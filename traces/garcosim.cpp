@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <map>
+#include <set>
 #include <unordered_map>
 
 #include "traces/epoch_builder.hpp"
@@ -117,17 +118,29 @@ class Converter {
   void allocate(const Attributes& it) {
     const std::uint64_t thread = it['T'], id = it['O'];
     if (id == 0) throw Error("object 0 is null, and cannot be allocated");
-    if (!objects_.empty()) builder_.end_epoch();
     const std::uint32_t slots = slot_number(it['N']);
     const Bytes stated{it['S']}, least = least_size(slots);
     enlarged_ += stated < least;
-    const ObjectId object = builder_.allocate({.size = std::max(stated, least),
-                                               .slots = slots,
-                                               .kind = slots == 0 ? Kind::opaque : Kind::scanned});
-    objects_[id] = object;
+    const Bytes size = std::max(stated, least);
+    if (!objects_.empty() && builder_.totals().young_bytes + size > longest_epoch()) end_epoch();
+    objects_[id] = builder_.allocate(
+        {.size = size, .slots = slots, .kind = slots == 0 ? Kind::opaque : Kind::scanned});
+    allocated_ += size;
     release_newest(thread);
     newest_[thread] = id;
-    registers_.add({thread, 0}, object);
+    allocators_.insert(thread);
+  }
+
+  // A short trace has an epoch for each object. In a long one that would be most of a replay's
+  // cost.
+  [[nodiscard]] Bytes longest_epoch() const { return std::min(allocated_ / 8192, Bytes{1024}); }
+
+  void end_epoch() {
+    for (const std::uint64_t thread : std::exchange(allocators_, {})) {
+      if (const auto newest = newest_.find(thread); newest != newest_.end())
+        registers_.add({thread, 0}, find(newest->second));
+    }
+    builder_.end_epoch();
   }
 
   // Other threads may allocate before a thread roots or stores its new object, so it is held
@@ -171,6 +184,8 @@ class Converter {
   EpochBuilder builder_;
   std::unordered_map<std::uint64_t, ObjectId> objects_;
   std::map<std::uint64_t, std::uint64_t> newest_;  // by thread
+  std::set<std::uint64_t> allocators_;             // the threads that have allocated in this epoch
+  Bytes allocated_;
   // Not the globals, which a collector may take to be written only once.
   KeyedRoots statics_{builder_, RootArea::plugins};
   KeyedRoots stacks_{builder_, RootArea::stack};

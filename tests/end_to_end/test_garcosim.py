@@ -50,6 +50,17 @@ class GarCoSim(ReadCase):
             text, live = random_trace(rng)
             self.assertEqual(self.imported(text)["final_live_bytes"], live, text)
 
+    def test_long_traces_share_epochs_and_keep_unrooted_newborns(self):
+        # Each thread roots its new object only after the other has allocated.
+        text = "".join(f"a T1 O{n} S32 N0\na T2 O{n + 1} S32 N0\n+ T1 O{n}\n+ T2 O{n + 1}\n"
+                       f"- T2 O{n + 1}\n" for n in range(1, 200_000, 2))
+        info = self.imported(text)
+        self.assertEqual(info["final_live_bytes"], 100_000 * 32)
+        self.assertLess(info["epochs"], 50_000)
+        counts = gcsim.document("replay", self.trace, "--model", "genms", "--no-cache",
+                                "--set", "nursery=100k")["counts"]
+        self.assertEqual(counts["lost_references"], 0)
+
     def test_saved_traces_give_the_same_result(self):
         expected = self.imported(self.SYNTHETIC)
         for change in SAVED.values():
