@@ -34,7 +34,6 @@ SMALL_PROGRAMS: dict[str, list[str]] = {
     "held-out": [],
 }
 SMALL_GRID = ["s=256k,o=120", "s=32k,o=80", "s=64k,o=200", "s=512k,o=60"]
-QUICK_SMALL_GRID = SMALL_GRID[2:]
 SMALL_LIMIT = Limit(0.10)
 
 
@@ -138,7 +137,7 @@ def main() -> bool:
     options = parse_arguments()
     names = workloads.chosen(options)
     if not options.only:
-        names = (names[:2] if options.quick else names) + SMALL_PROGRAMS[options.suite]
+        names = names[:2] if options.quick else names + SMALL_PROGRAMS[options.suite]
     toolchain = programs.ocaml5() if options.suite == "ocaml-5" else programs.system()
     large: list[Point] = []
     small: list[Point] = []
@@ -149,8 +148,7 @@ def main() -> bool:
             points, differences = validate(workloads.BY_NAME[name](), grid, options.fresh)
             large += points
         else:
-            grid = QUICK_SMALL_GRID if options.quick else SMALL_GRID
-            points, differences = validate(toolchain.program(name), grid, options.fresh)
+            points, differences = validate(toolchain.program(name), SMALL_GRID, options.fresh)
             small += points
         changed += differences
 

@@ -100,6 +100,7 @@ void EpochBuilder::add_writes(bool everywhere) {
     const std::size_t end = std::max(compared, shadow_.end_of_cards_marked_by(card));
     compare(std::max(card, compared), end);
     compared = end;
+    rechecks_.note_store(card);
   }
   if (!direct_.empty()) compare(card_of(direct_.front().address), card_of(direct_end_ - 1) + 1);
   rechecks_.advance(shadow_.cards(), compare);

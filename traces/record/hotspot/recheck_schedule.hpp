@@ -1,5 +1,5 @@
 // Compiled code marks no card when it stores a constant null, so clean memory has to be compared
-// too. Young memory changes most, and is compared most often.
+// too. Memory that is young, or was lately stored to, changes most, and is compared most often.
 #pragma once
 
 #include <algorithm>
@@ -10,6 +10,13 @@ namespace gcsim::record::hotspot {
 
 class RecheckSchedule {
  public:
+  void note_store(std::size_t card) {
+    if (card / region_cards >= regions_.size()) return;
+    Region& region = regions_[card / region_cards];
+    region.filled = std::max(region.filled, now_ - std::min(now_, 2 * wait_after_store));
+    region.due = std::min(region.due, now_ + wait_after_store);
+  }
+
   // Once an epoch. Calls `visit(first, end)` with the cards that are due.
   template <class Visit>
   void advance(std::size_t cards, Visit visit) {
@@ -30,9 +37,11 @@ class RecheckSchedule {
   static constexpr std::size_t region_cards = 256;
   static constexpr std::size_t old_regions_per_epoch = 8;
   static constexpr std::uint64_t least_longest_wait = 16;
+  static constexpr std::uint64_t wait_after_store = 8;
 
   struct Region {
-    std::uint64_t filled;  // the last epoch in which it gained objects
+    std::uint64_t
+        filled;  // the last epoch in which it gained objects, or one before its last store
     std::uint64_t due;
   };
 
