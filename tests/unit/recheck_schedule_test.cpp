@@ -8,9 +8,9 @@ namespace {
 TEST(RecheckSchedule, ComesBackSoonToOldMemoryThatIsStoredTo) {
   constexpr std::size_t cards = 1 << 20, card = 300;
   record::hotspot::RecheckSchedule schedule;
-  const auto visits_in = [&](int epochs) {
+  const auto visits_in = [&](int count) {
     int visits = 0;
-    while (epochs-- > 0) {
+    while (count-- > 0) {
       schedule.advance(cards, [&](std::size_t first, std::size_t end) {
         visits += first <= card && card < end;
       });
