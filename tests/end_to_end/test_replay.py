@@ -55,7 +55,7 @@ class Replay(case.Case):
                        self.synth("table", allocate=allocate), "--no-cache", "--set", "s=32k"]
             return int(process.run(command).checked().stderr.split()[-1])
 
-        self.assertLess(peak_kib("400MiB"), 1.25 * peak_kib("40MiB"))
+        self.assertLess(peak_kib("640MiB"), 1.25 * peak_kib("64MiB"))
 
     def test_models_lists_the_default_model(self):
         model = gcsim.replay(self.synth("garbage"))["model"]

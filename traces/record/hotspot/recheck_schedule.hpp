@@ -40,8 +40,8 @@ class RecheckSchedule {
   static constexpr std::uint64_t wait_after_store = 8;
 
   struct Region {
-    std::uint64_t
-        filled;  // the last epoch in which it gained objects, or one before its last store
+    // The last epoch in which it gained objects, or one shortly before its last store.
+    std::uint64_t filled;
     std::uint64_t due;
   };
 
