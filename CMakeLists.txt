@@ -74,7 +74,7 @@ if(GCSIM_TESTS)
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)
-  install(FILES README.md DESTINATION share/doc/gcsim)
+  install(FILES README.md CHANGELOG.md DESTINATION share/doc/gcsim)
   install(DIRECTORY docs DESTINATION share/doc/gcsim)
   set(CPACK_GENERATOR DEB TGZ)
   set(CPACK_PACKAGE_CONTACT "The gcsim project")

@@ -97,6 +97,7 @@ std::string overview(const TraceFile& trace, const Census& census) {
   Table table("ll");
   table.add({"Runtime", format_command({trace.header().runtime})});
   table.add({"Command", format_command(trace.header().command)});
+  table.add({"Arguments' digest", printable(trace.header().arguments_digest)});
   table.add({"Settings at start", format_command({fmt::format("{}", fmt::join(settings, ","))})});
   table.add({"File", fmt::format("{}, {} epochs{}", bytes(trace.file_size()), count(summary.epochs),
                                  summary.ending.complete ? "" : ", incomplete")});
@@ -129,6 +130,7 @@ Json to_json(const TraceFile& trace, const Census& census) {
            {"kind", "trace"},
            {"runtime", trace.header().runtime},
            {"command", trace.header().command},
+           {"arguments_digest", trace.header().arguments_digest},
            {"settings", trace.header().settings},
            {"complete", summary.ending.complete},
            {"file_bytes", trace.file_size().count},

@@ -14,6 +14,7 @@
 #include "sim/phases.hpp"
 #include "sim/samples.hpp"
 #include "traces/error.hpp"
+#include "traces/record/memory_watch.hpp"
 #include "traces/record/ring_reader.hpp"
 
 namespace gcsim {
@@ -139,13 +140,15 @@ void combine_parts(std::span<const Result> runs, std::vector<Result::Part> Resul
   }
 }
 
-Result read_channel(Channel& channel, MeasureOptions options) {
+Result read_channel(Channel& channel, Arguments arguments, MeasureOptions options) {
   RingReader ring(channel, std::chrono::milliseconds(50));
-  const TraceHeader header = ring.greeting();
+  const TraceHeader header = ring.greeting(arguments);
+  MemoryWatch memory(channel.process);
   Result result;
   result.kind = Result::Kind::measured;
   result.model = header.runtime;
   result.command = header.command;
+  result.arguments_digest = header.arguments_digest;
   result.settings = header.settings;
   result.runs = 1;
   SampleSeries samples;
@@ -153,7 +156,7 @@ Result read_channel(Channel& channel, MeasureOptions options) {
   if (options.live) {
     if (options.live->name.empty())
       options.live->name = std::filesystem::path(header.command.at(0)).filename();
-    publisher.emplace(*options.live, channel.process);
+    publisher.emplace(*options.live, channel);
   }
   Pauses pauses = read_messages(ring, result, [&](const Sample& sample) {
     samples.add(sample);
@@ -166,8 +169,8 @@ Result read_channel(Channel& channel, MeasureOptions options) {
   const Result totals = result_of(farewell.totals);
   result.counts = totals.counts;
   result.time = totals.time;
-  if (farewell.peak_resident_bytes > 0)
-    result.memory.peak_resident_bytes = farewell.peak_resident_bytes;
+  if (const std::optional<Bytes> peak = memory.peak(farewell))
+    result.memory.peak_resident_bytes = peak->real();
   if (result.model.starts_with("hotspot")) {
     add_hotspot_figures(farewell, result);
   } else {
@@ -203,18 +206,14 @@ MeasuredRun measure_once(const Target& target, const Settings& pinned,
   run.wait_status = launch.run([&](Channel& channel, std::size_t index) {
     try {
       // Others of the same name run at the same settings, and must not be left waiting.
-      Result result = read_channel(channel, index == 0 ? options : MeasureOptions{});
+      Result result =
+          read_channel(channel, target.arguments, index == 0 ? options : MeasureOptions{});
       if (index == 0) run.result = std::move(result);
     } catch (const std::exception& error) {
       if (index == 0) run.error = error.what();
     }
   });
   if (!run.result && run.error.empty()) run.error = launch.explain_absence();
-  for (const auto& pin : pinned) {
-    if (!run.result || run.result->settings.contains(pin.first)) continue;
-    run.result->warnings.push_back(
-        fmt::format("{} has no setting {}, so it had no effect", run.result->model, pin.first));
-  }
   if (run.result && !target.processes.empty() && session.claims > 1) {
     run.result->warnings.push_back(
         fmt::format("only the first of {} processes is reported", session.claims.load()));

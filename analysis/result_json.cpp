@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "traces/command_line.hpp"
+
 namespace gcsim {
 namespace {
 
@@ -70,6 +72,7 @@ Json to_json(const Result& result) {
            {"model", result.model},
            {"command", result.command},
            {"settings", Json::object()}};
+  if (!result.arguments_digest.empty()) out["arguments_digest"] = result.arguments_digest;
   for (const auto& [name, value] : result.settings) out["settings"][name] = value;
   out["set_by_program"] = result.set_by_program;
   if (!result.engine.empty()) out["engine"] = result.engine;
@@ -97,6 +100,8 @@ Result result_from_json(const Json& in) {
   result.out_of_memory = in.value("out_of_memory", false);
   result.model = in.value("model", "");
   result.command = in.value("command", result.command);
+  result.arguments_digest = in.value("arguments_digest", "");
+  screen_command(result.command, result.arguments_digest, Arguments::hide);
   const Json settings = in.value("settings", Json::object());
   for (const auto& [name, value] : settings.items()) {
     if (!value.is_number_unsigned()) throw Error("setting {} is not a whole number", name);

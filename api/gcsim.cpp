@@ -27,7 +27,9 @@ TraceHeader read_trace(const std::filesystem::path& path, TraceSink& sink) {
 
 void write_trace(const std::filesystem::path& path, const TraceHeader& header,
                  const std::function<void(TraceSink&)>& produce) {
-  TraceWriter writer(path, header);
+  TraceHeader written = header;  // the caller has chosen what to put in it
+  screen_command(written.command, written.arguments_digest, Arguments::keep);
+  TraceWriter writer(path, written);
   produce(writer);
   writer.finish();
 }

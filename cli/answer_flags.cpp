@@ -13,7 +13,7 @@ std::vector<Option> AnswerFlags::with(std::vector<Option> options) {
   options.insert(options.end(),
                  {{"-j,--jobs", &jobs_, "Threads to use (default: all cores)"},
                   {"--fresh", &fresh_, "Ignore what earlier sweeps saved beside the trace"},
-                  {"-o,--output", &output_, "Also write the JSON to this file"},
+                  {"-o,--output", &output_, "Also write the JSON to this file", Role::output},
                   {"--json", &json_, "Print JSON"}});
   return files_.with(std::move(options));
 }

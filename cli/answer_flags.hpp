@@ -15,6 +15,8 @@ class AnswerFlags {
   void check(bool shard = false) const;
   [[nodiscard]] Effort effort(Progress progress) const;
 
+  [[nodiscard]] bool writes_default_file() const { return !json_ && output_.empty(); }
+
   // Returns the exit status.
   [[nodiscard]] int deliver(const Answer& answer) const;
   // `otherwise` is the file to write if none was asked for.

@@ -17,12 +17,17 @@ class Calibrate final : public Command {
         "calibrate",
         "Fit this machine's costs, in about a minute, and save them for later commands",
         "gcsim calibrate",
-        {{"-o,--output", &output_, "Where to save (default: where other commands look)"},
+        {{"-o,--output", &output_, "Where to save (default: where other commands look)",
+          Role::output},
          {"--runtime", &runtime_, "ocaml or java (default: the first that has a compiler here)"},
-         {"--from", &prior_, "The profile to start from (default: the shipped one)"},
+         {"--from", &prior_, "The profile to start from (default: the shipped one)", Role::input},
          {"--runs", &options_.runs, "Runs of each program at each setting (default: 1)"},
          {"--callgrind", &options_.callgrind, "Also fit instruction counts, with valgrind. Slow"},
          {"--json", &json_, "Print JSON"}}};
+  }
+
+  void add_implied_files(FileGuard& guard) override {
+    if (output_.empty()) guard.writes("the saved profile", user_profile_path());
   }
 
   int run() override {

@@ -19,7 +19,7 @@ class Check final : public Command {
     return {"check",
             "Judge the latest figure of measure --live, as a Nagios plugin",
             "gcsim check server.prom --warning 20 --critical 40",
-            {{"file", &file_, "What --prometheus or --jsonl writes", required},
+            {{"file", &file_, "What --prometheus or --jsonl writes", Role::input, required},
              {"-w,--warning", &warning_, "Warn above this GC overhead, in percent (default: 20)"},
              {"-c,--critical", &critical_, "Critical above this (default: 40)"},
              {"--max-age", &max_age_,

@@ -9,20 +9,37 @@
 #include <variant>
 #include <vector>
 
+#include "cli/file_guard.hpp"
+#include "traces/command_line.hpp"
 #include "traces/error.hpp"
 
 namespace gcsim::cli {
 
 enum Status : int { done = 0, failed = 1, bad_usage = 2, threshold_missed = 3 };
 
+// What an option's value is to the FileGuard. `command` is the user's own, which follows "--".
+enum class Role : std::uint8_t { other, input, output, command };
+
 struct Option {
   std::string names;  // "-o,--output", or a bare name for a positional argument
   std::variant<bool*, std::uint64_t*, std::string*, std::vector<std::string>*> value;
   std::string help;
+  Role role = Role::other;
   bool required = false;
 };
 
 inline constexpr bool required = true;
+
+class KeepArgumentsFlag {
+ public:
+  Option option() {
+    return {"--keep-arguments", &keep_, "Keep the program's whole command line, secrets and all"};
+  }
+  [[nodiscard]] Arguments choice() const { return keep_ ? Arguments::keep : Arguments::hide; }
+
+ private:
+  bool keep_ = false;
+};
 
 class Command {
  public:
@@ -39,6 +56,8 @@ class Command {
   };
 
   virtual Description describe() = 0;
+  // Adds the files that it will use and that no option names.
+  virtual void add_implied_files(FileGuard& /*guard*/) {}
   virtual int run() = 0;
   // The command line could not be parsed.
   virtual int misused(const std::string& cause) { throw UsageError("{}", cause); }

@@ -14,14 +14,17 @@ class Compare final : public Command {
   Description describe() override {
     return {"compare", "Replay each measurement's settings, and show predicted beside measured",
             "gcsim compare trace.bin grid.json --baseline run.json --tolerance 10",
-            flags_.with(outputs_.with(
-                {{"trace", &trace_, "The trace", required},
-                 {"measurements", &files_, "Files that measure wrote or read accepts", required},
-                 {"--tolerance", &tolerance_,
-                  "Exit with 3 if an error is larger: a percentage, or as in "
-                  "gc_share=4,promoted_bytes=5"},
-                 {"--json", &json_, "Print JSON"}}))};
+            flags_.with(
+                outputs_.with({{"trace", &trace_, "The trace", Role::input, required},
+                               {"measurements", &files_, "Files that measure wrote or read accepts",
+                                Role::input, required},
+                               {"--tolerance", &tolerance_,
+                                "Exit with 3 if an error is larger: a percentage, or as in "
+                                "gc_share=4,promoted_bytes=5"},
+                               {"--json", &json_, "Print JSON"}}))};
   }
+
+  void add_implied_files(FileGuard& guard) override { flags_.add_implied_files(guard); }
 
   int run() override {
     const Tolerances tolerances = tolerance_.empty() ? Tolerances() : parse_tolerances(tolerance_);

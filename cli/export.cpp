@@ -7,15 +7,17 @@ namespace {
 class Export final : public Command {
  public:
   Description describe() override {
-    return {"export",
-            "Write a trace as plain text",
-            "gcsim export trace.bin -o events.txt",
-            {{"trace", &trace_, "The trace", required},
-             {"-o,--output", &output_, "The file to write (default: standard output)"}}};
+    return {
+        "export",
+        "Write a trace as plain text",
+        "gcsim export trace.bin -o events.txt",
+        {{"trace", &trace_, "The trace", Role::input, required},
+         {"-o,--output", &output_, "The file to write (default: standard output)", Role::output},
+         arguments_.option()}};
   }
 
   int run() override {
-    const TraceFile trace(trace_);
+    const TraceFile trace(trace_, arguments_.choice());
     OutputFile file(output_);
     export_text(trace, file);
     file.commit();
@@ -25,6 +27,7 @@ class Export final : public Command {
  private:
   std::string trace_;
   std::string output_ = "-";
+  KeepArgumentsFlag arguments_;
 };
 
 }  // namespace

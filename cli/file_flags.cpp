@@ -6,9 +6,9 @@
 namespace gcsim::cli {
 
 std::vector<Option> FileFlags::with(std::vector<Option> options) {
-  options.insert(options.end(),
-                 {{"--html", &html_, "Also write a page of charts, which works offline"},
-                  {"--csv", &csv_, "Also write the results as CSV"}});
+  options.insert(options.end(), {{"--html", &html_,
+                                  "Also write a page of charts, which works offline", Role::output},
+                                 {"--csv", &csv_, "Also write the results as CSV", Role::output}});
   return options;
 }
 

@@ -12,11 +12,13 @@ class Info final : public Command {
     return {"info",
             "Say what is in a trace",
             "gcsim info trace.bin",
-            {{"trace", &trace_, "The trace", required}, {"--json", &json_, "Print JSON"}}};
+            {{"trace", &trace_, "The trace", Role::input, required},
+             {"--json", &json_, "Print JSON"},
+             arguments_.option()}};
   }
 
   int run() override {
-    const TraceFile trace(trace_);
+    const TraceFile trace(trace_, arguments_.choice());
     const Census census = take_census(trace, ProgressBar("Reading").callback());
     print(json_ ? pretty(to_json(trace, census)) : report(trace, census));
     warn(trace.summary().ending.warnings);
@@ -26,6 +28,7 @@ class Info final : public Command {
  private:
   std::string trace_;
   bool json_ = false;
+  KeepArgumentsFlag arguments_;
 };
 
 }  // namespace

@@ -27,7 +27,7 @@ void add_option(CLI::App& app, const Option& option) {
 // The user's own command follows "--", and must reach it untouched by the parser.
 std::vector<std::string>* command_option(const Command::Description& description) {
   for (const Option& option : description.options) {
-    if (option.names == "command") return std::get<std::vector<std::string>*>(option.value);
+    if (option.role == Role::command) return std::get<std::vector<std::string>*>(option.value);
   }
   return nullptr;
 }
@@ -37,6 +37,14 @@ std::vector<std::string>* command_option(const Command::Description& description
   std::vector<std::string_view> names;
   for (const Command::Description& command : commands) names.push_back(command.name);
   throw UsageError("unknown subcommand '{}'{} (see --help)", typed, suggestion(typed, names));
+}
+
+int run_guarded(Command& command) {
+  FileGuard guard;
+  for (const Option& option : command.describe().options) guard.add(option);
+  command.add_implied_files(guard);
+  guard.check();
+  return command.run();
 }
 
 int run(std::vector<std::string> arguments) {
@@ -68,7 +76,7 @@ int run(std::vector<std::string> arguments) {
     for (const Option& option : description.options) {
       // A command that may be left out comes only after "--".
       const bool for_parser =
-          option.names != "command" ||
+          option.role != Role::command ||
           (option.required && (user_command == nullptr || user_command->empty()));
       if (for_parser) add_option(sub, option);
     }
@@ -91,7 +99,7 @@ int run(std::vector<std::string> arguments) {
     return done;
   }
   if (chosen == nullptr) throw UsageError("a subcommand is required (see --help)");
-  return chosen->run();
+  return run_guarded(*chosen);
 }
 
 }  // namespace

@@ -27,17 +27,20 @@ class Measure final : public Command {
         {{"--set", &set_, "Settings, which win over the program's own"},
          {"--vary", &vary_, "A setting and its values, as in o=40,80 or s=32k..8M. Repeatable"},
          {"--runs", &runs_, "Runs at each setting, for medians and spread (default: 1)"},
-         {"-o,--output", &output_, "Also write the results as JSON"},
+         {"-o,--output", &output_, "Also write the results as JSON", Role::output},
          {"--slices", &options_.slices, "Also show the cost in N equal slices of allocation"},
          {"--live", &live_,
           "Publish the overhead as the program runs: on stderr, or to these files"},
-         {"--jsonl", &published_.json_lines, "Append a line of JSON at each interval"},
-         {"--prometheus", &published_.prometheus, "Keep a .prom file for node_exporter up to date"},
+         {"--jsonl", &published_.json_lines, "Append a line of JSON at each interval",
+          Role::output},
+         {"--prometheus", &published_.prometheus, "Keep a .prom file for node_exporter up to date",
+          Role::output},
          {"--interval", &interval_, "Time between figures (default: 5s)"},
          {"--name", &published_.name,
           "The program's label in them (default: its executable's name)"},
          {"--process", &target_.processes, "Measure this executable, not the first suitable one"},
-         {"command", &target_.command, "The command, after --", required}}};
+         arguments_.option(),
+         {"command", &target_.command, "The command, after --", Role::command, required}}};
   }
 
   int run() override {
@@ -47,6 +50,7 @@ class Measure final : public Command {
     if (!output_.empty()) check_writable(output_);
     checked_slices(options_.slices);
     choose_live_options(grid.size() * runs_);
+    target_.arguments = arguments_.choice();
     const Measurements measurements = measure_grid(target_, grid, runs_, options_);
     if (!measurements.points.empty()) {
       std::fputs(report(measurements.points).c_str(), stderr);
@@ -107,6 +111,7 @@ class Measure final : public Command {
   LiveOptions published_;
   std::string interval_;
   std::string output_;
+  KeepArgumentsFlag arguments_;
   record::Target target_;
 };
 

@@ -11,12 +11,18 @@ class Merge final : public Command {
   Description describe() override {
     return {"merge", "Put the shards of a sweep together, and recommend a setting",
             "gcsim merge sweep-*-of-8.json",
-            answer_.with({{"shards", &files_, "What each sweep --shard wrote", required}})};
+            answer_.with(
+                {{"shards", &files_, "What each sweep --shard wrote", Role::input, required}})};
+  }
+
+  void add_implied_files(FileGuard& guard) override {
+    merged_ = merge_shards(files_);
+    for (const std::string& trace : merged_.request.traces) guard.reads("the shards' trace", trace);
   }
 
   int run() override {
     answer_.check();
-    return answer_.deliver(conclude(merge_shards(files_)));
+    return answer_.deliver(conclude(std::move(merged_)));
   }
 
  private:
@@ -31,6 +37,7 @@ class Merge final : public Command {
   }
 
   std::vector<std::string> files_;
+  MergedShards merged_;
   AnswerFlags answer_;
 };
 

@@ -12,13 +12,18 @@ std::vector<Option> PredictionFlags::with(std::vector<Option> options) {
   options.insert(
       options.end(),
       {{"--baseline", &baselines_,
-        "One run from gcsim measure, to scale the times to. One for each trace"},
-       {"--profile", &profile_, "A machine profile (default: the one that calibrate saved)"},
+        "One run from gcsim measure, to scale the times to. One for each trace", Role::input},
+       {"--profile", &profile_, "A machine profile (default: the one that calibrate saved)",
+        Role::input},
        {"--no-cache", &no_cache_, "Skip the cache model: faster, with rougher times"},
        {"--no-prefetch", &no_prefetch_, "Turn off the cache model's stream prefetcher"},
        {"--cache-sampling", &sampling_,
         "Simulate one cache set in N: 1, 2, 4, 8 (default) or 16"}});
   return options;
+}
+
+void PredictionFlags::add_implied_files(FileGuard& guard) const {
+  if (profile_.empty()) guard.reads("the saved profile", user_profile_path());
 }
 
 PredictionOptions PredictionFlags::options() const {

@@ -10,6 +10,7 @@ class PredictionFlags {
  public:
   // Appends them to a command's own.
   std::vector<Option> with(std::vector<Option> options);
+  void add_implied_files(FileGuard& guard) const;
 
   [[nodiscard]] PredictionOptions options() const;
   // None, or one for each trace.

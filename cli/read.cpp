@@ -13,7 +13,7 @@ class ReadFile final : public Command {
     return {"read",
             "Say what a profile, GC statistics or a GC log holds",
             "gcsim read gc.log",
-            {{"file", &file_, "The file, or - for standard input", required},
+            {{"file", &file_, "The file, or - for standard input", Role::input, required},
              {"--format", &format_, "The format to read, if the file holds several"},
              {"--json", &json_, "Print JSON"}}};
   }

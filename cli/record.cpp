@@ -15,13 +15,20 @@ class Record final : public Command {
         "record",
         "Run a native OCaml or Java program once and write its trace",
         "gcsim record -o trace.bin -- ocamlopt.opt -c big.ml",
-        {{"-o,--output", &output_, "The trace to write (default: trace.bin)"},
+        {{"-o,--output", &output_, "The trace to write (default: trace.bin)", Role::output},
          {"--process", &target_.processes,
           "Record every process of this executable, not just the first suitable one. Repeatable"},
-         {"command", &target_.command, "The command, after --", required}}};
+         arguments_.option(),
+         {"command", &target_.command, "The command, after --", Role::command, required}}};
+  }
+
+  void add_implied_files(FileGuard& guard) override {
+    for (std::size_t i = 1; i < record::max_processes && !target_.processes.empty(); ++i)
+      guard.writes("a later process's trace", record::trace_path(output_, i));
   }
 
   int run() override {
+    target_.arguments = arguments_.choice();
     const record::Recording recording = record::record_command(target_, output_);
     for (const record::RecordedTrace& trace : recording.traces) {
       const TraceSummary& summary = trace.summary;
@@ -38,6 +45,7 @@ class Record final : public Command {
 
  private:
   std::string output_ = "trace.bin";
+  KeepArgumentsFlag arguments_;
   record::Target target_;
 };
 

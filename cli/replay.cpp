@@ -15,15 +15,18 @@ class Replay final : public Command {
     return {"replay", "Predict what the collector would cost at one setting",
             "gcsim replay trace.bin --set s=1M,o=200",
             flags_.with(files_.with(
-                {{"trace", &trace_, "The trace", required},
+                {{"trace", &trace_, "The trace", Role::input, required},
                  {"--model", &model_, "The collector (default: the recorded run's)"},
                  {"--set", &settings_, "Settings, which win over the program's own"},
                  {"--slices", &slices_, "Also show the cost in N equal slices of allocation"},
-                 {"--timeline", &timeline_, "Also write every collection, for Perfetto to open"},
+                 {"--timeline", &timeline_, "Also write every collection, for Perfetto to open",
+                  Role::output},
                  {"--format", &format_,
                   "text (the default), json, or mmtk: Jikes RVM's statistics block"},
                  {"--json", &json_, "Print JSON"}}))};
   }
+
+  void add_implied_files(FileGuard& guard) override { flags_.add_implied_files(guard); }
 
   int run() override {
     if (format_ != "text" && format_ != "json" && format_ != "mmtk")

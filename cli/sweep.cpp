@@ -18,7 +18,7 @@ class SweepCommand final : public Command {
         "gcsim sweep trace.bin --vary s=32k..8M:25 --vary o=40,80,120 --max-memory 500MiB",
         answer_.with(prediction_.with(
             {{"traces", &request_.traces, "One trace, or several to find a setting for all",
-              required},
+              Role::input, required},
              {"--vary", &request_.vary,
               "A setting and its values, as in o=40,80 or s=32k..8M:25. Repeatable"},
              {"--set", &request_.set, "Settings that stay fixed"},
@@ -33,7 +33,13 @@ class SweepCommand final : public Command {
              {"--verify", &verify_,
               "Measure the command after -- at the current and the best settings"},
              {"--runs", &runs_, "Runs at each of those (default: 3)"},
-             {"command", &target_.command, ""}}))};
+             {"command", &target_.command, "", Role::command}}))};
+  }
+
+  void add_implied_files(FileGuard& guard) override {
+    prediction_.add_implied_files(guard);
+    if (const std::optional<Shard> shard = chosen_shard(); shard && answer_.writes_default_file())
+      guard.writes("the shard", file_name(*shard));
   }
 
   int run() override {
@@ -50,8 +56,7 @@ class SweepCommand final : public Command {
     std::vector<Point> points = sweep.evaluate(shard.value_or(Shard{}));
     if (shard) {
       bar.reset();
-      answer_.deliver_shard(shard_document(sweep, *shard, points),
-                            fmt::format("sweep-{}-of-{}.json", shard->number, shard->count));
+      answer_.deliver_shard(shard_document(sweep, *shard, points), file_name(*shard));
       return done;
     }
     Answer answer(request_, sweep.conclude(std::move(points)));
@@ -62,6 +67,10 @@ class SweepCommand final : public Command {
   }
 
  private:
+  static std::string file_name(Shard shard) {
+    return fmt::format("sweep-{}-of-{}.json", shard.number, shard.count);
+  }
+
   [[nodiscard]] std::optional<Shard> chosen_shard() const {
     if (shard_ == "none") return {};
     return shard_.empty() ? slurm_shard() : parse_shard(shard_);

@@ -96,6 +96,7 @@ Result Predictor::price(const Scenario& scenario, const Replayed& replayed) cons
   result.pauses = replayed.pauses;
   result.model = scenario.model->name;
   result.command = trace_.header().command;
+  result.arguments_digest = trace_.header().arguments_digest;
   result.settings = outcome.settings;
   for (const auto& setting : outcome.set_by_program) result.set_by_program.push_back(setting.first);
   add_counts(outcome.statistics, result);

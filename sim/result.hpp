@@ -22,6 +22,7 @@ struct Result {
   std::string engine;  // of a prediction: "exact" or "fast"
   std::string model;
   std::vector<std::string> command;
+  std::string arguments_digest;             // as in a trace's header
   Settings settings;                        // in force at the end of the run
   std::vector<std::string> set_by_program;  // those that it changed as it ran, or tried to
 

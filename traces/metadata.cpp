@@ -26,8 +26,10 @@ auto parse(std::string_view text, std::string_view part, Read read) {
 }  // namespace
 
 std::string to_json_text(const TraceHeader& header) {
-  return dump(
-      {{"runtime", header.runtime}, {"command", header.command}, {"settings", header.settings}});
+  json out = {
+      {"runtime", header.runtime}, {"command", header.command}, {"settings", header.settings}};
+  if (!header.arguments_digest.empty()) out["arguments_digest"] = header.arguments_digest;
+  return dump(out);
 }
 
 std::string to_json_text(const TraceSummary& summary) {
@@ -50,6 +52,7 @@ TraceHeader parse_trace_header(std::string_view text) {
     in.at("runtime").get_to(header.runtime);
     in.at("command").get_to(header.command);
     in.at("settings").get_to(header.settings);
+    header.arguments_digest = in.value("arguments_digest", "");
     return header;
   });
 }

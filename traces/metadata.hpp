@@ -17,9 +17,10 @@ namespace gcsim {
 using Settings = std::map<std::string, std::uint64_t, std::less<>>;
 
 struct TraceHeader {
-  std::string runtime;  // "ocaml-4.13", or "synthetic" or "imported"
-  std::vector<std::string> command{};
-  Settings settings{};  // in force when the program started
+  std::string runtime;                 // "ocaml-4.13", or "synthetic" or "imported"
+  std::vector<std::string> command{};  // by default, only the words that are safe to share
+  Settings settings{};                 // in force when the program started
+  std::string arguments_digest{};      // of the other words
 };
 
 // What only the end of a recording can tell.

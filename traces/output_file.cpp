@@ -1,5 +1,9 @@
 #include "traces/output_file.hpp"
 
+#include <fcntl.h>
+#include <linux/limits.h>
+#include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -7,21 +11,59 @@
 #include <utility>
 
 #include "traces/error.hpp"
+#include "traces/file_identity.hpp"
 
 namespace gcsim {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+// Under an access list, the mode's group bits are only its mask.
+void copy_access_list(const fs::path& from, int to) {
+  const char* name = "system.posix_acl_access";
+  std::string list(XATTR_SIZE_MAX, '\0');
+  const ssize_t size = getxattr(from.c_str(), name, list.data(), list.size());
+  size > 0 ? fsetxattr(to, name, list.data(), size, 0) : fremovexattr(to, name);
+}
+
+// At no moment can anyone read `temporary` who cannot read the file that it will replace.
+std::FILE* create_like(const fs::path& replaced, const fs::path& temporary) {
+  struct stat old {};
+  const bool replaces = stat(replaced.c_str(), &old) == 0;
+  const int file = open(temporary.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC,
+                        replaces ? 0600 : 0666);
+  if (file < 0) return nullptr;
+  if (replaces) {
+    const bool same_group =
+        fchown(file, old.st_uid, old.st_gid) == 0 || fchown(file, -1, old.st_gid) == 0;
+    copy_access_list(replaced, file);
+    fchmod(file, old.st_mode & (same_group ? 0777 : 0707));
+  }
+  return fdopen(file, "w");
+}
+
+// Such a file was opened by the shell, perhaps for appending.
+std::optional<int> standard_stream(const fs::path& path) {
+  if (path == "-") return STDOUT_FILENO;
+  const std::optional<FileIdentity> file = identity_of(path);
+  if (file && file == identity_of("/dev/stdout")) return STDOUT_FILENO;
+  if (file && file == identity_of("/dev/stderr")) return STDERR_FILENO;
+  return {};
+}
+
+}  // namespace
+
 OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
   std::error_code unreadable;  // opening the file reports it better
-  if (path_ == "-") {
-    file_ = fdopen(dup(STDOUT_FILENO), "w");
+  if (const std::optional<int> stream = standard_stream(path_)) {
+    file_ = fdopen(dup(*stream), "w");
   } else if (fs::exists(path_, unreadable) && !fs::is_regular_file(path_, unreadable)) {
     file_ = std::fopen(path_.c_str(), "we");
   } else {
-    if (fs::is_symlink(path_, unreadable)) path_ = fs::weakly_canonical(path_);
+    path_ = destination_of(path_);
     temporary_ = fmt::format("{}.{}.part", path_.string(), getpid());
-    file_ = std::fopen(temporary_.c_str(), "we");
+    file_ = create_like(path_, temporary_);
   }
   if (file_ == nullptr) fail();
 }

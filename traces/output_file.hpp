@@ -1,4 +1,5 @@
-// A file that appears under its name only once it is whole.
+// A file that appears under its name only once it is whole, with the permissions of the file that
+// it replaces.
 #pragma once
 
 #include <cstdint>

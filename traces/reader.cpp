@@ -23,10 +23,11 @@ void naming_file(const std::filesystem::path& path, Action action) {
 
 }  // namespace
 
-TraceFile::TraceFile(std::filesystem::path path) : path_(std::move(path)) {
+TraceFile::TraceFile(std::filesystem::path path, Arguments arguments) : path_(std::move(path)) {
   naming_file(path_, [&] {
     ChunkReader chunks(path_);
     header_ = parse_trace_header(chunks.read_next());
+    screen_command(header_.command, header_.arguments_digest, arguments);
     summary_ = parse_trace_summary(chunks.read_last());
     file_size_ = Bytes{chunks.size()};
   });

@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "traces/chunk_file.hpp"
+#include "traces/command_line.hpp"
 #include "traces/event.hpp"
 #include "traces/metadata.hpp"
 
@@ -15,7 +16,8 @@ using Progress = std::function<void(double)>;
 
 class TraceFile {
  public:
-  explicit TraceFile(std::filesystem::path path);
+  // `arguments` applies to a trace from before command lines were screened.
+  explicit TraceFile(std::filesystem::path path, Arguments arguments = Arguments::hide);
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   [[nodiscard]] const TraceHeader& header() const { return header_; }

@@ -6,6 +6,7 @@
 #include <array>
 #include <random>
 
+#include "traces/command_line.hpp"
 #include "traces/epoch_builder.hpp"
 #include "traces/error.hpp"
 
@@ -163,10 +164,13 @@ std::vector<SynthPattern> synth_patterns() {
 }
 
 TraceHeader synth_header(const SynthOptions& options) {
-  return {.runtime = "synthetic",
-          .command = {options.pattern, fmt::format("allocation={}", options.allocation.count),
-                      fmt::format("live={}", options.live.count),
-                      fmt::format("seed={}", options.seed)}};
+  TraceHeader header{
+      .runtime = "synthetic",
+      .command = {options.pattern, fmt::format("allocation={}", options.allocation.count),
+                  fmt::format("live={}", options.live.count),
+                  fmt::format("seed={}", options.seed)}};
+  screen_command(header.command, header.arguments_digest, Arguments::keep);
+  return header;
 }
 
 SynthAnswers synthesize(const SynthOptions& options, TraceSink& sink) {

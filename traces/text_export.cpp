@@ -69,6 +69,7 @@ void TextWriter::header(const TraceHeader& header) {
     put("command");
     for (const std::string& argument : header.command) put(" {}", quote(argument));
     end_line();
+    put_line("arguments_digest {}", quote(header.arguments_digest));
   }
   for (const auto& [name, value] : header.settings) put_line("setting {} {}", quote(name), value);
 }

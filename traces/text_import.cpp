@@ -75,6 +75,8 @@ bool parse_header_line(Fields& fields, TraceHeader& header) {
     header.runtime = fields.word("the name");
   } else if (is_name(fields.keyword(), "command")) {
     while (fields.has_word()) header.command.push_back(fields.word("an argument"));
+  } else if (is_name(fields.keyword(), "arguments_digest")) {
+    header.arguments_digest = fields.word("the digest");
   } else if (is_name(fields.keyword(), "setting")) {
     const std::string& name = fields.word("the name");
     header.settings[name] = fields.number("the value");
@@ -278,10 +280,7 @@ bool next_fields(LineReader& lines, Fields& fields) {
 namespace gcsim {
 
 std::vector<std::string> import_text(const std::filesystem::path& input,
-                                     const std::filesystem::path& output) {
-  if (std::error_code absent; std::filesystem::equivalent(input, output, absent)) {
-    throw Error("{}: the output would replace the input", input.string());
-  }
+                                     const std::filesystem::path& output, Arguments arguments) {
   text::LineReader lines(input);
   const auto naming_line = [&](auto action) {
     try {
@@ -319,6 +318,7 @@ std::vector<std::string> import_text(const std::filesystem::path& input,
   naming_line([&] {
     while (more && text::parse_header_line(fields, header)) more = text::next_fields(lines, fields);
   });
+  screen_command(header.command, header.arguments_digest, arguments);
 
   TraceWriter writer(output, header);
   text::RecordParser records(writer, fields, has_epoch_lines);

@@ -5,10 +5,13 @@
 #include <string>
 #include <vector>
 
+#include "traces/command_line.hpp"
+
 namespace gcsim {
 
 // Returns the trace's warnings. An error names the file and line, and leaves `output` as it was.
 std::vector<std::string> import_text(const std::filesystem::path& input,
-                                     const std::filesystem::path& output);
+                                     const std::filesystem::path& output,
+                                     Arguments arguments = Arguments::hide);
 
 }  // namespace gcsim

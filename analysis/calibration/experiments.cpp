@@ -69,6 +69,7 @@ class TemporaryDirectory {
 };
 
 std::string output_of(const std::vector<std::string>& command) {
+  record::keep_exit_statuses();
   std::FILE* pipe = popen((format_command(command) + " 2>&1").c_str(), "re");
   if (pipe == nullptr) throw Error("cannot run {}: {}", command.front(), std::strerror(errno));
   std::string output;

@@ -5,6 +5,7 @@
 
 #include <csignal>
 #include <cstring>
+#include <fstream>
 
 #include "sim/samples.hpp"
 #include "traces/error.hpp"
@@ -34,10 +35,37 @@ std::int64_t cpu_time_of(pid_t process) {
   return time.tv_sec * 1'000'000'000 + time.tv_nsec;
 }
 
+// Samples also leave out the collection that is under way, however long it has lasted.
+std::int64_t gc_time_of(const record::Channel& channel) {
+  std::optional<record::CollectorClock::State> clock;
+  for (int tries = 0; tries < 100 && !clock; ++tries) clock = channel.collector_clock.get();
+  if (!clock) return 0;
+  std::int64_t time = clock->counted;
+  for (const auto [thread, counted_until] :
+       std::span(clock->workers).first(std::min(clock->worker_count, clock->workers.size()))) {
+    std::int64_t now = 0;
+    std::ifstream(fmt::format("/proc/{}/task/{}/schedstat", channel.process, thread)) >> now;
+    time += std::max<std::int64_t>(0, now - counted_until);
+  }
+  return time;
+}
+
+// A collection's time joins that of its kind only when it ends, but counts in these at once.
+Result with_gc_time(const record::Sample& sample, std::int64_t nanoseconds) {
+  Result result = result_of(sample);
+  auto& time = result.time;
+  const double total = 1e-9 * static_cast<double>(sample[record::Flow::cpu_time]);
+  time.total_seconds = total;
+  time.gc_seconds = std::min(1e-9 * static_cast<double>(nanoseconds), total);
+  time.mutator_seconds = total - *time.gc_seconds;
+  time.gc_share = total > 0 ? *time.gc_seconds / total : 0;
+  return result;
+}
+
 }  // namespace
 
-Publisher::Publisher(LiveOptions options, pid_t process)
-    : options_(std::move(options)), process_(process) {}
+Publisher::Publisher(LiveOptions options, const record::Channel& channel)
+    : options_(std::move(options)), channel_(channel) {}
 
 Publisher::~Publisher() {
   {
@@ -69,13 +97,19 @@ void Publisher::run() {
 
 void Publisher::publish(record::Sample now, bool running) {
   using record::Flow;
-  now[Flow::cpu_time] = std::max(
-      {now[Flow::cpu_time], published_[Flow::cpu_time], running ? cpu_time_of(process_) : 0});
+  const std::int64_t gc_time =
+      std::max({now.gc_time(), published_gc_time_, running ? gc_time_of(channel_) : 0});
+  now[Flow::cpu_time] = std::max({now[Flow::cpu_time], published_[Flow::cpu_time],
+                                  running ? cpu_time_of(channel_.process) : 0});
   record::Sample recent{};
   recent.add(std::exchange(published_, now), now);
+  const std::int64_t recent_gc_time = gc_time - std::exchange(published_gc_time_, gc_time);
 
-  LiveFigure figure{
-      options_.name, {}, result_of(now), result_of(recent), to_bytes(Words{now.heap_words}).real()};
+  LiveFigure figure{options_.name,
+                    {},
+                    with_gc_time(now, gc_time),
+                    with_gc_time(recent, recent_gc_time),
+                    to_bytes(Words{now.heap_words}).real()};
   const std::chrono::duration<double> timestamp =
       std::chrono::system_clock::now().time_since_epoch();
   figure.status = {*figure.recent.time.gc_share, options_.interval_seconds, timestamp.count(),

@@ -2,15 +2,13 @@
 // holds nothing else up.
 #pragma once
 
-#include <sys/types.h>
-
 #include <condition_variable>
 #include <mutex>
 #include <set>
 #include <thread>
 
 #include "analysis/live/figure.hpp"
-#include "traces/record/sample.hpp"
+#include "traces/record/shared_memory.hpp"
 
 namespace gcsim {
 
@@ -23,7 +21,7 @@ struct LiveOptions {
 
 class Publisher {
  public:
-  Publisher(LiveOptions options, pid_t process);
+  Publisher(LiveOptions options, const record::Channel& channel);
   Publisher(const Publisher&) = delete;
   Publisher& operator=(const Publisher&) = delete;
   ~Publisher();  // says that the program has ended
@@ -37,8 +35,9 @@ class Publisher {
   void try_writing(const std::string& path, Write write);
 
   LiveOptions options_;
-  pid_t process_;
+  const record::Channel& channel_;
   record::Sample published_{};
+  std::int64_t published_gc_time_ = 0;
   std::set<std::string> failing_;
 
   std::mutex mutex_;

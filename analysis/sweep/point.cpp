@@ -43,7 +43,10 @@ Result Point::whole() const {
     }
     std::erase_if(sum.settings,
                   [&](const auto& it) { return std::ranges::count(part.settings, it) == 0; });
-    if (part.command != sum.command) sum.command.clear();
+    if (part.command != sum.command || part.arguments_digest != sum.arguments_digest) {
+      sum.command.clear();
+      sum.arguments_digest.clear();
+    }
     sum.out_of_memory |= part.out_of_memory;
     if (part.engine != sum.engine) sum.engine = "fast";
     unite(sum.set_by_program, part.set_by_program);

@@ -111,7 +111,7 @@ class Transparency(JavaCase):
         command = habit("rotate").command
         script = f"{command[0]} -version 2>/dev/null && {shlex.join(command)}; echo $?"
         info = self.info(Workload("script", ("sh", "-c", script)))
-        self.assertEqual(info["command"], list(command))
+        self.assertEqual(info["command"], ["java", *command[1:-4], "Habits"])
 
     def test_javac_is_recorded_and_replays(self):
         source = java.source("Habits")

@@ -159,8 +159,9 @@ class Surroundings(MeasureCase):
     def test_process_picks_one_under_a_wrapper(self):
         first, second = (OCAML.program(name).command[0] for name in ("channels", "lazy_values"))
         wrapper = Workload("wrapper", ("sh", "-c", '"$1"; "$2"', "sh", first, second))
-        self.assertEqual(self.measure(wrapper)["command"], [first])
-        self.assertEqual(self.measure(wrapper, "--process", "lazy_values")["command"], [second])
+        self.assertEqual(self.measure(wrapper)["command"], ["channels"])
+        self.assertEqual(self.measure(wrapper, "--process", "lazy_values")["command"],
+                         ["lazy_values"])
 
     def test_reports_hardware_counters_or_says_that_there_are_none(self):
         run = self.run_measured(OCAML.program("long_queue")).checked()

@@ -48,9 +48,10 @@ class Measuring(case.Case):
         for kind in ("minor", "slice", "explicit", "compaction"):
             self.assertGreater(result["time"][f"{kind}_seconds"], 0, kind)
 
-    def test_setting_of_another_version_is_reported(self):
-        result = self.measure(OCAML.program("echo", "0"), "--set", "a=1")
-        self.assertIn("ocaml-5.3 has no setting a", " ".join(result["warnings"]))
+    def test_setting_of_another_version_is_an_error(self):
+        run = OCAML.program("echo", "0").run(gcsim.measurer(self.trace, "--set", "a=1")).run
+        self.assertEqual(run.status, 1)
+        self.assertIn("a=1 did not take effect: ocaml-5.3 has no such setting", run.stderr)
 
     def test_domains_add_up_to_the_total(self):
         result = self.measure(OCAML.program("domains"))

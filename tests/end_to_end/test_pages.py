@@ -13,7 +13,7 @@ class Pages(case.Case):
         super().setUp()
         program = programs.system().program("sparse_survivors")
         self.program = dataclasses.replace(program, command=(*program.command, HOSTILE))
-        self.program.run(gcsim.recorder(self.trace)).run.checked()
+        self.program.run(gcsim.recorder(self.trace, "--keep-arguments")).run.checked()
         self.page = self.scratch / "page.html"
 
     def check(self, headings, command, *arguments):

@@ -92,7 +92,7 @@ class ChoiceOfProcess(case.Case):
         self.assert_trace_is_of("trace.2.bin", "large_arrays")
 
     def test_named_child_of_a_recorded_process(self):
-        self.record(OCAML.program("forks"), "--process", "forks")
+        self.record(OCAML.program("forks"), "--process", "forks", "--keep-arguments")
         self.assertEqual(self.traces(), ["trace.2.bin", "trace.bin"])
         self.assert_trace_is_of("trace.bin", "forks")
         self.assertIn("child", str(gcsim.info(self.scratch / "trace.2.bin")["command"]))

@@ -13,9 +13,11 @@ _LINK_FLAGS = {
     "compiler": ("-I", "+compiler-libs", "ocamlcommon.cmxa", "ocamloptcomp.cmxa"),
     "dynamic_link": ("-linkall", "dynlink.cmxa"),
     "forks": ("unix.cmxa",),
+    "long_collection": ("unix.cmxa",),
     "print_environment": ("unix.cmxa",),
     "self_kill": ("unix.cmxa",),
     "server": ("unix.cmxa",),
+    "shared_memory": ("unix.cmxa",),
     "system_threads": ("-I", "+threads", "unix.cmxa", "threads.cmxa"),
     "timed_collections": ("unix.cmxa",),
 }

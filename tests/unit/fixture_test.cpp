@@ -47,7 +47,7 @@ void expect_whole(const std::filesystem::path& stored, const Json& rewritten) {
   for (const auto& [key, value] : before.items()) EXPECT_EQ(after.value(key, Json()), value) << key;
 }
 
-TraceFile version_1() { return TraceFile(GCSIM_FIXTURES "/trace-v1.bin"); }
+TraceFile version_1() { return TraceFile(GCSIM_FIXTURES "/trace-v1.bin", Arguments::keep); }
 
 TEST(Fixture, Version1HasItsHeader) {
   const TraceHeader header = version_1().header();
@@ -82,7 +82,10 @@ TEST(Fixture, MeasurementOfVersion1OpensWhole) {
   EXPECT_EQ(result.runs, 3U);
   EXPECT_EQ(result.settings.at("o"), 150U);
   EXPECT_EQ(result.counts.compactions, 4);
-  expect_whole(path, to_json(result));
+  Json rewritten = to_json(result);
+  EXPECT_EQ(rewritten["command"], Json{"fixture"});
+  rewritten["command"] = {"./fixture"};  // its folder is not shown
+  expect_whole(path, rewritten);
 }
 
 TEST(Fixture, ProfileOfVersion1OpensWhole) {

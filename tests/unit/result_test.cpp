@@ -28,6 +28,7 @@ TEST(ResultJson, TheRestRoundTrips) {
   result.kind = Result::Kind::measured;
   result.model = "ocaml-4.14";
   result.command = {"synthetic", "a b"};
+  result.arguments_digest = "00ff";
   result.settings = {{"s", 262'144}};
   result.minor_causes = {{"program", 2}, {"nursery_full", 1}};
   result.major_causes = {{"pacer", 3}};
@@ -37,8 +38,9 @@ TEST(ResultJson, TheRestRoundTrips) {
   result.spread = {{"time.gc_share", 0.01}};
   result.warnings = {"a warning"};
   const auto members = [](const Result& it) {
-    return std::tie(it.kind, it.model, it.command, it.settings, it.minor_causes, it.major_causes,
-                    it.work_units, it.activity_seconds, it.runs, it.spread, it.warnings);
+    return std::tie(it.kind, it.model, it.command, it.arguments_digest, it.settings,
+                    it.minor_causes, it.major_causes, it.work_units, it.activity_seconds, it.runs,
+                    it.spread, it.warnings);
   };
   EXPECT_EQ(members(round_trip(result)), members(result));
 }

@@ -53,7 +53,8 @@ TEST_F(TextTrace, RandomRecordsSurviveExportAndImport) {
 }
 
 TEST_F(TextTrace, UsersTextStaysText) {
-  const TraceHeader header{"a # b", {"", "x=1", "\"\\", "one\nepoch", "café"}, {{"s s", 7}}};
+  const TraceHeader header{
+      "a # b", {"", "x=1", "\"\\", "one\nepoch", "café"}, {{"s s", 7}}, "00ff"};
   const TraceEnding ending{.complete = false,
                            .mutator_seconds = 1.0 / 3,
                            .other_memory = Bytes{5},
@@ -181,7 +182,6 @@ TEST_F(TextTrace, SaysWhyAFileIsNoTextTrace) {
   EXPECT_THAT([&] { import_text(input, output); }, fails_at(input, "No such file"));
   EXPECT_THAT([&] { import_text(scratch.path(), output); }, fails_at(scratch.path(), "directory"));
   EXPECT_THAT([&] { imported(""); }, fails_at(input, "empty"));
-  EXPECT_THAT([&] { import_text(input, input); }, fails_at(input, "replace the input"));
   TraceRecords{}.save(input);
   expect_refused(scratch.read(input), 1, "already a binary");
 }

@@ -52,7 +52,7 @@ TEST_F(TraceFormat, KeepsHeaderAndSummary) {
                  {},
                  {},
                  {}});
-  records.save(path, {"ocaml-4.13", {"prog", "a b"}, {{"s", 262144}}},
+  records.save(path, {"ocaml-4.13", {"prog", "a b"}, {{"s", 262144}}, "00ff"},
                {false, 0.1, Bytes{99}, {{"seconds", 0.25}}, {"killed"}});
 
   const TraceFile file(path);

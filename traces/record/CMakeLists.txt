@@ -19,8 +19,8 @@ find_library(zydis Zydis REQUIRED)
 function(gcsim_guest runtime)
   set(target gcsim-${runtime})
   file(GLOB sources CONFIGURE_DEPENDS ${runtime}/*.cpp)
-  add_library(${target} MODULE guest/guest.cpp guest/memory_use.cpp guest/stopwatch.cpp ${redirect}
-    ${sources} ${ARGN})
+  add_library(${target} MODULE guest/guest.cpp guest/memory_use.cpp guest/stopwatch.cpp resident.cpp
+    ${redirect} ${sources} ${ARGN})
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
   target_link_libraries(${target} PRIVATE ${zydis} ${CMAKE_DL_LIBS} Threads::Threads)
   target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc -Wl,-z,now

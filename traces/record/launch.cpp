@@ -1,7 +1,6 @@
 #include "traces/record/launch.hpp"
 
 #include <fcntl.h>
-#include <spawn.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -51,18 +50,29 @@ std::vector<char*> c_strings(std::vector<std::string>& strings) {
   return pointers;
 }
 
+// Not posix_spawn, which cannot make the command ignore a signal that gcsim does not.
 pid_t spawn(Target target, std::vector<std::string> environment) {
-  std::vector<std::string>& command = target.command;
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  if (target.output_to_stderr)
-    posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-  pid_t pid = 0;
-  const int error = posix_spawnp(&pid, command.front().c_str(), &actions, nullptr,
-                                 c_strings(command).data(), c_strings(environment).data());
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) throw Error("cannot run {}: {}", command.front(), std::strerror(error));
-  return pid;
+  const std::vector<char*> arguments = c_strings(target.command);
+  const std::vector<char*> variables = c_strings(environment);
+  const bool ignores_children = keep_exit_statuses();
+  std::array<int, 2> report{};  // of a failure to start. A successful exec closes it
+  const pid_t pid = pipe2(report.data(), O_CLOEXEC) == 0 ? fork() : -1;
+  if (pid == 0) {
+    if (ignores_children) std::signal(SIGCHLD, SIG_IGN);
+    if (target.output_to_stderr) dup2(STDERR_FILENO, STDOUT_FILENO);
+    execvpe(arguments[0], arguments.data(), variables.data());
+    std::ignore = write(report[1], &errno, sizeof errno);
+    _exit(EXIT_FAILURE);
+  }
+  int error = errno;
+  if (pid > 0) {
+    close(report[1]);
+    const bool started = read(report[0], &error, sizeof error) <= 0;
+    close(report[0]);
+    if (started) return pid;
+    waitpid(pid, nullptr, 0);
+  }
+  throw Error("cannot run {}: {}", target.command.front(), std::strerror(error));
 }
 
 std::string descriptor_path(int file) { return fmt::format("/proc/{}/fd/{}", getpid(), file); }
@@ -83,6 +93,11 @@ std::string libraries() {
 }
 
 }  // namespace
+
+bool keep_exit_statuses() {
+  static const bool was_ignored = std::signal(SIGCHLD, SIG_DFL) == SIG_IGN;
+  return was_ignored;
+}
 
 fs::path helper_path(std::string_view name) {
   return fs::read_symlink("/proc/self/exe").parent_path().parent_path() / GCSIM_HELPER_DIR / name;

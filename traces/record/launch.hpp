@@ -7,14 +7,16 @@
 #include <string>
 #include <vector>
 
+#include "traces/command_line.hpp"
 #include "traces/record/shared_memory.hpp"
 
 namespace gcsim::record {
 
 struct Target {
   std::vector<std::string> command;
-  std::vector<std::string> processes{};  // executables to watch; empty: the first suitable one
-  bool output_to_stderr = false;         // when gcsim has its own to print
+  std::vector<std::string> processes{};   // executables to watch; empty: the first suitable one
+  bool output_to_stderr = false;          // when gcsim has its own to print
+  Arguments arguments = Arguments::hide;  // in the trace or the measurement
 };
 
 // It is built only where a JDK's headers are installed.
@@ -22,6 +24,10 @@ inline constexpr const char* hotspot_library = "libgcsim-hotspot.so";
 
 // Where a file that is installed with gcsim lies.
 std::filesystem::path helper_path(std::string_view name);
+
+// To be called before starting any child: the kernel discards its status while SIGCHLD is ignored.
+// Returns whether gcsim inherited the signal as ignored.
+bool keep_exit_statuses();
 
 class Launch {
  public:

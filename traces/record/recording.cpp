@@ -103,9 +103,9 @@ TraceEnding ending_of(const Farewell& farewell, const TraceSummary& summary,
   return ending;
 }
 
-RecordedTrace save_trace(Channel& channel, const fs::path& path) {
+RecordedTrace save_trace(Channel& channel, const fs::path& path, Arguments arguments) {
   RingReader ring(channel, std::chrono::milliseconds(1));
-  const TraceHeader header = ring.greeting();
+  const TraceHeader header = ring.greeting(arguments);
   TraceWriter writer(path, header);
   const Handled handled = copy_records(ring, writer);
   TraceEnding ending = ending_of(channel.farewell, writer.summary(), handled);
@@ -119,13 +119,13 @@ RecordedTrace save_trace(Channel& channel, const fs::path& path) {
   return {path, header, writer.summary(), writer.file_size()};
 }
 
-fs::path numbered(const fs::path& path, std::size_t index) {
+}  // namespace
+
+fs::path trace_path(const fs::path& path, std::size_t index) {
   if (index == 0) return path;
   return fs::path(path).replace_extension(
       fmt::format("{}{}", index + 1, path.extension().string()));
 }
-
-}  // namespace
 
 Recording record_command(const Target& target, const fs::path& output) {
   check_writable(output);
@@ -134,7 +134,7 @@ Recording record_command(const Target& target, const fs::path& output) {
   Launch launch(target);
   recording.wait_status = launch.run([&](Channel& channel, std::size_t index) {
     try {
-      RecordedTrace trace = save_trace(channel, numbered(output, index));
+      RecordedTrace trace = save_trace(channel, trace_path(output, index), target.arguments);
       const std::scoped_lock lock(mutex);
       recording.traces.push_back(std::move(trace));
     } catch (const std::exception& error) {

@@ -7,7 +7,7 @@
 
 namespace gcsim::record {
 
-TraceHeader RingReader::greeting() {
+TraceHeader RingReader::greeting(Arguments arguments) {
   Greeting greeting;
   try {
     transfer(*this, greeting);
@@ -15,10 +15,9 @@ TraceHeader RingReader::greeting() {
     throw Error("the runtime could not be watched: {}", interruption(channel_.farewell));
   }
   TraceHeader header{greeting.runtime};
-  std::istringstream arguments(greeting.command);
-  for (std::string argument; std::getline(arguments, argument, '\0');) {
-    header.command.push_back(argument);
-  }
+  std::istringstream words(greeting.command);
+  for (std::string word; std::getline(words, word, '\0');) header.command.push_back(word);
+  screen_command(header.command, header.arguments_digest, arguments);
   for (const Event& setting : greeting.settings) header.settings[setting.name] = setting.amount;
   return header;
 }

@@ -3,6 +3,7 @@
 
 #include <chrono>
 
+#include "traces/command_line.hpp"
 #include "traces/metadata.hpp"
 #include "traces/record/messages.hpp"
 #include "traces/record/shared_memory.hpp"
@@ -17,7 +18,7 @@ class RingReader {
   RingReader(Channel& channel, std::chrono::milliseconds nap) : channel_(channel), nap_(nap) {}
 
   // Throws an Error if the guest never got as far as greeting.
-  TraceHeader greeting();
+  TraceHeader greeting(Arguments arguments);
 
   void bytes(void* data, std::size_t size);
 

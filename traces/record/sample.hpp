@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <numeric>
 #include <string_view>
 
 #include "traces/collection.hpp"
@@ -33,6 +34,10 @@ struct Sample {
 
   std::int64_t& operator[](Flow flow) { return flows[static_cast<std::size_t>(flow)]; }
   std::int64_t operator[](Flow flow) const { return flows[static_cast<std::size_t>(flow)]; }
+
+  [[nodiscard]] std::int64_t gc_time() const {
+    return std::reduce(flows.begin(), flows.begin() + collection_kinds);
+  }
 
   // Takes in the stretch between two samples.
   void add(const Sample& from, const Sample& to) {

@@ -11,8 +11,11 @@
 #include <cerrno>
 #include <chrono>
 #include <cstdint>
+#include <span>
 #include <string_view>
 
+#include "traces/record/collector_clock.hpp"
+#include "traces/record/resident.hpp"
 #include "traces/record/sample.hpp"
 
 namespace gcsim::record {
@@ -83,6 +86,11 @@ struct Session {
   std::atomic<std::uint32_t> claims;
   std::atomic<bool> refused;
   FixedText<512> refusal;  // why the first unsuitable process was passed over
+
+  [[nodiscard]] std::span<const PinnedSetting> pins() const {
+    return {pinned.begin(),
+            std::ranges::find(pinned, "", [](const PinnedSetting& it) { return it.name.view(); })};
+  }
 };
 
 struct PhaseTotals {
@@ -108,7 +116,8 @@ struct Farewell {
   bool many_weak_references;
 
   // Of a measurement.
-  std::uint64_t peak_resident_bytes;
+  Bytes kernel_peak;                     // of resident memory
+  Resident resident;                     // at the exit
   std::uint64_t young_generation_bytes;  // of a JVM, whose settings do not tell
   std::int64_t timed_minor_collections;
   bool lost_stretches;
@@ -129,6 +138,7 @@ struct Channel {
   std::atomic<bool> open;
   std::atomic<bool> abandoned;  // the host has stopped reading
   Farewell farewell;
+  CollectorClock collector_clock;
   alignas(64) std::atomic<std::uint64_t> written;
   alignas(64) std::atomic<std::uint64_t> consumed;
   alignas(64) std::array<char, ring_size> ring;

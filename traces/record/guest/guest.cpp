@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <bit>
 #include <climits>
 #include <cstdlib>
 #include <cstring>
@@ -58,6 +59,16 @@ void leave_environment() {
 }
 
 }  // namespace
+
+Failure no_effect(const PinnedSetting& pin, const std::string& cause) {
+  return Failure(std::string(pin.name.view()) + '=' + setting_text(pin.value) +
+                 " did not take effect: " + cause);
+}
+
+std::string setting_text(std::uint64_t value) {
+  const int power = value == 0 ? 0 : std::min(3, std::countr_zero(value) / 10);
+  return std::to_string(value >> (10 * power)) + std::array{"", "k", "M", "G"}[power];
+}
 
 std::optional<Guest> Guest::join(char** arguments) {
   const char* path = secure_getenv(session_variable);
@@ -122,6 +133,15 @@ void Guest::bytes(const void* data, std::size_t size) {
 
 std::uint64_t Guest::free_room() const {
   return Channel::ring_size - (written_ - channel_->consumed.load(std::memory_order_acquire));
+}
+
+// What was written stays in the shared file, and no longer adds to this process's peak memory.
+void Guest::release_ring() {
+  const auto page = static_cast<std::uintptr_t>(getpagesize());
+  const auto start = reinterpret_cast<std::uintptr_t>(channel_->ring.data());
+  madvise(reinterpret_cast<void*>((start + page - 1) / page * page), Channel::ring_size - page,
+          MADV_DONTNEED);
+  released_ = written_;
 }
 
 void Guest::wait_for_room() {

@@ -14,6 +14,11 @@ namespace gcsim::record {
 // Ends the recording, and never the program: every way in from the runtime catches it.
 using Failure = std::runtime_error;
 
+// For a setting that the user asked for and the runtime does not follow.
+Failure no_effect(const PinnedSetting& pin, const std::string& cause);
+// With the suffix k, M or G where that is exact.
+std::string setting_text(std::uint64_t value);
+
 // Set by whatever is watching. It gets the name of a phase that begins, or null at an end.
 inline void (*on_phase_mark)(const char* name) = nullptr;
 
@@ -39,6 +44,7 @@ class Guest {
   // For small records that are not worth waiting for. Returns whether there was room.
   template <class Record>
   bool offer(Message message, Record& record) {
+    if (written_ - released_ > release_step) release_ring();
     if (room_ < small_record) room_ = free_room();
     if (room_ < small_record) return false;
     send(message, record);
@@ -51,9 +57,11 @@ class Guest {
 
  private:
   static constexpr std::size_t small_record = 1024;
+  static constexpr std::size_t release_step = 1 << 14;
 
   [[nodiscard]] std::uint64_t free_room() const;
   void wait_for_room();
+  void release_ring();
 
   std::string path_;
   std::string name_;
@@ -61,6 +69,7 @@ class Guest {
   Session* session_ = nullptr;
   Channel* channel_ = nullptr;
   std::uint64_t written_ = 0;
+  std::uint64_t released_ = 0;
   std::uint64_t room_ = 0;
 };
 

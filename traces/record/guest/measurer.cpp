@@ -1,5 +1,7 @@
 #include "traces/record/guest/measurer.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -37,6 +39,7 @@ void Measurer::leave(std::uint64_t domain) {
   flush(domain, timer);
   timer.open.pop_back();
   if (!timer.open.empty()) return start(timer, false);
+  set_clock();
   if (timer.ended < next_sample_) return;
   next_sample_ = timer.ended + between_samples;
   take_sample();
@@ -48,6 +51,17 @@ void Measurer::start(Timer& timer, bool program_ran) {
   timer.stopwatch.start();
   const Nanoseconds gap = timer.stopwatch.started() - timer.ended;
   timer.gap = program_ran || gap > longest_gap ? gap : 0;
+  thread_local const pid_t thread = gettid();
+  timer.thread = thread;
+  set_clock();
+}
+
+void Measurer::set_clock() {
+  guest_.channel().collector_clock.set(totals_.gc_time(), [&](CollectorClock::State& state) {
+    for (const auto& [domain, timer] : timers_) {
+      if (!timer.open.empty()) state.add({timer.thread, timer.stopwatch.cpu_time_at_start()});
+    }
+  });
 }
 
 void Measurer::flush(std::uint64_t domain, Timer& timer) {
@@ -99,7 +113,7 @@ void Measurer::program_exits() {
   farewell_.counter_error = counters_.error();
   take_sample();
   farewell_.totals = totals_;
-  farewell_.peak_resident_bytes = peak_resident().count;
+  report_memory(farewell_);
   farewell_.reason = Farewell::Reason::exit;
 }
 

@@ -32,10 +32,12 @@ class Measurer {
     std::uint64_t allocated = 0;
     Nanoseconds ended = wall_time();
     Nanoseconds gap = 0;
+    pid_t thread = 0;
   };
 
   void start(Timer& timer, bool program_ran);
   void flush(std::uint64_t domain, Timer& timer);
+  void set_clock();
   // Brings `totals_` and the current phase up to now.
   void take_sample();
   std::size_t find_phase(std::string_view name);

@@ -4,24 +4,13 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstdlib>
-#include <string>
 #include <vector>
-
-#include "traces/record/guest/small_file.hpp"
 
 namespace gcsim::record {
 
-Bytes status_size(std::string_view name) {
-  const std::string status = read_small_file("/proc/self/status", 8192);
-  const std::size_t line = status.find('\n' + std::string(name) + ':');
-  if (line == std::string::npos) return {};
-  return Bytes{1024} * std::strtoull(&status[line + name.size() + 2], nullptr, 10);
-}
-
-Bytes peak_resident() {
-  const Bytes peak = status_size("VmHWM");
-  return peak - std::min(peak, status_size("RssShmem"));
+void report_memory(Farewell& farewell) {
+  farewell.kernel_peak = status_size(getpid(), "VmHWM");
+  farewell.resident = resident_memory(getpid());
 }
 
 Bytes resident_part(const void* start, std::size_t size) {

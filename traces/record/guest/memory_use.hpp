@@ -2,17 +2,14 @@
 #pragma once
 
 #include <cstddef>
-#include <string_view>
 
-#include "traces/units.hpp"
+#include "traces/record/resident.hpp"
+#include "traces/record/shared_memory.hpp"
 
 namespace gcsim::record {
 
-// A line of /proc/self/status, such as "VmHWM". Zero if it cannot be read.
-Bytes status_size(std::string_view name);
-
-// Without the memory that is shared with gcsim.
-Bytes peak_resident();
+// To be called as a measured program exits.
+void report_memory(Farewell& farewell);
 
 Bytes resident_part(const void* start, std::size_t size);
 

@@ -14,7 +14,7 @@ inline std::string read_small_file(const char* path, std::size_t limit) {
   std::string text(limit, '\0');
   const int file = open(path, O_RDONLY | O_CLOEXEC);
   if (file < 0) return {};
-  text.resize(std::max<ssize_t>(0, read(file, text.data(), text.size())));
+  text.resize(std::max<ssize_t>(0, ::read(file, text.data(), text.size())));
   close(file);
   return text;
 }

@@ -46,9 +46,11 @@ Nanoseconds thread_cpu_time() { return read(CLOCK_THREAD_CPUTIME_ID); }
 
 void Stopwatch::start() {
   started_ = wall_time();
-  if (started_ - reading.wall < (reading.restless() ? shortest_absence : calm_reading_age)) return;
-  reading.renew();
-  started_ = wall_time();
+  if (started_ - reading.wall >= (reading.restless() ? shortest_absence : calm_reading_age)) {
+    reading.renew();
+    started_ = wall_time();
+  }
+  cpu_time_at_start_ = reading.cpu + (started_ - reading.wall);
 }
 
 Nanoseconds Stopwatch::stop() {

@@ -21,9 +21,12 @@ class Stopwatch {
   // On the wall clock.
   [[nodiscard]] Nanoseconds started() const { return started_; }
   [[nodiscard]] Nanoseconds stopped() const { return stopped_; }
+  // The thread's CPU clock at the start, to within the time that it has lately been off the CPU.
+  [[nodiscard]] Nanoseconds cpu_time_at_start() const { return cpu_time_at_start_; }
 
  private:
   Nanoseconds started_ = 0;
+  Nanoseconds cpu_time_at_start_ = 0;
   Nanoseconds stopped_ = 0;
 };
 

@@ -55,6 +55,7 @@ class Agent {
     } else {
       watcher_ = new Measurer(guest, layout_, threads_);
       guest.greet("hotspot-" + std::string(collector_name(flags_)), settings_);
+      check_pinned(flags_, guest.session());
     }
   }
 

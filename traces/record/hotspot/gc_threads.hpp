@@ -15,6 +15,7 @@ class GcThreads {
   void look_for_more();
   // Of all that have been found.
   Nanoseconds cpu_time();
+  [[nodiscard]] const std::map<pid_t, Nanoseconds>& last_readings() const { return workers_; }
 
  private:
   std::map<pid_t, Nanoseconds> workers_;

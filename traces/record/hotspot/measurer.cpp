@@ -1,5 +1,7 @@
 #include "traces/record/hotspot/measurer.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -51,6 +53,7 @@ void Measurer::pause_begins() {
   if (collector_ == "shenandoah") shenandoah_cycles_ += shenandoah_is_idle();
   note_heap_size();
   before_ = read();
+  set_clock(true);
 }
 
 void Measurer::pause_ends() {
@@ -60,6 +63,20 @@ void Measurer::pause_ends() {
   charge_time(after);
   take_sample();
   guest_.offer(Message::sample, totals_);
+  set_clock(false);
+}
+
+void Measurer::set_clock(bool in_pause) {
+  Sample counted = totals_;
+  counted[Flow::slice_time] = cycle_time();
+  guest_.channel().collector_clock.set(counted.gc_time(), [&](CollectorClock::State& state) {
+    if (in_pause) state.add({gettid(), before_.own_time});
+    for (const auto& [thread, time] : workers_.last_readings()) state.add({thread, time});
+  });
+}
+
+Nanoseconds Measurer::cycle_time() {
+  return cycle_time_in_pauses_ + workers_.cpu_time() - workers_time_in_pauses_;
 }
 
 void Measurer::count_collections(const Reading& after) {
@@ -126,7 +143,7 @@ void Measurer::take_sample() {
   note_heap_size();
   totals_[Flow::young_words] = in_words(signed_count(threads_.allocated()));
   totals_[Flow::major_collections] = major_collections();
-  totals_[Flow::slice_time] = cycle_time_in_pauses_ + workers_.cpu_time() - workers_time_in_pauses_;
+  totals_[Flow::slice_time] = cycle_time();
   totals_[Flow::cpu_time] = process_cpu_time();
 }
 
@@ -136,7 +153,7 @@ void Measurer::program_exits() {
   Farewell& farewell = guest_.channel().farewell;
   farewell.totals = totals_;
   farewell.young_generation_bytes = young_capacity_.number();
-  farewell.peak_resident_bytes = peak_resident().count;
+  report_memory(farewell);
   farewell.reason = Farewell::Reason::exit;
 }
 

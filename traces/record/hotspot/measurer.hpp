@@ -40,6 +40,8 @@ class Measurer final : public Watcher {
   void count_collections(const Reading& after);
   [[nodiscard]] bool shenandoah_is_idle() const;
   void charge_time(const Reading& after);
+  void set_clock(bool in_pause);
+  Nanoseconds cycle_time();
   void note_heap_size();
   [[nodiscard]] std::int64_t major_collections() const;
   void take_sample();

@@ -1,5 +1,7 @@
 #include "traces/record/hotspot/recorder.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -90,11 +92,11 @@ void Recorder::program_exits() {
   farewell.mutator_seconds = static_cast<double>(process_cpu_time() - epoch_time_) * 1e-9;
   farewell.epoch_seconds = static_cast<double>(epoch_time_) * 1e-9;
   farewell.heap_bytes = heap_.old_used().count;
-  const Bytes resident = status_size("VmRSS");
-  const Bytes known =
-      heap_.old_used() + room_.young_size() + status_size("RssShmem") + builder_.footprint();
+  const Bytes resident = status_size(getpid(), "VmRSS");
+  const Bytes known = heap_.old_used() + room_.young_size() + resident_memory(getpid()).gcsim +
+                      builder_.footprint();
   farewell.other_memory_bytes =
-      std::max(resident - std::min(resident, known), status_size("RssFile")).count;
+      std::max(resident - std::min(resident, known), status_size(getpid(), "RssFile")).count;
   farewell.reason = Farewell::Reason::exit;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <limits>
 #include <optional>
 
@@ -35,7 +36,49 @@ std::optional<std::uint64_t> pinned_value(const Session& session, std::string_vi
   return {};
 }
 
+// Why the JVM would ignore this setting, whatever its value.
+const char* reason_to_ignore(const Flags& flags, const Session& session, std::string_view name) {
+  const bool of_whole_heap = name == "Xms" || name == "Xmx";
+  if (!of_whole_heap &&
+      flags.get("UseSerialGC") + flags.get("UseParallelGC") + flags.get("UseG1GC") == 0)
+    return "this collector has no generations";
+  if (name == "NewRatio" && !pinned_value(session, "Xmn") && flags.is_chosen("MaxNewSize") &&
+      flags.is_chosen("NewSize"))
+    return "the program's own flags fix the young generation's size. Add Xmn=0 to free it";
+  return nullptr;
+}
+
+void check_value(const Flags& flags, const PinnedSetting& pin) {
+  const std::string_view name = pin.name.view();
+  const auto* size = std::ranges::find(sizes, name);
+  if (size == sizes.end() && std::ranges::count(plain_flags, name) == 0)
+    throw no_effect(pin, "a JVM has no such setting");
+  if (size != sizes.end() && pin.value == 0) return;  // left to the JVM
+
+  constexpr std::array size_flags{"InitialHeapSize", "MaxHeapSize", "MaxNewSize"};
+  const std::uint64_t value =
+      flags.get(size == sizes.end() ? name : size_flags[size - sizes.begin()]);
+  const std::uint64_t alignment = name == "Xmn" && flags.get("UseSerialGC") != 0
+                                      ? space_alignment
+                                      : std::max(heap_alignment, flags.get("G1HeapRegionSize"));
+  if (std::max(value, pin.value) - std::min(value, pin.value) <
+      (size == sizes.end() ? 1 : alignment))
+    return;
+  throw no_effect(pin, "the JVM runs with " + setting_text(value) +
+                           (std::getenv("_JAVA_OPTIONS") != nullptr
+                                ? ". _JAVA_OPTIONS is set, and wins over all other flags"
+                                : ", to fit its other sizes"));
+}
+
 }  // namespace
+
+void check_pinned(const Flags& flags, const Session& session) {
+  for (const PinnedSetting& pin : session.pins()) {
+    if (const char* reason = reason_to_ignore(flags, session, pin.name.view()))
+      throw no_effect(pin, reason);
+    check_value(flags, pin);
+  }
+}
 
 std::vector<Event> read_settings(const Flags& flags) {
   std::vector<Event> settings;

@@ -16,6 +16,9 @@ std::vector<Event> read_settings(const Flags& flags);
 std::vector<std::string> pinned_options(const Session& session);
 // Makes the program's own flags give way where they contradict a pinned setting.
 void yield_to_pinned(const Flags& flags, const Session& session);
+// Once the heap is made: throws a Failure unless each pinned setting is in force, give or take the
+// JVM's rounding.
+void check_pinned(const Flags& flags, const Session& session);
 
 // What Runtime.maxMemory returns under Serial with these flags.
 std::uint64_t serial_max_memory(const Flags& flags);

@@ -73,6 +73,7 @@ void start(const Settings& initial) {
   measurer.start([&] {
     settings = new Settings(initial);
     measurer.guest->greet(runtime->name(), setting_changes({}, initial));
+    check_pinned(initial, measurer.guest->session(), runtime->name());
     return new Measurer(*measurer.guest, [](Sample& sample) { runtime->count(sample); });
   });
   *runtime->minor_begin_hook = enter<Collection::minor>;

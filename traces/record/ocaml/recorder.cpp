@@ -1,5 +1,7 @@
 #include "traces/record/ocaml/recorder.hpp"
 
+#include <unistd.h>
+
 #include <link.h>
 
 #include <algorithm>
@@ -220,11 +222,11 @@ void Recorder::program_exits() {
   farewell.heap_bytes = heap.count;
   // What is left of the peak without the heaps and the recorder. Off-heap blocks are the model's to
   // count, and at worst all of them are still there.
-  const Bytes peak = status_size("VmHWM");
+  const Bytes peak = status_size(getpid(), "VmHWM");
   const Bytes known = heap + resident_part(fields(nursery.start), nursery.end - nursery.start) +
-                      status_size("RssShmem") + builder_.footprint() + off_heap_;
+                      resident_memory(getpid()).gcsim + builder_.footprint() + off_heap_;
   farewell.other_memory_bytes =
-      std::max(peak - std::min(peak, known), status_size("RssFile")).count;
+      std::max(peak - std::min(peak, known), status_size(getpid(), "RssFile")).count;
   farewell.dependent_memory = runtime_.has_dependent_memory();
   farewell.reason = Farewell::Reason::exit;
 }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "traces/record/guest/guest.hpp"
+
 namespace gcsim::record::ocaml {
 
 Settings normalised(Settings settings) {
@@ -17,6 +19,15 @@ Settings pinned(Settings settings, const Session& session) {
     }
   }
   return settings;
+}
+
+void check_pinned(const Settings& in_force, const Session& session, const std::string& runtime) {
+  for (const PinnedSetting& pin : session.pins()) {
+    const auto it = std::ranges::find(in_force, pin.name.view(), &Setting::name);
+    if (it == in_force.end()) throw no_effect(pin, runtime + " has no such setting");
+    if (it->value < pin.value || it->value >= pin.value + it->step)
+      throw no_effect(pin, runtime + " runs with " + setting_text(it->value));
+  }
 }
 
 Settings read_control(Value control, Settings settings) {

@@ -24,6 +24,8 @@ using Settings = std::vector<Setting>;
 Settings normalised(Settings settings);
 // What the user gave to gcsim wins.
 Settings pinned(Settings settings, const Session& session);
+// Throws a Failure unless each pinned setting is in force, give or take the runtime's rounding.
+void check_pinned(const Settings& in_force, const Session& session, const std::string& runtime);
 // After a call of Gc.set with this record.
 Settings read_control(Value control, Settings settings);
 
