@@ -30,6 +30,9 @@ std::vector<Result> load_measurements(const std::filesystem::path& path, const T
     try {
       if (result.kind != Result::Kind::measured)
         throw Error("it is a prediction, not a measurement");
+      if (is_incomplete(result)) {
+        throw Error("it lacks some collections, and gives only a lower bound; gcsim read says why");
+      }
       scenario_of(result, trace);
     } catch (const Error& error) {
       throw Error("{}: {}", path.string(), error.what());

@@ -24,7 +24,7 @@ class ReadFile final : public Command {
     if (!reading) {
       throw Error("{}: found no {} in it", file_,
                   format_.empty() ? "gprof or perf profile, folded stacks, OCaml, olly or MMTk "
-                                    "statistics, or HotSpot log"
+                                    "statistics, or HotSpot or GraalVM log"
                                   : format_);
     }
     print(json_ ? to_json_text(*reading) : report(*reading));

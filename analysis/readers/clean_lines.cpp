@@ -10,8 +10,8 @@ namespace gcsim::readers {
 namespace {
 
 // Drops colour codes and byte order marks, and makes no-break spaces plain.
-void make_plain(std::string_view line, std::string& plain) {
-  plain.clear();
+std::string plain_text(std::string_view line) {
+  std::string plain;
   while (!line.empty()) {
     if (skip(line, "\x1b[")) {
       const std::size_t final_letter = line.find_first_not_of("0123456789;?");
@@ -23,11 +23,11 @@ void make_plain(std::string_view line, std::string& plain) {
       line.remove_prefix(1);
     }
   }
+  return plain;
 }
 
 // Mail quotes with ">", "|" or "Name>".
 std::string_view unquoted(std::string_view line) {
-  const auto is_letter = [](char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); };
   while (!line.empty()) {
     const auto* mark = std::ranges::find_if_not(line, is_letter);
     const bool is_quote = mark != line.end() && *mark == '>';
@@ -46,14 +46,35 @@ CleanLines::CleanLines(const std::filesystem::path& path) {
 
 std::optional<std::string_view> CleanLines::next() {
   while (!unread_.empty() || fill()) {
-    std::string_view line = unquoted(take_until(unread_, '\r'));
-    while (!line.empty() && is_space(line.back())) line.remove_suffix(1);
+    const std::size_t end = std::min(unread_.find('\r'), unread_.find('\n'));
+    const std::string_view line = trimmed(unquoted(unread_.substr(0, end)));
+    unread_.remove_prefix(end < unread_.size() ? end + 1 : unread_.size());
     if (!line.empty()) return line;
   }
   return std::nullopt;
 }
 
 bool CleanLines::fill() {
+  std::optional<std::string_view> text;
+  if (read_line()) {
+    if (unread_.ends_with('\r')) unread_.remove_suffix(1);
+    text = containers_.unwrap(unquoted(without_codes(unread_)));
+  } else {
+    text = containers_.take_partial();
+  }
+  if (!text) return false;
+  // JSON hides colour codes until it has been decoded.
+  unread_ = text->ends_with('\n') ? without_codes(*text) : *text;
+  return true;
+}
+
+std::string_view CleanLines::without_codes(std::string_view text) {
+  if (!has(text, '\x1b') && !has(text, "\u00a0") && !has(text, "\ufeff")) return text;
+  plain_ = plain_text(text);
+  return plain_;
+}
+
+bool CleanLines::read_line() {
   file_.getline(buffer_.get(), max_size + 1);
   if (file_.bad()) throw Error("{}", std::strerror(errno));
   if (file_.gcount() == 0) return false;
@@ -69,10 +90,6 @@ bool CleanLines::fill() {
   if (file_.fail()) throw Error("line {} is longer than {} bytes", number_, max_size);
   if (unread_.starts_with("Content-Transfer-Encoding: quoted-printable")) {
     throw Error("line {}: the mail is encoded as quoted-printable; save it as plain text", number_);
-  }
-  if (has(unread_, '\x1b') || has(unread_, "\u00a0") || has(unread_, "\ufeff")) {
-    make_plain(unread_, plain_);
-    unread_ = plain_;
   }
   return true;
 }

@@ -1,4 +1,4 @@
-// A file's lines, without what editors, terminals and mail add to them.
+// A file's lines, without what editors, terminals, mail and containers add to them.
 #pragma once
 
 #include <cstdint>
@@ -8,6 +8,8 @@
 #include <optional>
 #include <string>
 #include <string_view>
+
+#include "analysis/readers/container_lines.hpp"
 
 namespace gcsim::readers {
 
@@ -21,12 +23,16 @@ class CleanLines {
   // Trimmed, never blank, and valid until the next call.
   std::optional<std::string_view> next();
   [[nodiscard]] std::uint64_t number() const { return number_; }
+  [[nodiscard]] std::string_view source() const { return containers_.source(); }
 
  private:
   bool fill();
+  bool read_line();
+  std::string_view without_codes(std::string_view text);
 
   std::ifstream file_;
   std::unique_ptr<char[]> buffer_ = std::make_unique_for_overwrite<char[]>(max_size + 1);
+  ContainerLines containers_;
   std::string plain_;
   std::string_view unread_;  // a carriage return, as of a progress bar, also ends a line
   std::uint64_t number_ = 0;

@@ -1,5 +1,9 @@
-// The log of JDK 8 and earlier. A pause is a bracket, which may hold others and span lines:
+// The log of JDK 8 and earlier, and of GraalVM's native image until 2023. A pause is a bracket,
+// which may span lines and hold other brackets, other output and other pauses:
 //   3.117: [GC (Allocation Failure) [PSYoungGen: 70K->22K(82K)] 70K->22K(93K), 0.5437135 secs]
+#include <utility>
+
+#include "analysis/readers/hotspot_brackets.hpp"
 #include "analysis/readers/pause_log.hpp"
 #include "analysis/readers/reader.hpp"
 #include "analysis/readers/words.hpp"
@@ -10,53 +14,42 @@ namespace {
 class HotspotLegacy final : public Reader {
  public:
   void read(std::string_view line) override {
-    if (depth_ == 0) read_g1_sizes(line);
-    if (depth_ > 0 && (find_pause(line) != std::string_view::npos || outer_.size() > max_size)) {
-      abandon();
-    }
+    if (log_.read_pacing(line)) return;
+    read_g1_sizes(line);
     while (!line.empty()) {
-      if (depth_ == 0 && !open(line)) return;
-      follow_brackets(line);
+      const auto* bracket = std::ranges::find_if(line, [](char c) { return c == '[' || c == ']'; });
+      const std::string_view text(line.begin(), bracket);
+      line = {bracket, line.end()};
+      read_text(text);
+      if (skip(line, "[")) {
+        open_bracket(text, line);
+      } else if (skip(line, "]")) {
+        close_bracket(text);
+      }
     }
-    if (depth_ > 0) outer_ += ' ';
   }
+
+  void note_source(std::string_view source) override { log_.note_source(source); }
 
   [[nodiscard]] bool recognised() const override { return recognised_; }
 
   Reading finish() override {
-    if (depth_ > 0) abandon();
+    while (!open_.empty()) abandon_outermost();
+    if (announced_) log_.add_not_understood();
     return log_.summarise();
   }
 
  private:
-  using Scope = LoggedPause::Scope;
-  static constexpr std::size_t max_size = 1 << 16;
+  struct OpenPause {
+    Figure start, end;
+    std::string head{};       // the start of its own text, without inner brackets
+    std::uint64_t depth = 0;  // of the brackets that are open in it
+    bool changes_size = false, collects_old = false, in_young_part = false;
+    Figure young_seconds{};
+    double nested_seconds = 0;
+  };
 
-  static std::size_t find_pause(std::string_view line) {
-    for (std::size_t at = line.find('['); at != std::string_view::npos;
-         at = line.find('[', at + 1)) {
-      std::string_view rest = line.substr(at + 1);
-      if (rest.starts_with("Full GC") || rest == "Full") return at;
-      if (!skip(rest, "GC")) continue;
-      const std::string_view word = take_word(rest);
-      if (word.empty() || is_digit(word.front()) || has("([-", word.front()) || word == "pause" ||
-          word.starts_with("remark") || word.starts_with("cleanup")) {
-        return at;
-      }
-    }
-    return std::string_view::npos;
-  }
-
-  // Before the bracket come a date, the uptime and an id, each optional and ending in a colon.
-  static Figure time_before(std::string_view text) {
-    Figure uptime, date;
-    while (!text.empty()) {
-      const std::string_view word = take_word(text);
-      if (const Figure seconds = decimal(word, ":")) uptime = seconds;
-      if (!date) date = date_stamp(word.substr(0, word.size() - 1));
-    }
-    return uptime ? uptime : date;
-  }
+  static constexpr std::size_t max_head = 120, max_tail = 60, max_nesting = 3;
 
   // After a pause: "[Eden: 5M(5M)->0B(6M) Survivors: 7M->1M Heap: 49M(64M)->44M(64M)]". The
   // heap's sizes end the bracket, on whichever line wrapping has put them.
@@ -67,72 +60,139 @@ class HotspotLegacy final : public Reader {
     in_g1_sizes_ = false;
   }
 
-  bool open(std::string_view& line) {
-    const std::size_t at = find_pause(line);
-    if (at == std::string_view::npos) return false;
-    start_ = time_before(line.substr(0, at));
-    line.remove_prefix(at + 1);
-    depth_ = 1;
-    outer_.clear();
-    scope_ = Scope::young;
-    return true;
+  void read_text(std::string_view text) {
+    if (text.empty()) return;
+    if (open_.empty()) {
+      if (looks_like_collection(text)) log_.add_not_understood(other_time_);
+      return;
+    }
+    // Wrapping may part a duration from its unit.
+    if (tail_.size() > max_tail) tail_.erase(0, tail_.size() - max_tail);
+    (tail_ += ' ') += text.substr(text.size() - std::min(text.size(), max_tail));
+    OpenPause& pause = open_.back();
+    if (pause.depth > 0) return;
+    if (pause.head.size() < max_head) (pause.head += text.substr(0, max_head)) += ' ';
+    if (!has(text, "->")) return;
+    pause.changes_size = true;
+    log_.note_heap(text);
   }
 
-  void follow_brackets(std::string_view& line) {
-    while (depth_ > 0 && !line.empty()) {
-      const auto* bracket = std::ranges::find_if(line, [](char c) { return c == '[' || c == ']'; });
-      if (depth_ == 1) outer_.append(line.begin(), bracket);
-      line = {bracket, line.end()};
-      if (skip(line, "[")) {
-        ++depth_;
-        note_part(line);
-      } else if (skip(line, "]") && --depth_ == 0) {
-        close();
-      }
+  void open_bracket(std::string_view before, std::string_view& inside) {
+    if (skip_false_bracket(inside)) return;
+    tail_.clear();
+    if (opens_pause(inside)) {
+      if (open_.size() == max_nesting) abandon_outermost();
+      open_.push_back({time_before_bracket(before), take_native_stamp(inside)});
+      other_depth_ = 0;
+    } else if (!open_.empty()) {
+      if (open_.back().depth++ == 0) note_part(open_.back(), inside);
+    } else if (other_depth_++ == 0) {
+      other_time_ = before.ends_with(": ") ? time_before_bracket(before) : Figure();
     }
   }
 
   // The generations that a pause works on show the collector, and whether it became a full one.
-  void note_part(std::string_view text) {
-    if (text.starts_with("PSYoungGen")) log_.name_collector("parallel");
-    if (text.starts_with("DefNew") || text.starts_with("Tenured")) log_.name_collector("serial");
-    if (text.starts_with("ParNew") || text.starts_with("CMS")) log_.name_collector("cms");
-    if (text.starts_with("Tenured") || (skip(text, "CMS") && !text.starts_with('-'))) {
-      scope_ = Scope::full;
+  void note_part(OpenPause& pause, std::string_view name) {
+    skip(name, "AS");  // as in ASParNew, with -XX:+UseAdaptiveSizePolicy
+    if (name.starts_with("PSYoungGen")) log_.name_collector("parallel");
+    if (name.starts_with("DefNew") || name.starts_with("Tenured")) log_.name_collector("serial");
+    if (name.starts_with("ParNew") || name.starts_with("CMS") || name.starts_with("1 CMS")) {
+      log_.name_collector("cms");
     }
-    if (text.starts_with("1 CMS-")) scope_ = Scope::other;  // an initial mark or a remark
+    pause.in_young_part = name.starts_with("DefNew") || name.starts_with("ParNew");
+    pause.collects_old |= name.starts_with("Tenured") || (skip(name, "CMS") && !skip(name, "-"));
   }
 
-  void close() {
-    std::string_view text = outer_;
-    if (text.starts_with("GC concurrent")) return;  // wrapped after "GC", it looked like a pause
-    if (!text.ends_with(" secs")) return abandon();
-    text = text.substr(0, text.find_last_not_of(' ', text.size() - 5) + 1);
-    const Figure seconds = decimal(last_word(text));
-    if (!seconds) return abandon();
+  void close_bracket(std::string_view text) {
+    if (open_.empty()) {
+      if (other_depth_ > 0) {
+        --other_depth_;
+      } else if (closing_duration(text) && !looks_like_collection(text)) {
+        log_.add_not_understood();  // the end of a pause whose start is lost
+      }
+      return;
+    }
+    OpenPause& pause = open_.back();
+    const Figure seconds = closing_duration(tail_);
+    const bool announces = tail_.ends_with(" start") && pause.head.starts_with("Pause");
+    tail_.clear();
+    if (pause.depth > 0) {
+      if (--pause.depth == 0 && pause.in_young_part) pause.young_seconds = seconds;
+    } else if (is_other_gc_bracket(pause.head)) {  // wrapped after "GC", it looked like a pause
+      open_.pop_back();
+    } else if (announces) {
+      if (std::exchange(announced_, true)) log_.add_not_understood();
+      recognised_ = true;
+      open_.pop_back();
+    } else if (seconds) {
+      close_pause(*seconds);
+    }
+  }
+
+  void close_pause(double seconds) {
+    const OpenPause pause = std::move(open_.back());
+    open_.pop_back();
     recognised_ = true;
-    const bool marks = text.starts_with("GC remark") || text.starts_with("GC cleanup");
-    if (marks || text.starts_with("GC pause")) log_.name_collector("g1");
-    if (marks || has(text, "(CMS ")) scope_ = Scope::other;
-    if (text.starts_with("Full")) scope_ = Scope::full;
-    log_.note_heap(text);
-    log_.add({scope_, cause_in(text), *seconds, start_ ? Figure(*start_ + *seconds) : Figure()});
+    std::optional<LoggedPause> logged = classify(pause);
+    // Pauses that took longer than this one were not inside it: it had been cut short.
+    if (!logged || pause.nested_seconds > seconds) return log_.add_not_understood(pause.start);
+    logged->seconds = seconds;
+    logged->nested_seconds = pause.nested_seconds;
+    logged->end = pause.end;
+    // Shenandoah stamps the end of a pause whose start it has announced.
+    const bool stamps_end = std::exchange(announced_, false);
+    if (pause.start) logged->end = *pause.start + (stamps_end ? 0 : seconds);
+    if (!open_.empty()) open_.back().nested_seconds += seconds;
+    log_.add(*logged);
   }
 
-  void abandon() {
-    recognised_ |= start_.has_value();
-    log_.add_unfinished(1);
-    depth_ = 0;
+  std::optional<LoggedPause> classify(const OpenPause& pause) {
+    std::string_view head = pause.head;
+    LoggedPause logged;
+    if (skip(head, "Pause ")) {
+      if (take_pause_kind(head) == nullptr) return std::nullopt;
+      log_.name_collector("shenandoah");
+    } else if (skip(head, "Full GC")) {
+      logged.scope = PauseScope::full;
+      if (pause.end || has(head, "(CollectOn")) log_.name_collector(native_image);
+    } else if (skip(head, "Incremental GC")) {
+      logged.scope = PauseScope::young;
+      log_.name_collector(native_image);
+    } else if (skip(head, "GC pause")) {
+      logged.scope = PauseScope::young;
+      log_.name_collector("g1");
+    } else if (skip(head, "GC remark") || skip(head, "GC cleanup")) {
+      log_.name_collector("g1");
+    } else if (!skip(head, "GC")) {
+      return std::nullopt;
+    } else if (pause.collects_old) {  // the JVM counts both collections
+      logged.scope = PauseScope::full;
+      logged.young_seconds = pause.young_seconds;
+    } else if (pause.changes_size) {  // CMS's initial mark and remark give one size only
+      logged.scope = PauseScope::young;
+    } else {
+      logged.young_seconds = pause.young_seconds;
+    }
+    logged.cause = cause_in(head);
+    return logged;
+  }
+
+  void abandon_outermost() {
+    recognised_ |= open_.front().start.has_value();
+    log_.add_not_understood(open_.front().start);
+    open_.erase(open_.begin());
   }
 
   bool recognised_ = false, in_g1_sizes_ = false;
-  PauseLog log_;
+  bool announced_ = false;       // by Shenandoah's "[Pause Init Mark, start]"
+  std::vector<OpenPause> open_;  // the outermost first
+  std::string tail_;             // the end of the text since the last bracket
 
-  // The pause being read.
-  std::uint64_t depth_ = 0;
-  std::string outer_;  // its text, without inner brackets
-  Figure start_;
-  Scope scope_ = Scope::young;
+  // Brackets outside any pause.
+  std::uint64_t other_depth_ = 0;
+  Figure other_time_;
+
+  PauseLog log_;
 };
 
 }  // namespace

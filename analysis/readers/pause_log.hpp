@@ -1,4 +1,4 @@
-// Adds up the pauses of a HotSpot log, in memory that does not grow with it.
+// Adds up the pauses of a JVM's log, in memory that does not grow with it.
 #pragma once
 
 #include <array>
@@ -6,30 +6,36 @@
 #include <string>
 #include <string_view>
 
+#include "analysis/readers/collection_lines.hpp"
 #include "analysis/readers/reading.hpp"
+#include "analysis/readers/stall_log.hpp"
 #include "sim/pauses.hpp"
 
 namespace gcsim::readers {
 
 struct LoggedPause {
-  enum class Scope : std::uint8_t { young, full, other };
-
-  Scope scope = Scope::other;
+  PauseScope scope = PauseScope::other;
   std::string_view cause;
   double seconds = 0;
-  Figure end;  // on any clock, in seconds
+  Figure end;                 // on any clock, in seconds
+  double nested_seconds = 0;  // of pauses inside this one, which have been added already
+  Figure young_seconds{};     // of a young collection that the pause began with
 };
 
 class PauseLog {
  public:
-  void name_collector(std::string_view name) { collector_ = name; }
+  void name_collector(std::string_view name);
+  void note_source(std::string_view source) { source_ = source; }
   void note_time(Figure seconds);
-  // From text that ends as "25M->23M(92M)" does.
+  // From text that holds "25M->23M(92M)".
   void note_heap(std::string_view sizes);
   void add(const LoggedPause& pause);
-  // Time that two pauses both reported, because one ran inside the other.
-  void add_overlap(double seconds) { overlap_ += seconds; }
-  void add_unfinished(std::uint64_t count) { unfinished_ += count; }
+  void add_stall(std::string_view thread, double seconds, Figure end);
+  bool read_pacing(std::string_view line) { return stalls_.read_pacing(line); }
+  // A line that looks like a collection, or starts one that never ends.
+  void add_not_understood(Figure time = {});
+  // Collections whose ids the log skips.
+  void add_missing(double count) { missing_ += count; }
 
   Reading summarise();
 
@@ -37,20 +43,30 @@ class PauseLog {
   struct Sum {
     double count = 0, seconds = 0;
     Tally causes;
+
+    void add(std::string_view cause, double own_seconds);
   };
+
+  [[nodiscard]] Figure on_first_clock(Figure time) const;
+  [[nodiscard]] std::string what_counts() const;
+  void note_event(double seconds, Figure end);
+  void report_pauses(Result& result);
+  void report_share(Reading& reading, double lost) const;
+  void report_gaps(Reading& reading) const;
 
   std::string collector_;
   std::array<Sum, 3> sums_;  // by scope
   Pauses distribution_;
-  double longest_ = 0, overlap_ = 0;
-  std::uint64_t unfinished_ = 0, unstamped_ = 0;
-  Figure first_time_, last_time_, peak_heap_;
-  bool restarted_ = false;
-};
+  StallLog stalls_;
+  double pauses_ = 0, longest_ = 0, nested_ = 0;
+  double not_understood_ = 0, missing_ = 0;
+  Figure peak_heap_;
 
-// The first group in parentheses that is a cause, not a kind of pause. It may hold "System.gc()".
-std::string_view cause_in(std::string_view text);
-// Seconds since 1970 of "2024-03-01T00:01:27.461+0100".
-Figure date_stamp(std::string_view text);
+  Figure first_time_, last_pause_time_;
+  double last_time_ = 0;
+  bool starts_unstamped_ = false, ends_unstamped_ = false, restarted_ = false;
+  std::string source_, first_source_;
+  bool several_sources_ = false;
+};
 
 }  // namespace gcsim::readers

@@ -16,6 +16,8 @@ class Reader {
 
   // Passes over a line that is not of its format.
   virtual void read(std::string_view line) = 0;
+  // The lines that follow are of this container or process. It is empty if the file names none.
+  virtual void note_source(std::string_view /*source*/) {}
   // Whether the lines so far held its format, even if damaged.
   [[nodiscard]] virtual bool recognised() const = 0;
   virtual Reading finish() = 0;

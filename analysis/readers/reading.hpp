@@ -1,12 +1,18 @@
 // What another tool's file says about a run: a Result, and what a Result has no place for.
 #pragma once
 
+#include <algorithm>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "sim/result.hpp"
 
 namespace gcsim {
+
+// As the start of a warning, it stays with a Result that is saved as JSON and loaded again.
+inline constexpr std::string_view incomplete_warning =
+    "times and counts are lower bounds, because ";
 
 struct Reading {
   struct Counter {
@@ -31,6 +37,18 @@ struct Reading {
   std::vector<Tally> blocks;  // of OCaml's statistics, if there are several
 
   void warn(std::string warning) { result.warnings.push_back(std::move(warning)); }
+
+  // Collections are missing, so the counts are too low as well, and there is no verdict.
+  void mark_incomplete(const std::string& cause) {
+    lower_bound = true;
+    verdict.clear();
+    warn(std::string(incomplete_warning) + cause);
+  }
 };
+
+inline bool is_incomplete(const Result& result) {
+  return std::ranges::any_of(
+      result.warnings, [](const std::string& it) { return it.starts_with(incomplete_warning); });
+}
 
 }  // namespace gcsim

@@ -40,8 +40,10 @@ std::string figures_table(const Reading& reading) {
   for (const auto& [label, key] : rows) {
     const FigureSpec& spec = figure_spec(key);
     if (const Figure figure = spec.of(reading.result)) {
-      table.add({label, format_figure(figure, spec.measure),
-                 reading.lower_bound && key.starts_with("gc_") ? "a lower bound" : ""});
+      const bool is_bound = is_incomplete(reading.result)
+                                ? !key.starts_with("p50") && !key.starts_with("p99")
+                                : reading.lower_bound && key.starts_with("gc_");
+      table.add({label, format_figure(figure, spec.measure), is_bound ? "a lower bound" : ""});
     }
   }
   return table.text();

@@ -45,7 +45,12 @@ std::vector<Candidate> candidates_for(std::string_view wanted) {
 
 void show_every_line(const std::filesystem::path& path, std::vector<Candidate>& candidates) {
   CleanLines lines(path);
+  std::string source;
   while (const std::optional<std::string_view> line = lines.next()) {
+    if (lines.source() != source) {
+      source = lines.source();
+      for (Candidate& candidate : candidates) candidate.reader->note_source(source);
+    }
     for (Candidate& candidate : candidates) {
       try {
         if (candidate.failure.empty()) candidate.reader->read(*line);

@@ -10,6 +10,13 @@ namespace gcsim::readers {
 
 constexpr bool is_space(char c) { return c == ' ' || c == '\t' || c == '\f'; }
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
+
+constexpr std::string_view trimmed(std::string_view text) {
+  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+  return text;
+}
 
 constexpr bool has(std::string_view text, auto part) {
   return text.find(part) != std::string_view::npos;
