@@ -22,13 +22,13 @@ constexpr PauseKind pause_kinds[] = {{"Young", PauseScope::young},
                                      {"Final", PauseScope::other, "shenandoah"},
                                      {"Degenerated GC", PauseScope::other, "shenandoah"}};
 
-// As in "25M->", "1.5GB->" or "25M(9%)->".
-bool has_change_of_size(std::string_view text) {
+// What follows "25M->", "1.5GB->" or "25M(9%)->", if there is one.
+std::string_view after_change_of_size(std::string_view text) {
   for (std::size_t at = text.find("->"); at < text.size(); at = text.find("->", at + 1)) {
     const std::size_t digit = text.substr(0, at).find_last_not_of("KMGBik%) ");
-    if (digit < at && digit + 1 < at && is_digit(text[digit])) return true;
+    if (digit < at && digit + 1 < at && is_digit(text[digit])) return text.substr(at);
   }
-  return false;
+  return "";
 }
 
 bool has_duration(std::string_view text) {
@@ -71,7 +71,7 @@ bool looks_like_collection(std::string_view text) {
   if (std::string_view name = text; skip_past(name, "Pause ") && take_pause_kind(name) != nullptr) {
     return has_duration(name);
   }
-  return has_change_of_size(text) && has_duration(text) && !has(text, "Concurrent ") &&
+  return has_duration(after_change_of_size(text)) && !has(text, "Concurrent ") &&
          !has(text, "concurrent-");
 }
 

@@ -60,6 +60,15 @@ Figure time_before_bracket(std::string_view text) {
   return uptime ? uptime : date;
 }
 
+bool has_lone_size(std::string_view text) {
+  while (!text.empty()) {
+    const std::string_view word = take_word(text);
+    const std::size_t unit = word.find("K(");
+    if (unit < word.size() && whole(word.substr(0, unit)) && !has(word, '-')) return true;
+  }
+  return false;
+}
+
 Figure closing_duration(std::string_view text) {
   const std::string_view unit = last_word(text);
   if (unit != "secs" && unit != "ms") return std::nullopt;

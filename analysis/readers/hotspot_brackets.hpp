@@ -18,6 +18,8 @@ bool is_other_gc_bracket(std::string_view inside);
 Figure take_native_stamp(std::string_view& inside);
 // Before a bracket come a date, the uptime and an id, each optional and ending in a colon.
 Figure time_before_bracket(std::string_view text);
+// CMS's initial mark and remark give the heap's size once, as "450K(5000K)", with no arrow.
+bool has_lone_size(std::string_view text);
 // In seconds, of text that ends as ", 0.5437135 secs" or ", 2.000 ms" does.
 Figure closing_duration(std::string_view text);
 

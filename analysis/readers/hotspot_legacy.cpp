@@ -1,4 +1,4 @@
-// The log of JDK 8 and earlier, and of GraalVM's native image until 2023. A pause is a bracket,
+// The log of JDK 8 and earlier, and of GraalVM's older native images. A pause is a bracket,
 // which may span lines and hold other brackets, other output and other pauses:
 //   3.117: [GC (Allocation Failure) [PSYoungGen: 70K->22K(82K)] 70K->22K(93K), 0.5437135 secs]
 #include <utility>
@@ -44,7 +44,7 @@ class HotspotLegacy final : public Reader {
     Figure start, end;
     std::string head{};       // the start of its own text, without inner brackets
     std::uint64_t depth = 0;  // of the brackets that are open in it
-    bool changes_size = false, collects_old = false, in_young_part = false;
+    bool marks = false, collects_old = false, in_young_part = false;
     Figure young_seconds{};
     double nested_seconds = 0;
   };
@@ -72,8 +72,7 @@ class HotspotLegacy final : public Reader {
     OpenPause& pause = open_.back();
     if (pause.depth > 0) return;
     if (pause.head.size() < max_head) (pause.head += text.substr(0, max_head)) += ' ';
-    if (!has(text, "->")) return;
-    pause.changes_size = true;
+    pause.marks |= has_lone_size(text);
     log_.note_heap(text);
   }
 
@@ -99,6 +98,7 @@ class HotspotLegacy final : public Reader {
     if (name.starts_with("ParNew") || name.starts_with("CMS") || name.starts_with("1 CMS")) {
       log_.name_collector("cms");
     }
+    pause.marks |= name.starts_with("1 CMS-");
     pause.in_young_part = name.starts_with("DefNew") || name.starts_with("ParNew");
     pause.collects_old |= name.starts_with("Tenured") || (skip(name, "CMS") && !skip(name, "-"));
   }
@@ -168,7 +168,7 @@ class HotspotLegacy final : public Reader {
     } else if (pause.collects_old) {  // the JVM counts both collections
       logged.scope = PauseScope::full;
       logged.young_seconds = pause.young_seconds;
-    } else if (pause.changes_size) {  // CMS's initial mark and remark give one size only
+    } else if (!pause.marks) {
       logged.scope = PauseScope::young;
     } else {
       logged.young_seconds = pause.young_seconds;

@@ -62,6 +62,9 @@ class HotspotUnified final : public Reader {
     log_.add_missing(skipped_.count());
     Reading reading = log_.summarise();
     if (has_stalls_ && !has_pauses_) reading.mark_incomplete(no_pauses);
+    if (expects_stalls_ && !has_stalls_) {
+      reading.mark_incomplete("a stall started one of ZGC's cycles, and the log has no stalls");
+    }
     return reading;
   }
 
@@ -149,6 +152,7 @@ class HotspotUnified final : public Reader {
     ended_at_id_ = message.empty();
     if (message.starts_with("Garbage Collection (") || message.starts_with("Minor Collection (") ||
         message.starts_with("Major Collection (")) {
+      expects_stalls_ |= has(message, "(Allocation Stall)");
       return has_z_cycles_ = true;
     }
     const bool says_pause = message == "Pause" || skip(message, "Pause ");
@@ -219,7 +223,7 @@ class HotspotUnified final : public Reader {
   }
 
   bool recognised_ = false, ended_at_id_ = false;
-  bool has_pauses_ = false, has_stalls_ = false, has_z_cycles_ = false;
+  bool has_pauses_ = false, has_stalls_ = false, has_z_cycles_ = false, expects_stalls_ = false;
   std::vector<Started> started_;
   Ended last_;
   SkippedIds skipped_;

@@ -76,6 +76,7 @@ void PauseLog::add(const LoggedPause& pause) {
   if (pause.young_seconds) sums_.front().add(pause.cause, young);
   sums_.at(static_cast<std::size_t>(pause.scope)).add(pause.cause, own - young);
   ++pauses_;
+  separate_waits_ += pause.nested_seconds == 0;
   nested_ += pause.seconds - own;
   longest_ = std::max(longest_, pause.seconds);
   distribution_.add(1, pause.seconds);  // any gap keeps them apart
@@ -86,6 +87,7 @@ void PauseLog::add(const LoggedPause& pause) {
 void PauseLog::add_stall(std::string_view thread, double seconds, Figure end) {
   end = on_first_clock(end);
   note_event(seconds, end);
+  ++separate_waits_;
   stalls_.add_stall(thread, seconds, end);
 }
 
@@ -156,7 +158,7 @@ void PauseLog::report_share(Reading& reading, double lost) const {
     reading.warn("time goes backwards in the log: several runs are added up, and have no share");
   } else if (first_time_ && (starts_unstamped_ || ends_unstamped_)) {
     reading.warn("some pauses have no time stamp, so there is no share: lines were cut or wrapped");
-  } else if (pauses_ + stalls_.count() > 1 && elapsed > 0 && elapsed >= lost) {
+  } else if (separate_waits_ > 1 && elapsed > 0 && elapsed >= lost) {
     reading.details.emplace_back("elapsed_seconds", elapsed);
     reading.result.time.gc_share = lost / elapsed;
   }

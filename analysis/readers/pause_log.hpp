@@ -59,6 +59,7 @@ class PauseLog {
   Pauses distribution_;
   StallLog stalls_;
   double pauses_ = 0, longest_ = 0, nested_ = 0;
+  double separate_waits_ = 0;  // stalls and pauses, of which nested ones count as one
   double not_understood_ = 0, missing_ = 0;
   Figure peak_heap_;
 

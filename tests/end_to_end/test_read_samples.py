@@ -79,7 +79,9 @@ class Samples(ReadCase):
 
     def test_hotspot(self):
         self.check(["hotspot"], lambda it: {
-            "pauses": it["pauses"]["count"], "pause_ms": 1e3 * it["time"]["gc_seconds"],
+            "pauses": it["pauses"]["count"],
+            # SOURCES.tsv adds up the logged durations, even of a pause inside another.
+            "pause_ms": 1e3 * (it["time"]["gc_seconds"] + it["details"].get("nested_seconds", 0)),
             **dict.fromkeys(["young", "DefNew"], it["counts"]["minor_collections"]),
             **dict.fromkeys(["full", "SystemGC"], it["counts"]["major_collections"])})
 
