@@ -56,9 +56,8 @@ std::optional<std::string_view> CleanLines::next() {
 
 bool CleanLines::fill() {
   std::optional<std::string_view> text;
-  if (read_line()) {
-    if (unread_.ends_with('\r')) unread_.remove_suffix(1);
-    text = containers_.unwrap(unquoted(without_codes(unread_)));
+  if (!raw_.empty() || read_line()) {
+    text = containers_.unwrap(unquoted(without_codes(take_until(raw_, '\r'))));
   } else {
     text = containers_.take_partial();
   }
@@ -80,15 +79,15 @@ bool CleanLines::read_line() {
   if (file_.gcount() == 0) return false;
   ++number_;
   // The count includes the line feed, if there was one.
-  unread_ = {buffer_.get(), static_cast<std::size_t>(file_.gcount()) - file_.good()};
-  if (has(unread_, '\0')) {
+  raw_ = {buffer_.get(), static_cast<std::size_t>(file_.gcount()) - file_.good()};
+  if (has(raw_, '\0')) {
     throw Error(
         "line {} has a NUL byte: the file is binary, compressed or UTF-16, or was rotated while "
         "being written; it must be UTF-8 text",
         number_);
   }
   if (file_.fail()) throw Error("line {} is longer than {} bytes", number_, max_size);
-  if (unread_.starts_with("Content-Transfer-Encoding: quoted-printable")) {
+  if (raw_.starts_with("Content-Transfer-Encoding: quoted-printable")) {
     throw Error("line {}: the mail is encoded as quoted-printable; save it as plain text", number_);
   }
   return true;

@@ -34,7 +34,8 @@ class CleanLines {
   std::unique_ptr<char[]> buffer_ = std::make_unique_for_overwrite<char[]>(max_size + 1);
   ContainerLines containers_;
   std::string plain_;
-  std::string_view unread_;  // a carriage return, as of a progress bar, also ends a line
+  std::string_view raw_;     // a carriage return, as of a progress bar, also ends a line
+  std::string_view unread_;  // unwrapped, it may again be several lines
   std::uint64_t number_ = 0;
 };
 

@@ -31,11 +31,17 @@ std::string_view after_change_of_size(std::string_view text) {
   return "";
 }
 
+// As in "5ms", "5 ms" or "5 secs".
 bool has_duration(std::string_view text) {
-  for (const std::string_view unit : {"ms", " ms", " sec"}) {
-    for (std::size_t at = text.find(unit, 1); at < text.size(); at = text.find(unit, at + 1)) {
-      if (is_digit(text[at - 1])) return true;
+  for (std::size_t at = text.find('s', 2); at < text.size(); at = text.find('s', at + 1)) {
+    std::string_view number = text.substr(0, at);
+    if (number.back() == 'm') {
+      number.remove_suffix(1);
+    } else if (!text.substr(at).starts_with("sec")) {
+      continue;
     }
+    if (number.back() == ' ') number.remove_suffix(1);
+    if (!number.empty() && is_digit(number.back())) return true;
   }
   return false;
 }

@@ -38,6 +38,7 @@ std::string_view take_pod(std::string_view& line) {
 // "Jan  1 00:00:01 host java[7]: ", with the time in any of journalctl's forms.
 std::string_view take_process(std::string_view& line) {
   constexpr std::size_t max_header = 160;
+  if (line.starts_with('[') && has(line.substr(0, 40), "][")) return "";  // the JVM's
   const std::string_view header = line.substr(0, std::min(line.find(": "), line.size() - 1));
   if (header.size() > max_header || line[header.size()] != ':') return "";
   const std::string_view process = last_word(header);

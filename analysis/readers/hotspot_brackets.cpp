@@ -31,6 +31,7 @@ bool is_other_gc_bracket(std::string_view inside) {
 
 bool opens_pause(std::string_view inside) {
   take_native_stamp(inside);
+  if (inside.empty() || !has("FGIP", inside.front())) return false;
   if (inside == "Full" || inside == "Incremental" || inside == "Pause") return true;  // wrapped
   if (skip(inside, "Pause ")) return take_pause_kind(inside) != nullptr || has(inside, " ms]");
   if (inside.starts_with("Full GC") || inside.starts_with("Incremental GC")) return true;
@@ -41,6 +42,7 @@ bool opens_pause(std::string_view inside) {
 }
 
 Figure take_native_stamp(std::string_view& inside) {
+  if (inside.empty() || !is_digit(inside.front())) return std::nullopt;
   std::string_view rest(std::ranges::find_if_not(inside, is_digit), inside.end());
   const std::string_view digits(inside.begin(), rest.begin());
   const Figure ms = skip(rest, " msec: ") ? whole(digits) : Figure();
@@ -61,12 +63,9 @@ Figure time_before_bracket(std::string_view text) {
 }
 
 bool has_lone_size(std::string_view text) {
-  while (!text.empty()) {
-    const std::string_view word = take_word(text);
-    const std::size_t unit = word.find("K(");
-    if (unit < word.size() && whole(word.substr(0, unit)) && !has(word, '-')) return true;
-  }
-  return false;
+  const std::size_t unit = text.find("K(");
+  if (unit == std::string_view::npos || has(text, "->")) return false;
+  return whole(last_word(text.substr(0, unit))).has_value();
 }
 
 Figure closing_duration(std::string_view text) {

@@ -14,6 +14,8 @@ namespace {
 class HotspotLegacy final : public Reader {
  public:
   void read(std::string_view line) override {
+    // For speed: a unified log has many brackets, and none of them is a pause.
+    if (!recognised_ && line.front() == '[' && has(line, "] GC(")) return;
     if (log_.read_pacing(line)) return;
     read_g1_sizes(line);
     while (!line.empty()) {
@@ -93,14 +95,25 @@ class HotspotLegacy final : public Reader {
   // The generations that a pause works on show the collector, and whether it became a full one.
   void note_part(OpenPause& pause, std::string_view name) {
     skip(name, "AS");  // as in ASParNew, with -XX:+UseAdaptiveSizePolicy
-    if (name.starts_with("PSYoungGen")) log_.name_collector("parallel");
-    if (name.starts_with("DefNew") || name.starts_with("Tenured")) log_.name_collector("serial");
-    if (name.starts_with("ParNew") || name.starts_with("CMS") || name.starts_with("1 CMS")) {
+    pause.in_young_part = false;
+    if (skip(name, "PSYoungGen")) {
+      log_.name_collector("parallel");
+    } else if (skip(name, "DefNew")) {
+      log_.name_collector("serial");
+      pause.in_young_part = true;
+    } else if (skip(name, "ParNew")) {
       log_.name_collector("cms");
+      pause.in_young_part = true;
+    } else if (skip(name, "Tenured")) {
+      log_.name_collector("serial");
+      pause.collects_old = true;
+    } else if (skip(name, "CMS")) {
+      log_.name_collector("cms");
+      pause.collects_old |= !name.starts_with('-');  // not "CMS-concurrent-mark"
+    } else if (skip(name, "1 CMS-")) {
+      log_.name_collector("cms");
+      pause.marks = true;
     }
-    pause.marks |= name.starts_with("1 CMS-");
-    pause.in_young_part = name.starts_with("DefNew") || name.starts_with("ParNew");
-    pause.collects_old |= name.starts_with("Tenured") || (skip(name, "CMS") && !skip(name, "-"));
   }
 
   void close_bracket(std::string_view text) {
@@ -113,8 +126,9 @@ class HotspotLegacy final : public Reader {
       return;
     }
     OpenPause& pause = open_.back();
-    const Figure seconds = closing_duration(tail_);
-    const bool announces = tail_.ends_with(" start") && pause.head.starts_with("Pause");
+    const Figure seconds =
+        pause.depth == 0 || pause.in_young_part ? closing_duration(tail_) : Figure();
+    const bool announces = pause.head.starts_with("Pause") && tail_.ends_with(" start");
     tail_.clear();
     if (pause.depth > 0) {
       if (--pause.depth == 0 && pause.in_young_part) pause.young_seconds = seconds;

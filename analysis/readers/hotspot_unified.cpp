@@ -47,7 +47,8 @@ class HotspotUnified final : public Reader {
     }
     if (read_stall(line) || log_.read_pacing(line) || read_collection(line)) return;
     read_collector(line);
-    if (looks_like_collection(line)) log_.add_not_understood(time_of(line));
+    if (!looks_like_collection(line)) return;
+    log_.add_not_understood(line.front() == '[' ? time_of(line) : Figure());
   }
 
   void note_source(std::string_view source) override { log_.note_source(source); }
@@ -115,7 +116,8 @@ class HotspotUnified final : public Reader {
     std::string_view name = line;
     if (!skip_past(name, "Using ")) return;
     for (const auto& [logged, short_name] : collectors) {
-      if (name != logged) continue;
+      // The program's output may follow on the line.
+      if (name != logged && !(name.starts_with(logged) && has(line, "[gc"))) continue;
       recognised_ |= line.starts_with('[');
       log_.name_collector(short_name);
       log_.note_time(time_of(line));
@@ -124,10 +126,10 @@ class HotspotUnified final : public Reader {
 
   // "Allocation Stall (main) 3.900ms", written when the thread goes on.
   bool read_stall(std::string_view line) {
-    const std::size_t at = line.find(" Stall (");
+    const std::size_t at = line.find("Stall (");
     if (at == std::string_view::npos) return false;
     const std::string_view before = line.substr(0, at);
-    if (!before.ends_with("Allocation") && !before.ends_with("Relocation")) return false;
+    if (!before.ends_with("Allocation ") && !before.ends_with("Relocation ")) return false;
     std::string_view thread = line.substr(at);
     if (const Figure ms = decimal(last_word(line), "ms"); ms && !has(thread, "ms ")) {
       thread.remove_suffix(last_word(line).size());
@@ -161,7 +163,7 @@ class HotspotUnified final : public Reader {
       return false;
     }
     recognised_ = has_pauses_ = true;
-    if (has(message, " GC(")) throw Error("several lines of the log have been joined");
+    if (has(message, "GC(")) throw Error("several lines of the log have been joined");
     if (is_part_of_z_pause(message)) return true;
     const PauseKind* kind = take_pause_kind(message);
     const Figure ms = decimal(last_word(message), "ms");

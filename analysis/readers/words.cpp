@@ -5,16 +5,22 @@
 #include <cmath>
 
 namespace gcsim::readers {
+namespace {
+
+// Unlike a pointer to is_space, this is inlined into the searches.
+constexpr auto parts_words = [](char c) { return is_space(c); };
+
+}  // namespace
 
 std::string_view take_word(std::string_view& text) {
-  const auto* start = std::ranges::find_if_not(text, is_space);
-  const auto* end = std::find_if(start, text.end(), is_space);
+  const auto* start = std::find_if_not(text.begin(), text.end(), parts_words);
+  const auto* end = std::find_if(start, text.end(), parts_words);
   text = {end, text.end()};
   return {start, end};
 }
 
 std::string_view last_word(std::string_view text) {
-  return {std::find_if(text.rbegin(), text.rend(), is_space).base(), text.end()};
+  return {std::find_if(text.rbegin(), text.rend(), parts_words).base(), text.end()};
 }
 
 Figure decimal(std::string_view word, std::string_view unit) {

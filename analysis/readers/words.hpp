@@ -22,8 +22,12 @@ constexpr bool has(std::string_view text, auto part) {
   return text.find(part) != std::string_view::npos;
 }
 
-constexpr bool skip(std::string_view& text, std::string_view prefix) {
-  if (!text.starts_with(prefix)) return false;
+// Inlined, the comparison with a literal needs no call, which large logs would feel.
+[[gnu::always_inline]] constexpr bool skip(std::string_view& text, std::string_view prefix) {
+  if (text.size() < prefix.size()) return false;
+  if (std::string_view::traits_type::compare(text.data(), prefix.data(), prefix.size()) != 0) {
+    return false;
+  }
   text.remove_prefix(prefix.size());
   return true;
 }

@@ -94,7 +94,7 @@ class KnownLogs(ReadCase):
 
     def test_shenandoah_on_jdk_8(self):
         text = LOGS["shenandoah-jdk8"]
-        announced = re.sub(r"(?m)^(.*\[Pause \w+).*$", r"\1, start]\n  Using 2 workers\n\g<0>", text)
+        announced = re.sub(r"(.*\[Pause \w+).*", r"\1, start]\n  Using 2 workers\n\g<0>", text)
         for reading in (self.read(text), self.read(announced)):
             self.assertEqual((reading["model"], reading["warnings"]), ("hotspot-shenandoah", []))
             self.assert_figures(reading["pauses"], count=3)
@@ -112,8 +112,8 @@ class KnownLogs(ReadCase):
                                     gc_share=0.2)
 
     def test_a_nested_pause_counts_once_with_or_without_lines_at_the_start(self):
-        for outer, inner, minor in (("Young (Allocation Failure)", "Full (Allocation Failure)", .07),
-                                    ("Remark", "Young (CMS Final Remark)", .03)):
+        for outer, inner, minor in (("Young (GCLocker)", "Full (GCLocker)", 0.07),
+                                    ("Remark", "Young (CMS Final Remark)", 0.03)):
             starts = unified((1, f"GC(0) Pause {outer}"), (1.01, f"GC(1) Pause {inner}"))
             ends = unified((1.04, f"GC(1) Pause {inner} 9M->2M(64M) 30.000ms"),
                            (1.1, f"GC(0) Pause {outer} 9M->2M(64M) 100.000ms"))
@@ -194,9 +194,14 @@ class SameFigures(ReadCase):
                     lines = (wrap(rng, line) + "\n" for line in text.splitlines() if line)
                     self.assertEqual(self.read("".join(lines)), expected)
 
+    def test_a_wrapped_log_may_be_pasted_too(self):
+        text = LOGS["docker-json"]
+        self.assert_survives_pasting(text)
+        self.assertEqual(self.read(text.replace("\n", "\r")), self.read(text))
+
     def test_two_containers_have_no_share(self):
         reading = self.read("".join(
-            f"web-{i}  | " + unified((i, "GC(0) Pause Young (Normal) 9M->2M(64M) " + f"{i}.000ms"))
+            f"web-{i}  | " + unified((i, f"GC(0) Pause Young (Normal) 9M->2M(64M) {i}.000ms"))
             for i in (1, 2)))
         self.assertNotIn("gc_share", reading["time"])
         self.assert_warns(reading, "several containers")
