@@ -146,6 +146,23 @@ class Checking(LiveCase):
             self.write(overhead)
             self.assertEqual(self.check("--critical", "40.5%"), (status, line))
 
+    def test_ranges(self):
+        overheads = (0, 10, 15, 20, 30)
+        for given, shown, alerting in (
+                ("0:20", "0:20", [30]), (":20", "0:20", [30]), ("10:", "10:", [0]),
+                ("~:10", "~:10", [15, 20, 30]), ("10%:20.0%", "10:20", [0, 30]), ("~:", "~:", []),
+                ("@10:20", "@10:20", [10, 15, 20]), ("@10", "@10", [0, 10]),
+                ("@20:", "@20:", [20, 30]), ("-5:1.5e2", "-5:150", [])):
+            for percent in overheads:
+                with self.subTest(given, percent=percent):
+                    self.write(percent / 100)
+                    status, line = self.check("-w", given)
+                    self.assertEqual(status, 1 if percent in alerting else 0)
+                    self.assertTrue(line.endswith(f"%;{shown};40;0;100"), line)
+                    self.assertEqual(self.check("-w", "50", "-c", given)[0], 2 * status)
+        for wrong in ("20:10", "-5", "@", "~", "5:~", "1:2:3", "nan", "0:inf", "1,5"):
+            self.assertEqual(self.check("-w", wrong)[0], 3, wrong)
+
     def test_unfinished_line_is_not_read(self):
         self.write(0.1)
         with self.lines.open("a") as file:
