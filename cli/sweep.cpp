@@ -39,7 +39,7 @@ class SweepCommand final : public Command {
   void add_implied_files(FileGuard& guard) override {
     prediction_.add_implied_files(guard);
     if (const std::optional<Shard> shard = chosen_shard(); shard && answer_.writes_default_file())
-      guard.writes("the shard", file_name(*shard));
+      guard.writes("the shard", shard_file_name(*shard));
   }
 
   int run() override {
@@ -56,7 +56,7 @@ class SweepCommand final : public Command {
     std::vector<Point> points = sweep.evaluate(shard.value_or(Shard{}));
     if (shard) {
       bar.reset();
-      answer_.deliver_shard(shard_document(sweep, *shard, points), file_name(*shard));
+      answer_.deliver_shard(shard_document(sweep, *shard, points), shard_file_name(*shard));
       return done;
     }
     Answer answer(request_, sweep.conclude(std::move(points)));
@@ -67,10 +67,6 @@ class SweepCommand final : public Command {
   }
 
  private:
-  static std::string file_name(Shard shard) {
-    return fmt::format("sweep-{}-of-{}.json", shard.number, shard.count);
-  }
-
   [[nodiscard]] std::optional<Shard> chosen_shard() const {
     if (shard_ == "none") return {};
     return shard_.empty() ? slurm_shard() : parse_shard(shard_);

@@ -4,6 +4,7 @@
 
 #include <charconv>
 #include <cstdlib>
+#include <filesystem>
 
 #include "analysis/grid.hpp"
 #include "analysis/result_json.hpp"
@@ -22,6 +23,33 @@ bool possible(Shard shard) {
   return shard.number >= 1 && shard.number <= shard.count && shard.count <= max_grid_points;
 }
 
+Shard shard_from_parts(std::string_view text, std::string_view separator) {
+  const std::size_t found = text.find(separator);
+  if (found == std::string_view::npos) return {0, 0};
+  return {whole_number(text.substr(0, found)).value_or(0),
+          whole_number(text.substr(found + separator.size())).value_or(0)};
+}
+
+// One whose file is in the current directory, and is not one of `count`.
+std::optional<Shard> shard_of_another_split(std::size_t count) {
+  constexpr std::string_view prefix = "sweep-";
+  std::error_code unreadable;
+  for (const auto& entry : std::filesystem::directory_iterator(".", unreadable)) {
+    const std::string stem = entry.path().stem();
+    if (!stem.starts_with(prefix) || entry.path().extension() != ".json") continue;
+    const Shard shard = shard_from_parts(stem.substr(prefix.size()), "-of-");
+    if (possible(shard) && shard.count != count) return shard;
+  }
+  return {};
+}
+
+std::string rerun_advice(const std::string& count) {
+  return fmt::format(
+      "To rerun tasks of an array 1-{0}, give --shard $SLURM_ARRAY_TASK_ID/{0}; if it began at 0, "
+      "--shard $((SLURM_ARRAY_TASK_ID+1))/{0}",
+      count);
+}
+
 Result part_from_json(const Json& in) {
   Result result = result_from_json(in);
   for (const char* key : {"total_seconds", "gc_share_high", "minor_seconds", "major_seconds",
@@ -34,11 +62,13 @@ Result part_from_json(const Json& in) {
 }  // namespace
 
 Shard parse_shard(const std::string& text) {
-  const std::size_t slash = std::min(text.find('/'), text.size());
-  const Shard shard{whole_number(text.substr(0, slash)).value_or(0),
-                    whole_number(text.substr(std::min(slash + 1, text.size()))).value_or(0)};
+  const Shard shard = shard_from_parts(text, "/");
   if (!possible(shard)) throw UsageError("--shard {}: expected K/N, with K from 1 to N", text);
   return shard;
+}
+
+std::string shard_file_name(Shard shard) {
+  return fmt::format("sweep-{}-of-{}.json", shard.number, shard.count);
 }
 
 std::optional<Shard> slurm_shard() {
@@ -50,11 +80,22 @@ std::optional<Shard> slurm_shard() {
   if (!id) return {};
   const std::size_t count = variable("COUNT").value_or(0);
   const std::size_t first = variable("MIN").value_or(0);
-  const std::size_t step = std::max<std::size_t>(variable("STEP").value_or(1), 1);
-  const std::size_t last = first + (count - 1) * step;
-  const Shard shard{(*id - first) / step + 1, count};
-  if (!possible(shard) || variable("MAX").value_or(last) != last) {
-    throw UsageError("the Slurm job array is not an even range such as 1-8: give --shard K/N");
+  const std::size_t last = first + count - 1;
+  const Shard shard{*id - first + 1, count};
+  const std::optional<Shard> earlier = shard_of_another_split(count);
+  if (count < 2 || first > 1 || !possible(shard) || variable("STEP").value_or(1) != 1 ||
+      variable("MAX").value_or(last) != last) {
+    throw UsageError(
+        "the Slurm job array is not a whole range such as 1-8 or 0-7, so the number of shards is "
+        "unknown. {}. For the whole sweep, give --shard none",
+        rerun_advice(earlier ? std::to_string(earlier->count) : "N"));
+  }
+  // Tasks 1-3 of an array of eight look like an array of three.
+  if (earlier) {
+    throw UsageError(
+        "the Slurm job array has {} tasks, but {} is here. {}. To start anew, remove the earlier "
+        "shards",
+        count, shard_file_name(*earlier), rerun_advice(std::to_string(earlier->count)));
   }
   return shard;
 }

@@ -9,7 +9,10 @@ namespace gcsim {
 
 // Of "2/8". Throws UsageError.
 Shard parse_shard(const std::string& text);
-// Absent outside a Slurm job array. Throws UsageError if the array has gaps.
+// Where a shard goes by default: "sweep-2-of-8.json".
+std::string shard_file_name(Shard shard);
+// Absent outside a Slurm job array. Throws UsageError if the array may be part of an earlier one,
+// because Slurm does not tell a rerun how large that was.
 std::optional<Shard> slurm_shard();
 
 std::string shard_document(const Sweep& sweep, Shard shard, const std::vector<Point>& points);

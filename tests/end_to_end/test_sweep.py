@@ -142,11 +142,34 @@ class SameResults(SweepCase):
         shards = [self.shard(number, "--fresh") for number in (3, 1, 2)]
         self.assertEqual(gcsim.document("merge", *shards), self.whole)
 
+    def array_task(self, task, tasks, *options):
+        array = {"ID": task, "MIN": min(tasks), "MAX": max(tasks), "COUNT": len(tasks),
+                 "STEP": tasks.step if isinstance(tasks, range) else 1}
+        env = {f"SLURM_ARRAY_TASK_{name}": str(value) for name, value in array.items()}
+        return process.run([paths.GCSIM, "sweep", self.recorded, *GRID, *options], self.scratch,
+                           env)
+
     def test_shard_of_a_job_array(self):
-        array = {"ID": "12", "MIN": "10", "MAX": "14", "STEP": "2", "COUNT": "3"}
-        process.run([paths.GCSIM, "sweep", self.recorded, *GRID], self.scratch,
-                    {f"SLURM_ARRAY_TASK_{name}": value for name, value in array.items()}).checked()
-        self.assertEqual(gcsim.load(self.scratch / "sweep-2-of-3.json"), gcsim.load(self.shard(2)))
+        for task, tasks in ((2, range(1, 4)), (1, range(3))):
+            self.array_task(task, tasks).checked()
+            written = self.scratch / "sweep-2-of-3.json"
+            self.assertEqual(gcsim.load(written), gcsim.load(self.shard(2)))
+            written.unlink()
+
+    def test_rerun_of_some_tasks_is_refused(self):
+        for tasks in ([3], [1], [0], [3, 4], [1, 2, 5], range(1, 6, 2), range(2, 9)):
+            run = self.array_task(tasks[0], tasks)
+            self.assertEqual(run.status, 2, tasks)
+            self.assertIn("--shard $SLURM_ARRAY_TASK_ID/N", run.stderr)
+        self.assertEqual(list(self.scratch.glob("sweep-*")), [])
+
+    def test_rerun_is_told_the_size_of_the_first_array(self):
+        self.array_task(3, range(1, 4)).checked()
+        for tasks in ([2], [1, 2]):
+            self.assertIn("--shard $SLURM_ARRAY_TASK_ID/3", self.array_task(2, tasks).stderr)
+        for task in (1, 2):
+            self.array_task(task, [1, 2], "--shard", f"{task}/3").checked()
+        self.assertEqual(gcsim.document("merge", *self.scratch.glob("sweep-*")), self.whole)
 
     def test_merge_refuses_what_is_not_one_whole_sweep(self):
         first, second = self.shard(1), self.shard(2)
