@@ -1,6 +1,7 @@
 // The statistics of MMTk and Jikes RVM: a banner, the columns' names, their values, and a footer.
 #include <cmath>
 
+#include "analysis/readers/markup.hpp"
 #include "analysis/readers/reader.hpp"
 #include "analysis/readers/words.hpp"
 #include "traces/error.hpp"
@@ -118,6 +119,9 @@ class Mmtk final : public Reader {
     if (counter == reading.counters.end()) {
       counter = reading.counters.insert(counter, {std::string(name)});
     }
+    if ((*counter).*part && (*counter).*part != decimal(text)) {
+      throw Error("the MMTk header is damaged: the column {:.60} has two values", column);
+    }
     (*counter).*part = decimal(text);
     if (note.empty() || has(counter->note, note)) return;
     counter->note += (counter->note.empty() ? "" : "; ") + note;
@@ -162,6 +166,6 @@ class Mmtk final : public Reader {
 
 }  // namespace
 
-std::unique_ptr<Reader> mmtk_reader() { return std::make_unique<Mmtk>(); }
+std::unique_ptr<Reader> mmtk_reader() { return without_markup(std::make_unique<Mmtk>()); }
 
 }  // namespace gcsim::readers

@@ -1,4 +1,5 @@
 // The "name: value" lines of OCAMLRUNPARAM=v=0x400 and of Gc.print_stat, in any order.
+#include "analysis/readers/markup.hpp"
 #include "analysis/readers/reader.hpp"
 #include "analysis/readers/words.hpp"
 #include "traces/error.hpp"
@@ -15,6 +16,11 @@ class OcamlStatistics final : public Reader {
       if (name.empty()) continue;
       ++statistics_;
       add(name, take_word(line));
+      std::string_view rest = line;
+      if (const std::string_view next = take_word(rest); next.size() == 3 && whole(next)) {
+        damaged_ = has(name, '_');
+        throw Error("{} has a space in its number, and should be digits only", name);
+      }
     }
   }
 
@@ -22,6 +28,8 @@ class OcamlStatistics final : public Reader {
 
   Reading finish() override {
     Reading reading;
+    while (blocks_.size() > 1 && join_last_blocks(reading)) {
+    }
     reading.details = blocks_.back();
     auto& counts = reading.result.counts;
     counts.minor_collections = value("minor_collections");
@@ -69,11 +77,34 @@ class OcamlStatistics final : public Reader {
     const Figure number = whole(word);
     if (!number) {
       damaged_ = has(name, '_');
-      throw Error("{} is '{:.40}', and should be digits only", name, word);
+      throw Error("{} is '{:.40}', and should be digits only{}", name, word,
+                  has(word, '<') || has(word, '&') ? ": remove the HTML markup" : "");
     }
     if (value(name)) blocks_.emplace_back();
     if (blocks_.size() > max_blocks) throw Error("it has more than {} blocks", max_blocks);
     blocks_.back().emplace_back(name, *number);
+  }
+
+  // A second block repeats the names of the first. If it repeats only one, that name was printed
+  // twice, perhaps by the program, and the two are one block.
+  bool join_last_blocks(Reading& reading) {
+    Tally& before = blocks_[blocks_.size() - 2];
+    const Tally& last = blocks_.back();
+    const auto is_repeated = [&](const auto& entry) { return value(entry.first).has_value(); };
+    if (std::ranges::count_if(before, is_repeated) != 1 || before.size() + last.size() == 2) {
+      return false;
+    }
+    const auto twin = std::ranges::find_if(before, is_repeated);
+    const std::string name = twin->first;
+    if (twin->second != value(name)) {
+      reading.warn(fmt::format("{} has two values in one block, and is left out", name));
+      before.erase(twin);
+    }
+    for (const auto& entry : last) {
+      if (entry.first != name) before.push_back(entry);
+    }
+    blocks_.pop_back();
+    return true;
   }
 
   [[nodiscard]] Figure value(std::string_view name) const {
@@ -93,6 +124,8 @@ class OcamlStatistics final : public Reader {
 
 }  // namespace
 
-std::unique_ptr<Reader> ocaml_statistics_reader() { return std::make_unique<OcamlStatistics>(); }
+std::unique_ptr<Reader> ocaml_statistics_reader() {
+  return without_markup(std::make_unique<OcamlStatistics>());
+}
 
 }  // namespace gcsim::readers

@@ -2,6 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
+#include "analysis/readers/words.hpp"
+#include "traces/error.hpp"
 #include "traces/units.hpp"
 
 namespace gcsim::readers {
@@ -18,12 +22,26 @@ bool split_time(Result& result, double total, double gc) {
   return true;
 }
 
+// Times have two decimals, so in a short run the overhead is the more exact.
+double exact_gc_seconds(double cpu, double gc, Figure overhead_percent) {
+  if (!overhead_percent || gc > cpu) return gc;
+  const double implied = cpu * *overhead_percent / 100, rounding_of_overhead = 1e-4 * cpu;
+  const double gap = std::abs(implied - gc);
+  if (gap > 0.011 + rounding_of_overhead) {
+    throw Error("olly's overhead of {}% is not {} s of {} s: the report is damaged",
+                *overhead_percent, gc, cpu);
+  }
+  return gap > rounding_of_overhead ? implied : gc;
+}
+
 void add_olly_times(const OllyRun& run, Reading& reading) {
   const double overhead = run.overhead_percent.value_or(0);
   bool possible = overhead >= 0 && overhead <= 100 && run.wall_seconds.value_or(0) >= 0 &&
                   run.gc_seconds.value_or(0) >= 0 && run.cpu_seconds.value_or(0) >= 0;
   if (possible && run.cpu_seconds && run.gc_seconds) {
-    possible = split_time(reading.result, *run.cpu_seconds, *run.gc_seconds);
+    possible =
+        split_time(reading.result, *run.cpu_seconds,
+                   exact_gc_seconds(*run.cpu_seconds, *run.gc_seconds, run.overhead_percent));
   } else if (possible) {
     reading.result.time.total_seconds = run.cpu_seconds;
     reading.result.time.gc_seconds = run.gc_seconds;
@@ -66,7 +84,13 @@ void OllyRun::set_latency(double percentile, double ms) {
   if (percentile == 50) p50_ms = ms;
   if (percentile == 90) p90_ms = ms;
   if (percentile == 99) p99_ms = ms;
-  if (percentile == 100) max_ms = ms;
+  // The histogram leaves outliers out, and the stated maximum does not.
+  if (percentile == 100) max_ms = std::max(ms, max_ms.value_or(0));
+}
+
+bool tells_of_lost_events(std::string_view line) {
+  return skip_past(line, "Lost ") && whole(take_word(line)) &&
+         take_word(line).starts_with("events");
 }
 
 Reading OllyRun::reading(std::uint64_t runs) const {
@@ -81,10 +105,12 @@ Reading OllyRun::reading(std::uint64_t runs) const {
   reading.result.memory.peak_resident_bytes = times(resident_kb, 1024);
   for (const auto& [name, figure] : {std::pair{"elapsed_seconds", wall_seconds},
                                      {"mean_pause_seconds", times(mean_ms, 1e-3)},
+                                     {"pauses_beyond_histogram", outliers},
                                      {"minor_words", minor_words},
                                      {"forced_major_collections", forced_collections}}) {
     if (figure >= 0.0) reading.details.emplace_back(name, figure.value_or(0));
   }
+  if (lost_events) reading.warn("olly lost events, so any of its figures may be wrong");
   if (runs > 1)
     reading.warn(fmt::format("the file has {} runs, and the result is of the last", runs));
   return reading;

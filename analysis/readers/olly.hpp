@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "analysis/readers/reading.hpp"
@@ -15,6 +16,9 @@ struct OllyRun {
   Figure minor_collections, major_collections, forced_collections, compactions;
   Figure mean_ms, p50_ms, p90_ms, p99_ms, max_ms;
 
+  Figure outliers;  // pauses too long for the histogram, and so for the percentiles
+  bool lost_events = false;
+
   struct Domain {
     std::string name;
     double wall_seconds, gc_seconds;
@@ -25,5 +29,8 @@ struct OllyRun {
   // This is the last of `runs` in its file.
   [[nodiscard]] Reading reading(std::uint64_t runs) const;
 };
+
+// Whether it is olly's complaint on stderr, which comes before the report.
+bool tells_of_lost_events(std::string_view line);
 
 }  // namespace gcsim::readers

@@ -1,4 +1,5 @@
 // olly gc-stats --json: an object for each run, on one line unless it has been reformatted.
+#include "analysis/readers/markup.hpp"
 #include "analysis/readers/olly.hpp"
 #include "analysis/readers/reader.hpp"
 #include "analysis/readers/words.hpp"
@@ -10,6 +11,7 @@ namespace {
 class OllyJson final : public Reader {
  public:
   void read(std::string_view line) override {
+    lost_events_ = lost_events_ || tells_of_lost_events(line);
     if (line.front() == '{' && !is_olly_) {
       text_.clear();
       depth_ = 0;
@@ -30,6 +32,7 @@ class OllyJson final : public Reader {
 
   Reading finish() override {
     if (is_olly_) throw Error("olly's JSON is cut short");
+    run_.lost_events = lost_events_;
     return run_.reading(runs_);
   }
 
@@ -72,6 +75,7 @@ class OllyJson final : public Reader {
     run_.compactions = at("/collections/compactions");
     run_.mean_ms = at("/mean_latency");
     run_.max_ms = at("/max_latency");
+    if (const Figure outliers = at("/outliers/count"); outliers > 0.0) run_.outliers = outliers;
     // As an array, the distribution does not say which percentiles it holds.
     if (const Json& latencies = in["distr_latency"]; latencies.is_object()) {
       for (const auto& [key, value] : latencies.items()) {
@@ -84,13 +88,13 @@ class OllyJson final : public Reader {
 
   std::string text_;  // of the object being read
   std::ptrdiff_t depth_ = 0;
-  bool is_olly_ = false;
+  bool is_olly_ = false, lost_events_ = false;
   std::uint64_t runs_ = 0;
   OllyRun run_;
 };
 
 }  // namespace
 
-std::unique_ptr<Reader> olly_json_reader() { return std::make_unique<OllyJson>(); }
+std::unique_ptr<Reader> olly_json_reader() { return without_markup(std::make_unique<OllyJson>()); }
 
 }  // namespace gcsim::readers

@@ -20,7 +20,8 @@ class Samples(ReadCase):
     # The rows of functions that gcsim counts as the collector's, and SOURCES.tsv does not.
     ALSO_GC = re.compile(r"^ *([\d.]+)%? .* (?:caml_page_table_modify|do_local_roots|"
                          r"(?:init_)?compact_allocate|invert_pointer_at|mark_stack_push_block|"
-                         r"try_update_object_header|caml_stw_empty_minor_heap\S*) *$", re.MULTILINE)
+                         r"truncate_flp|try_update_object_header|caml_stw_empty_minor_heap\S*) *$",
+                         re.MULTILINE)
 
     def samples(self, *folders):
         """The name, text and expected figures of each."""
