@@ -13,6 +13,7 @@ namespace {
 constexpr std::size_t functions_shown = 15;
 constexpr double rounding_of_rows = 0.01;  // a complete table may be this far short of 100%
 constexpr double minor_share = 0.15;       // halving a GC this small gains little more than noise
+constexpr double much_kernel_time = 0.1;
 
 // `unknown` is the share that may or may not be the collector's.
 std::string verdict_on(const Reading& reading, double gc, double unknown) {
@@ -47,6 +48,13 @@ bool may_hold_collector(std::string_view object, const Neighbours& neighbours) {
   if (object == SampleProfile::kernel || object == "[vdso]") return false;
   return !has(object, ".so") || has(object, "asmrun") || has(object, "caml") ||
          neighbours.has_ocaml();
+}
+
+void warn_of_kernel(Reading& reading, double share) {
+  if (share <= much_kernel_time) return;
+  reading.warn(fmt::format(
+      "{} of the time is in the kernel, and some of that may be the collector's page faults",
+      format_share(share)));
 }
 
 void set_profile_times(Reading& reading, double gc, Figure seconds) {
@@ -189,6 +197,9 @@ Reading SampleProfile::summarise(double whole, Figure seconds) const {
   }
   reading.runtime_activities = heaviest_first(shares.runtime);
   warn_of_gaps(reading, shares);
+  if (const auto found = objects_.find(kernel); found != objects_.end()) {
+    warn_of_kernel(reading, sum_of_shares(found->second) / whole);
+  }
   const double gc = std::min(1.0, sum_of_shares(shares.gc));
   set_profile_times(reading, gc, seconds);
   reading.verdict = unread_ > 0 ? fmt::format("The GC takes at least {}; some rows were not read.",

@@ -16,7 +16,7 @@ constexpr RuntimeActivity runtime_activities[] = {
     {"marking", true,
      "mark_slice* do_some_marking redarken_* darken_all_roots* darken_cont mark_ephe_aux "
      "ephe_mark ephe_clean* ephe_next_cycle ephe_todo_list_emptied record_ephe_marking_done "
-     "caml_empty_mark_stack caml_finish_marking caml_shrink_mark_stack",
+     "caml_empty_mark_stack caml_finish_marking caml_shrink_mark_stack caml_addrmap_*",
      "mark mark_stack_* realloc_mark_stack darken clean_slice start_cycle prefetch_block pb_push "
      "pb_pop"},
     {"sweeping", true,

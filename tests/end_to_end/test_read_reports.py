@@ -63,6 +63,10 @@ class Symbols(ReportCase):
         reading = self.read(HEADER + perf_rows((60, "app", "mark"), (40, "app", "main")))
         self.assertNotIn("gc_share", reading.get("time", {}))
 
+    def test_much_time_in_the_kernel(self):
+        reading = self.assert_share(self.MARK.replace("[.] mark", "[k] mark"), 0.06)
+        self.assert_warns(reading, "55.0% of the time is in the kernel")
+
     def test_stacks_tell_whose_mark_it_is(self):
         self.assert_share("app;camlApp.f_1;caml_call_gc;mark 10\napp;[unknown];mark 20\n"
                           "app;camlApp.f_1;caml_c_call;lua_collect;mark;mark 70\n", 0.3)

@@ -8,7 +8,7 @@ from support.reading import ReadCase
 
 # All that these files of the runtime define is the collector's, except what follows.
 COLLECTOR_FILES = ("major_gc", "minor_gc", "shared_heap", "freelist", "compact", "roots",
-                   "roots_nat")
+                   "roots_nat", "addrmap")
 NOT_COLLECTING = re.compile("|".join((
     # Starting, ending and changing settings.
     r"caml_(init|teardown|set|finalise|orphan|fl_reset)_.*", r"[bfn]f_init",
