@@ -80,5 +80,5 @@ class RealTools(ReadCase):
                 reading = self.read(text)
                 self.assertEqual(reading["model"], f"hotspot-{collector.lower()}")
                 self.assert_figures(reading["pauses"], count=len(ms), max_seconds=max(ms) / 1e3)
-                self.assert_figures(reading["time"], gc_seconds=sum(ms) / 1e3)
+                self.assert_figures(reading["details"], paused_seconds=sum(ms) / 1e3)
                 self.assertNotIn("minor_collections", reading.get("counts", {}))

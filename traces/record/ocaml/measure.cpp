@@ -90,6 +90,9 @@ void measure(Guest& guest, Runtime& found) {
   measurer.guest = &guest;
   runtime = &found;
   wrap<&timed<Collection::full>>("caml_finish_major_cycle");
+  // OCaml 5 ends a cycle, and marks the next one's roots, after its hook for the end of a slice.
+  if (find_symbol("caml_cycle_heap") != nullptr)
+    wrap<&timed<Collection::slice>>("caml_major_collection_slice");
   wrap_if_present<&timed<Collection::compaction>>("caml_compact_heap");
   wrap_if_present<&domain_ends>("caml_teardown_major_gc");
   wrap<&set>("caml_gc_set");
