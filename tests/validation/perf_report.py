@@ -63,7 +63,7 @@ def main() -> bool:
             runs = [(profiled_share(workload, Path(scratch)),
                      measured_share(workload, Path(scratch)), kernel_share(Path(scratch)))
                     for _ in range(RUNS)]
-        profiled, measured, kernel = map(statistics.median, zip(*runs))
+        profiled, measured, kernel = (statistics.median(run[i] for run in runs) for i in range(3))
         gap = abs(profiled - measured)
         passed &= gap <= TOLERANCE or name in EXPECTED_FAILURES
         print(f"| {name} | {profiled:.1%} | {measured:.1%} | {100 * gap:.1f} | {kernel:.1%} "
