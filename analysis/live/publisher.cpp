@@ -35,6 +35,12 @@ std::int64_t cpu_time_of(pid_t process) {
   return time.tv_sec * 1'000'000'000 + time.tv_nsec;
 }
 
+std::int64_t cpu_time_of(pid_t process, pid_t thread) {
+  std::int64_t time = 0;
+  std::ifstream(fmt::format("/proc/{}/task/{}/schedstat", process, thread)) >> time;
+  return time;
+}
+
 // Samples also leave out the collection that is under way, however long it has lasted.
 std::int64_t gc_time_of(const record::Channel& channel) {
   std::optional<record::CollectorClock::State> clock;
@@ -43,8 +49,9 @@ std::int64_t gc_time_of(const record::Channel& channel) {
   std::int64_t time = clock->counted;
   for (const auto [thread, counted_until] :
        std::span(clock->workers).first(std::min(clock->worker_count, clock->workers.size()))) {
-    std::int64_t now = 0;
-    std::ifstream(fmt::format("/proc/{}/task/{}/schedstat", channel.process, thread)) >> now;
+    const std::int64_t now = thread == record::CollectorClock::all_threads
+                                 ? cpu_time_of(channel.process)
+                                 : cpu_time_of(channel.process, thread);
     time += std::max<std::int64_t>(0, now - counted_until);
   }
   return time;

@@ -14,7 +14,7 @@ class OllyText final : public Reader {
     lost_events_ = lost_events_ || tells_of_lost_events(line);
     const bool has_time = has(line, "(s):");
     recognised_ |= (has_time && has(line, "GC time (s):")) || has(line, "GC latency profile") ||
-                   (has(line, '%') && has(line, "GC overhead (%"));
+                   (has(line, '%') && has(line, "GC overhead (% of"));
     if (!recognised_ && !has_time) return;
     if (is_digit(line.front()) && !has(line, ':')) return read_row(line);
     if (skip_past(line, "Beyond histogram")) return read_outliers(line);

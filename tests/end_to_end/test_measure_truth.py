@@ -84,9 +84,9 @@ class LongCollection(TruthCase):
                 self.check(toolchain.program("long_collection"))
 
     def test_pauses_and_concurrent_cycles_of_a_jvm(self):
-        for collector in ("Serial", "G1", "Z"):
+        for collector in ("Serial", "Parallel", "G1", "Z"):
             with self.subTest(collector):
-                flags = (f"-XX:+Use{collector}GC", "-Xms2g", "-Xmx2g")
+                flags = (f"-XX:+Use{collector}GC", "-Xms2g", "-Xmx2g", "-Xmn1g")
                 self.check(java.program("Holder", "12000000", flags=flags))
 
 
@@ -111,11 +111,15 @@ class SettingsWithoutEffect(TruthCase):
         self.assertEqual(gcsim.load(self.output)["memory"]["minor_heap_bytes"], 32 << 20)
 
     def test_jvm_that_overrules_or_ignores_a_setting(self):
-        for flag, setting, cause in (("-Xmx64m", "Xmn=128m", "Xmn=128M did not take effect"),
-                                     ("-XX:+UseZGC", "Xmn=32m", "no generations"),
-                                     ("-Xmn16m", "NewRatio=4", "fix the young generation")):
-            with self.subTest(setting):
-                self.check(java.program("Holder", "10", flags=(flag,)), cause, "--set", setting)
+        for flags, setting, cause in (
+                ("-Xmx64m", "Xmn=128m", "Xmn=128M did not take effect"),
+                ("-XX:+UseZGC", "Xmn=32m", "no generations"),
+                ("-XX:+UseG1GC -XX:G1HeapRegionSize=4m", "Xmn=1m", "less than one of G1's regions"),
+                ("-XX:+UseParallelGC -XX:InitialSurvivorRatio=8", "SurvivorRatio=2", "wins over"),
+                ("-Xmn16m", "NewRatio=4", "fix the young generation")):
+            with self.subTest(flags):
+                program = java.program("Holder", "10", flags=tuple(flags.split()))
+                self.check(program, cause, "--set", setting)
 
     def test_setting_of_another_runtime(self):
         self.check(java.program("Holder", "10"), "no such setting", "--set", "o=80")

@@ -13,6 +13,8 @@ namespace gcsim::record {
 // One thread at a time writes, and never waits for the reader.
 class CollectorClock {
  public:
+  static constexpr pid_t all_threads = 0;
+
   struct Worker {
     pid_t thread;
     std::int64_t cpu_time;  // its own. All that it uses beyond this is GC time

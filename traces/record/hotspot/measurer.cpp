@@ -1,7 +1,5 @@
 #include "traces/record/hotspot/measurer.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <utility>
 
@@ -70,7 +68,8 @@ void Measurer::set_clock(bool in_pause) {
   Sample counted = totals_;
   counted[Flow::slice_time] = cycle_time();
   guest_.channel().collector_clock.set(counted.gc_time(), [&](CollectorClock::State& state) {
-    if (in_pause) state.add({gettid(), before_.own_time});
+    // A pause may start workers that are not known yet.
+    if (in_pause) return state.add({CollectorClock::all_threads, process_cpu_time()});
     for (const auto& [thread, time] : workers_.last_readings()) state.add({thread, time});
   });
 }

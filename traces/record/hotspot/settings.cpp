@@ -36,8 +36,9 @@ std::optional<std::uint64_t> pinned_value(const Session& session, std::string_vi
   return {};
 }
 
-// Why the JVM would ignore this setting, whatever its value.
-const char* reason_to_ignore(const Flags& flags, const Session& session, std::string_view name) {
+// Why the JVM would ignore this setting, though its flag holds the value.
+const char* reason_to_ignore(const Flags& flags, const Session& session, const PinnedSetting& pin) {
+  const std::string_view name = pin.name.view();
   const bool of_whole_heap = name == "Xms" || name == "Xmx";
   if (!of_whole_heap &&
       flags.get("UseSerialGC") + flags.get("UseParallelGC") + flags.get("UseG1GC") == 0)
@@ -45,6 +46,12 @@ const char* reason_to_ignore(const Flags& flags, const Session& session, std::st
   if (name == "NewRatio" && !pinned_value(session, "Xmn") && flags.is_chosen("MaxNewSize") &&
       flags.is_chosen("NewSize"))
     return "the program's own flags fix the young generation's size. Add Xmn=0 to free it";
+  if (name == "SurvivorRatio" && flags.get("UseParallelGC") != 0 &&
+      flags.is_chosen("InitialSurvivorRatio"))
+    return "the program's own InitialSurvivorRatio wins over it";
+  if (name == "Xmn" && flags.get("UseG1GC") != 0 && pin.value > 0 &&
+      pin.value < flags.get("G1HeapRegionSize"))
+    return "it is less than one of G1's regions";
   return nullptr;
 }
 
@@ -74,8 +81,7 @@ void check_value(const Flags& flags, const PinnedSetting& pin) {
 
 void check_pinned(const Flags& flags, const Session& session) {
   for (const PinnedSetting& pin : session.pins()) {
-    if (const char* reason = reason_to_ignore(flags, session, pin.name.view()))
-      throw no_effect(pin, reason);
+    if (const char* reason = reason_to_ignore(flags, session, pin)) throw no_effect(pin, reason);
     check_value(flags, pin);
   }
 }
