@@ -33,20 +33,25 @@ if(GCSIM_SANITIZE)
 endif()
 
 find_package(Boost 1.74 REQUIRED)
+find_package(cereal REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
+find_package(TBB REQUIRED)
 find_package(Threads REQUIRED)
+pkg_check_modules(hwloc REQUIRED IMPORTED_TARGET hwloc)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
 # The build tree is laid out like an installed one, so gcsim finds its helpers in one way.
 set(GCSIM_HELPER_DIR lib/gcsim)
 
-# One library for each folder, linked only to the layers below it.
+# One library for each folder, linked only to the layers below it. A folder named record or guest
+# is a target of its own.
 function(gcsim_layer name)
-  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+  list(FILTER sources EXCLUDE REGEX "(^|/)(record|guest)/")
   add_library(gcsim_${name} STATIC ${sources})
   target_include_directories(gcsim_${name} PUBLIC ${PROJECT_SOURCE_DIR})
   target_link_libraries(gcsim_${name} PUBLIC ${ARGN})
@@ -64,6 +69,7 @@ endfunction()
 add_subdirectory(traces)
 add_subdirectory(heap)
 add_subdirectory(sim)
+add_subdirectory(runtimes)
 add_subdirectory(analysis)
 add_subdirectory(api)
 add_subdirectory(cli)

@@ -1,9 +1,10 @@
 #include "gcsim/gcsim.hpp"
 
-#include "analysis/measurement_files.hpp"
-#include "analysis/parallel.hpp"
+#include "analysis/compare/measured_scenario.hpp"
+#include "analysis/compare/measurement_files.hpp"
 #include "analysis/sweep/shortlist.hpp"
 #include "analysis/sweep/sweep.hpp"
+#include "runtimes/list.hpp"
 #include "traces/writer.hpp"
 
 namespace gcsim {
@@ -35,12 +36,12 @@ void write_trace(const std::filesystem::path& path, const TraceHeader& header,
 }
 
 Prediction replay_trace(const std::filesystem::path& trace, const Options& options) {
-  const TraceFile file(trace);
-  const Model& model =
-      options.model.empty() ? default_model(file.header()) : find_model(options.model);
+  const Trace file = open_trace(trace);
+  const Model& model = options.model.empty() ? file.model() : find_model(options.model);
   const Scenario scenario{&model, parse_settings(model.settings, {&options.set, 1})};
   Predictor predictor(file, {choose_profile(options.profile), options.cache_model});
-  if (!options.baseline.empty()) predictor.scale_to(load_baseline(options.baseline, file.header()));
+  if (!options.baseline.empty())
+    predictor.scale_to(as_baseline(load_baseline(options.baseline, file.header()), file.header()));
   return prediction_of(predictor.predict(scenario));
 }
 
@@ -56,7 +57,7 @@ SweptGrid sweep_trace(const std::filesystem::path& trace, const std::vector<std:
     request.baselines = {load_baseline(options.baseline, TraceFile(trace).header())};
   if (max_memory) request.limits.memory_bytes = max_memory->real();
 
-  Sweep sweep(request, {all_cores()});
+  Sweep sweep(request, {});
   const SweepResults results = sweep.conclude(sweep.evaluate());
   SweptGrid grid{{}, frontier(results.wholes), results.best};
   for (const Result& point : results.wholes) grid.points.push_back(prediction_of(point));

@@ -1,7 +1,6 @@
 #include "cli/answer_flags.hpp"
 
-#include "analysis/parallel.hpp"
-#include "analysis/pictures/pages.hpp"
+#include "analysis/report/pictures/pages.hpp"
 #include "cli/console.hpp"
 #include "traces/error.hpp"
 
@@ -25,10 +24,7 @@ void AnswerFlags::check(bool shard) const {
   if (!output_.empty()) check_writable(output_);
 }
 
-Effort AnswerFlags::effort(Progress progress) const {
-  return {jobs_ == 0 ? all_cores() : std::min<std::size_t>(jobs_, 1024), fresh_,
-          std::move(progress)};
-}
+Effort AnswerFlags::effort(Progress progress) const { return {jobs_, fresh_, std::move(progress)}; }
 
 int AnswerFlags::deliver(const Answer& answer) const {
   const std::string document = json_ || !output_.empty() ? to_json_text(answer) : "";

@@ -1,10 +1,11 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/calibration/fit.hpp"
 #include "analysis/calibration/probes.hpp"
-#include "analysis/format.hpp"
+#include "analysis/report/format.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
+#include "runtimes/list.hpp"
 #include "traces/json_file.hpp"
 
 namespace gcsim::cli {
@@ -19,7 +20,8 @@ class Calibrate final : public Command {
         "gcsim calibrate",
         {{"-o,--output", &output_, "Where to save (default: where other commands look)",
           Role::output},
-         {"--runtime", &runtime_, "ocaml or java (default: the first that has a compiler here)"},
+         {"--runtime", &runtime_,
+          runtime_names() + " (default: the first that has a compiler here)"},
          {"--from", &prior_, "The profile to start from (default: the shipped one)", Role::input},
          {"--runs", &options_.runs, "Runs of each program at each setting (default: 1)"},
          {"--callgrind", &options_.callgrind, "Also fit instruction counts, with valgrind. Slow"},
@@ -46,10 +48,14 @@ class Calibrate final : public Command {
       fits = fit_profile(profile, run_experiments(*compiler, profile.geometry, options_,
                                                   ProgressBar("Calibrating").callback()));
     } else {
-      warnings.emplace_back(
-          "there is no OCaml compiler (ocamlopt) or Java compiler (javac) on the PATH, so only the "
-          "probes ran. The shipped "
-          "costs were scaled to them");
+      std::vector<std::string> compilers;
+      for (const RealRuntime* it : real_runtimes())
+        compilers.push_back(
+            fmt::format("{} compiler ({})", it->guest().runtime, it->compilers().back()));
+      warnings.push_back(
+          fmt::format("there is no {} on the PATH, so only the probes ran. The shipped costs were "
+                      "scaled to them",
+                      fmt::join(compilers, " or ")));
     }
     keep_other_families(profile);
     write_file(output_, to_json_text(profile));
@@ -59,15 +65,20 @@ class Calibrate final : public Command {
   }
 
  private:
+  static std::string runtime_names() {
+    std::vector<std::string_view> names;
+    for (const RealRuntime* runtime : real_runtimes()) names.push_back(runtime->name());
+    return fmt::format("{}", fmt::join(names, " or "));
+  }
+
   [[nodiscard]] std::optional<Compiler> chosen_compiler() const {
-    const std::optional<Compiler> ocaml = find_compiler(Platform::ocaml);
-    const std::optional<Compiler> java = find_compiler(Platform::hotspot);
-    if (runtime_.empty()) return ocaml ? ocaml : java;
-    if (runtime_ != "ocaml" && runtime_ != "java")
-      throw UsageError("--runtime {}: expected ocaml or java", runtime_);
-    if (!(runtime_ == "java" ? java : ocaml))
-      throw Error("there is no compiler for {} on the PATH", runtime_);
-    return runtime_ == "java" ? java : ocaml;
+    for (const RealRuntime* runtime : real_runtimes()) {
+      if (!runtime_.empty() && runtime_ != runtime->name()) continue;
+      if (std::optional<Compiler> compiler = find_compiler(*runtime)) return compiler;
+      if (!runtime_.empty()) throw Error("there is no compiler for {} on the PATH", runtime_);
+    }
+    if (!runtime_.empty()) throw UsageError("--runtime {}: expected {}", runtime_, runtime_names());
+    return {};
   }
 
   // Each run fits one runtime, and must not undo what an earlier one fitted on this machine.
@@ -108,8 +119,8 @@ class Calibrate final : public Command {
         "Cycles: {:.0f} for L2, {:.0f} for L3, {:.0f} for memory, {:.0f} for a page fault\n{}Saved "
         "as {}\n",
         profile.machine, profile.hertz / 1e9,
-        format_bytes(profile.geometry.caches.back().size.real()), l2, l3, memory, page_fault,
-        table.text(), output_);
+        format_bytes(profile.geometry.caches.back().size.real()), l2.count, l3.count, memory.count,
+        page_fault.count, table.text(), output_);
   }
 
   [[nodiscard]] std::string as_json(const Profile& profile, const std::vector<FitQuality>& fits,

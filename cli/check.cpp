@@ -3,8 +3,8 @@
 #include <cmath>
 #include <limits>
 
-#include "analysis/format.hpp"
 #include "analysis/live/figure.hpp"
+#include "analysis/report/format.hpp"
 #include "analysis/sweep/request.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"

@@ -1,9 +1,10 @@
-#include "analysis/compare_report.hpp"
-#include "analysis/measurement_files.hpp"
-#include "analysis/pictures/pages.hpp"
+#include "analysis/compare/compare_report.hpp"
+#include "analysis/compare/measurement_files.hpp"
+#include "analysis/report/pictures/pages.hpp"
 #include "cli/console.hpp"
 #include "cli/file_flags.hpp"
 #include "cli/prediction_flags.hpp"
+#include "runtimes/list.hpp"
 #include "traces/json_file.hpp"
 
 namespace gcsim::cli {
@@ -28,7 +29,7 @@ class Compare final : public Command {
 
   int run() override {
     const Tolerances tolerances = tolerance_.empty() ? Tolerances() : parse_tolerances(tolerance_);
-    const TraceFile trace(trace_);
+    const Trace trace = open_trace(trace_);
     std::vector<Result> measurements;
     for (const std::string& file : files_) {
       std::ranges::move(load_measurements(file, trace.header()), std::back_inserter(measurements));

@@ -1,4 +1,4 @@
-#include "analysis/demangle.hpp"
+#include "analysis/readers/demangle.hpp"
 
 #include <iostream>
 

@@ -1,5 +1,5 @@
+#include "traces/text/export.hpp"
 #include "cli/command.hpp"
-#include "traces/text_export.hpp"
 
 namespace gcsim::cli {
 namespace {

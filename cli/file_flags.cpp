@@ -1,6 +1,6 @@
 #include "cli/file_flags.hpp"
 
-#include "analysis/csv.hpp"
+#include "analysis/report/csv.hpp"
 #include "traces/output_file.hpp"
 
 namespace gcsim::cli {

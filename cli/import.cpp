@@ -1,6 +1,6 @@
+#include "traces/text/import.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
-#include "traces/text_import.hpp"
 
 namespace gcsim::cli {
 namespace {

@@ -1,6 +1,7 @@
-#include "analysis/census.hpp"
+#include "analysis/report/census_report.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
+#include "runtimes/list.hpp"
 #include "traces/json_file.hpp"
 
 namespace gcsim::cli {
@@ -18,7 +19,7 @@ class Info final : public Command {
   }
 
   int run() override {
-    const TraceFile trace(trace_, arguments_.choice());
+    const Trace trace = open_trace(trace_, arguments_.choice());
     const Census census = take_census(trace, ProgressBar("Reading").callback());
     print(json_ ? pretty(to_json(trace, census)) : report(trace, census));
     warn(trace.summary().ending.warnings);

@@ -4,7 +4,7 @@
 
 #include <boost/algorithm/string/replace.hpp>
 
-#include "heap/models.hpp"
+#include "runtimes/list.hpp"
 
 namespace gcsim::cli {
 namespace {
@@ -64,7 +64,7 @@ std::string bash_completion(std::span<const Command::Description> commands) {
     cases += fmt::format("      {}) words='{}' ;;\n", command.name, flags);
   }
   std::vector<std::string_view> collectors;
-  for (const Model& model : models()) collectors.push_back(model.name);
+  for (const Model* model : models()) collectors.push_back(model->name);
   return fmt::format(R"sh(_gcsim() {{
   local words= current=${{COMP_WORDS[COMP_CWORD]}} previous=${{COMP_WORDS[COMP_CWORD - 1]}}
   if ((COMP_CWORD == 1)); then

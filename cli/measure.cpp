@@ -1,16 +1,16 @@
-#include "analysis/measure.hpp"
+#include "analysis/measure/measure.hpp"
 
 #include <cstdio>
 
 #include <boost/algorithm/string.hpp>
 
-#include "analysis/grid.hpp"
-#include "analysis/report.hpp"
-#include "analysis/result_json.hpp"
+#include "analysis/report/report.hpp"
+#include "analysis/report/result_json.hpp"
+#include "analysis/sweep/grid.hpp"
 #include "analysis/sweep/request.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
-#include "heap/models.hpp"
+#include "runtimes/list.hpp"
 #include "sim/phases.hpp"
 #include "traces/record/diagnose.hpp"
 
@@ -67,19 +67,25 @@ class Measure final : public Command {
 
  private:
   // The runtime is not known until it runs. Its settings are told by their names, or if those are
-  // neutral, by whether the command is a tool of a JDK.
+  // neutral, by the command's executable.
   [[nodiscard]] SettingSpecs settings_meant() const {
-    const SettingSpecs ocaml = find_model("ocaml-4.13").settings;
-    const SettingSpecs java = find_model("hotspot-serial").settings;
-    std::vector<std::string> names;
-    boost::split(names, boost::join(set_, ",") + ',' + boost::join(vary_, ","),
+    const std::vector<const RealRuntime*> runtimes = real_runtimes();
+    std::vector<std::string> items;
+    boost::split(items, boost::join(set_, ",") + ',' + boost::join(vary_, ","),
                  [](char c) { return c == ','; });
-    for (std::string& name : names) {
-      name = boost::trim_copy(name.substr(0, name.find('=')));
-      const bool of_java = setting_named(java, name) != nullptr;
-      if (of_java != (setting_named(ocaml, name) != nullptr)) return of_java ? java : ocaml;
+    for (const std::string& item : items) {
+      const std::string name = boost::trim_copy(item.substr(0, item.find('=')));
+      const auto has_it = [&](const RealRuntime* it) {
+        return setting_named(it->settings(), name) != nullptr;
+      };
+      if (std::ranges::count_if(runtimes, has_it) == 1)
+        return (*std::ranges::find_if(runtimes, has_it))->settings();
     }
-    return record::is_jdk_tool(target_.command.front()) ? java : ocaml;
+    for (const RealRuntime* runtime : std::span(runtimes).subspan(1)) {
+      if (record::obstacle_to(runtime->guest(), target_.command.front()) != nullptr)
+        return runtime->settings();
+    }
+    return runtimes.front()->settings();
   }
 
   void choose_live_options(std::size_t runs) {

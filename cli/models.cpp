@@ -1,8 +1,8 @@
-#include "heap/models.hpp"
+#include "runtimes/list.hpp"
 
 #include <fmt/format.h>
 
-#include "analysis/format.hpp"
+#include "analysis/report/format.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "traces/json_file.hpp"
@@ -33,7 +33,8 @@ class Models final : public Command {
 
   static std::string as_json() {
     Json all = Json::array();
-    for (const Model& model : models()) {
+    for (const Model* listed : models()) {
+      const Model& model = *listed;
       Json settings = Json::array();
       for (const SettingSpec& spec : model.settings) {
         settings.push_back({{"name", spec.name},
@@ -56,7 +57,8 @@ class Models final : public Command {
 
   static std::string as_text() {
     std::string text;
-    for (const Model& model : models()) {
+    for (const Model* listed : models()) {
+      const Model& model = *listed;
       Table table("llrll");
       for (const SettingSpec& spec : model.settings) {
         table.add({fmt::format("  {}", spec.name),

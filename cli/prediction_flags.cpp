@@ -2,7 +2,8 @@
 
 #include <bit>
 
-#include "analysis/measurement_files.hpp"
+#include "analysis/compare/measured_scenario.hpp"
+#include "analysis/compare/measurement_files.hpp"
 #include "cli/console.hpp"
 #include "traces/error.hpp"
 
@@ -46,10 +47,11 @@ std::vector<Result> PredictionFlags::baselines(const std::vector<std::string>& t
   return loaded;
 }
 
-Predictor PredictionFlags::predictor(const TraceFile& trace) const {
+Predictor PredictionFlags::predictor(const Trace& trace) const {
   Predictor predictor(trace, options());
   for (const Result& baseline : baselines({trace.path()}))
-    predictor.scale_to(baseline, ProgressBar("Replaying the baseline").callback());
+    predictor.scale_to(as_baseline(baseline, trace.header()),
+                       ProgressBar("Replaying the baseline").callback());
   return predictor;
 }
 

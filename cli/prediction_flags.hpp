@@ -16,7 +16,7 @@ class PredictionFlags {
   // None, or one for each trace.
   [[nodiscard]] std::vector<Result> baselines(const std::vector<std::string>& traces) const;
   // Scaled to the baseline, if there is one.
-  [[nodiscard]] Predictor predictor(const TraceFile& trace) const;
+  [[nodiscard]] Predictor predictor(const Trace& trace) const;
 
  private:
   std::vector<std::string> baselines_;

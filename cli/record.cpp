@@ -1,8 +1,9 @@
 #include <fmt/core.h>
 
-#include "analysis/format.hpp"
+#include "analysis/report/format.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
+#include "runtimes/list.hpp"
 #include "traces/record/recording.hpp"
 
 namespace gcsim::cli {
@@ -29,7 +30,7 @@ class Record final : public Command {
 
   int run() override {
     target_.arguments = arguments_.choice();
-    const record::Recording recording = record::record_command(target_, output_);
+    const record::Recording recording = record::record_command(target_, guest_libraries(), output_);
     for (const record::RecordedTrace& trace : recording.traces) {
       const TraceSummary& summary = trace.summary;
       say(fmt::format("wrote {} ({}): {} allocated {} on {}", trace.path.string(),

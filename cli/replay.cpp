@@ -1,10 +1,11 @@
-#include "analysis/mmtk_block.hpp"
-#include "analysis/pictures/pages.hpp"
-#include "analysis/report.hpp"
-#include "analysis/result_json.hpp"
+#include "analysis/report/mmtk_block.hpp"
+#include "analysis/report/pictures/pages.hpp"
+#include "analysis/report/report.hpp"
+#include "analysis/report/result_json.hpp"
 #include "cli/console.hpp"
 #include "cli/file_flags.hpp"
 #include "cli/prediction_flags.hpp"
+#include "runtimes/list.hpp"
 
 namespace gcsim::cli {
 namespace {
@@ -32,8 +33,8 @@ class Replay final : public Command {
     if (format_ != "text" && format_ != "json" && format_ != "mmtk")
       throw UsageError("--format {}: expected text, json or mmtk", format_);
     if (json_ && format_ == "mmtk") throw UsageError("--json and --format mmtk exclude each other");
-    const TraceFile trace(trace_);
-    const Model& model = model_.empty() ? default_model(trace.header()) : find_model(model_);
+    const Trace trace = open_trace(trace_);
+    const Model& model = model_.empty() ? trace.model() : find_model(model_);
     const Scenario scenario{&model, parse_settings(model.settings, settings_),
                             checked_slices(slices_)};
     files_.check();

@@ -1,6 +1,6 @@
 #include <boost/algorithm/string.hpp>
 
-#include "analysis/measure.hpp"
+#include "analysis/measure/measure.hpp"
 #include "analysis/sweep/shards.hpp"
 #include "cli/answer_flags.hpp"
 #include "cli/console.hpp"
@@ -86,7 +86,7 @@ class SweepCommand final : public Command {
 
   bool verify(Answer& answer) {
     const Model& model = *answer.results.grid[*answer.results.best].model;
-    if (model.family.platform == Platform::mmtk) {
+    if (model.runtime().real() == nullptr) {
       say(fmt::format("cannot verify: no runtime that gcsim measures has {}", model.name));
       return false;
     }

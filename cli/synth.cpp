@@ -1,5 +1,5 @@
-#include "traces/synth.hpp"
-#include "analysis/format.hpp"
+#include "traces/text/synth.hpp"
+#include "analysis/report/format.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "heap/settings.hpp"

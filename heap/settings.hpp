@@ -23,6 +23,7 @@ struct SettingSpec {
   std::uint64_t max;
   std::string_view help;
   std::span<const std::string_view> choices{};  // the names of the values from zero
+  bool ordered = choices.empty();  // so that a value beyond the end of a grid may do better
 };
 
 using SettingSpecs = std::span<const SettingSpec>;

@@ -26,16 +26,16 @@ Store::Store() {
   const std::uint64_t cells = affordable_cells();
   first_old_ = static_cast<Ref>(cells / 8);
   end_ = static_cast<Ref>(cells - host_page_cells);
-  void* memory = mmap(nullptr, end_ * sizeof(Ref), PROT_READ | PROT_WRITE,
+  void* memory = mmap(nullptr, raw(end_) * sizeof(Ref), PROT_READ | PROT_WRITE,
                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (memory == MAP_FAILED) throw Error("out of address space for the simulated heap");
 #ifdef MADV_HUGEPAGE
-  madvise(memory, end_ * sizeof(Ref), MADV_HUGEPAGE);
+  madvise(memory, raw(end_) * sizeof(Ref), MADV_HUGEPAGE);
 #endif
   cells_ = static_cast<Ref*>(memory);
 }
 
-Store::~Store() { munmap(cells_, end_ * sizeof(Ref)); }
+Store::~Store() { munmap(cells_, raw(end_) * sizeof(Ref)); }
 
 void Store::report_full() const {
   throw Error("the simulated heap outgrew the simulator's limit of {} MiB",
@@ -43,8 +43,9 @@ void Store::report_full() const {
 }
 
 void Store::discard(Ref start, std::uint32_t cells) {
-  const std::uint64_t first = (start + host_page_cells - 1) / host_page_cells * host_page_cells;
-  const std::uint64_t end = (std::uint64_t{start} + cells) / host_page_cells * host_page_cells;
+  const std::uint64_t first =
+      (raw(start) + host_page_cells - 1) / host_page_cells * host_page_cells;
+  const std::uint64_t end = (std::uint64_t{raw(start)} + cells) / host_page_cells * host_page_cells;
   if (first < end) madvise(cells_ + first, (end - first) * sizeof(Ref), MADV_DONTNEED);
 }
 

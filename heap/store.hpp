@@ -7,13 +7,9 @@
 #include <utility>
 
 #include "heap/meter.hpp"
+#include "heap/ref.hpp"
 
 namespace gcsim {
-
-// A cell's number. As a pointer it names an object's header.
-using Ref = std::uint32_t;
-inline constexpr Ref null_ref = 0;
-inline constexpr Ref foreign_ref = 1;
 
 enum class Colour : std::uint8_t { white, black, free, forwarded };
 enum class Layout : std::uint8_t { scanned, indirection, opaque, ephemeron };
@@ -41,8 +37,8 @@ class Header {
 
 class Store {
  public:
-  static constexpr Ref first_list_head = 2;  // free lists keep their heads in cells too
-  static constexpr Ref first_young = 64;
+  static constexpr Ref first_list_head{2};  // free lists keep their heads in cells too
+  static constexpr Ref first_young{64};
   static constexpr std::uint32_t page_words = page_size.count / word_size.count;
 
   Store();
@@ -50,13 +46,13 @@ class Store {
   Store& operator=(const Store&) = delete;
   ~Store();
 
-  Ref& operator[](Ref cell) { return cells_[cell]; }
-  Ref operator[](Ref cell) const { return cells_[cell]; }
+  Ref& operator[](Ref cell) { return cells_[raw(cell)]; }
+  Ref operator[](Ref cell) const { return cells_[raw(cell)]; }
 
-  void prefetch(Ref cell) const { __builtin_prefetch(cells_ + cell); }
+  void prefetch(Ref cell) const { __builtin_prefetch(cells_ + raw(cell)); }
 
-  [[nodiscard]] Header header(Ref object) const { return Header(cells_[object]); }
-  void set_header(Ref object, Header header) { cells_[object] = header.cell(); }
+  [[nodiscard]] Header header(Ref object) const { return Header(raw((*this)[object])); }
+  void set_header(Ref object, Header header) { (*this)[object] = Ref{header.cell()}; }
   [[nodiscard]] bool is_white(Ref value) const {
     return is_old(value) && header(value).colour() == Colour::white;
   }
@@ -79,8 +75,8 @@ class Store {
 
  private:
   Ref* cells_ = nullptr;
-  Ref first_old_ = 0;
-  Ref end_ = 0;
+  Ref first_old_{};
+  Ref end_{};
 };
 
 }  // namespace gcsim

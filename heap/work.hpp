@@ -24,7 +24,7 @@ enum class Activity : std::uint8_t {
   paging,
 };
 
-// As a profiler names them.
+// As a machine profile names them, after OCaml 4's functions.
 inline constexpr std::array<std::string_view, 11> activity_names{"mutator",
                                                                  "caml_modify",
                                                                  "caml_oldify_local_roots",

@@ -9,9 +9,11 @@
 
 namespace gcsim {
 
-// The settings of a measured run: those that stayed as they began are pinned, and the program is
-// left to change the others again. Throws an Error if no model has such settings.
-Scenario scenario_of(const Result& measured, const TraceHeader& trace);
+// A run to scale predictions to, and the scenario that reproduces it.
+struct Baseline {
+  Result measured;
+  Scenario scenario;
+};
 
 // Signs that it measured something other than what was recorded. `what` begins each warning.
 std::vector<std::string> mismatches(std::string_view what, const Result& measured,

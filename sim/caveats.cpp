@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "sim/runtime.hpp"
+
 namespace gcsim {
 namespace {
 
@@ -9,24 +11,13 @@ void check_settings(const Model& model, const Settings& settings, std::vector<st
   for (const auto& [name, min, max] : model.family.validated) {
     const std::uint64_t value = settings.find(name)->second;
     if (value >= min && value <= max) continue;
-    if (value == 0 && name == "Xmn") continue;  // it follows the heap's size
     const SettingSpec& spec = find_setting(model.settings, name);
+    if (value == 0 && spec.fallback == 0) continue;  // left to the runtime
     out.push_back(fmt::format("{}={} is outside the validated range, {} to {}", name,
                               format_setting_value(spec, value), format_setting_value(spec, min),
                               format_setting_value(spec, max)));
   }
-  if (model.family.platform == Platform::mmtk) {
-    out.push_back(fmt::format(
-        "{} is checked by invariants only, and takes the prices of HotSpot's work", model.name));
-  } else if (!model.validated) {
-    out.push_back(
-        fmt::format("{} follows that runtime's source, and is not validated", model.name));
-  }
-  if (settings.contains("Xms") && settings.at("Xmn") >= settings.at("Xms"))
-    out.emplace_back(
-        "Xms leaves no room for Xmn, so the young generation starts smaller, and may stay so");
-  if (settings.contains("a") && settings.at("a") != 2)
-    out.emplace_back("times are validated for best fit (a=2) only");
+  std::ranges::move(model.runtime().caveats(model, settings), std::back_inserter(out));
 }
 
 }  // namespace
@@ -37,7 +28,7 @@ std::vector<std::string> caveats(const TraceFile& trace, const Scenario& scenari
   const Statistics& statistics = outcome.statistics;
   std::vector<std::string> out = summary.ending.warnings;
   if (!summary.ending.complete && out.empty()) out.emplace_back("the trace is incomplete");
-  if (trace.header().runtime != scenario.model->runtime) {
+  if (trace.header().runtime != scenario.model->recorded_as) {
     out.push_back(
         fmt::format("the trace is {} and the model is {}: the program is taken to allocate the "
                     "same, and as fast, on both",

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "heap/meter.hpp"
-#include "sim/ledger.hpp"
+#include "sim/machine/ledger.hpp"
 
 namespace gcsim {
 

@@ -4,7 +4,7 @@
 
 namespace gcsim {
 
-Bytes minimum_heap(const TraceFile& trace, Scenario scenario) {
+Bytes minimum_heap(const Trace& trace, Scenario scenario) {
   const SettingSpec& heap = find_setting(scenario.model->settings, "heap");
   std::uint64_t too_small = heap.min - 1;
   std::uint64_t enough = 64 << 20;

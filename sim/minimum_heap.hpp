@@ -6,6 +6,6 @@
 namespace gcsim {
 
 // By bisection, to within 1%. The model must have a setting `heap`.
-Bytes minimum_heap(const TraceFile& trace, Scenario scenario);
+Bytes minimum_heap(const Trace& trace, Scenario scenario);
 
 }  // namespace gcsim

@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "sim/caveats.hpp"
-#include "sim/pauses.hpp"
+#include "sim/machine/pauses.hpp"
 #include "sim/samples.hpp"
 
 namespace gcsim {
@@ -47,20 +47,21 @@ void round_counts(Result& result) {
 
 }  // namespace
 
-Predictor::Predictor(const TraceFile& trace, PredictionOptions options)
+Predictor::Predictor(const Trace& trace, PredictionOptions options)
     : trace_(trace),
       options_(std::move(options)),
       scale_(scale_from_recording(trace, options_.profile, options_.cache_model)) {}
 
-void Predictor::scale_to(const Result& baseline, const Progress& progress) {
-  scale_to(baseline,
-           replay(trace_, scenario_of(baseline, trace_.header()), machine(), {}, progress));
+void Predictor::scale_to(const Baseline& baseline, const Progress& progress) {
+  scale_to(baseline, replay(trace_, baseline.scenario, machine(), {}, progress));
 }
 
-void Predictor::scale_to(const Result& baseline, const Outcome& outcome) {
-  const Result predicted = price(scenario_of(baseline, trace_.header()), {outcome, {}});
-  scale_ = scale_to_baseline(scale_, predicted, baseline, options_.cache_model);
-  baseline_ = baseline;
+void Predictor::scale_to(const Baseline& baseline, const Outcome& outcome) {
+  const ErrorRange errors =
+      trace_.model().runtime().error_range(Evidence::baseline, options_.cache_model);
+  scale_ =
+      scale_to_baseline(scale_, price(baseline.scenario, {outcome, {}}), baseline.measured, errors);
+  baseline_ = baseline.measured;
 }
 
 Result Predictor::predict(const Scenario& scenario, const Progress& progress,
@@ -110,13 +111,7 @@ Result Predictor::price(const Scenario& scenario, const Replayed& replayed) cons
   add_costs(*scenario.model, outcome.accounts, scale_.mutator_seconds * reached, result);
   if (!result.out_of_memory) add_phases(*scenario.model, outcome.phases, result);
   result.memory.peak_resident_bytes = statistics.peak_resident.real() + scale_.other_bytes;
-  if (scenario.model->is_plan()) {
-    result.memory.minor_heap_bytes = to_bytes(statistics.nursery).real();
-    result.memory.heap_in_use_bytes = statistics.in_use.real();
-  } else {
-    result.memory.minor_heap_bytes = to_bytes(Words{outcome.settings.at("s")}).real();
-    result.memory.peak_off_heap_bytes = statistics.peak_off_heap.real();
-  }
+  scenario.model->runtime().add_memory(outcome, result);
   add_error_ranges(result, scale_);
   result.warnings = caveats(trace_, scenario, outcome);
   add_warnings(*scenario.model, result);
@@ -136,7 +131,7 @@ void Predictor::add_warnings(const Model& model, Result& result) const {
         "times are estimated from the recording, which is rougher than --baseline with a run from "
         "gcsim measure");
   }
-  if (!options_.profile.costs(model).calibrated) {
+  if (!options_.profile.costs(model.family.costs).calibrated) {
     warnings.push_back(fmt::format(
         "the costs of {} are not this machine's own: run gcsim calibrate", model.family.costs));
   }
@@ -145,33 +140,33 @@ void Predictor::add_warnings(const Model& model, Result& result) const {
 void Predictor::add_costs(const Model& model, const Accounts& accounts, double mutator_seconds,
                           Result& result) const {
   const Profile& profile = options_.profile;
-  std::array<double, activities> by_activity = prices(model).by_activity(accounts.mutator);
-  const double barrier = by_activity[ordinal(Activity::barrier)];
+  std::array<Cycles, activities> by_activity = prices(model).by_activity(accounts.mutator);
+  const Cycles barrier = by_activity[ordinal(Activity::barrier)];
   std::array<double, collection_kinds> by_kind{};
   for (std::size_t kind = 0; kind < collection_kinds; ++kind) {
-    const auto cycles = prices(model).by_activity(accounts.collections[kind]);
+    const auto unscaled = prices(model).by_activity(accounts.collections[kind]);
     for (std::size_t i = 0; i < activities; ++i) {
-      by_activity[i] += cycles[i] * scale_.of(static_cast<Collection>(kind));
-      by_kind[kind] +=
-          profile.seconds(Cycles{cycles[i] * scale_.of(static_cast<Collection>(kind))});
+      const Cycles cycles = unscaled[i] * scale_.of(static_cast<Collection>(kind));
+      by_activity[i] += cycles;
+      by_kind[kind] += profile.seconds(cycles);
     }
   }
   auto& time = result.time;
   set_times(result, by_kind,
-            mutator_seconds +
-                profile.seconds(Cycles{setting_dependent(prices(model), accounts.mutator)}));
-  time.barrier_seconds = profile.seconds(Cycles{barrier});
+            mutator_seconds + profile.seconds(setting_dependent(prices(model), accounts.mutator)));
+  time.barrier_seconds = profile.seconds(barrier);
 
-  for (double& cost : by_activity) cost = profile.seconds(Cycles{cost});
+  std::array<double, activities> spent{};
+  std::ranges::transform(by_activity, spent.begin(),
+                         [&](Cycles it) { return profile.seconds(it); });
   // The barrier's instructions are part of the mutator's own time, and are shown apart.
-  double& own = by_activity[ordinal(Activity::mutator)];
-  own = std::max(0.0,
-                 own + *time.total_seconds - std::reduce(by_activity.begin(), by_activity.end()));
-  result.activity_seconds = tally(model.family.profiler_names, by_activity);
+  double& own = spent[ordinal(Activity::mutator)];
+  own = std::max(0.0, own + *time.total_seconds - std::reduce(spent.begin(), spent.end()));
+  result.activity_seconds = tally(model.family.profiler_names, spent);
 
   Ledger ledger = accounts.collector();
-  // Only OCaml's have been counted.
-  if (!model.is_plan()) result.work.instructions = profile.costs(model).instructions.total(ledger);
+  if (model.runtime().has_instruction_prices())
+    result.work.instructions = profile.costs(model.family.costs).instructions.total(ledger);
   result.work.cycles = *time.gc_seconds * profile.hertz;
   if (options_.cache_model) result.cache = {misses(ledger), misses(accounts.mutator)};
   ledger += accounts.mutator;
@@ -204,11 +199,11 @@ Machine Predictor::machine() const {
 }
 
 const PriceList& Predictor::prices(const Model& model) const {
-  return options_.profile.costs(model).cycle_prices(options_.cache_model);
+  return options_.profile.costs(model.family.costs).cycle_prices(options_.cache_model);
 }
 
 double Predictor::seconds(const Model& model, const Ledger& ledger) const {
-  return options_.profile.seconds(Cycles{prices(model).total(ledger)});
+  return options_.profile.seconds(prices(model).total(ledger));
 }
 
 }  // namespace gcsim

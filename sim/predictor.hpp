@@ -28,15 +28,15 @@ struct Replayed {
 
 class Predictor {
  public:
-  Predictor(const TraceFile& trace, PredictionOptions options);
+  Predictor(const Trace& trace, PredictionOptions options);
 
   // Takes the mutator's time from a measured run, and scales the collector's to it.
-  void scale_to(const Result& baseline, const Progress& progress = {});
+  void scale_to(const Baseline& baseline, const Progress& progress = {});
 
   // The same, given the outcome at the baseline's settings.
-  void scale_to(const Result& baseline, const Outcome& outcome);
+  void scale_to(const Baseline& baseline, const Outcome& outcome);
 
-  [[nodiscard]] const TraceFile& trace() const { return trace_; }
+  [[nodiscard]] const Trace& trace() const { return trace_; }
   [[nodiscard]] const PredictionOptions& options() const { return options_; }
   [[nodiscard]] const std::optional<Result>& baseline() const { return baseline_; }
   [[nodiscard]] const Scale& scale() const { return scale_; }
@@ -58,7 +58,7 @@ class Predictor {
                  Result& result) const;
   void add_phases(const Model& model, std::span<const PhaseOutcome> phases, Result& result) const;
 
-  const TraceFile& trace_;
+  const Trace& trace_;
   PredictionOptions options_;
   Scale scale_;
   std::optional<Result> baseline_;

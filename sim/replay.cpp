@@ -1,18 +1,17 @@
 #include "sim/replay.hpp"
 
-#include "sim/collectors.hpp"
+#include "sim/runtime.hpp"
 
 namespace gcsim {
 namespace {
 
 template <Meter M>
-Outcome run(M meter, const TraceFile& trace, const Scenario& scenario, Mapping mapping,
+Outcome run(M meter, const Trace& trace, const Scenario& scenario, Mapping mapping,
             const Progress& progress) {
-  LiveSettings live = starting_settings(*scenario.model, trace.header(), scenario.pinned);
+  LiveSettings live = trace.starting_settings(scenario);
   const std::unique_ptr<Collector> collector =
-      make_collector(*scenario.model, &meter, live, mapping);
-  if (default_model(trace.header()).family.platform == Platform::hotspot)
-    collector->stand_in_for_cleaners();
+      scenario.model->make_collector(&meter, live, mapping);
+  if (trace.model().runtime().lacks_cleaners_writes()) collector->stand_in_for_cleaners();
   PhaseSplitter splitter(*collector, meter, trace.summary(), scenario.slices);
   trace.read(splitter, progress);
   std::vector<PhaseOutcome> phases = splitter.finish();
@@ -24,7 +23,7 @@ Outcome run(M meter, const TraceFile& trace, const Scenario& scenario, Mapping m
 
 }  // namespace
 
-Outcome replay(const TraceFile& trace, const Scenario& scenario, const Machine& machine,
+Outcome replay(const Trace& trace, const Scenario& scenario, const Machine& machine,
                const CollectionObserver& observer, const Progress& progress) {
   const auto& [cache, mapping] = machine;
   if (!cache) return run(WorkMeter(observer), trace, scenario, mapping, progress);

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "heap/collector.hpp"
-#include "heap/models.hpp"
 #include "heap/statistics.hpp"
+#include "sim/model.hpp"
 #include "sim/phases.hpp"
 #include "traces/reader.hpp"
 
@@ -28,13 +28,7 @@ struct Outcome {
   std::vector<PhaseOutcome> phases{};  // if there are marks or slices
 };
 
-struct Scenario {
-  const Model* model;
-  Settings pinned{};
-  std::size_t slices = 0;  // of allocation, to report in place of the marked phases
-};
-
-Outcome replay(const TraceFile& trace, const Scenario& scenario, const Machine& machine,
+Outcome replay(const Trace& trace, const Scenario& scenario, const Machine& machine,
                const CollectionObserver& observer = {}, const Progress& progress = {});
 
 }  // namespace gcsim

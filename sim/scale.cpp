@@ -6,17 +6,6 @@
 namespace gcsim {
 namespace {
 
-struct Errors {
-  double ratio;
-  double total;
-};
-// Without the cache model, and with it: the 90th percentiles over the validated and the held-out
-// programs together.
-constexpr std::array<Errors, 2> baseline_errors{{{1.18, 1.09}, {1.18, 1.08}}};
-constexpr std::array<Errors, 2> recording_errors{{{1.45, 1.13}, {1.4, 1.13}}};
-// The same for a JVM, whose collector also scans classes and compiled code that no trace holds.
-constexpr Errors jvm_baseline_errors{1.5, 1.2};
-constexpr Errors jvm_recording_errors{2.4, 1.2};
 constexpr double uncalibrated_penalty = 1.15;
 constexpr double untimed_penalty = 3;
 
@@ -27,20 +16,20 @@ double recorder_slowness(const TraceEnding& ending, const Profile& profile, cons
   // Too short a time says nothing, so both sides get a little that agrees.
   constexpr double prior_seconds = 0.01;
   if (!ending.recorder.contains("seconds") || costs.recorder.empty()) return 1;
-  const double priced = profile.seconds(Cycles{total(costs.recorder, ending.recorder)});
+  const double priced = profile.seconds(total(costs.recorder, ending.recorder));
   return (ending.recorder.at("seconds") + prior_seconds) / (priced + prior_seconds);
 }
 
 }  // namespace
 
-double setting_dependent(const PriceList& prices, Ledger mutator) {
+Cycles setting_dependent(const PriceList& prices, Ledger mutator) {
   mutator.work[ordinal(Work::barrier)] = 0;
   return prices.total(mutator);
 }
 
-Scale scale_from_recording(const TraceFile& trace, const Profile& profile, bool cache_model) {
+Scale scale_from_recording(const Trace& trace, const Profile& profile, bool cache_model) {
   const TraceSummary& summary = trace.summary();
-  const Costs& costs = profile.costs(default_model(trace.header()));
+  const Costs& costs = profile.costs(trace.model().family.costs);
   const TraceEnding& ending = summary.ending;
   Scale scale;
   scale.minor = scale.major = recorder_slowness(ending, profile, costs);
@@ -48,7 +37,7 @@ Scale scale_from_recording(const TraceFile& trace, const Profile& profile, bool 
   double penalty = costs.calibrated ? 1 : uncalibrated_penalty;
   if (ending.mutator_seconds) {
     const double added =
-        scale.minor * profile.seconds(Cycles{total(costs.recorder_in_mutator, ending.recorder)});
+        scale.minor * profile.seconds(total(costs.recorder_in_mutator, ending.recorder));
     scale.mutator_seconds = std::max(*ending.mutator_seconds - added, *ending.mutator_seconds / 4);
   } else {
     const Words allocated = to_words(summary.young_bytes + summary.direct_bytes);
@@ -56,16 +45,13 @@ Scale scale_from_recording(const TraceFile& trace, const Profile& profile, bool 
         profile.seconds(Cycles{allocated.real() * profile.mutator_cycles_per_word});
     penalty = untimed_penalty;
   }
-  scale.platform = default_model(trace.header()).family.platform;
-  const Errors errors =
-      scale.platform == Platform::ocaml ? recording_errors[cache_model] : jvm_recording_errors;
-  scale.ratio_error = errors.ratio * penalty;
-  scale.total_error = errors.total * penalty;
+  const auto [ratio, whole] = trace.model().runtime().error_range(Evidence::recording, cache_model);
+  scale.errors = {ratio * penalty, whole * penalty};
   return scale;
 }
 
 Scale scale_to_baseline(Scale scale, const Result& predicted, const Result& baseline,
-                        bool cache_model) {
+                        ErrorRange errors) {
   const auto& real = baseline.time;
   const auto& model = predicted.time;
   // A baseline that hardly collects, or hardly runs one generation's collector, says little about
@@ -84,10 +70,7 @@ Scale scale_to_baseline(Scale scale, const Result& predicted, const Result& base
     scale.other_bytes =
         std::max(0.0, scale.other_bytes + *resident - *predicted.memory.peak_resident_bytes);
   }
-  const Errors errors =
-      scale.platform == Platform::ocaml ? baseline_errors[cache_model] : jvm_baseline_errors;
-  scale.ratio_error = errors.ratio;
-  scale.total_error = errors.total;
+  scale.errors = errors;
   return scale;
 }
 
@@ -97,10 +80,10 @@ void add_error_ranges(Result& result, const Scale& scale) {
     const double collector = *time.gc_seconds * factor;
     return collector == 0 ? 0 : collector / (collector + *time.mutator_seconds);
   };
-  time.gc_share_low = share(1 / scale.ratio_error);
-  time.gc_share_high = share(scale.ratio_error);
-  time.total_seconds_low = *time.total_seconds / scale.total_error;
-  time.total_seconds_high = *time.total_seconds * scale.total_error;
+  time.gc_share_low = share(1 / scale.errors.ratio);
+  time.gc_share_high = share(scale.errors.ratio);
+  time.total_seconds_low = *time.total_seconds / scale.errors.total;
+  time.total_seconds_high = *time.total_seconds * scale.errors.total;
 }
 
 }  // namespace gcsim

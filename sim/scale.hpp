@@ -1,9 +1,8 @@
 // How one program's time and memory relate to a profile's prices.
 #pragma once
 
-#include "sim/profile.hpp"
-#include "sim/replay.hpp"
-#include "sim/result.hpp"
+#include "sim/machine/profile.hpp"
+#include "sim/runtime.hpp"
 
 namespace gcsim {
 
@@ -12,11 +11,7 @@ struct Scale {
   double major = 1;
   double mutator_seconds = 0;  // the part that no setting changes
   double other_bytes = 0;      // resident memory that the collector does not manage
-  // Nine predictions in ten are within these factors: of the collector's time over the
-  // mutator's, and of the total. They come from the validation (docs/accuracy.md).
-  double ratio_error = 1;
-  double total_error = 1;
-  Platform platform = Platform::ocaml;  // of the recorded program
+  ErrorRange errors;
 
   [[nodiscard]] double of(Collection collection) const {
     return collection == Collection::minor ? minor : major;
@@ -24,13 +19,13 @@ struct Scale {
 };
 
 // The cycles of a mutator's ledger that depend on the settings: its misses and page faults.
-double setting_dependent(const PriceList& prices, Ledger mutator);
+Cycles setting_dependent(const PriceList& prices, Ledger mutator);
 
-Scale scale_from_recording(const TraceFile& trace, const Profile& profile, bool cache_model);
+Scale scale_from_recording(const Trace& trace, const Profile& profile, bool cache_model);
 
 // `predicted` is the prediction at the baseline's settings, made with `scale`.
 Scale scale_to_baseline(Scale scale, const Result& predicted, const Result& baseline,
-                        bool cache_model);
+                        ErrorRange errors);
 
 void add_error_ranges(Result& result, const Scale& scale);
 

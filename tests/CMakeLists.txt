@@ -4,7 +4,7 @@ include(GoogleTest)
 # Tests compile faster unoptimised, and spend their time in the libraries.
 set(CMAKE_CXX_FLAGS_RELEASE "-O0")
 
-file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
+file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit_tests ${unit_sources})
 target_link_libraries(unit_tests PRIVATE gcsim_analysis GTest::gmock GTest::gtest_main)
 target_compile_definitions(unit_tests PRIVATE GCSIM_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")

@@ -1,17 +1,16 @@
 #include "analysis/calibration/experiments.hpp"
 
+#include <oneapi/tbb/parallel_for.h>
+
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
-#include <set>
 #include <sstream>
 
-#include "analysis/format.hpp"
-#include "analysis/java_kernels.hpp"
-#include "analysis/measure.hpp"
-#include "analysis/ocaml_kernels.hpp"
-#include "analysis/parallel.hpp"
+#include "analysis/measure/measure.hpp"
+#include "analysis/report/format.hpp"
+#include "runtimes/list.hpp"
 #include "sim/predictor.hpp"
 #include "traces/error.hpp"
 #include "traces/record/diagnose.hpp"
@@ -21,31 +20,6 @@ namespace gcsim {
 namespace {
 
 namespace fs = std::filesystem;
-
-// From young collections alone to frequent full ones.
-std::vector<Settings> serial_trials() {
-  std::vector<Settings> grid;
-  for (const auto& [young, initial, most] : std::initializer_list<std::array<std::uint64_t, 3>>{
-           {4, 512, 512}, {10, 16, 96}, {24, 32, 112}, {48, 64, 256}, {96, 512, 512}}) {
-    grid.push_back({{"Xmn", young << 20}, {"Xms", initial << 20}, {"Xmx", most << 20}});
-  }
-  return grid;
-}
-
-// From a minor heap that fits the second-level cache to one that fits none. The rest are pinned
-// so that the user's OCAMLRUNPARAM does not decide what is calibrated.
-std::vector<Settings> trial_settings(const Model& model) {
-  if (model.family.platform == Platform::hotspot) return serial_trials();
-  std::vector<Settings> grid{{{"s", 32 << 10}, {"o", 60}},
-                             {{"s", 64 << 10}, {"o", 250}},
-                             {{"s", 256 << 10}, {"o", 100}},
-                             {{"s", 1 << 20}, {"o", 40}},
-                             {{"s", 6 << 20}, {"o", 120}}};
-  if (std::holds_alternative<Ocaml4Rules>(model.rules)) {
-    for (Settings& settings : grid) settings.insert({{"a", 2}, {"O", 1'000'000}});
-  }
-  return grid;
-}
 
 class TemporaryDirectory {
  public:
@@ -80,27 +54,22 @@ std::string output_of(const std::vector<std::string>& command) {
 
 // Adds up the inclusive cost of the calls to each of the collector's entry points.
 Instructions count_instructions(const record::Target& target, const fs::path& report,
-                                const Settings& settings) {
-  std::vector<std::string> command{
-      "env",
-      "OCAMLRUNPARAM=" + format_settings(models().front().settings, settings),
-      "valgrind",
-      "--quiet",
-      "--tool=callgrind",
-      "--compress-strings=no",
-      "--callgrind-out-file=" + report.string()};
+                                const CallgrindPlan& plan) {
+  std::vector<std::string> command{"env",
+                                   plan.environment,
+                                   "valgrind",
+                                   "--quiet",
+                                   "--tool=callgrind",
+                                   "--compress-strings=no",
+                                   "--callgrind-out-file=" + report.string()};
   command.insert(command.end(), target.command.begin(), target.command.end());
   output_of(command);
-  // OCaml 5, which has no setting a, compacts as part of finishing a cycle.
-  std::set<std::string> major_entries{"cfn=caml_major_collection_slice",
-                                      "cfn=caml_finish_major_cycle"};
-  if (settings.contains("a")) major_entries.insert("cfn=caml_compact_heap");
   Instructions counted;
   std::ifstream file(report);
   for (std::string line, position; std::getline(file, line);) {
-    const bool minor =
-        line == "cfn=caml_empty_minor_heap" || line == "cfn=caml_empty_minor_heap_promote";
-    if (!minor && !major_entries.contains(line)) continue;
+    if (!line.starts_with("cfn=")) continue;
+    const bool minor = plan.minor_functions.contains(line.substr(4));
+    if (!minor && !plan.major_functions.contains(line.substr(4))) continue;
     double cost = 0;
     std::getline(file, line) >> position >> cost;
     (minor ? counted.minor : counted.major) += cost;
@@ -110,11 +79,11 @@ Instructions count_instructions(const record::Target& target, const fs::path& re
 
 void record_and_measure(const record::Target& target, const fs::path& trace, std::size_t runs,
                         Experiment& experiment) {
-  const record::Recording recording = record::record_command(target, trace);
+  const record::Recording recording = record::record_command(target, guest_libraries(), trace);
   if (!recording.errors.empty()) throw Error("cannot calibrate: {}", recording.errors.front());
   experiment.model = &default_model(recording.traces.front().header);
   experiment.recording = recording.traces.front().summary;
-  const std::vector<Settings> grid = trial_settings(*experiment.model);
+  const std::vector<Settings> grid = experiment.model->runtime().real()->trials(*experiment.model);
   const Measurements measurements = measure_grid(target, grid, runs);
   if (!measurements.error.empty() || !experiment.recording.ending.complete) {
     throw Error("cannot calibrate: kernel {} did not finish. {}", experiment.kernel,
@@ -127,22 +96,17 @@ void record_and_measure(const record::Target& target, const fs::path& trace, std
 // Returns the command that lists the kernels, or runs the one whose name is added.
 std::vector<std::string> build_kernels(const Compiler& compiler,
                                        const TemporaryDirectory& directory) {
-  if (compiler.platform == Platform::hotspot) {
-    write_file(directory / "Kernels.java", java_kernels);
-    output_of({compiler.path, directory / "Kernels.java"});
-    return {compiler.path.parent_path() / "java", "-cp", directory / "", "Kernels"};
-  }
-  const std::string program = directory / "kernels";
-  write_file(program + ".ml", ocaml_kernels);
-  output_of({compiler.path, "-ccopt", "-Wl,-E", "-o", program, program + ".ml"});
-  return {program};
+  const KernelProgram program = compiler.runtime->kernels(compiler.path, directory / "");
+  write_file(program.source_file, program.source);
+  output_of(program.build);
+  return program.run;
 }
 
 // Without the settings in the environment, which may make a runtime print.
-std::vector<Experiment> list_kernels(std::vector<std::string> command) {
-  command.insert(command.begin(),
-                 {"env", "-u", "OCAMLRUNPARAM", "-u", "CAMLRUNPARAM", "-u", "JAVA_TOOL_OPTIONS",
-                  "-u", "JDK_JAVA_OPTIONS", "-u", "_JAVA_OPTIONS"});
+std::vector<Experiment> list_kernels(const RealRuntime& runtime, std::vector<std::string> command) {
+  for (const std::string& variable : runtime.variables())
+    command.insert(command.begin(), {"-u", variable});
+  command.insert(command.begin(), "env");
   std::vector<Experiment> experiments;
   std::istringstream names(output_of(command));
   for (std::string name; names >> name;) experiments.push_back({name});
@@ -151,14 +115,10 @@ std::vector<Experiment> list_kernels(std::vector<std::string> command) {
 
 }  // namespace
 
-std::optional<Compiler> find_compiler(Platform platform) {
-  for (const auto& [own, name] : {std::pair{Platform::ocaml, "ocamlopt.opt"},
-                                  {Platform::ocaml, "ocamlopt"},
-                                  {Platform::hotspot, "javac"}}) {
-    const std::optional<fs::path> path =
-        own == platform ? record::find_program(name) : std::nullopt;
-    if (path)
-      return Compiler{platform, platform == Platform::hotspot ? fs::canonical(*path) : *path};
+std::optional<Compiler> find_compiler(const RealRuntime& runtime) {
+  for (const std::string& name : runtime.compilers()) {
+    if (const std::optional<fs::path> path = record::find_program(name))
+      return Compiler{&runtime, *path};
   }
   return {};
 }
@@ -174,7 +134,7 @@ std::vector<Experiment> run_experiments(const Compiler& compiler, const MemoryGe
     running.command.push_back(kernel);
     return running;
   };
-  std::vector<Experiment> experiments = list_kernels(program);
+  std::vector<Experiment> experiments = list_kernels(*compiler.runtime, program);
 
   double done = 0;
   for (Experiment& experiment : experiments) {
@@ -182,20 +142,18 @@ std::vector<Experiment> run_experiments(const Compiler& compiler, const MemoryGe
     record_and_measure(target(experiment.kernel), directory / experiment.kernel, options.runs,
                        experiment);
   }
-  parallel_for(experiments.size(), all_cores(), [&](std::size_t i) {
+  tbb::parallel_for(std::size_t{0}, experiments.size(), [&](std::size_t i) {
     const std::string& kernel = experiments[i].kernel;
-    const TraceFile trace(directory / kernel);
+    const Trace trace = open_trace(directory / kernel);
     for (Trial& trial : experiments[i].trials) {
-      trial.replayed = replay(trace, {experiments[i].model, trial.settings},
-                              {CacheModel{geometry, PredictionOptions{}.cache_sampling}});
+      const Scenario scenario{experiments[i].model, trial.settings};
+      trial.replayed =
+          replay(trace, scenario, {CacheModel{geometry, PredictionOptions{}.cache_sampling}});
       // Counts repeat, and callgrind is slow, so one setting of each kernel will do.
-      if (!options.callgrind || compiler.platform != Platform::ocaml ||
-          &trial != &experiments[i].trials[i % 3])
-        continue;
-      trial.counted =
-          count_instructions(target(kernel), directory / (kernel + ".out"), trial.settings);
-      trial.counted->replayed =
-          replay(trace, {experiments[i].model, trial.settings}, {{}, Mapping::upwards}).accounts;
+      const std::optional<CallgrindPlan> plan = compiler.runtime->callgrind_plan(scenario);
+      if (!options.callgrind || !plan || &trial != &experiments[i].trials[i % 3]) continue;
+      trial.counted = count_instructions(target(kernel), directory / (kernel + ".out"), *plan);
+      trial.counted->replayed = replay(trace, scenario, {{}, Mapping::upwards}).accounts;
     }
   });
   return experiments;

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "sim/real_runtime.hpp"
 #include "sim/replay.hpp"
-#include "sim/result.hpp"
 
 namespace gcsim {
 
@@ -33,12 +33,12 @@ struct Experiment {
 };
 
 struct Compiler {
-  Platform platform;
+  const RealRuntime* runtime;
   std::filesystem::path path;
 };
 
 // On the PATH.
-std::optional<Compiler> find_compiler(Platform platform);
+std::optional<Compiler> find_compiler(const RealRuntime& runtime);
 
 struct ExperimentOptions {
   std::uint64_t runs = 1;  // at each setting

@@ -14,7 +14,8 @@ constexpr double time_stiffness = 0.3;
 constexpr double share_of_no_account = 0.02;
 
 // A price list and a ledger as two vectors whose product is the cost.
-std::vector<double*> coefficients(PriceList& prices) {
+template <class Amount>
+std::vector<double*> coefficients(Prices<Amount>& prices) {
   std::vector<double*> all;
   for (double& price : prices.work) all.push_back(&price);
   for (auto& activity : prices.stalls) {
@@ -118,8 +119,8 @@ double own_seconds(const Experiment& experiment, const Profile& profile) {
   for (const Trial& trial : experiment.trials) {
     seconds.push_back(
         *trial.measured.time.mutator_seconds -
-        profile.seconds(Cycles{setting_dependent(profile.costs(*experiment.model).cycles,
-                                                 trial.replayed.accounts.mutator)}));
+        profile.seconds(setting_dependent(profile.costs(experiment.model->family.costs).cycles,
+                                          trial.replayed.accounts.mutator)));
   }
   return quantile(seconds, 0.5);
 }
@@ -128,15 +129,15 @@ double own_seconds(const Experiment& experiment, const Profile& profile) {
 
 void adopt_latencies(Profile& profile, const Latencies& latencies) {
   const Latencies before = std::exchange(profile.latencies, latencies);
-  const double l2 = latencies.l2 / before.l2;
-  const double l3 = latencies.l3 / before.l3;
-  const double memory = latencies.memory / before.memory;
+  const double l2 = latencies.l2.count / before.l2.count;
+  const double l3 = latencies.l3.count / before.l3.count;
+  const double memory = latencies.memory.count / before.memory.count;
   const std::array<double, stall_kinds> ratios{l2, l3, memory, l3, memory, l3};
   for (auto& [family, costs] : profile.families) {
     costs.calibrated = false;
     for (auto& activity : costs.cycles.stalls)
       std::ranges::transform(activity, ratios, activity.begin(), std::multiplies());
-    const double paging = latencies.page_fault / before.page_fault;
+    const double paging = latencies.page_fault.count / before.page_fault.count;
     costs.cycles.work[ordinal(Work::first_touch)] *= paging;
     costs.cycles_without_cache.work[ordinal(Work::first_touch)] *= paging;
     if (costs.recorder.contains("pages")) costs.recorder["pages"] *= paging;

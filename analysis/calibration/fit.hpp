@@ -4,7 +4,7 @@
 #include <span>
 
 #include "analysis/calibration/experiments.hpp"
-#include "sim/profile.hpp"
+#include "sim/machine/profile.hpp"
 
 namespace gcsim {
 

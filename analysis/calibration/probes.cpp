@@ -115,9 +115,10 @@ Bytes probe_last_level_size(const MemoryGeometry& geometry) {
 
 Latencies probe_latencies(const MemoryGeometry& geometry, double hertz) {
   const auto& [l1, l2, l3] = geometry.caches;
-  const auto cycles = [&](Bytes size) { return load_seconds(size, geometry.line) * hertz; };
-  return {cycles(std::min(l1.size * 4, l2.size / 2)), last_level_seconds(geometry) * hertz,
-          cycles(beyond_caches(geometry)), fault_seconds() * hertz};
+  const auto cycles = [&](double seconds) { return Cycles{seconds * hertz}; };
+  return {cycles(load_seconds(std::min(l1.size * 4, l2.size / 2), geometry.line)),
+          cycles(last_level_seconds(geometry)),
+          cycles(load_seconds(beyond_caches(geometry), geometry.line)), cycles(fault_seconds())};
 }
 
 std::string cpu_name() {

@@ -1,7 +1,7 @@
 // Small loops that time the machine itself, with no runtime involved.
 #pragma once
 
-#include "sim/profile.hpp"
+#include "sim/machine/profile.hpp"
 
 namespace gcsim {
 

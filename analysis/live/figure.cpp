@@ -6,8 +6,8 @@
 #include <cstring>
 #include <fstream>
 
-#include "analysis/format.hpp"
-#include "analysis/result_json.hpp"
+#include "analysis/report/format.hpp"
+#include "analysis/report/result_json.hpp"
 #include "traces/json_file.hpp"
 
 namespace gcsim {

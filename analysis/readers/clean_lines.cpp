@@ -1,8 +1,5 @@
 #include "analysis/readers/clean_lines.hpp"
 
-#include <cerrno>
-#include <cstring>
-
 #include "analysis/readers/words.hpp"
 #include "traces/error.hpp"
 
@@ -39,11 +36,6 @@ std::string_view unquoted(std::string_view line) {
 
 }  // namespace
 
-CleanLines::CleanLines(const std::filesystem::path& path) {
-  file_.open(path, std::ios::binary);
-  if (!file_) throw Error("{}", std::strerror(errno));
-}
-
 std::optional<std::string_view> CleanLines::next() {
   while (!unread_.empty() || fill()) {
     const std::size_t end = std::min(unread_.find('\r'), unread_.find('\n'));
@@ -74,19 +66,17 @@ std::string_view CleanLines::without_codes(std::string_view text) {
 }
 
 bool CleanLines::read_line() {
-  file_.getline(buffer_.get(), max_size + 1);
-  if (file_.bad()) throw Error("{}", std::strerror(errno));
-  if (file_.gcount() == 0) return false;
+  const std::optional<LineBuffer::Line> line = file_.next();
+  if (!line) return false;
   ++number_;
-  // The count includes the line feed, if there was one.
-  raw_ = {buffer_.get(), static_cast<std::size_t>(file_.gcount()) - file_.good()};
+  raw_ = line->text;
   if (has(raw_, '\0')) {
     throw Error(
         "line {} has a NUL byte: the file is binary, compressed or UTF-16, or was rotated while "
         "being written; it must be UTF-8 text",
         number_);
   }
-  if (file_.fail()) throw Error("line {} is longer than {} bytes", number_, max_size);
+  if (line->cut) throw Error("line {} is longer than {} bytes", number_, max_size);
   if (raw_.starts_with("Content-Transfer-Encoding: quoted-printable")) {
     throw Error("line {}: the mail is encoded as quoted-printable; save it as plain text", number_);
   }

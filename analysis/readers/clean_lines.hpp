@@ -3,13 +3,12 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <fstream>
-#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "analysis/readers/container_lines.hpp"
+#include "traces/line_buffer.hpp"
 
 namespace gcsim::readers {
 
@@ -18,7 +17,7 @@ class CleanLines {
  public:
   static constexpr std::size_t max_size = 1 << 22;
 
-  explicit CleanLines(const std::filesystem::path& path);
+  explicit CleanLines(const std::filesystem::path& path) : file_(path, max_size) {}
 
   // Trimmed, never blank, and valid until the next call.
   std::optional<std::string_view> next();
@@ -30,8 +29,7 @@ class CleanLines {
   bool read_line();
   std::string_view without_codes(std::string_view text);
 
-  std::ifstream file_;
-  std::unique_ptr<char[]> buffer_ = std::make_unique_for_overwrite<char[]>(max_size + 1);
+  LineBuffer file_;
   ContainerLines containers_;
   std::string plain_;
   std::string_view raw_;     // a carriage return, as of a progress bar, also ends a line

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "analysis/demangle.hpp"
-#include "analysis/format.hpp"
+#include "analysis/readers/demangle.hpp"
 #include "analysis/readers/words.hpp"
+#include "analysis/report/format.hpp"
 #include "traces/error.hpp"
 
 namespace gcsim::readers {

@@ -4,8 +4,8 @@
 
 #include <cmath>
 
-#include "analysis/format.hpp"
-#include "analysis/result_json.hpp"
+#include "analysis/report/format.hpp"
+#include "analysis/report/result_json.hpp"
 
 namespace gcsim::readers {
 namespace {

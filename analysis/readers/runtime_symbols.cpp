@@ -1,6 +1,6 @@
 #include "analysis/readers/runtime_symbols.hpp"
 
-#include "analysis/demangle.hpp"
+#include "analysis/readers/demangle.hpp"
 #include "analysis/readers/words.hpp"
 
 namespace gcsim::readers {

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "analysis/format.hpp"
 #include "analysis/readers/words.hpp"
+#include "analysis/report/format.hpp"
 
 namespace gcsim::readers {
 

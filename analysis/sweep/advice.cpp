@@ -1,60 +1,17 @@
 #include "analysis/sweep/advice.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 
+#include "runtimes/list.hpp"
+
 namespace gcsim {
 namespace {
-
-// The recorded run's own departures from the defaults stay in the line, which replaces them.
-void add_ocaml_lines(const Scenario& scenario, const Result& best, Advice& advice) {
-  Settings environment;
-  std::vector<std::string> fields;
-  for (const SettingSpec& spec : scenario.model->settings) {
-    const auto value = best.settings.find(spec.name);
-    if (value == best.settings.end()) continue;
-    const bool pinned = scenario.pinned.contains(spec.name);
-    if (std::ranges::count(best.set_by_program, spec.name) == 0) {
-      if (pinned || value->second != spec.fallback) environment.insert(*value);
-    } else if (pinned) {
-      fields.push_back(fmt::format("Gc.{} = {}", spec.alias, value->second));
-    }
-  }
-  if (!environment.empty())
-    advice.environment = "OCAMLRUNPARAM=" + format_settings(scenario.model->settings, environment);
-  if (!fields.empty())
-    advice.source = fmt::format("Gc.set {{ (Gc.get ()) with {} }}", fmt::join(fields, "; "));
-}
-
-// A JVM's own default sizes depend on the machine, so they are always spelled out.
-std::string jvm_flags(const Scenario& scenario, Settings settings) {
-  if (settings.contains("Xms") && settings.contains("Xmx"))
-    settings["Xms"] = std::min(settings["Xms"], settings["Xmx"]);
-  std::string flags = "-XX:+UseSerialGC";
-  for (const SettingSpec& spec : scenario.model->settings) {
-    const auto value = settings.find(spec.name);
-    if (value == settings.end()) continue;
-    if (spec.unit == Unit::bytes) {
-      if (value->second > 0)
-        flags += fmt::format(" -{}{}", spec.name, format_setting_value(spec, value->second));
-    } else if (scenario.pinned.contains(spec.name) || value->second != spec.fallback) {
-      flags += fmt::format(" -XX:{}={}", spec.name, value->second);
-    }
-  }
-  return flags;
-}
 
 double seconds_in(const Result& result, std::span<const Activity> parts) {
   double sum = 0;
   for (const Activity part : parts) sum += result.activity_seconds.at(ordinal(part)).second;
   return sum;
-}
-
-double share_caused_by(const Result& result, MinorCause cause) {
-  return result.minor_causes.at(ordinal(cause)).second /
-         std::max(*result.counts.minor_collections, 1.0);
 }
 
 std::vector<Driver> drivers_of(const Result& current, const Result& best) {
@@ -101,9 +58,7 @@ std::vector<std::string> at_edge(const SweepResults& results) {
       below |= other.pinned.at(name) < value;
       above |= other.pinned.at(name) > value;
     }
-    if (below != above && name != "a" &&
-        find_setting(best.model->settings, name).unit != Unit::choice)
-      names.push_back(name);
+    if (below != above && find_setting(best.model->settings, name).ordered) names.push_back(name);
   }
   return names;
 }
@@ -132,12 +87,10 @@ Advice advise(const SweepResults& results) {
   const Result& best = results.wholes[*results.best];
   Advice advice{};
   const Scenario& scenario = results.grid[*results.best];
-  if (scenario.model->family.platform == Platform::ocaml) add_ocaml_lines(scenario, best, advice);
-  if (scenario.model->family.platform == Platform::hotspot)
-    advice.flags = jvm_flags(scenario, best.settings);
+  advice.lines = scenario.model->runtime().lines_for(scenario, best);
   advice.gain = gain_between(current, best);
   advice.drivers = drivers_of(current, best);
-  advice.forced_by_off_heap = share_caused_by(current, MinorCause::off_heap);
+  advice.hint = find_model(current.model).runtime().hint(current);
   for (std::size_t trace = 0; trace < results.current.parts.size(); ++trace)
     advice.traces.push_back(advise_on(trace, results));
   advice.worst_trace =

@@ -28,12 +28,10 @@ struct TraceAdvice {
 };
 
 struct Advice {
-  std::string environment;  // "OCAMLRUNPARAM=...", or empty if the source must change for all
-  std::string source;       // "Gc.set ...", or empty if the environment is enough
-  std::string flags;        // for a JVM
+  PasteLines lines;
   Gain gain;
   std::vector<Driver> drivers;  // the heaviest first
-  double forced_by_off_heap;    // share of the current minor collections
+  std::string hint;             // on what else to vary
   std::vector<TraceAdvice> traces;
   std::size_t worst_trace;
   std::vector<std::string> at_edge;  // settings for which a wider grid may do better

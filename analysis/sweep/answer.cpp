@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "analysis/result_json.hpp"
+#include "analysis/report/result_json.hpp"
 #include "analysis/sweep/shortlist.hpp"
 
 namespace gcsim {
@@ -17,9 +17,9 @@ Json to_json(const Gain& gain) {
 
 Json to_json(const Advice& advice) {
   Json out{{"gain", to_json(advice.gain)}, {"drivers", Json::array()}, {"at_edge", advice.at_edge}};
-  if (!advice.environment.empty()) out["environment"] = advice.environment;
-  if (!advice.flags.empty()) out["flags"] = advice.flags;
-  if (!advice.source.empty()) out["source"] = advice.source;
+  if (!advice.lines.environment.empty()) out["environment"] = advice.lines.environment;
+  if (!advice.lines.flags.empty()) out["flags"] = advice.lines.flags;
+  if (!advice.lines.source.empty()) out["source"] = advice.lines.source;
   for (const auto& [name, current, best] : advice.drivers) {
     out["drivers"].push_back(
         {{"name", name}, {"current_seconds", current}, {"best_seconds", best}});

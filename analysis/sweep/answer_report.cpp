@@ -2,8 +2,8 @@
 
 #include <numeric>
 
-#include "analysis/format.hpp"
-#include "analysis/report.hpp"
+#include "analysis/report/format.hpp"
+#include "analysis/report/report.hpp"
 #include "analysis/sweep/answer.hpp"
 
 namespace gcsim {
@@ -98,14 +98,11 @@ std::string verdict(const Answer& answer) {
                 ? "This is not worth tuning: the current settings are faster.\n"
                 : "This is not worth tuning: the gain is inside the error.\n";
   }
-  if (!advice.environment.empty()) text += fmt::format("\n    {}\n", advice.environment);
-  if (!advice.flags.empty()) text += fmt::format("\n    {}\n", advice.flags);
-  if (!advice.source.empty()) {
-    text += fmt::format(
-        "\nThe program calls Gc.set, which wins over the environment. Change that call to:\n\n    "
-        "{}\n",
-        advice.source);
-  }
+  if (!advice.lines.environment.empty())
+    text += fmt::format("\n    {}\n", advice.lines.environment);
+  if (!advice.lines.flags.empty()) text += fmt::format("\n    {}\n", advice.lines.flags);
+  if (!advice.lines.source.empty())
+    text += fmt::format("\n{}\n\n    {}\n", advice.lines.why_source, advice.lines.source);
   if (!advice.at_edge.empty()) {
     text += fmt::format("\nThat is at the grid's edge in {}, so a wider grid may do better.\n",
                         fmt::join(advice.at_edge, " and "));
@@ -119,11 +116,7 @@ std::string drivers_table(const Advice& advice) {
   for (const auto& [name, current, best] : advice.drivers) {
     if (current + best > 0) table.add({"  " + name, format_seconds(current), format_seconds(best)});
   }
-  if (advice.forced_by_off_heap < 0.2) return table.text();
-  return table.text() +
-         fmt::format(
-             "  Off-heap blocks force {} of the minor collections: try --vary over M, m and n.\n",
-             format_share(advice.forced_by_off_heap));
+  return table.text() + (advice.hint.empty() ? "" : "  " + advice.hint + '\n');
 }
 
 std::string traces_table(const Answer& answer) {

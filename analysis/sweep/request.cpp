@@ -3,7 +3,7 @@
 #include <boost/algorithm/string.hpp>
 #include <charconv>
 
-#include "analysis/result_json.hpp"
+#include "analysis/report/result_json.hpp"
 
 namespace gcsim {
 namespace {

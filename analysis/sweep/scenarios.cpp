@@ -3,7 +3,8 @@
 #include <boost/algorithm/string.hpp>
 #include <charconv>
 
-#include "analysis/grid.hpp"
+#include "analysis/sweep/grid.hpp"
+#include "runtimes/list.hpp"
 #include "traces/error.hpp"
 
 namespace gcsim {
@@ -91,7 +92,7 @@ Scenarios scenarios_of(const SweepRequest& request, const TraceHeader& first,
     const auto relative = [&](const std::string& item) { return has_multiples(*model, item); };
     // A trial with any minimum finds mistakes before the search, which is slow.
     std::vector<Settings> grid = grid_at(*model, set, vary, Bytes{8 << 20});
-    if (model->family.platform == Platform::mmtk || std::ranges::any_of(set, relative) ||
+    if (model->runtime().has_fixed_heaps() || std::ranges::any_of(set, relative) ||
         std::ranges::any_of(vary, relative)) {
       Items others = set;
       std::erase_if(others, relative);

@@ -10,7 +10,8 @@ using MinimumHeap = std::function<Bytes(const Scenario&)>;
 
 struct Scenarios {
   std::vector<Scenario> grid;  // each model's in turn
-  // Of MMTk's collectors, and of any whose heap was given as a multiple, as in heap=1.5x.
+  // Of collectors whose heap is fixed, and of any whose heap was given as a multiple, as in
+  // heap=1.5x.
   std::map<std::string_view, Bytes> minimum_heaps;
 };
 

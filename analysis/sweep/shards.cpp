@@ -6,8 +6,8 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "analysis/grid.hpp"
-#include "analysis/result_json.hpp"
+#include "analysis/report/result_json.hpp"
+#include "analysis/sweep/grid.hpp"
 
 namespace gcsim {
 namespace {

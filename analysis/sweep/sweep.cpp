@@ -1,10 +1,13 @@
 #include "analysis/sweep/sweep.hpp"
 
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_arena.h>
+
 #include <cmath>
 
-#include "analysis/parallel.hpp"
 #include "analysis/sweep/scenarios.hpp"
 #include "analysis/sweep/shortlist.hpp"
+#include "runtimes/list.hpp"
 
 namespace gcsim {
 
@@ -34,15 +37,16 @@ std::vector<std::string> Sweep::digests() const {
 }
 
 std::vector<Point> Sweep::evaluate(Shard shard) {
-  get_ready(!request_.exact);
+  prepare(!request_.exact);
   std::deque<Point> points;
   Tasks tasks;
   for (std::size_t i = 0; i < grid_.size(); ++i) {
     if (!shard.has(i)) continue;
     Point& point = points.emplace_back(Point{std::vector<Result>(subjects_.size())});
     for (std::size_t part = 0; part < subjects_.size(); ++part) {
+      Engine& engine = engine_for(subjects_[part], *grid_[i].model);
       tasks.emplace_back(
-          [this, &point, i, part] { point.parts[part] = subjects_[part].estimate(grid_[i]); });
+          [this, &engine, &point, i, part] { point.parts[part] = engine.estimate(grid_[i]); });
     }
   }
   run(std::move(tasks), request_.exact ? 0.02 : 0.6, request_.exact ? 1 : 0.7);
@@ -50,7 +54,7 @@ std::vector<Point> Sweep::evaluate(Shard shard) {
 }
 
 SweepResults Sweep::conclude(std::vector<Point> points) {
-  get_ready(false);
+  prepare(false);
   SweepResults results{grid_, std::move(points), {}, {}, request_.limits, {}, {}, minimum_heaps_};
   for (const Point& point : results.points) results.wholes.push_back(point.whole());
   Tasks tasks;
@@ -81,27 +85,40 @@ SweepResults Sweep::conclude(std::vector<Point> points) {
   return results;
 }
 
-void Sweep::get_ready(bool estimating) {
+Engine& Sweep::engine_for(Subject& subject, const Model& model) const {
+  return request_.exact ? subject.exact() : subject.fast(model);
+}
+
+void Sweep::prepare(bool estimating) {
   if (std::exchange(ready_, true)) return;
-  const double share = estimating ? 0.3 : 0.01;
-  const std::span estimated = std::span(grid_).first(estimating ? grid_.size() : 0);
+  std::map<const Model*, std::vector<Scenario>> grids;
+  for (const Scenario& scenario : grid_) {
+    if (estimating) grids[scenario.model].push_back(scenario);
+  }
   Tasks tasks;
-  for (Subject& subject : subjects_) subject.survey(estimated, tasks);
-  run(std::exchange(tasks, {}), 0, share);
-  for (Subject& subject : subjects_) subject.sample(estimated, tasks);
-  run(std::move(tasks), share, 2 * share);
-  for (Subject& subject : subjects_) subject.get_ready();
+  for (Subject& subject : subjects_) {
+    tasks.emplace_back([this, &subject] { subject.exact().prepare(grid_); });
+    for (const auto& own : grids) {
+      tasks.emplace_back(
+          [&engine = subject.fast(*own.first), &own] { engine.prepare(own.second); });
+    }
+  }
+  run(std::move(tasks), 0, estimating ? 0.6 : 0.02);
 }
 
 void Sweep::run(Tasks tasks, double progress_from, double progress_to) {
   std::mutex mutex;
   double done = 0;
-  parallel_for(tasks.size(), effort_.jobs, [&](std::size_t i) {
+  const auto run_one = [&](std::size_t i) {
     tasks[i]();
     const std::scoped_lock lock(mutex);
     if (effort_.progress)
       effort_.progress(
           std::lerp(progress_from, progress_to, ++done / static_cast<double>(tasks.size())));
+  };
+  const std::size_t cores = tbb::this_task_arena::max_concurrency();
+  tbb::task_arena(effort_.jobs == 0 ? cores : std::min(effort_.jobs, cores)).execute([&] {
+    tbb::parallel_for(std::size_t{0}, tasks.size(), run_one, tbb::simple_partitioner());
   });
 }
 
@@ -109,8 +126,8 @@ void Sweep::run(Tasks tasks, double progress_from, double progress_to) {
 void Sweep::replay_into(Point& point, const Scenario* scenario, Tasks& tasks) {
   point.parts.resize(subjects_.size());
   for (std::size_t part = 0; part < subjects_.size(); ++part) {
-    tasks.emplace_back([&subject = subjects_[part], &result = point.parts[part], scenario] {
-      result = subject.replay(scenario != nullptr ? *scenario : subject.current());
+    tasks.emplace_back([&exact = subjects_[part].exact(), &result = point.parts[part], scenario] {
+      result = exact.estimate(scenario != nullptr ? *scenario : exact.current());
     });
   }
 }

@@ -30,8 +30,8 @@ struct SweepResults {
 
 // These decide how long a sweep takes, and never its results.
 struct Effort {
-  std::size_t jobs = 1;
-  bool fresh = false;  // ignore what earlier sweeps saved
+  std::size_t jobs = 0;  // at most; zero for all cores
+  bool fresh = false;    // ignore what earlier sweeps saved
   Progress progress{};
 };
 
@@ -49,7 +49,10 @@ class Sweep {
   SweepResults conclude(std::vector<Point> points);
 
  private:
-  void get_ready(bool estimating);
+  using Tasks = std::vector<std::function<void()>>;
+
+  Engine& engine_for(Subject& subject, const Model& model) const;
+  void prepare(bool estimating);
   void run(Tasks tasks, double progress_from, double progress_to);
   void replay_into(Point& point, const Scenario* scenario, Tasks& tasks);
 

@@ -1,7 +1,7 @@
 // A whole-heap sliding collector: the example of docs/adding-a-collector.md.
 #pragma once
 
-#include "heap/plans/sliding_compactor.hpp"
+#include "heap/graph/sliding_compactor.hpp"
 
 namespace gcsim {
 

@@ -5,7 +5,7 @@
 #include <random>
 #include <vector>
 
-#include "sim/memory_hierarchy.hpp"
+#include "sim/machine/memory_hierarchy.hpp"
 
 namespace gcsim {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "tests/fuzz/fuzz.hpp"
 #include "traces/reader.hpp"
-#include "traces/text_import.hpp"
+#include "traces/text/import.hpp"
 
 namespace gcsim {
 

@@ -2,7 +2,7 @@
 #include <boost/algorithm/string/split.hpp>
 #include <cstdlib>
 
-#include "analysis/compare.hpp"
+#include "analysis/compare/compare.hpp"
 #include "analysis/sweep/scenarios.hpp"
 #include "analysis/sweep/shards.hpp"
 #include "tests/fuzz/fuzz.hpp"

@@ -1,10 +1,11 @@
 // The trace reader, with replay behind it. The input is a byte that picks what reads it, and then a
 // chunk of records, which gets a valid checksum here.
-#include "analysis/census.hpp"
-#include "analysis/report.hpp"
-#include "sim/estimator.hpp"
+#include "analysis/report/census_report.hpp"
+#include "analysis/report/report.hpp"
+#include "runtimes/list.hpp"
+#include "sim/predictor.hpp"
 #include "tests/fuzz/fuzz.hpp"
-#include "traces/text_export.hpp"
+#include "traces/text/export.hpp"
 
 namespace gcsim {
 namespace {
@@ -39,15 +40,15 @@ void fuzz(std::string_view input) {
   file.write(input.substr(1));
   file.finish(to_json_text(TraceSummary{}));
 
-  const TraceFile trace(scratch_file("trace"));
+  const Trace trace = open_trace(scratch_file("trace"));
   Budget budget;
   trace.read(budget);
   const std::size_t reader = choice % 16;
   if (reader < models().size()) {
     static const Profile profile = default_profile();
-    const Model& model = models()[reader];
+    const Model& model = *models()[reader];
     const std::vector<std::string> small{
-        model.is_plan() ? "heap=2MiB" : "s=4k",
+        setting_named(model.settings, "s") == nullptr ? "heap=2MiB" : "s=4k",
         setting_named(model.settings, "a") != nullptr ? fmt::format("a={}", choice / 16 % 3) : ""};
     report(Predictor(trace, {profile, choice >= 224})
                .predict({&model, parse_settings(model.settings, small)}));

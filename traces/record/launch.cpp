@@ -84,12 +84,17 @@ std::string preloadable(const fs::path& path) {
   return descriptor_path(directory) / path.filename();
 }
 
-// Each library does nothing in a process that is not of its runtime.
-std::string libraries() {
-  const fs::path ocaml = helper_path("libgcsim-ocaml.so");
-  if (!fs::exists(ocaml)) throw Error("{} is missing: this gcsim has no recorder", ocaml.string());
-  const fs::path hotspot = helper_path(hotspot_library);
-  return preloadable(ocaml) + (fs::exists(hotspot) ? ':' + preloadable(hotspot) : "");
+std::string preload_list(GuestLibraries guests) {
+  std::string list;
+  for (const GuestLibrary& guest : guests) {
+    const fs::path library = helper_path(guest.file);
+    if (fs::exists(library)) list += (list.empty() ? "" : ":") + preloadable(library);
+  }
+  if (list.empty()) {
+    throw Error("{} is missing: this gcsim has no recorder",
+                helper_path(guests.front().file).string());
+  }
+  return list;
 }
 
 }  // namespace
@@ -103,8 +108,9 @@ fs::path helper_path(std::string_view name) {
   return fs::read_symlink("/proc/self/exe").parent_path().parent_path() / GCSIM_HELPER_DIR / name;
 }
 
-Launch::Launch(Target target)
+Launch::Launch(Target target, GuestLibraries guests)
     : target_(std::move(target)),
+      guests_(guests),
       file_(memfd_create("gcsim", MFD_CLOEXEC)),
       channels_(target_.processes.empty() ? 1 : max_processes) {
   const std::size_t size = channel_offset(channels_);
@@ -139,9 +145,9 @@ std::vector<std::string> Launch::environment() const {
   const auto found = std::ranges::find_if(
       variables, [&](const std::string& variable) { return variable.starts_with(preload); });
   if (found == variables.end()) {
-    variables.push_back(preload + libraries());
+    variables.push_back(preload + preload_list(guests_));
   } else {
-    found->insert(preload.size(), libraries() + ':');
+    found->insert(preload.size(), preload_list(guests_) + ':');
   }
   variables.push_back(session + descriptor_path(file_));
   return variables;
@@ -175,7 +181,7 @@ int Launch::run(const std::function<void(Channel&, std::size_t)>& watch) {
 
 std::string Launch::explain_absence() {
   if (session().refused) return std::string(session().refusal.view());
-  return diagnose(target_);
+  return diagnose(target_, guests_);
 }
 
 void exit_like(int wait_status) {

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <filesystem>
 #include <functional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -19,8 +20,15 @@ struct Target {
   Arguments arguments = Arguments::hide;  // in the trace or the measurement
 };
 
-// It is built only where a JDK's headers are installed.
-inline constexpr const char* hotspot_library = "libgcsim-hotspot.so";
+// A runtime's library, which is loaded into every process and acts in those of that runtime.
+struct GuestLibrary {
+  std::string_view runtime;  // as a user calls it
+  std::string_view file;     // among gcsim's helpers. It is absent if it could not be built
+  std::string_view needs;    // of a program, if anything
+  // Why it never got to work in this ELF executable, or null if that is not of its runtime.
+  const char* (*obstacle)(const std::filesystem::path& program, const std::string& image);
+};
+using GuestLibraries = std::span<const GuestLibrary>;
 
 // Where a file that is installed with gcsim lies.
 std::filesystem::path helper_path(std::string_view name);
@@ -31,7 +39,7 @@ bool keep_exit_statuses();
 
 class Launch {
  public:
-  explicit Launch(Target target);
+  Launch(Target target, GuestLibraries guests);
   Launch(const Launch&) = delete;
   Launch& operator=(const Launch&) = delete;
   ~Launch();
@@ -50,6 +58,7 @@ class Launch {
   [[nodiscard]] std::vector<std::string> environment() const;
 
   Target target_;
+  GuestLibraries guests_;
   int file_;
   void* memory_ = nullptr;
   std::size_t channels_;

@@ -127,11 +127,11 @@ fs::path trace_path(const fs::path& path, std::size_t index) {
       fmt::format("{}{}", index + 1, path.extension().string()));
 }
 
-Recording record_command(const Target& target, const fs::path& output) {
+Recording record_command(const Target& target, GuestLibraries guests, const fs::path& output) {
   check_writable(output);
   Recording recording;
   std::mutex mutex;
-  Launch launch(target);
+  Launch launch(target, guests);
   recording.wait_status = launch.run([&](Channel& channel, std::size_t index) {
     try {
       RecordedTrace trace = save_trace(channel, trace_path(output, index), target.arguments);

@@ -27,6 +27,7 @@ struct Recording {
 // The second process goes to NAME.2.EXT, and so on.
 std::filesystem::path trace_path(const std::filesystem::path& path, std::size_t index);
 
-Recording record_command(const Target& target, const std::filesystem::path& output);
+Recording record_command(const Target& target, GuestLibraries guests,
+                         const std::filesystem::path& output);
 
 }  // namespace gcsim::record

@@ -1,0 +1,34 @@
+#include "analysis/compare/measured_scenario.hpp"
+
+#include "runtimes/list.hpp"
+#include "traces/error.hpp"
+
+namespace gcsim {
+namespace {
+
+const Model& model_of(const Result& measured) {
+  const Model* model = model_of_measured(measured.model);
+  if (model == nullptr) throw Error("it is from {}, of which gcsim has no model", measured.model);
+  return *model;
+}
+
+}  // namespace
+
+Scenario scenario_of(const Result& measured, const TraceHeader& trace) {
+  try {
+    Scenario scenario{measured.model.empty() ? &default_model(trace) : &model_of(measured)};
+    for (const auto& [name, value] : measured.settings) {
+      const SettingSpec& spec = find_setting(scenario.model->settings, name);
+      if (std::ranges::count(measured.set_by_program, name) > 0) continue;
+      scenario.pinned[std::string(spec.name)] = std::clamp(value, spec.min, spec.max);
+    }
+    const std::size_t parts = measured.phases.size();
+    if (parts > 0 && parts <= max_slices && measured.phases.front().name == slice_name(0, parts))
+      scenario.slices = parts;
+    return scenario;
+  } catch (const UsageError& error) {
+    throw Error("{}", error.what());  // the file's fault, not the command line's
+  }
+}
+
+}  // namespace gcsim

@@ -1,0 +1,65 @@
+#include "analysis/compare/measurement_files.hpp"
+
+#include "analysis/compare/measured_scenario.hpp"
+#include "analysis/readers/recognise.hpp"
+#include "analysis/report/result_json.hpp"
+#include "runtimes/list.hpp"
+
+namespace gcsim {
+namespace {
+
+std::vector<Result> results_in(const std::filesystem::path& path) {
+  // A pipe cannot be read twice, and is taken for gcsim's own JSON.
+  std::error_code unreadable;
+  const std::optional<Reading> reading =
+      std::filesystem::is_regular_file(path, unreadable) ? recognise_file(path) : std::nullopt;
+  if (!reading) return load_results(path);
+  const Result& result = reading->result;
+  if (!result.model.empty() && model_of_measured(result.model) == nullptr) {
+    throw Error("{}: it is from {}, of which gcsim has no model; gcsim read shows its figures",
+                path.string(), result.model);
+  }
+  return {result};
+}
+
+}  // namespace
+
+std::vector<Result> load_measurements(const std::filesystem::path& path, const TraceHeader& trace) {
+  std::vector<Result> results = results_in(path);
+  for (const Result& result : results) {
+    try {
+      if (result.kind != Result::Kind::measured)
+        throw Error("it is a prediction, not a measurement");
+      if (is_incomplete(result)) {
+        throw Error("it lacks some collections, and gives only a lower bound; gcsim read says why");
+      }
+      scenario_of(result, trace);
+    } catch (const Error& error) {
+      throw Error("{}: {}", path.string(), error.what());
+    }
+  }
+  return results;
+}
+
+Result load_baseline(const std::filesystem::path& path, const TraceHeader& trace) {
+  const std::vector<Result> results = load_measurements(path, trace);
+  if (results.size() > 1) {
+    throw Error("{}: it has {} settings, and a baseline is of one", path.string(), results.size());
+  }
+  if (!results.front().time.gc_seconds || !results.front().time.mutator_seconds) {
+    throw Error(
+        "{}: a baseline needs time.gc_seconds and time.mutator_seconds, which counts alone "
+        "or a lower bound do not give",
+        path.string());
+  }
+  return results.front();
+}
+
+std::vector<std::string> caveats_of(const Result& measurement) {
+  if (!measurement.settings.empty()) return {};
+  std::vector<std::string> caveats = measurement.warnings;
+  caveats.emplace_back("a measurement names no settings, and is taken to have the recorded run's");
+  return caveats;
+}
+
+}  // namespace gcsim

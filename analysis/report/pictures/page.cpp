@@ -1,0 +1,102 @@
+#include "analysis/report/pictures/page.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <boost/property_tree/detail/xml_parser_utils.hpp>
+#include <cmath>
+
+#include "analysis/chart_library.hpp"
+#include "analysis/page_head.hpp"
+
+namespace gcsim {
+namespace {
+
+constexpr const char* draw_charts = R"(
+Chart.defaults.plugins.tooltip.callbacks.title = (items) => items[0].raw.label;
+for (const canvas of document.querySelectorAll("canvas")) {
+  new Chart(canvas, JSON.parse(canvas.dataset.chart));
+}
+)";
+
+std::string escaped(const std::string& text) {
+  return boost::property_tree::xml_parser::encode_char_entities(text);
+}
+
+// From pale yellow to dark red. The root spreads the low values, where the choice is made.
+std::string cell_markup(const HeatMap::Cell& cell, double low, double high, bool room_for_text) {
+  const double heat = high > low ? std::sqrt((cell.value - low) / (high - low)) : 0;
+  return fmt::format(
+      R"(<td class="{}" style="background:hsl({:.0f},85%,{:.0f}%);color:{}" title="{}">{}</td>)",
+      cell.best         ? "best"
+      : cell.over_limit ? "over"
+                        : "",
+      55 - 55 * heat, 92 - 57 * heat, heat > 0.7 ? "#fff" : "#000", escaped(cell.detail),
+      room_for_text ? escaped(cell.text) : "");
+}
+
+std::string table_markup(const HeatMap& map) {
+  constexpr std::size_t most_labels = 14;
+  double low = HUGE_VAL;
+  double high = -HUGE_VAL;
+  for (const auto& cell : map.cells) {
+    if (!cell) continue;
+    low = std::min(low, cell->value);
+    high = std::max(high, cell->value);
+  }
+  const std::size_t width = map.columns.size();
+  const std::size_t stride = (width + most_labels - 1) / most_labels;
+  std::string markup = "<table><tr><th>" + escaped(map.corner);
+  for (std::size_t column = 0; column < width; ++column)
+    markup += "<th>" + (column % stride == 0 ? escaped(map.columns[column]) : "");
+  for (std::size_t row = 0; row < map.rows.size(); ++row) {
+    markup += "\n<tr><th>" + escaped(map.rows[row]);
+    for (std::size_t column = 0; column < width; ++column) {
+      const auto& cell = map.cells[row * width + column];
+      markup += cell ? cell_markup(*cell, low, high, stride == 1) : "<td></td>";
+    }
+  }
+  return markup + "</table>";
+}
+
+}  // namespace
+
+Page::Page(const std::string& title, const std::string& command,
+           const std::vector<std::string>& warnings)
+    : body_(fmt::format("<title>{0}</title>\n<h1>{0}</h1>\n<div class=\"command\">{1}</div>\n",
+                        escaped(title), escaped(command))) {
+  for (const std::string& warning : warnings)
+    body_ += fmt::format("<p class=\"warning\">{}</p>\n", escaped(warning));
+  body_ += "<main>\n";
+}
+
+void Page::add_text(const std::string& heading, const std::string& text) {
+  add_section(heading, "<pre>" + escaped(text) + "</pre>", "", true);
+}
+
+void Page::add(const std::string& heading, const Chart& chart, const std::string& note) {
+  add_section(
+      heading,
+      fmt::format(
+          R"(<div class="chart"><canvas role="img" aria-label="{}" data-chart="{}"></canvas></div>)",
+          escaped(heading), escaped(to_json_text(chart))),
+      note);
+}
+
+void Page::add(const std::string& heading, const HeatMap& map, const std::string& note) {
+  add_section(heading, table_markup(map), note);
+}
+
+void Page::add_section(const std::string& heading, const std::string& markup,
+                       const std::string& note, bool wide) {
+  body_ +=
+      fmt::format("<section class=\"{}\"><h2>{}</h2>\n{}\n<p class=\"note\">{}</p></section>\n",
+                  wide ? "wide" : "", escaped(heading), markup, escaped(note));
+}
+
+std::string Page::html() const {
+  return fmt::format("{}{}</main>\n<script>{}</script>\n<script>{}</script>\n</html>\n", page_head,
+                     body_, chart_library, draw_charts);
+}
+
+}  // namespace gcsim

@@ -1,0 +1,45 @@
+// One HTML page that needs no network. Whatever text it is given stays text.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/report/pictures/chart.hpp"
+
+namespace gcsim {
+
+struct HeatMap {
+  struct Cell {
+    double value;
+    std::string text;
+    std::string detail;
+    bool best;
+    bool over_limit;
+  };
+
+  std::string corner;  // names the axes
+  std::vector<std::string> rows;
+  std::vector<std::string> columns;
+  std::vector<std::optional<Cell>> cells;  // row by row
+};
+
+class Page {
+ public:
+  Page(const std::string& title, const std::string& command,
+       const std::vector<std::string>& warnings);
+
+  void add_text(const std::string& heading, const std::string& text);
+  void add(const std::string& heading, const Chart& chart, const std::string& note = "");
+  void add(const std::string& heading, const HeatMap& map, const std::string& note);
+
+  [[nodiscard]] std::string html() const;
+
+ private:
+  void add_section(const std::string& heading, const std::string& markup, const std::string& note,
+                   bool wide = false);
+
+  std::string body_;
+};
+
+}  // namespace gcsim

@@ -1,0 +1,17 @@
+// What --html writes.
+#pragma once
+
+#include <string>
+
+#include "analysis/compare/compare.hpp"
+#include "analysis/report/census_report.hpp"
+#include "analysis/report/pictures/timeline.hpp"
+#include "analysis/sweep/answer.hpp"
+
+namespace gcsim {
+
+std::string replay_page(const Result& result, const TimelineSketch& timeline, const Census& census);
+std::string sweep_page(const Answer& answer);
+std::string compare_page(const Comparison& comparison);
+
+}  // namespace gcsim

@@ -1,0 +1,84 @@
+#include "heap/lifetimes/census.hpp"
+
+#include <bit>
+#include <numeric>
+
+#include "traces/text/names.hpp"
+
+namespace gcsim {
+namespace {
+
+// Below a recording's epoch, ages cannot be told apart.
+constexpr int youngest_age_bits = 15;
+
+class CensusTaker final : public LifeObserver {
+ public:
+  explicit CensusTaker(Census& census) : census_(census) {}
+
+  void epoch(const Epoch& epoch) override {
+    clock_.push_back(clock_.back() + epoch.totals.young_bytes);
+    live_change_.push_back(0);
+    census_.young_objects += epoch.totals.young_objects;
+    census_.barriers += epoch.totals.barriers;
+    census_.writes += epoch.writes.size();
+    census_.root_changes += epoch.root_changes.size();
+    census_.deepest_stack = std::max(census_.deepest_stack, epoch.totals.stack_depth);
+    for (const Object& object : epoch.objects) {
+      Census::SizeClass& size = sizes_[std::bit_width(object.size.count - 1)];
+      ++size.objects;
+      size.bytes += object.size;
+      census_.direct_objects += !object.born_young();
+    }
+  }
+
+  void event(const Event& event, Lifetimes& /*lifetimes*/) override {
+    ++census_.events[std::string(text::event_names[ordinal(event.kind)])];
+    if (event.kind == EventKind::off_heap) census_.off_heap += Bytes{event.amount};
+  }
+
+  void lives(std::span<const Life> lives) override {
+    for (const Life& life : lives) add(life);
+  }
+
+  void finish(const Lifetimes& /*lifetimes*/) override {
+    for (std::size_t bits = 0; bits < sizes_.size(); ++bits) {
+      if (sizes_[bits].objects > 0) census_.sizes[std::uint64_t{1} << bits] = sizes_[bits];
+    }
+    Bytes live;
+    for (const std::uint64_t change : live_change_) {
+      census_.peak_live = std::max(census_.peak_live, live += Bytes{change});
+    }
+    census_.live_at_end = live;
+    for (int bits = youngest_age_bits; Bytes{std::uint64_t{1} << bits} < clock_.back(); bits += 2) {
+      const Bytes older = std::reduce(by_age_.begin() + bits + 1, by_age_.end());
+      census_.survival.push_back(
+          {Bytes{std::uint64_t{1} << bits}, older.real() / clock_.back().real()});
+    }
+  }
+
+ private:
+  void add(const Life& life) {
+    const Bytes size = to_bytes(Words{life.words});
+    live_change_[life.birth] += size.count;
+    if (life.death != Life::forever) live_change_[life.death] -= size.count;
+    if (!life.young) return;
+    const std::size_t bits = life.death == Life::forever
+                                 ? by_age_.size() - 1
+                                 : std::bit_width((clock_[life.death] - clock_[life.birth]).count);
+    by_age_[bits] += size;
+  }
+
+  Census& census_;
+  std::vector<Bytes> clock_{Bytes{}};          // at each boundary
+  std::vector<std::uint64_t> live_change_{0};  // likewise; decreases wrap around
+  std::array<Census::SizeClass, 64> sizes_{};
+  std::array<Bytes, 65> by_age_{};
+};
+
+}  // namespace
+
+std::unique_ptr<LifeObserver> census_taker(Census& census) {
+  return std::make_unique<CensusTaker>(census);
+}
+
+}  // namespace gcsim

@@ -1,0 +1,186 @@
+#include "runtimes/hotspot/guest/agent.hpp"
+
+#include <jvmti.h>
+
+#include <mutex>
+
+#include "runtimes/hotspot/guest/measurer.hpp"
+#include "runtimes/hotspot/guest/options.hpp"
+#include "runtimes/hotspot/guest/recorder.hpp"
+#include "runtimes/hotspot/guest/runtime_memory.hpp"
+#include "runtimes/hotspot/guest/settings.hpp"
+#include "traces/record/guest/guarded.hpp"
+
+namespace gcsim::record::hotspot {
+namespace {
+
+void check(jvmtiError error) {
+  if (error != JVMTI_ERROR_NONE) throw Failure("JVMTI error " + std::to_string(error));
+}
+
+class Agent {
+ public:
+  explicit Agent(Briefing briefing) : briefing_(std::move(briefing)) {
+    guarded_.guest = &briefing_.guest;
+    guarded_.part = this;
+  }
+
+  // A thread that waits here is in native code, so it does not hold up a safepoint. One that is
+  // inside must make no JNI call while pauses are reported: it could stop there for one.
+  template <class Action>
+  void operator()(Action action) {
+    const std::scoped_lock lock(mutex_);
+    if (guarded_.part == nullptr) return;
+    guarded_.keeping_errno(action);
+    if (guarded_.part == nullptr && room_) room_->release();
+  }
+
+  void configure_jvm() {
+    hide_options(layout_, briefing_.added_options);
+    enable_perf_counters(flags_);
+    if (!records()) yield_to_pinned(flags_, briefing_.guest.session());
+    settings_ = read_settings(flags_);
+    if (!records()) return;
+    if (flags_.get("UseSerialGC") == 0 || flags_.get("UseCompactObjectHeaders") != 0)
+      throw Failure("recording needs the Serial collector, with the usual object headers");
+    imitate_runtime_memory(Bytes{serial_max_memory(flags_)});
+    room_.emplace(flags_, briefing_.option_text);
+  }
+
+  void start_watching() {
+    Guest& guest = briefing_.guest;
+    if (room_) {
+      watcher_ = new Recorder(guest, layout_, *room_, threads_);
+      guest.greet("hotspot-" + std::to_string(known_version), settings_);
+    } else {
+      watcher_ = new Measurer(guest, layout_, threads_);
+      guest.greet("hotspot-" + std::string(collector_name(flags_)), settings_);
+      check_pinned(flags_, guest.session());
+    }
+  }
+
+  void stop_watching() {
+    if (watcher_ != nullptr) watcher_->program_exits();
+    guarded_.part = nullptr;
+  }
+
+  Threads& threads() { return threads_; }
+  Watcher& watcher() { return *watcher_; }
+
+ private:
+  [[nodiscard]] bool records() const { return briefing_.guest.session().task == Task::record; }
+
+  Briefing briefing_;
+  const Layout& layout_ = briefing_.layout;
+  Flags flags_{layout_};
+  Threads threads_{layout_};
+  std::vector<Event> settings_;
+  std::optional<RecordingHeap> room_;
+  Watcher* watcher_ = nullptr;
+  Guarded<Agent> guarded_;
+  std::mutex mutex_;
+};
+
+// Never destroyed: daemon threads run on while the process exits.
+Agent* agent = nullptr;
+jfieldID native_thread_field = nullptr;
+
+Pointer native_thread(JNIEnv* jni, jthread thread) {
+  return jni->GetLongField(thread, native_thread_field);
+}
+
+void JNICALL on_thread_start(jvmtiEnv* /*jvmti*/, JNIEnv* jni, jthread thread) {
+  const Pointer native = native_thread(jni, thread);
+  if (native != 0) (*agent)([&](Agent& it) { it.threads().started(native); });
+}
+
+void JNICALL on_thread_end(jvmtiEnv* /*jvmti*/, JNIEnv* jni, jthread thread) {
+  const Pointer native = native_thread(jni, thread);
+  (*agent)([&](Agent& it) { it.threads().ended(native); });
+}
+
+void JNICALL on_pause_start(jvmtiEnv* /*jvmti*/) {
+  (*agent)([](Agent& it) { it.watcher().pause_begins(); });
+}
+
+void JNICALL on_pause_end(jvmtiEnv* /*jvmti*/) {
+  (*agent)([](Agent& it) { it.watcher().pause_ends(); });
+}
+
+void JNICALL on_death(jvmtiEnv* /*jvmti*/, JNIEnv* /*jni*/) {
+  (*agent)([](Agent& it) { it.stop_watching(); });
+}
+
+void enable(jvmtiEnv* jvmti, std::initializer_list<jvmtiEvent> events) {
+  for (const jvmtiEvent event : events) {
+    check(jvmti->SetEventNotificationMode(JVMTI_ENABLE, event, nullptr));
+  }
+}
+
+// The threads that are running already. None of them can end meanwhile, as that takes the lock.
+void find_threads(jvmtiEnv* jvmti, JNIEnv* jni, Threads& known) {
+  jclass thread_class = jni->FindClass("java/lang/Thread");
+  if (thread_class != nullptr) native_thread_field = jni->GetFieldID(thread_class, "eetop", "J");
+  if (native_thread_field == nullptr) {
+    jni->ExceptionClear();
+    throw Failure("java.lang.Thread has no field eetop");
+  }
+  enable(jvmti, {JVMTI_EVENT_THREAD_END, JVMTI_EVENT_THREAD_START});
+  jint count = 0;
+  jthread* threads = nullptr;
+  check(jvmti->GetAllThreads(&count, &threads));
+  for (jthread thread : std::span(threads, count)) {
+    if (const Pointer native = native_thread(jni, thread); native != 0) known.started(native);
+  }
+  jvmti->Deallocate(reinterpret_cast<unsigned char*>(threads));
+}
+
+void JNICALL on_init(jvmtiEnv* jvmti, JNIEnv* jni, jthread /*thread*/) {
+  (*agent)([&](Agent& it) {
+    find_threads(jvmti, jni, it.threads());
+    it.start_watching();
+  });
+  // The start goes first, so that no pause is seen to end without it.
+  for (const jvmtiEvent event :
+       {JVMTI_EVENT_GARBAGE_COLLECTION_START, JVMTI_EVENT_GARBAGE_COLLECTION_FINISH}) {
+    jvmti->SetEventNotificationMode(JVMTI_ENABLE, event, nullptr);
+  }
+}
+
+void subscribe(JavaVM* vm) {
+  jvmtiEnv* jvmti = nullptr;
+  if (vm->GetEnv(reinterpret_cast<void**>(&jvmti), JVMTI_VERSION_1_2) != JNI_OK)
+    throw Failure("the JVM was built without JVMTI");
+  jvmtiCapabilities capabilities{};
+  capabilities.can_generate_garbage_collection_events = 1;
+  check(jvmti->AddCapabilities(&capabilities));
+  jvmtiEventCallbacks callbacks{};
+  callbacks.VMInit = on_init;
+  callbacks.VMDeath = on_death;
+  callbacks.ThreadStart = on_thread_start;
+  callbacks.ThreadEnd = on_thread_end;
+  callbacks.GarbageCollectionStart = on_pause_start;
+  callbacks.GarbageCollectionFinish = on_pause_end;
+  check(jvmti->SetEventCallbacks(&callbacks, sizeof callbacks));
+  enable(jvmti, {JVMTI_EVENT_VM_INIT, JVMTI_EVENT_VM_DEATH});
+}
+
+void on_load(JavaVM* vm) {
+  if (agent == nullptr) return;
+  (*agent)([&](Agent& it) {
+    subscribe(vm);
+    it.configure_jvm();
+  });
+}
+
+}  // namespace
+
+void brief_agent(Briefing briefing) { agent = new Agent(std::move(briefing)); }
+
+}  // namespace gcsim::record::hotspot
+
+extern "C" JNIEXPORT jint JNICALL Agent_OnLoad_gcsim(JavaVM* vm, char* /*options*/,
+                                                     void* /*reserved*/) {
+  gcsim::record::hotspot::on_load(vm);
+  return JNI_OK;
+}

@@ -1,0 +1,24 @@
+// The JVMTI agent: it turns the JVM's events into calls to a Watcher.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "runtimes/hotspot/guest/layout.hpp"
+#include "traces/record/guest/guest.hpp"
+#include "traces/units.hpp"
+
+namespace gcsim::record::hotspot {
+
+// What the launcher's side knows.
+struct Briefing {
+  Guest& guest;
+  const Layout& layout;
+  std::vector<std::string> added_options;
+  Bytes option_text;  // the length of all the JVM's options
+};
+
+// To be called before the JVM is created. Without it, the agent does nothing.
+void brief_agent(Briefing briefing);
+
+}  // namespace gcsim::record::hotspot

@@ -1,0 +1,202 @@
+#include "runtimes/hotspot/guest/epoch_builder.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace gcsim::record::hotspot {
+namespace {
+
+// Soft references are cleared only when memory runs out, so they count as strong.
+bool is_weak(const Shape& shape) { return shape.strength >= Strength::weak; }
+
+Object object_of(const Shadow::Entry& entry) {
+  const Kind kind = is_weak(entry.shape) ? Kind::reference
+                    : entry.slots > 0    ? Kind::scanned
+                                         : Kind::opaque;
+  return {Bytes{entry.shape.size}, entry.slots, kind, Placement::young};
+}
+
+}  // namespace
+
+EpochBuilder::EpochBuilder(Guest& guest, const Layout& layout, const Objects& objects,
+                           const SerialHeap& heap, Bytes epoch_length)
+    : guest_(guest),
+      objects_(objects),
+      heap_(heap),
+      epoch_length_(epoch_length),
+      threads_(layout, objects, shadow_) {}
+
+void EpochBuilder::collection_begins(bool missed_one) {
+  direct_end_ = missed_one ? shadow_.top() : heap_.old_top();
+  dirty_cards_.clear();
+  const std::uint8_t* cards = heap_.cards();
+  const std::size_t count = shadow_.cards();
+  for (std::size_t group = 0; group < count; group += 8) {
+    if (load(reinterpret_cast<Pointer>(cards + group)) == ~Pointer{0}) continue;
+    for (std::size_t card = group; card < std::min(group + 8, count); ++card) {
+      if (cards[card] != clean_card) dirty_cards_.push_back(card);
+    }
+  }
+}
+
+void EpochBuilder::collection_ends(bool full, Bytes allocated) {
+  if (full) forget_dead();
+  add_objects();
+  add_writes(full);
+  threads_.scan();
+  mark_reached();
+  send_direct_objects();
+
+  pin_unreached();
+  roots_.replace(RootArea::native, threads_.others());
+  roots_.replace(RootArea::stack, threads_.main_stack());
+  epoch_.totals.stack_depth = threads_.depth();
+  send(epoch_, allocated - std::min(allocated, sent_.allocated));
+  send_finalisers();
+  epoch_.clear();
+}
+
+void EpochBuilder::forget_dead() {
+  const std::vector<std::pair<Pointer, Pointer>> fillers = shadow_.accept_fillers();
+  for (std::size_t i = 0; i < pinned_.size(); ++i) {
+    auto& [object, klass] = pinned_[i];
+    const auto filler =
+        std::ranges::upper_bound(fillers, object, {}, &std::pair<Pointer, Pointer>::second);
+    if (filler == fillers.end() || object < filler->first) continue;
+    if (object == filler->first && objects_.klass_of(object) == klass) continue;
+    object = 0;
+    roots_.update(RootArea::globals, i, {&object, 1});
+  }
+}
+
+void EpochBuilder::add_objects() {
+  first_new_ = shadow_.next_id();
+  const Pointer start = shadow_.top();
+  direct_.clear();
+  survivors_.clear();
+  shadow_.add(std::max(direct_end_, start), direct_);
+  shadow_.add(heap_.old_top(), survivors_);
+  named_ += Bytes{shadow_.top() - start};
+
+  slot_starts_.assign(1, 0);
+  for (const Shadow::Entry& entry : survivors_) {
+    epoch_.objects.push_back(object_of(entry));
+    slot_starts_.push_back(slot_starts_.back() + entry.slots);
+  }
+  if (!survivors_.empty()) shadow_.read_slots(survivors_.front(), epoch_.slots);
+  if (epoch_.slots.size() != slot_starts_.back())
+    throw Failure("self-check: the slots of two objects overlap");
+}
+
+// Direct objects enter the trace empty, and their contents follow as writes.
+void EpochBuilder::add_writes(bool everywhere) {
+  const auto compare = [&](std::size_t first, std::size_t end) {
+    shadow_.compare(first, end, epoch_.writes);
+  };
+  const auto card_of = [&](Pointer at) { return (at - heap_.old_bottom()) / card_size; };
+  if (everywhere) compare(0, shadow_.cards());
+  std::size_t compared = 0;
+  for (const std::size_t card : dirty_cards_) {
+    const std::size_t end = std::max(compared, shadow_.end_of_cards_marked_by(card));
+    compare(std::max(card, compared), end);
+    compared = end;
+    rechecks_.note_store(card);
+  }
+  if (!direct_.empty()) compare(card_of(direct_.front().address), card_of(direct_end_ - 1) + 1);
+  rechecks_.advance(shadow_.cards(), compare);
+  for (Write& write : epoch_.writes) write.young_stores = write.value >= first_new_;
+  epoch_.totals.barriers = epoch_.writes.size();
+}
+
+std::span<const ObjectId> EpochBuilder::slots_of(std::size_t survivor) const {
+  return std::span(epoch_.slots).subspan(slot_starts_[survivor], survivors_[survivor].slots);
+}
+
+void EpochBuilder::mark_reached() {
+  reached_.assign(direct_.size() + survivors_.size(), false);
+  for (const Write& write : epoch_.writes) reach(write.value);
+  for (const Pointer root : threads_.main_stack()) reach(shadow_.id_of(root));
+  for (const Pointer root : threads_.others()) reach(shadow_.id_of(root));
+}
+
+void EpochBuilder::reach(ObjectId id) {
+  const auto visit = [&](ObjectId target) {
+    if (target < first_new_) return;
+    const std::size_t index = raw(target) - raw(first_new_);
+    if (reached_[index]) return;
+    reached_[index] = true;
+    if (index >= direct_.size()) to_scan_.push_back(index - direct_.size());
+  };
+  for (visit(id); !to_scan_.empty();) {
+    const std::size_t survivor = to_scan_.back();
+    to_scan_.pop_back();
+    std::ranges::for_each(slots_of(survivor), visit);
+  }
+}
+
+// The JVM holds classes, and whatever else survived with no reference that is known here. It
+// copies what its roots hold first, so going by address pins those and not their children.
+void EpochBuilder::pin_unreached() {
+  const auto pin = [&](Pointer object) {
+    pinned_.push_back({object, objects_.klass_of(object)});
+    roots_.resize(RootArea::globals, pinned_.size());
+    roots_.update(RootArea::globals, pinned_.size() - 1, {&object, 1});
+    reach(shadow_.id_of(object));
+  };
+  for (const Shadow::Entry& entry : direct_) {
+    if (entry.shape.is_mirror) pin(entry.address);
+  }
+  for (std::size_t i = 0; i < survivors_.size(); ++i) {
+    if (survivors_[i].shape.is_mirror || !reached_[direct_.size() + i]) pin(survivors_[i].address);
+  }
+}
+
+// Arrays larger than eden start no collection, so any amount of them may come at once. They go in
+// short epochs of their own, and those still in use are held by roots until the real one ends.
+void EpochBuilder::send_direct_objects() {
+  constexpr auto held = static_cast<std::size_t>(RootArea::plugins);
+  Epoch part;
+  part.totals = last_totals_;
+  part.clear();
+  Bytes size;
+  for (std::size_t i = 0; i < direct_.size(); ++i) {
+    const Object& object = part.objects.emplace_back(object_of(direct_[i]));
+    part.slots.resize(part.slots.size() + object.slots, ObjectId::null);
+    if (reached_[i] || direct_[i].shape.is_mirror) {
+      part.root_changes.push_back(
+          {RootArea::plugins, part.totals.root_counts[held]++, first_new_ + i});
+    }
+    size += object.size;
+    if (size < epoch_length_ && i + 1 < direct_.size()) continue;
+    send(part, std::exchange(size, {}));
+    part.clear();
+  }
+}
+
+void EpochBuilder::send(Epoch& epoch, Bytes allocated) {
+  Bytes surviving;
+  for (const Object& object : epoch.objects) {
+    surviving += object.size;
+    sent_.weak_references += object.kind == Kind::reference;
+  }
+  // The JVM's own threads allocate a little, uncounted. Nor does it count objects: the dead are
+  // taken to be of a typical size.
+  constexpr Bytes typical_object{40};
+  epoch.totals.young_bytes = std::max(allocated, surviving);
+  epoch.totals.young_objects =
+      epoch.objects.size() + (epoch.totals.young_bytes - surviving).count / typical_object.count;
+  guest_.send(Message::epoch, epoch);
+  last_totals_ = epoch.totals;
+  sent_.allocated += epoch.totals.young_bytes;
+  sent_.objects += epoch.objects.size();
+}
+
+void EpochBuilder::send_finalisers() {
+  for (std::size_t i = 0; i < survivors_.size(); ++i) {
+    if (survivors_[i].shape.strength != Strength::final || !is_object(slots_of(i)[0])) continue;
+    Event event{EventKind::finaliser, slots_of(i)[0]};
+    guest_.send(Message::event, event);
+  }
+}
+
+}  // namespace gcsim::record::hotspot

@@ -1,0 +1,79 @@
+// Turns what a collection left in the old generation into epochs.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "runtimes/hotspot/guest/recheck_schedule.hpp"
+#include "runtimes/hotspot/guest/shadow.hpp"
+#include "runtimes/hotspot/guest/thread_roots.hpp"
+#include "traces/record/guest/guest.hpp"
+#include "traces/record/guest/root_mirror.hpp"
+
+namespace gcsim::record::hotspot {
+
+class EpochBuilder {
+ public:
+  struct Sent {
+    Bytes allocated;
+    std::uint64_t objects = 0;
+    std::uint64_t weak_references = 0;  // final and phantom ones too
+  };
+
+  EpochBuilder(Guest& guest, const Layout& layout, const Objects& objects, const SerialHeap& heap,
+               Bytes epoch_length);
+
+  // Before the collection cleans the cards. What the old generation has gained by now was
+  // allocated there, unless a collection went by unseen.
+  void collection_begins(bool missed_one);
+  // `allocated` is the program's total.
+  void collection_ends(bool full, Bytes allocated);
+
+  [[nodiscard]] const Sent& sent() const { return sent_; }
+  // Bytes of the old generation that hold objects with an id.
+  [[nodiscard]] Bytes named() const { return named_; }
+  [[nodiscard]] Bytes footprint() const { return shadow_.footprint(); }
+
+ private:
+  struct Pinned {
+    Pointer object;  // zero once it is known to be dead
+    Pointer klass;
+  };
+
+  void forget_dead();
+  void add_objects();
+  void add_writes(bool everywhere);
+  void mark_reached();
+  void reach(ObjectId id);
+  void pin_unreached();
+  void send_direct_objects();
+  void send(Epoch& epoch, Bytes allocated);
+  void send_finalisers();
+  [[nodiscard]] std::span<const ObjectId> slots_of(std::size_t survivor) const;
+
+  Guest& guest_;
+  const Objects& objects_;
+  const SerialHeap& heap_;
+  Bytes epoch_length_;
+  Shadow shadow_{objects_, heap_.old_bottom()};
+  ThreadRoots threads_;
+  RecheckSchedule rechecks_;
+  Epoch epoch_;
+  RootMirror<Shadow, 0> roots_{shadow_, epoch_};
+  std::vector<Pinned> pinned_;
+  Sent sent_;
+  EpochTotals last_totals_;
+  Bytes named_;
+
+  // Of this epoch. Objects that were allocated in the old generation come before the survivors.
+  std::vector<std::size_t> dirty_cards_;
+  Pointer direct_end_ = 0;
+  ObjectId first_new_{};
+  std::vector<Shadow::Entry> direct_;
+  std::vector<Shadow::Entry> survivors_;
+  std::vector<std::size_t> slot_starts_;  // of each survivor, in the epoch's slots
+  std::vector<bool> reached_;
+  std::vector<std::size_t> to_scan_;
+};
+
+}  // namespace gcsim::record::hotspot

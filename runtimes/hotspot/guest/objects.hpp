@@ -1,0 +1,97 @@
+// How Java objects lie in memory (oops/klass.hpp, instanceKlass.hpp and instanceMirrorKlass.hpp).
+#pragma once
+
+#include "runtimes/hotspot/guest/flags.hpp"
+
+namespace gcsim::record::hotspot {
+
+// ReferenceType, in memory/referenceType.hpp.
+enum class Strength : std::uint8_t { none, other, soft, weak, final, phantom };
+
+struct Shape {
+  std::size_t size = 0;
+  bool is_array = false;
+  bool is_mirror = false;  // a java.lang.Class, which also holds the class's static fields
+  Strength strength = Strength::none;
+};
+
+class Objects {
+ public:
+  Objects(const Layout& layout, const Flags& flags)
+      : layout_(layout),
+        narrow_oops_(flags.get("UseCompressedOops") != 0),
+        narrow_klasses_(flags.get("UseCompressedClassPointers") != 0),
+        alignment_(flags.get("ObjectAlignmentInBytes")) {}
+
+  [[nodiscard]] bool has_narrow_oops() const { return narrow_oops_; }
+  [[nodiscard]] std::size_t slot_size() const { return narrow_oops_ ? 4 : 8; }
+  [[nodiscard]] Pointer widen(std::uint32_t oop) const {
+    return oop == 0 ? 0 : oop_base_ + (Pointer{oop} << oop_shift_);
+  }
+  [[nodiscard]] Pointer target(Pointer slot) const {
+    return narrow_oops_ ? widen(load<std::uint32_t>(slot)) : load(slot);
+  }
+  // Tells apart the targets within any 32 GiB. Null is zero.
+  [[nodiscard]] std::uint32_t fingerprint(Pointer slot) const {
+    return narrow_oops_ ? load<std::uint32_t>(slot) : static_cast<std::uint32_t>(load(slot) >> 3);
+  }
+
+  [[nodiscard]] Pointer klass_of(Pointer object) const {
+    const Pointer field = object + layout_.klass;
+    return narrow_klasses_ ? klass_base_ + (Pointer{load<std::uint32_t>(field)} << klass_shift_)
+                           : load(field);
+  }
+
+  // Calls `visit(first, count)` with each run of slots, in no particular order.
+  template <class Visit>
+  Shape describe(Pointer object, Visit visit) const {
+    const Pointer klass = klass_of(object);
+    const auto helper = load<std::int32_t>(klass + layout_.layout_helper);
+    if (helper < 0) return describe_array(object, helper, visit);
+
+    Shape shape{.size = static_cast<std::size_t>(helper & ~7),
+                .is_mirror = klass == mirror_klass_,
+                .strength = load<Strength>(klass + layout_.reference_type)};
+    // The referent is the first field, and the maps leave it out.
+    if (shape.strength != Strength::none) visit(object + aligned(header_size_, slot_size()), 1);
+    Pointer map = klass + layout_.vtable +
+                  sizeof(Pointer) * (load<std::uint32_t>(klass + layout_.vtable_words) +
+                                     load<std::uint32_t>(klass + layout_.itable_words));
+    for (int left = load<int>(klass + layout_.oop_map_count); left > 0; --left, map += 8) {
+      visit(object + load<std::uint32_t>(map), load<std::uint32_t>(map + 4));
+    }
+    if (shape.is_mirror) {
+      visit(object + shape.size, load<std::uint32_t>(object + load<int>(layout_.mirror_statics)));
+      shape.size = sizeof(Pointer) * load<std::uint32_t>(object + load<int>(layout_.mirror_words));
+    }
+    return shape;
+  }
+
+ private:
+  static std::size_t aligned(std::size_t size, std::size_t unit) {
+    return (size + unit - 1) & ~(unit - 1);
+  }
+
+  // The helper's bytes, from the highest: tag, header size, element type, log2 of element size.
+  template <class Visit>
+  Shape describe_array(Pointer array, std::int32_t helper, Visit visit) const {
+    constexpr std::int32_t holds_objects = -2;
+    const std::size_t length = load<std::uint32_t>(array + header_size_);
+    const std::size_t header = helper >> 16 & 0xff;
+    if (helper >> 30 == holds_objects) visit(array + header, length);
+    return {.size = aligned(header + (length << (helper & 0x3f)), alignment_), .is_array = true};
+  }
+
+  const Layout& layout_;
+  bool narrow_oops_;
+  bool narrow_klasses_;
+  std::size_t alignment_;
+  std::size_t header_size_ = layout_.klass + (narrow_klasses_ ? 4 : 8);
+  Pointer oop_base_ = load(layout_.oop_base);
+  int oop_shift_ = load<int>(layout_.oop_shift);
+  Pointer klass_base_ = load(layout_.klass_base);
+  int klass_shift_ = load<int>(layout_.klass_shift);
+  Pointer mirror_klass_ = load(layout_.mirror_klass);
+};
+
+}  // namespace gcsim::record::hotspot

@@ -1,0 +1,84 @@
+#include "runtimes/hotspot/guest/options.hpp"
+
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+
+#include "runtimes/hotspot/guest/settings.hpp"
+#include "traces/record/guest/small_file.hpp"
+
+namespace gcsim::record::hotspot {
+namespace {
+
+// The flags that select a collector other than Serial.
+constexpr std::array rivals{"UseParallelGC",   "UseG1GC",      "UseZGC",
+                            "UseShenandoahGC", "UseEpsilonGC", "AggressiveHeap"};
+
+std::string variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+// Reading a pipe would leave nothing for the JVM.
+std::string option_file(const std::string& path) {
+  struct stat status {};
+  const bool regular = stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode);
+  return regular ? read_small_file(path.c_str(), status.st_size) : "";
+}
+
+std::string with_option_files(std::string text) {
+  for (const std::string_view option : {"-XX:VMOptionsFile=", "-XX:Flags="}) {
+    const std::size_t found = text.rfind(option);
+    if (found == std::string::npos) continue;
+    const std::size_t start = found + option.size();
+    text += '\n' + option_file(text.substr(start, text.find_first_of(" \t\n", start) - start));
+  }
+  return text;
+}
+
+void hide(const Layout& layout, std::span<const std::string> options) {
+  const std::span all(load<const char**>(layout.arguments), load<int>(layout.argument_count));
+  const auto ours = std::find_end(all.begin(), all.end(), options.begin(), options.end());
+  if (ours == all.end()) return;
+  std::copy(ours + std::ssize(options), all.end(), ours);
+  store(layout.argument_count, static_cast<int>(all.size() - options.size()));
+}
+
+bool turns_on(const std::string& options, const std::string& flag) {
+  return options.find('+' + flag) != std::string::npos;
+}
+
+}  // namespace
+
+std::vector<std::string> added_options(const Session& session, std::span<const std::string> given) {
+  std::string earlier = variable("JAVA_TOOL_OPTIONS");
+  for (const std::string& option : given) {
+    if (option.starts_with("-XX:")) earlier += '\n' + option;
+  }
+  earlier = with_option_files(earlier);
+  const std::string later = with_option_files(variable("_JAVA_OPTIONS"));
+
+  std::vector<std::string> options;
+  if (session.task == Task::measure) {
+    options = pinned_options(session);
+    const auto named = [&](const char* flag) { return turns_on(earlier + later, flag); };
+    if (options.empty() || std::ranges::any_of(rivals, named)) return options;
+  }
+  for (const std::string rival : rivals) {
+    if (turns_on(later, rival))
+      throw Failure("has -XX:+" + rival + " in _JAVA_OPTIONS. Move it to the command line");
+    if (turns_on(earlier, rival)) options.push_back("-XX:-" + rival);
+  }
+  // Serial would print that it cannot deduplicate strings.
+  options.insert(options.end(), {"-XX:+UseSerialGC", "-XX:-UseStringDeduplication"});
+  return options;
+}
+
+void hide_options(const Layout& layout, std::span<const std::string> added) {
+  hide(layout, std::array{std::string(agent_option)});
+  hide(layout, added);
+}
+
+}  // namespace gcsim::record::hotspot

@@ -1,0 +1,23 @@
+// What gcsim adds to the options that the launcher gives to the JVM.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "runtimes/hotspot/guest/layout.hpp"
+#include "traces/record/shared_memory.hpp"
+
+namespace gcsim::record::hotspot {
+
+// It goes first, to be watching before other agents run Java code. The JVM finds
+// Agent_OnLoad_gcsim in the process, so it needs no path.
+inline constexpr const char* agent_option = "-agentlib:gcsim";
+
+// To go after the user's, and so to win over them. Throws a Failure if they could not.
+std::vector<std::string> added_options(const Session& session, std::span<const std::string> given);
+
+// Takes all of these out of getInputArguments, which programs pass on to the JVMs they start.
+void hide_options(const Layout& layout, std::span<const std::string> added);
+
+}  // namespace gcsim::record::hotspot

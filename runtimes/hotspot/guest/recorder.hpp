@@ -1,0 +1,48 @@
+// Records a Java program by ending an epoch at each of very frequent young collections.
+#pragma once
+
+#include "runtimes/hotspot/guest/epoch_builder.hpp"
+#include "runtimes/hotspot/guest/perf_counters.hpp"
+#include "runtimes/hotspot/guest/recording_heap.hpp"
+#include "runtimes/hotspot/guest/threads.hpp"
+#include "runtimes/hotspot/guest/watcher.hpp"
+#include "traces/record/guest/stopwatch.hpp"
+
+namespace gcsim::record::hotspot {
+
+class Recorder final : public Watcher {
+ public:
+  Recorder(Guest& guest, const Layout& layout, const RecordingHeap& room, Threads& threads);
+
+  void pause_begins() override;
+  void pause_ends() override;
+  void program_exits() override;
+
+ private:
+  void check_room() const;
+  void send_request();
+  void look_for_distortion();
+
+  Guest& guest_;
+  const RecordingHeap& room_;
+  Threads& threads_;
+  Objects objects_;
+  SerialHeap heap_;
+  EpochBuilder builder_;
+  PerfCounter last_cause_;
+  PerfCounter metaspace_size_;
+
+  Pointer from_space_ = 0;         // when the pause began
+  int full_collections_ = 0;       // likewise
+  int full_collections_seen_ = 0;  // by the end of the last epoch
+  bool missed_boot_collection_ = heap_.old_used() > Bytes{};
+
+  Bytes window_start_;
+  std::uint64_t windows_ = 0;
+  std::uint64_t racing_windows_ = 0;
+
+  Nanoseconds pause_start_ = 0;
+  Nanoseconds epoch_time_ = 0;  // in collections, and in turning them into epochs
+};
+
+}  // namespace gcsim::record::hotspot

@@ -1,0 +1,81 @@
+#include "runtimes/hotspot/guest/recording_heap.hpp"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <limits>
+
+#include "traces/record/guest/small_file.hpp"
+
+namespace gcsim::record::hotspot {
+namespace {
+
+constexpr Bytes mebibyte{1 << 20};
+// The JVM cannot collect until it has made its system properties, and exits if it has to.
+constexpr Bytes least_young_size{1536 << 10};
+constexpr std::uint64_t boot_bytes_per_option_byte = 8;
+// A full collection covers each run of dead objects with one int[], which can be no larger.
+constexpr Bytes largest_heap = mebibyte * 8192;
+
+Bytes machine_memory(const Flags& flags) {
+  std::uint64_t bytes = std::min<std::uint64_t>(
+      flags.get("MaxRAM"), static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * getpagesize());
+  for (const char* path :
+       {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
+    const std::uint64_t limit = std::strtoull(read_small_file(path, 32).c_str(), nullptr, 10);
+    if (limit > 0) bytes = std::min(bytes, limit);
+  }
+  return Bytes{bytes};
+}
+
+// Under `ulimit -v` or strict overcommit, the JVM would fail to start on a heap that it cannot map.
+bool can_map(Bytes size) {
+  void* memory = mmap(nullptr, size.count, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  return memory != MAP_FAILED && munmap(memory, size.count) == 0;
+}
+
+// The shadow needs about half as much again.
+Bytes heap_size(const Flags& flags, Bytes young) {
+  constexpr Bytes rest_of_jvm = mebibyte * 2048;
+  Bytes size = machine_memory(flags) / 3;
+  while (size > mebibyte && !can_map(size * 2 + rest_of_jvm)) size = size / 2;
+  size = std::max({size, Bytes{flags.get("InitialHeapSize")}, young * 8});
+  return mebibyte * (std::min(size, largest_heap).count / (2 * mebibyte.count) * 2);
+}
+
+}  // namespace
+
+RecordingHeap::RecordingHeap(const Flags& flags, Bytes option_text)
+    : flags_(flags),
+      young_(least_young_size + Bytes{option_text.count * boot_bytes_per_option_byte >> 16 << 16}),
+      size_(heap_size(flags, young_)) {
+  flags.set("MaxHeapSize", std::max(size_.count, flags.get("MaxHeapSize")));
+  flags.set("InitialHeapSize", size_.count);
+  flags.set("MinHeapSize", size_.count);
+  flags.set("MinHeapFreeRatio", 0);
+  flags.set("AlwaysPreTouch", 0);
+  flags.unset("OldSize");
+
+  flags.set("NewSize", young_.count);
+  flags.set("MaxNewSize", young_.count);
+  flags.set("SurvivorRatio", 22);  // the least survivor spaces, of 64 KiB
+  flags.set("MaxTenuringThreshold", 0);
+  flags.set("PretenureSizeThreshold", 0);
+  flags.set("TLABSize", 0);
+  flags.unset("TLABSize");
+
+  // Full collections still clear references and unload classes, but leave the dead in place.
+  flags.set("MarkSweepDeadRatio", 100);
+  flags.set("MarkSweepAlwaysCompactCount", std::numeric_limits<std::uint32_t>::max());
+}
+
+void RecordingHeap::release() const {
+  flags_.set("MarkSweepDeadRatio", dead_ratio_);
+  flags_.set("MarkSweepAlwaysCompactCount", compaction_period_);
+  flags_.set("MinHeapFreeRatio", least_free_ratio_);
+}
+
+}  // namespace gcsim::record::hotspot

@@ -1,0 +1,39 @@
+// What the threads hold at a safepoint. Stacks are scanned conservatively: a word counts if it is
+// the address of an object, whole or compressed.
+#pragma once
+
+#include <vector>
+
+#include "runtimes/hotspot/guest/shadow.hpp"
+
+namespace gcsim::record::hotspot {
+
+class ThreadRoots {
+ public:
+  ThreadRoots(const Layout& layout, const Objects& objects, const Shadow& shadow)
+      : layout_(layout), objects_(objects), shadow_(shadow) {}
+
+  void scan();
+
+  // The oldest thread's stack, from its oldest frame.
+  [[nodiscard]] const std::vector<Pointer>& main_stack() const { return main_stack_; }
+  [[nodiscard]] const std::vector<Pointer>& others() const { return others_; }
+  // Of all the stacks together, as a collection scans them all.
+  [[nodiscard]] Bytes depth() const { return depth_; }
+
+ private:
+  void scan_stack(Pointer thread, std::vector<Pointer>& roots);
+  void scan_handles(Pointer thread);
+  void consider(Pointer word, std::vector<Pointer>& roots) const {
+    if (is_object(shadow_.id_of(word))) roots.push_back(word);
+  }
+
+  const Layout& layout_;
+  const Objects& objects_;
+  const Shadow& shadow_;
+  std::vector<Pointer> main_stack_;
+  std::vector<Pointer> others_;
+  Bytes depth_;
+};
+
+}  // namespace gcsim::record::hotspot

@@ -1,0 +1,10 @@
+// OpenJDK's HotSpot JVM.
+#pragma once
+
+#include "sim/runtime.hpp"
+
+namespace gcsim::hotspot {
+
+const Runtime& runtime();
+
+}  // namespace gcsim::hotspot

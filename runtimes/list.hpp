@@ -1,0 +1,32 @@
+// The runtimes that gcsim knows, and their models.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "sim/real_runtime.hpp"
+#include "sim/runtime.hpp"
+
+namespace gcsim {
+
+// For a runtime that is not in the list, such as a test's. No other thread may be running.
+void add_runtime(const Runtime& runtime);
+
+// Those whose programs gcsim can run, and the libraries that it loads into them.
+std::vector<const RealRuntime*> real_runtimes();
+record::GuestLibraries guest_libraries();
+
+std::vector<const Model*> models();
+// Throws UsageError.
+const Model& find_model(std::string_view name);
+// The model of that name, or else the last of its family, or else the first of all.
+const Model& nearest_model(std::string_view name);
+// Null if no model stands for the collector that a measurement names.
+const Model* model_of_measured(std::string_view name);
+
+inline const Model& default_model(const TraceHeader& header) {
+  return nearest_model(header.runtime);
+}
+Trace open_trace(const std::filesystem::path& path, Arguments arguments = Arguments::hide);
+
+}  // namespace gcsim

@@ -1,0 +1,11 @@
+// How a user applies a setting to an OCaml program.
+#pragma once
+
+#include "sim/runtime.hpp"
+
+namespace gcsim::ocaml {
+
+PasteLines paste_lines(const Scenario& scenario, const Result& best);
+std::string off_heap_hint(const Result& current);
+
+}  // namespace gcsim::ocaml

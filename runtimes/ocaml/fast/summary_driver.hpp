@@ -1,0 +1,43 @@
+// An OCaml policy again, driven by a Summary in place of a trace.
+#pragma once
+
+#include "heap/settings.hpp"
+#include "runtimes/ocaml/fast/summary_nursery.hpp"
+
+namespace gcsim {
+
+template <class Heap, class Policy, Meter M, class Rules>
+Statistics run_over_summary(const Summary& summary, Texture texture, M& meter, LiveSettings& live,
+                            const Rules& rules) {
+  typename Policy::TypedSettings settings(live.values());
+  Heap heap(summary, meter, settings, texture);
+  Policy policy(heap, meter, live, settings, rules);
+  const auto run_until = [&](Words time) {
+    policy.allocate_young(time - policy.clock());
+    policy.run_due_triggers();
+  };
+
+  for (const Summary::Moment& moment : summary.moments) {
+    run_until(moment.time);
+    if (moment.direct.old > Words{}) {
+      heap.allocate_direct(moment);
+      policy.allocated_old(moment.direct);
+    } else if (moment.kind == EventKind::array_fill) {
+      if (heap.nursery().holds(moment.object)) policy.array_filled_with_young_value();
+    } else {
+      policy.event(summary.event(moment), [&](Bytes size, Pressure pressure) {
+        heap.nursery().add_custom_block(moment, size, pressure);
+      });
+    }
+  }
+  run_until(summary.length);
+
+  heap.nursery().allocate_until(summary.length);
+  meter.count(Work::first_touch, heap.nursery().faults());
+  heap.note_footprint();
+  heap.report(policy.statistics());
+  policy.statistics().peak_off_heap = heap.nursery().peak_off_heap();
+  return policy.statistics();
+}
+
+}  // namespace gcsim

@@ -1,0 +1,147 @@
+#include "runtimes/ocaml/fast/summary_engine.hpp"
+
+#include <oneapi/tbb/parallel_for.h>
+
+#include "runtimes/ocaml/fast/rates.hpp"
+#include "runtimes/ocaml/fast/summary_driver.hpp"
+#include "runtimes/ocaml/fast/tally_meter.hpp"
+#include "runtimes/ocaml/v4/summary_heap.hpp"
+#include "runtimes/ocaml/v5/summary_heap.hpp"
+#include "sim/engines/exact_engine.hpp"
+#include "sim/engines/saved_work.hpp"
+
+namespace gcsim::ocaml {
+namespace {
+
+using SummaryRun = std::function<Statistics(const Summary&, Texture, TallyMeter&, LiveSettings&)>;
+
+// Totals say nothing of the search through a free list, which the other policies are slowed by.
+bool can_estimate(const Settings& settings) {
+  return !settings.contains("a") || static_cast<Fit>(settings.at("a")) == Fit::best;
+}
+
+int caches_outgrown(const MemoryGeometry& geometry, Words nursery) {
+  return (to_bytes(nursery) > geometry.caches[1].size) +
+         (to_bytes(nursery) > geometry.caches[2].size);
+}
+
+// Costs jump where the nursery outgrows a cache, so each of `nurseries` needs a sample on its own
+// side of those steps. Returns the sizes to sample besides those in `sampled`.
+std::vector<Words> missing_samples(const MemoryGeometry& geometry, std::span<const Words> nurseries,
+                                   std::span<const Words> sampled) {
+  const Words l2 = to_words(geometry.caches[1].size);
+  const Words l3 = to_words(geometry.caches[2].size);
+  const std::array typical{l2 / 4, std::min(l2 * 2, (l2 + l3) / 2), l3 * 4};
+  std::vector<Words> missing;
+  for (int outgrown = 0; outgrown < 3; ++outgrown) {
+    const auto alike = [&](Words size) { return caches_outgrown(geometry, size) == outgrown; };
+    if (std::ranges::any_of(nurseries, alike) && std::ranges::none_of(sampled, alike)) {
+      missing.push_back(std::clamp(typical[outgrown], Words{32 << 10}, Words{128 << 20}));
+    }
+  }
+  return missing;
+}
+
+class SummaryEngine final : public Engine {
+ public:
+  SummaryEngine(const Model& model, ExactEngine& exact, YoungWeakness weakness, SummaryRun run)
+      : model_(model), exact_(exact), weakness_(weakness), run_(std::move(run)) {}
+
+  void prepare(std::span<const Scenario> grid) override {
+    summary_ =
+        &exact_.saved().shared<Summary>("summary " + std::to_string(ordinal(weakness_)), [&] {
+          Summary summary;
+          find_lifetimes(exact_.trace(), {.weakness = weakness_},
+                         {summariser(exact_.trace(), summary).get()});
+          return summary;
+        });
+    const std::vector<Scenario> sampled = scenarios_to_sample(grid);
+    samples_.resize(sampled.size());
+    tbb::parallel_for(std::size_t{0}, sampled.size(),
+                      [&](std::size_t i) { samples_[i] = exact_.outcome(sampled[i]); });
+    std::ranges::stable_sort(samples_, {}, nursery_of);
+  }
+
+  Result estimate(const Scenario& scenario) override {
+    const Settings settings = exact_.final_settings(scenario);
+    if (!can_estimate(settings)) return exact_.estimate(scenario);
+    const Predictor& predictor = exact_.predictor();
+    Result result = predictor.price(scenario, run(predictor, scenario, Words{settings.at("s")}));
+    result.engine = "fast";
+    result.counts.lost_references.reset();
+    return result;
+  }
+
+ private:
+  std::vector<Scenario> scenarios_to_sample(std::span<const Scenario> grid) {
+    std::vector<Words> nurseries;
+    for (const Scenario& scenario : grid) {
+      const Settings settings = exact_.final_settings(scenario);
+      if (can_estimate(settings)) nurseries.emplace_back(settings.at("s"));
+    }
+    std::vector<Scenario> scenarios;
+    std::vector<Words> sampled;
+    if (exact_.current().model == &model_ && can_estimate(exact_.current_outcome().settings)) {
+      scenarios.push_back(exact_.current());
+      sampled.push_back(nursery_of(exact_.current_outcome()));
+    }
+    for (const Words size :
+         missing_samples(exact_.options().profile.geometry, nurseries, sampled)) {
+      Settings& pinned = scenarios.emplace_back(Scenario{&model_, {{"s", size.count}}}).pinned;
+      if (setting_named(model_.settings, "a") != nullptr) pinned["a"] = ordinal(Fit::best);
+    }
+    return scenarios;
+  }
+
+  // `nursery` is the size in force for most of the run.
+  [[nodiscard]] Replayed run(const Predictor& predictor, const Scenario& scenario,
+                             Words nursery) const {
+    const Rates rates(samples_, nursery, predictor.options().profile.geometry);
+    const WorkPrices seconds =
+        rates.seconds_per_unit([&](const Ledger& it) { return predictor.seconds(model_, it); });
+    TallyMeter meter(seconds, predictor.scale());
+    LiveSettings live = predictor.trace().starting_settings(scenario);
+
+    Replayed estimate;
+    Outcome& outcome = estimate.outcome;
+    outcome.statistics = run_(*summary_, rates.texture(), meter, live);
+    outcome.settings = live.values();
+    outcome.set_by_program = live.set_by_program();
+    for (std::size_t kind = 0; kind < collection_kinds; ++kind) {
+      outcome.accounts.collections[kind] = rates.collector(meter.of_collections(kind));
+    }
+    outcome.accounts.mutator = rates.mutator(meter.of_mutator());
+    estimate.pauses.max_seconds = meter.longest_pause();
+    return estimate;
+  }
+
+  const Model& model_;
+  ExactEngine& exact_;
+  YoungWeakness weakness_;
+  SummaryRun run_;
+  const Summary* summary_ = nullptr;
+  std::vector<Outcome> samples_;  // by the nursery's size
+};
+
+template <class Heap, template <class, class> class Policy, class Rules>
+SummaryRun run_with(Rules rules) {
+  return [rules](const Summary& summary, Texture texture, TallyMeter& meter, LiveSettings& live) {
+    return run_over_summary<Heap, Policy<TallyMeter, Heap>>(summary, texture, meter, live, rules);
+  };
+}
+
+}  // namespace
+
+std::unique_ptr<Engine> summary_engine(const Model& model, ExactEngine& exact, Ocaml4Rules rules) {
+  return std::make_unique<SummaryEngine>(
+      model, exact, YoungWeakness::cleared,
+      run_with<Ocaml4SummaryHeap<TallyMeter>, Ocaml4Policy>(rules));
+}
+
+std::unique_ptr<Engine> summary_engine(const Model& model, ExactEngine& exact, Ocaml5Rules rules) {
+  return std::make_unique<SummaryEngine>(
+      model, exact, YoungWeakness::promoted,
+      run_with<Ocaml5SummaryHeap<TallyMeter>, Ocaml5Policy>(rules));
+}
+
+}  // namespace gcsim::ocaml

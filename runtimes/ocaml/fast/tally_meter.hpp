@@ -1,0 +1,47 @@
+// The meter of a run over a summary.
+#pragma once
+
+#include "heap/meter.hpp"
+#include "sim/scale.hpp"
+
+namespace gcsim {
+
+// Counts by kind of collection, and prices only what it takes to find the longest pause.
+class TallyMeter : public IgnoresMemory {
+ public:
+  TallyMeter(const WorkPrices& seconds, const Scale& scale) : seconds_(seconds), scale_(scale) {}
+
+  void count(Work work, std::uint64_t times) {
+    counts_[open_][ordinal(work)] += times;
+    collection_ += seconds_[ordinal(work)] * static_cast<double>(times);
+  }
+
+  void begin(Collection collection, Words now) {
+    open_ = ordinal(collection);
+    collection_ = 0;
+    if (std::exchange(now_, now) != now) pause_ = 0;
+  }
+
+  void end(HeapUse) {
+    pause_ += collection_ * scale_.of(static_cast<Collection>(std::exchange(open_, mutator)));
+    longest_ = std::max(longest_, pause_);
+  }
+
+  [[nodiscard]] const WorkCounts& of_collections(std::size_t kind) const { return counts_[kind]; }
+  [[nodiscard]] const WorkCounts& of_mutator() const { return counts_[mutator]; }
+  [[nodiscard]] double longest_pause() const { return longest_; }
+
+ private:
+  static constexpr std::size_t mutator = collection_kinds;
+
+  const WorkPrices& seconds_;
+  const Scale& scale_;
+  std::array<WorkCounts, collection_kinds + 1> counts_{};
+  std::size_t open_ = mutator;
+  Words now_;
+  double collection_ = 0;
+  double pause_ = 0;
+  double longest_ = 0;
+};
+
+}  // namespace gcsim

@@ -1,0 +1,50 @@
+// Runs in every process that gcsim's command starts, before main, and decides what to do there.
+#include <cerrno>
+
+#include "runtimes/ocaml/guest/intercept.hpp"
+#include "runtimes/ocaml/guest/measure.hpp"
+#include "traces/record/guest/redirect.hpp"
+
+namespace gcsim::record::ocaml {
+namespace {
+
+bool exports(const char* symbol) { return find_symbol(symbol) != nullptr; }
+
+bool is_ocaml5() { return exports("caml_shared_try_alloc"); }
+
+// The runtime has no version symbol, so its other symbols tell.
+const char* obstacle() {
+  if (exports("caml_interprete") || !exports("caml_globals")) {
+    return "runs OCaml bytecode. Build it with ocamlopt, or use its native version (often "
+           "NAME.opt)";
+  }
+  if (!is_ocaml5() && (!exports("Caml_state") || !exports("caml_init_policy"))) {
+    return "was built with an unknown version of OCaml. Rebuild it with 4.13 or later";
+  }
+  return nullptr;
+}
+
+void attach(char** arguments) {
+  if (!exports("caml_alloc_shr")) return;
+  std::optional<Guest> joined = Guest::join(arguments);
+  if (!joined) return;
+  if (const char* advice = obstacle()) return joined->refuse(advice);
+  if (!joined->claim()) return;
+  auto* guest = new Guest(std::move(*joined));
+  try {
+    Runtime& runtime = *(is_ocaml5() ? make_runtime5() : make_runtime4());
+    guest->session().task == Task::record ? record(*guest, runtime) : measure(*guest, runtime);
+  } catch (const std::exception& failure) {
+    guest->give_up(failure.what());
+  }
+}
+
+[[gnu::constructor]] void on_load(int /*count*/, char** arguments) {
+  const int saved = errno;
+  attach(arguments);
+  dlerror();  // a failed look-up must not show in the program's own dlerror
+  errno = saved;
+}
+
+}  // namespace
+}  // namespace gcsim::record::ocaml

@@ -1,0 +1,200 @@
+#include "runtimes/ocaml/guest/epoch_builder.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace gcsim::record::ocaml {
+namespace {
+
+// A shorter run of dead objects seldom puts two survivors on different cache lines.
+constexpr std::size_t least_gap_words = 6;
+
+}  // namespace
+
+void EpochBuilder::note_direct(Value* header, std::size_t words, bool unmarshalled) {
+  if (to_bytes(Words{words}) > max_object_size) {
+    throw Failure("the program allocated a block of 2 GiB or more, which a trace cannot hold");
+  }
+  direct_.push_back({header, words, unmarshalled, false});
+  direct_words_ += words;
+}
+
+void EpochBuilder::note_ephemeron(Value block) {
+  if (!direct_.empty() && block_at(direct_.back().header) == block) direct_.back().ephemeron = true;
+}
+
+void EpochBuilder::note_event(Event event, Value object) {
+  events_.emplace_back(std::move(event), object);
+}
+
+void EpochBuilder::add_objects(std::span<const Value> used) {
+  epoch_start_ = next_id_;
+  epoch_.totals.young_bytes = to_bytes(Words{used.size()});
+  born_.clear();
+  order_survivors(used);
+  carve_direct_blocks();
+  name_objects();
+  add_slots();
+}
+
+// The nursery holds blocks back to back, newest first. A survivor's header is zeroed, and its
+// first field is its new address. The walk cannot be trusted alone: a bounds check that fails
+// between combined allocations leaves a hole of stale words. So it only orders the blocks that
+// the allocator saw promoted, and those that it misses come last.
+void EpochBuilder::order_survivors(std::span<const Value> used) {
+  std::uint64_t objects = 0;
+  std::size_t last_survivor_end = 0;
+  for (std::size_t at = 0; at + 1 < used.size(); ++objects) {
+    if (used[at] != 0) {
+      at += field_count(used[at]) + 1;
+    } else if (const Value block = used[at + 1]; block % 8 == 0 && shadow_.is_reserved(block)) {
+      if (!born_.empty() && at - last_survivor_end >= least_gap_words) {
+        born_.back().placement = Placement::young_after_gap;
+      }
+      shadow_.unreserve(block);
+      born_.push_back({block, Placement::young, false});
+      last_survivor_end = at += field_count(header_of(block)) + 1;
+    } else {
+      ++at;
+    }
+  }
+  if (!born_.empty()) born_.back().placement = Placement::young_after_gap;
+  std::reverse(born_.begin(), born_.end());
+  if (born_.size() != promoted_.size()) {
+    for (const Value block : promoted_) {
+      if (shadow_.is_reserved(block)) born_.push_back({block, Placement::young, false});
+    }
+  }
+  epoch_.totals.young_objects = std::max<std::uint64_t>(objects, born_.size());
+  promoted_.clear();
+}
+
+// In OCaml 4, Marshal allocates one block and builds many objects in it.
+void EpochBuilder::carve_direct_blocks() {
+  bool unmarshalling = false;
+  for (const DirectBlock& block : direct_) {
+    const bool continues = std::exchange(unmarshalling, block.unmarshalled) && block.unmarshalled;
+    Placement placement = continues ? Placement::carved : Placement::direct;
+    const Value* end = block.header + block.words;
+    for (const Value* at = block.header; at + 1 < end; at += field_count(*at) + 1) {
+      if (field_count(*at) >= static_cast<std::size_t>(end - at)) {
+        throw Failure("self-check: a block in the major heap overruns its allocation");
+      }
+      if (field_count(*at) == 0) continue;
+      born_.push_back({block_at(at), placement, block.ephemeron});
+      placement = Placement::carved;
+    }
+  }
+  direct_.clear();
+  direct_words_ = 0;
+}
+
+void EpochBuilder::name_objects() {
+  epoch_.objects.resize(born_.size());
+  Object* object = epoch_.objects.data();
+  std::size_t slots = 0;
+  for (const Born& born : born_) {
+    const Value header = header_of(born.block);
+    const auto count = static_cast<std::uint32_t>(field_count(header));
+    const bool opaque = tag(header) >= Tag::first_opaque;
+    *object = {to_bytes(Words{count + 1}), opaque ? 0 : count,
+               opaque ? Kind::opaque : Kind::scanned, born.placement};
+    if (born.ephemeron) *object = {object->size, count - 1, Kind::ephemeron, born.placement};
+    shadow_.name(born.block, next_id_, object->slots + born.ephemeron);
+    next_id_ = next_id_ + 1;
+    slots += object++->slots;
+  }
+  epoch_.slots.resize(slots);
+  largest_epoch_ = std::max(largest_epoch_, Bytes{born_.size() * (sizeof(Born) + sizeof(Object)) +
+                                                  slots * sizeof(ObjectId)});
+}
+
+void EpochBuilder::add_slots() {
+  ObjectId* slot = epoch_.slots.data();
+  const Object* object = epoch_.objects.data();
+  for (const Born& born : born_) {
+    const Value* values = fields(born.block);
+    const std::uint32_t count = object++->slots;
+    if (born.ephemeron) {
+      for (std::uint32_t i = 0; i < count; ++i) *slot++ = weak_id(values[ephemeron_data + i]);
+    } else {
+      for (std::uint32_t i = 0; i < count; ++i) *slot++ = shadow_.id_of(values[i]);
+    }
+  }
+}
+
+const std::vector<const Value*>& EpochBuilder::add_writes() {
+  outside_writes_.clear();
+  young_stores_ = 0;
+  for (const WriteLog::Entry& entry : writes_.entries()) {
+    const auto [object, field] = shadow_.locate(entry.field);
+    if (!is_object(object)) {
+      outside_writes_.push_back(entry.field);
+      continue;
+    }
+    if (object >= epoch_start_) continue;  // all its slots are in the epoch already
+    const Value value = *entry.field;
+    // A key that looks unchanged may have been cleared by this run's collector, but not a model's.
+    if (value == entry.before && entry.young_stores == 0 &&
+        (!entry.weak || field == ephemeron_data)) {
+      continue;
+    }
+    if (entry.weak) {
+      const auto slot = static_cast<std::uint32_t>(field - ephemeron_data);
+      epoch_.writes.push_back({object, weak_id(value), slot});
+      continue;
+    }
+    const Value block = block_at(entry.field - field - 1);
+    if (tag(header_of(block)) >= Tag::first_opaque) continue;
+    if (tag(header_of(block)) == Tag::forward) forced_.push_back(block);
+    epoch_.writes.push_back({object, shadow_.id_of(value), field, entry.young_stores});
+  }
+  writes_.clear();
+  return outside_writes_;
+}
+
+void EpochBuilder::send(Bytes stack_depth) {
+  epoch_.totals.stack_depth = stack_depth;
+  guest_.send(Message::epoch, epoch_);
+  epoch_.clear();
+  send_indirections();
+  for (auto& [event, object] : events_) {
+    event.object = id_after_collection(object);
+    guest_.send(Message::event, event);
+  }
+  events_.clear();
+}
+
+// A collector may replace any pointer to a forced lazy value by the value itself, unless that
+// would change its meaning (caml_oldify_one). From here on the trace does so too, which leaves
+// each model free to drop the block when it likes.
+void EpochBuilder::send_indirections() {
+  for (const Value block : forced_) {
+    const Value value = fields(block)[0];
+    const ObjectId target = shadow_.id_of(value);
+    if (is_object(target)) {
+      const Tag kind = tag(header_of(value));
+      if (kind == Tag::forward || kind == Tag::lazy || kind == Tag::forcing ||
+          kind == Tag::boxed_float)
+        continue;
+    }
+    Event event{EventKind::indirection, shadow_.id_of(block)};
+    guest_.send(Message::event, event);
+    shadow_.name(block, target, 0);
+  }
+  forced_.clear();
+}
+
+ObjectId EpochBuilder::id_after_collection(Value value) const {
+  if (!is_young(value)) return shadow_.id_of(value);
+  if (tag(header_of(value)) == Tag::infix) value -= field_count(header_of(value)) * sizeof(Value);
+  return header_of(value) == 0 ? shadow_.id_of(fields(value)[0]) : ObjectId::null;
+}
+
+// An empty weak slot points to a static dummy. Like all static data, it never dies.
+ObjectId EpochBuilder::weak_id(Value value) const {
+  const ObjectId id = shadow_.id_of(value);
+  return is_object(id) ? id : ObjectId::null;
+}
+
+}  // namespace gcsim::record::ocaml

@@ -1,0 +1,38 @@
+// Puts a Recorder between an OCaml program and its runtime.
+//
+// The runtime raises OCaml exceptions by cutting the stack, so no wrapper may hold an object with
+// a destructor while it calls the original.
+#pragma once
+
+#include "runtimes/ocaml/guest/recorder.hpp"
+#include "traces/record/guest/guarded.hpp"
+
+namespace gcsim::record::ocaml {
+
+// To be called before the runtime starts. If it throws, the program runs as it would have.
+void record(Guest& guest, Runtime& runtime);
+
+// The rest is for each version's own wrappers.
+
+inline Guarded<Recorder> recorder;
+
+inline bool recording() { return recorder.part != nullptr; }
+
+template <void (Recorder::*Step)()>
+void step() {
+  recorder.keeping_errno([](Recorder& it) { (it.*Step)(); });
+}
+
+inline void note_store(Value* field, Value value) {
+  recorder([&](Recorder& it) {
+    if (it.builder().matters(field, value)) it.field_will_change(field, value);
+  });
+}
+
+// Ends the epoch here, keeping `live` alive. Only for callers that are allowed to collect.
+void boundary(std::span<Value> live);
+// The program asks for a collection.
+void request(EventKind kind, std::uint64_t amount = 0);
+void stop_recording(const char* cause);
+
+}  // namespace gcsim::record::ocaml

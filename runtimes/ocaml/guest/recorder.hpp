@@ -1,0 +1,73 @@
+// Records an OCaml program by ending an epoch at each of very frequent minor collections.
+#pragma once
+
+#include "runtimes/ocaml/guest/continuations.hpp"
+#include "runtimes/ocaml/guest/epoch_builder.hpp"
+#include "runtimes/ocaml/guest/module_roots.hpp"
+#include "runtimes/ocaml/guest/runtime.hpp"
+#include "traces/record/guest/stopwatch.hpp"
+
+namespace gcsim::record::ocaml {
+
+class Recorder {
+ public:
+  Recorder(Guest& guest, Runtime& runtime, Settings settings);
+
+  EpochBuilder& builder() { return builder_; }
+  Continuations& continuations() { return continuations_; }
+  [[nodiscard]] bool collecting() const { return collecting_; }
+
+  void minor_collection_begins();
+  void minor_collection_ends();
+  void slice_begins();
+  void slice_ends();
+  void major_work_begins();
+  void major_work_ends();
+
+  void block_promoted(Value* header);
+  void block_allocated(Value* header, std::size_t fields, bool unmarshalled);
+  void field_will_change(Value* field, Value value);
+  void plugin_loaded(const Value* blocks);
+  void settings_will_change(Value control);
+  void nursery_replaced() { set_epoch_length(epoch_length_); }
+  void phase_marked(const char* name);
+  // Notes what a custom block holds, and says whether that is worth a boundary at once.
+  bool custom_block_allocated(Value block, Event event);
+
+  // Ends the epoch if the nursery is empty, in which case OCaml 4 would not call its hooks.
+  void end_epoch_without_collection();
+  void program_exits();
+
+ private:
+  void request_boundary();
+  void end_epoch(std::span<const Value> used);
+  void add_roots(const std::vector<const Value*>& outside_writes);
+  void set_epoch_length(std::size_t words);
+  [[nodiscard]] Nanoseconds mutator_time() const {
+    return process_cpu_time() - epoch_time_ - major_time_;
+  }
+
+  Guest& guest_;
+  Runtime& runtime_;
+  Settings settings_;
+  EpochBuilder builder_{guest_};
+  ModuleRoots globals_{builder_.roots(), RootArea::globals};
+  ModuleRoots plugins_{builder_.roots(), RootArea::plugins};
+  Continuations continuations_{runtime_, builder_.roots()};
+  std::vector<Value> scanned_;
+  std::size_t first_open_unit_ = 0;
+  std::size_t epoch_length_;
+  std::span<const Value> used_;
+  bool collecting_ = false;
+  bool follow_up_ = false;
+  std::uint64_t space_overhead_ = 0;  // the program's own, during a slice
+  double custom_pressure_ = 0;
+
+  Stopwatch stopwatch_;
+  int timing_depth_ = 0;
+  Nanoseconds epoch_time_ = 0;  // in minor collections, and in turning them into epochs
+  Nanoseconds major_time_ = 0;
+  Bytes off_heap_;
+};
+
+}  // namespace gcsim::record::ocaml

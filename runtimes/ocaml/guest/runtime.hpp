@@ -1,0 +1,92 @@
+// What gcsim uses of an OCaml runtime, found among the executable's symbols. Recording and
+// measuring are written against this, and each major version implements it.
+#pragma once
+
+#include <array>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "runtimes/ocaml/guest/settings.hpp"
+#include "traces/record/guest/redirect.hpp"
+#include "traces/units.hpp"
+
+namespace gcsim::record::ocaml {
+
+class Recorder;
+
+// A frame of CAMLparam and CAMLlocal (runtime/caml/memory.h).
+struct LocalRoots {
+  LocalRoots* next;
+  std::intptr_t tables;
+  std::intptr_t items;
+  std::array<Value*, 5> table;
+};
+
+using Hook = void (*)();
+
+// Its one object is never destroyed: the program may still collect while the process exits.
+class Runtime {
+ public:
+  virtual ~Runtime() = default;
+
+  [[nodiscard]] virtual std::string name() const = 0;
+  // Calls `started` once the collector is initialised, with the pinned settings in force.
+  virtual void watch_startup(const Session& session, void (*started)(const Settings&)) = 0;
+  // Runs `action` while the runtime's counters can still be read.
+  static void watch_exit(Hook action);
+  // Fills in words, collections and heap sizes.
+  virtual void count(Sample& sample) const = 0;
+
+  // For measuring. These are of the calling thread's domain.
+  [[nodiscard]] virtual std::uint64_t domain() const = 0;
+  [[nodiscard]] virtual std::uint64_t young_words() const = 0;
+
+  // For recording, which is of one domain.
+  // Before start-up: wraps the functions that only this version has.
+  virtual void intercept() = 0;
+  // After it. Throws unless the runtime's state is laid out as expected.
+  virtual void begin_recording() = 0;
+
+  [[nodiscard]] virtual AddressRange nursery() const = 0;
+  [[nodiscard]] virtual std::span<const Value> used_nursery() const = 0;
+  // Only the allocation limit moves. The minor heap keeps its size, so Gc.get and the runtime's
+  // thresholds see what the program set.
+  virtual void limit_nursery(std::size_t words) = 0;
+  virtual void release_nursery() = 0;
+  virtual void request_slice() = 0;
+  virtual void settings_will_change(const Settings& /*wanted*/) {}
+
+  [[nodiscard]] virtual std::uint64_t words_since_slice() const = 0;
+  [[nodiscard]] virtual Value newest_ephemeron() const = 0;
+  [[nodiscard]] virtual bool has_ephemerons() const = 0;
+  // Whether the collection that a custom block asks for waits for the next allocation or poll.
+  [[nodiscard]] virtual bool defers_collections() const = 0;
+
+  virtual LocalRoots*& local_roots() = 0;
+  // These append the blocks that C code and other threads hold, and those on the stack, newest
+  // first.
+  virtual void scan_native_roots(std::vector<Value>& roots) const = 0;
+  virtual void scan_stack(std::vector<Value>& roots) const = 0;
+  virtual void scan_continuation(Value /*continuation*/, std::vector<Value>& /*roots*/) const {}
+  [[nodiscard]] virtual Bytes stack_depth() const = 0;
+
+  [[nodiscard]] virtual Bytes resident_major_heap() const = 0;
+  [[nodiscard]] virtual bool has_dependent_memory() const { return false; }
+
+  Hook* minor_begin_hook = Symbol{"caml_minor_gc_begin_hook"};
+  Hook* minor_end_hook = Symbol{"caml_minor_gc_end_hook"};
+  Hook* slice_begin_hook = Symbol{"caml_major_slice_begin_hook"};
+  Hook* slice_end_hook = Symbol{"caml_major_slice_end_hook"};
+  Hook minor_collection = Symbol{"caml_minor_collection"};
+  Hook request_minor_collection = Symbol{"caml_request_minor_gc"};
+  std::uint64_t* space_overhead = Symbol{"caml_percent_free"};
+  Value** units = Symbol{"caml_globals"};
+  std::size_t* initialising_unit = Symbol{"caml_globals_inited"};
+};
+
+// These throw if a symbol is missing.
+Runtime* make_runtime4();
+Runtime* make_runtime5();
+
+}  // namespace gcsim::record::ocaml

@@ -1,0 +1,249 @@
+// The runtimes of OCaml 5.
+#include <unistd.h>
+
+#include <cstdlib>
+#include <utility>
+
+#include "runtimes/ocaml/guest/intercept.hpp"
+#include "runtimes/ocaml/guest/state5.hpp"
+
+namespace gcsim::record::ocaml {
+namespace {
+
+using namespace v5;
+
+using RootAction = void (*)(void* roots, Value, Value*);
+
+void collect_root(void* roots, Value value, Value* /*root*/) {
+  if (is_block(value) && value != 0) static_cast<std::vector<Value>*>(roots)->push_back(value);
+}
+
+const Session* session = nullptr;
+
+// The parameters' structure differs by version, and their syntax does not. So the parser alone is
+// shown a longer OCAMLRUNPARAM.
+void parse_parameters() {
+  const char* own = std::getenv("OCAMLRUNPARAM");
+  if (own == nullptr) own = std::getenv("CAMLRUNPARAM");
+  std::string variable = std::string("OCAMLRUNPARAM=") + (own == nullptr ? "" : own);
+  for (const PinnedSetting& pin : session->pinned) {
+    const std::string name(pin.name.view());
+    if (name.size() != 1 || std::string_view("soMmn").find(name) == std::string_view::npos)
+      continue;
+    variable += ',' + name + '=' + std::to_string(std::min<std::uint64_t>(pin.value, ~0U));
+  }
+  std::array<char*, 2> shown{variable.data(), nullptr};
+  char** real = std::exchange(environ, shown.data());
+  original<&parse_parameters>();
+  environ = real;
+}
+
+thread_local char thread_anchor;
+
+class Runtime5 final : public Runtime {
+ public:
+  // The runtime has no version symbol, so its other symbols tell.
+  [[nodiscard]] std::string name() const override {
+    for (const auto& [symbol, version] : {std::pair{"caml_ml_gc_ramp_up", "ocaml-5"},
+                                          {"caml_memprof_scan_roots", "ocaml-5.3"},
+                                          {"caml_compact_heap", "ocaml-5.2"},
+                                          {"caml_major_slice_epoch", "ocaml-5.1"}}) {
+      if (find_symbol(symbol) != nullptr) return version;
+    }
+    return "ocaml-5.0";
+  }
+
+  void watch_startup(const Session& wanted, void (*then)(const Settings&)) override {
+    session = &wanted;
+    started_ = then;
+    self_ = this;
+    wrap<&parse_parameters>("caml_parse_ocamlrunparam");
+    wrap<&init_signal_handling>("caml_init_signal_handling");
+  }
+
+  void count(Sample& sample) const override {
+    // The process may exit from a thread that has no domain.
+    DomainState* const own = std::exchange(current(), current() == nullptr ? main_ : current());
+    Statistics it{};
+    compute_statistics_(&it);
+    const DomainState& state = *std::exchange(current(), own);
+    const bool readable = ephemerons_field_ != 0;
+    sample[Flow::young_words] = it.minor_words + (readable ? state.young_end - state.young_ptr : 0);
+    sample[Flow::promoted_words] = it.promoted_words;
+    sample[Flow::direct_words] = std::max<std::int64_t>(
+        0, it.major_words - it.promoted_words + (readable ? state.allocated_words : 0));
+    sample[Flow::minor_collections] = minor_collections_ == nullptr ? 0 : *minor_collections_;
+    sample[Flow::major_collections] = *major_collections_;
+    sample[Flow::compactions] = compactions_ == nullptr ? 0 : *compactions_;
+    sample.heap_words = it.pool_words + it.large_words;
+    sample.peak_heap_words = it.pool_max_words + it.large_max_words;
+  }
+
+  [[nodiscard]] std::uint64_t domain() const override { return to_integer(domain_id_(unit)); }
+  [[nodiscard]] std::uint64_t young_words() const override {
+    return static_cast<std::uint64_t>(minor_words_());
+  }
+
+  void intercept() override { v5::intercept(); }
+
+  void begin_recording() override {
+    if (ephemerons_field_ == 0)
+      throw Failure("self-check: the runtime's state is not laid out as in OCaml 5.1 to 5.3");
+    for (const char* name :
+         {"caml_global_roots", "caml_global_roots_young", "caml_global_roots_old"}) {
+      c_globals_.push_back(Symbol{name});
+    }
+    reset_young_limit_ = Symbol{"caml_reset_young_limit"};
+    request_slice_ = Symbol{"caml_request_major_slice"};
+    scan_fibers_ = Symbol{"caml_scan_stack"};
+    scan_locals_ = Symbol{"caml_do_local_roots"};
+    scan_finalisers_ = Symbol{"caml_final_do_roots"};
+    scan_hook_ = Symbol{"caml_scan_roots_hook"};
+  }
+
+  [[nodiscard]] AddressRange nursery() const override { return {whole_start(), main_->young_end}; }
+  [[nodiscard]] std::span<const Value> used_nursery() const override {
+    return {main_->young_ptr, main_->young_end};
+  }
+
+  // With the trigger at the start, there is no slice at half way.
+  void limit_nursery(std::size_t words) override {
+    whole_start_ = whole_start();
+    limited_start_ =
+        main_->young_end - std::min<std::size_t>(words, main_->young_end - whole_start_);
+    move_start(limited_start_);
+  }
+
+  void release_nursery() override {
+    if (limited_start_ == nullptr) return;
+    move_start(whole_start());
+    limited_start_ = nullptr;
+  }
+
+  void request_slice() override { request_slice_(0); }
+
+  [[nodiscard]] std::uint64_t words_since_slice() const override { return main_->allocated_words; }
+  [[nodiscard]] Value newest_ephemeron() const override { return ephemerons().live; }
+  [[nodiscard]] bool defers_collections() const override { return true; }
+  [[nodiscard]] bool has_ephemerons() const override {
+    return (ephemerons().live | ephemerons().todo) != 0;
+  }
+
+  LocalRoots*& local_roots() override { return *locals(); }
+
+  // caml_scan_global_roots would also go through every module's fields.
+  void scan_native_roots(std::vector<Value>& roots) const override {
+    for (RootCell** list : c_globals_) {
+      for (RootCell* cell = *list; cell != nullptr; cell = cell->next)
+        collect_root(&roots, *cell->root, nullptr);
+    }
+    for (const Scanner scan : {scan_finalisers_, scan_memprof_, *scan_hook_}) {
+      if (scan != nullptr) scan(collect_root, 0, &roots, main_, 0);
+    }
+    scan_locals_(collect_root, 0, &roots, *locals(), nullptr, nullptr);
+  }
+
+  void scan_stack(std::vector<Value>& roots) const override {
+    scan_fibers_(collect_root, 0, &roots, main_->current_stack, main_->gc_regs);
+  }
+
+  // Its first field is its fiber's address plus one.
+  void scan_continuation(Value continuation, std::vector<Value>& roots) const override {
+    scan_fibers_(collect_root, 0, &roots, reinterpret_cast<Fiber*>(fields(continuation)[0] - 1),
+                 nullptr);
+  }
+
+  [[nodiscard]] Bytes stack_depth() const override {
+    Bytes depth;
+    for (const Fiber* it = main_->current_stack; it != nullptr; it = it->handler->parent) {
+      depth += Bytes(reinterpret_cast<char*>(it->handler) - it->sp);
+    }
+    return depth;
+  }
+
+  // A pool is touched all over when it is made, and stays mapped.
+  [[nodiscard]] Bytes resident_major_heap() const override {
+    Sample sample{};
+    count(sample);
+    return to_bytes(Words{sample.peak_heap_words});
+  }
+
+ private:
+  // The last argument, which the hook does not take, asks for strong roots only.
+  using Scanner = void (*)(RootAction, int flags, void* roots, DomainState*, int weak);
+
+  // The first domain has just been made, and this allocates its first block.
+  static void init_signal_handling() {
+    self_->main_ = self_->current();
+    self_->ephemerons_field_ = self_->main_->find_ephemerons(*self_->minor_heap_);
+    self_->started_({{"s", 0, *self_->minor_heap_, 257, 1 << 28, 512},
+                     {"o", 2, *self_->space_overhead, 1},
+                     {"M", 8, *self_->custom_major_ratio_, 1},
+                     {"m", 9, *self_->custom_minor_ratio_, 1},
+                     {"n", 10, *self_->custom_minor_max_}});
+    original<&init_signal_handling>();
+  }
+
+  // The executable's thread-local variables lie at the same distance from ours in every thread.
+  [[nodiscard]] DomainState*& current() const {
+    return *reinterpret_cast<DomainState**>(reinterpret_cast<Value>(&thread_anchor) +
+                                            state_offset_);
+  }
+
+  [[nodiscard]] const Ephemerons& ephemerons() const {
+    return *reinterpret_cast<Ephemerons*>(main_->varying[ephemerons_field_]);
+  }
+  [[nodiscard]] LocalRoots** locals() const {
+    return reinterpret_cast<LocalRoots**>(&main_->varying[ephemerons_field_ - 1]);
+  }
+
+  // If the start is not where it was put, the runtime has made a new minor heap.
+  [[nodiscard]] Value* whole_start() const {
+    return main_->young_start == limited_start_ ? whole_start_ : main_->young_start;
+  }
+
+  void move_start(Value* start) {
+    main_->young_start = main_->young_trigger = start;
+    if (set_memprof_trigger_ != nullptr) set_memprof_trigger_(main_);
+    reset_young_limit_(main_);
+  }
+
+  static inline Runtime5* self_ = nullptr;
+  void (*started_)(const Settings&) = nullptr;
+
+  Value state_offset_ = reinterpret_cast<Value>(require_symbol("caml_state")) -
+                        reinterpret_cast<Value>(&thread_anchor);
+  DomainState* main_ = nullptr;
+  std::size_t ephemerons_field_ = 0;  // zero if the state's layout is unknown
+  Value* whole_start_ = nullptr;
+  Value* limited_start_ = nullptr;
+
+  std::uint64_t* minor_heap_ = Symbol{"caml_minor_heap_max_wsz"};
+  std::uint64_t* custom_major_ratio_ = Symbol{"caml_custom_major_ratio"};
+  std::uint64_t* custom_minor_ratio_ = Symbol{"caml_custom_minor_ratio"};
+  std::uint64_t* custom_minor_max_ = Symbol{"caml_custom_minor_max_bsz"};
+  std::int64_t* minor_collections_ = Symbol{"caml_minor_collections_count", false};
+  std::int64_t* major_collections_ = Symbol{"caml_major_cycles_completed"};
+  std::int64_t* compactions_ = Symbol{"caml_compactions_count", false};
+  void (*compute_statistics_)(Statistics*) = Symbol{"caml_compute_gc_stats"};
+  double (*minor_words_)() = Symbol{"caml_gc_minor_words_unboxed"};
+  Value (*domain_id_)(Value) = Symbol{"caml_ml_domain_id"};
+
+  // Only recording needs these.
+  std::vector<RootCell**> c_globals_;
+  void (*reset_young_limit_)(DomainState*) = nullptr;
+  void (*set_memprof_trigger_)(DomainState*) = Symbol{"caml_memprof_set_trigger", false};
+  void (*request_slice_)(int global) = nullptr;
+  void (*scan_fibers_)(RootAction, int flags, void* roots, Fiber*, Value* registers) = nullptr;
+  void (*scan_locals_)(RootAction, int flags, void* roots, LocalRoots*, Fiber*,
+                       Value* registers) = nullptr;
+  Scanner scan_finalisers_ = nullptr;
+  Scanner scan_memprof_ = Symbol{"caml_memprof_scan_roots", false};
+  Scanner* scan_hook_ = nullptr;
+};
+
+}  // namespace
+
+Runtime* make_runtime5() { return new Runtime5; }
+
+}  // namespace gcsim::record::ocaml

@@ -1,0 +1,42 @@
+#include "runtimes/ocaml/guest/shadow.hpp"
+
+#include <sys/mman.h>
+
+#include <new>
+
+#include "traces/record/guest/memory_use.hpp"
+
+namespace gcsim::record::ocaml {
+namespace {
+
+// Pages cost nothing until they are written.
+void* map_zeroes(std::size_t size) {
+  void* memory = mmap(nullptr, size, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (memory == MAP_FAILED) throw std::bad_alloc();
+  return memory;
+}
+
+}  // namespace
+
+Shadow::Shadow() : regions_(static_cast<Cell**>(map_zeroes(regions * sizeof(Cell*)))) {}
+
+Shadow::Cell* Shadow::new_region() {
+  void* cells = map_zeroes(region_cells * sizeof(Cell));
+  madvise(cells, region_cells * sizeof(Cell), MADV_HUGEPAGE);
+  return mapped_.emplace_back(static_cast<Cell*>(cells));
+}
+
+void Shadow::forget(AddressRange range) {
+  for (const Value* word = fields(range.start & ~Value{7}); word < fields(range.end); ++word) {
+    if (at(word) != 0) writable(word) = 0;
+  }
+}
+
+Bytes Shadow::resident() const {
+  Bytes size;
+  for (const Cell* cells : mapped_) size += resident_part(cells, region_cells * sizeof(Cell));
+  return size;
+}
+
+}  // namespace gcsim::record::ocaml

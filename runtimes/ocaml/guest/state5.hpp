@@ -1,0 +1,86 @@
+// The structures of OCaml 5's runtime that gcsim reads, as far as 5.1 to 5.3 agree on them.
+#pragma once
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <array>
+
+#include "runtimes/ocaml/guest/runtime.hpp"
+
+namespace gcsim::record::ocaml::v5 {
+
+// runtime/caml/fiber.h
+struct Fiber {
+  struct Handler {
+    std::array<Value, 3> functions;
+    Fiber* parent;
+  };
+  char* sp;
+  void* exception_ptr;
+  Handler* handler;  // at the stack's high end
+};
+
+// runtime/caml/weak.h
+struct Ephemerons {
+  Value todo;
+  Value live;
+};
+
+// runtime/caml/skiplist.h. A list begins with a pointer to its first cell.
+struct RootCell {
+  Value* root;
+  Value unused_data;
+  RootCell* next;
+};
+
+// runtime/caml/gc_stats.h
+struct Statistics {
+  std::int64_t minor_words, promoted_words, major_words, forced_collections;
+  std::uint64_t pool_words, pool_max_words, pool_live_words, pool_live_blocks, pool_frag_words;
+  std::uint64_t large_words, large_max_words, large_blocks;
+  std::array<Value, 32> room_for_later_versions;
+};
+
+// runtime/caml/domain_state.tbl
+struct DomainState {
+  Value young_limit;
+  Value* young_ptr;
+  Value* young_start;
+  Value* young_end;
+  Value* young_trigger;
+  Fiber* current_stack;
+  std::array<Value, 5> unused_stack_state;
+  Value* gc_regs;
+  std::array<Value, 2> unused_tables;
+  Value marking_done;
+  Value sweeping_done;
+  std::int64_t allocated_words;
+  std::array<Value, 12> varying;  // counters, then local_roots, then ephe_info
+
+  // Just after start-up, ephe_info is the first of the varying fields that is not zero. Returns
+  // its place among them, or zero if anything is not as expected.
+  [[nodiscard]] std::size_t find_ephemerons(std::size_t minor_heap) const {
+    const std::size_t place =
+        std::ranges::find_if(varying, [](Value it) { return it != 0; }) - varying.begin();
+    const bool expected =
+        young_ptr == young_end && young_start + minor_heap == young_end && marking_done == 1 &&
+        sweeping_done == 1 && allocated_words == 0 && place < varying.size() &&
+        is_mapped(reinterpret_cast<Value>(current_stack)) && current_stack->sp != nullptr &&
+        current_stack->sp == reinterpret_cast<char*>(current_stack->handler) &&
+        is_mapped(varying[place]) && (fields(varying[place])[0] | fields(varying[place])[1]) == 0;
+    return expected ? place : 0;
+  }
+
+ private:
+  static bool is_mapped(Value address) {
+    unsigned char resident = 0;
+    return mincore(fields(address / page_size.count * page_size.count), 1, &resident) == 0 &&
+           (resident & 1) != 0;
+  }
+};
+
+// Wraps the functions that OCaml 4 does not have, or calls otherwise.
+void intercept();
+
+}  // namespace gcsim::record::ocaml::v5

@@ -1,0 +1,82 @@
+#include "runtimes/ocaml/runtime.hpp"
+
+#include <fmt/core.h>
+
+#include "runtimes/ocaml/advice.hpp"
+#include "runtimes/ocaml/real_runtime.hpp"
+#include "runtimes/ocaml/v4/models.hpp"
+#include "runtimes/ocaml/v5/models.hpp"
+
+namespace gcsim::ocaml {
+namespace {
+
+class Ocaml final : public Runtime {
+ public:
+  Ocaml() : models_(models_of_version_4(version_4_)) {
+    for (Model& model : models_of_version_5(version_5_)) models_.push_back(std::move(model));
+  }
+
+  [[nodiscard]] std::span<const Model> models() const override { return models_; }
+  [[nodiscard]] const RealRuntime* real() const override { return &real_runtime(); }
+
+  [[nodiscard]] LifeRules life_rules() const override { return {.as_recorded = false}; }
+
+  // The 90th percentiles over the validated and the held-out programs together.
+  [[nodiscard]] ErrorRange error_range(Evidence evidence, bool cache_model) const override {
+    if (evidence == Evidence::baseline) return {1.18, cache_model ? 1.08 : 1.09};
+    return {cache_model ? 1.4 : 1.45, 1.13};
+  }
+
+  [[nodiscard]] bool covers_later_versions() const override { return true; }
+  [[nodiscard]] bool has_instruction_prices() const override { return true; }
+
+  void add_memory(const Outcome& outcome, Result& result) const override {
+    result.memory.minor_heap_bytes = to_bytes(Words{outcome.settings.at("s")}).real();
+    result.memory.peak_off_heap_bytes = outcome.statistics.peak_off_heap.real();
+  }
+
+  [[nodiscard]] std::vector<std::string> caveats(const Model& model,
+                                                 const Settings& settings) const override {
+    std::vector<std::string> all;
+    if (!model.validated)
+      all.push_back(
+          fmt::format("{} follows that runtime's source, and is not validated", model.name));
+    if (settings.contains("a") && settings.at("a") != 2)
+      all.emplace_back("times are validated for best fit (a=2) only");
+    return all;
+  }
+
+  [[nodiscard]] PasteLines lines_for(const Scenario& scenario, const Result& best) const override {
+    return paste_lines(scenario, best);
+  }
+  [[nodiscard]] std::string hint(const Result& current) const override {
+    return off_heap_hint(current);
+  }
+
+ private:
+  [[nodiscard]] Family family(std::string_view name,
+                              std::array<std::string_view, activities> functions) const {
+    return {name,
+            *this,
+            name,
+            {"s=32k..8M:17", "o=40,50,60,80,100,120,160,200,250,300"},
+            {{"s", 32 << 10, 8 << 20}, {"o", 40, 300}},
+            functions};
+  }
+
+  Family version_4_ = family("ocaml-4", activity_names);
+  Family version_5_ =
+      family("ocaml-5", {"mutator", "caml_modify", "caml_do_local_roots", "oldify_one",
+                         "caml_shared_try_alloc", "do_some_marking", "caml_page_table_lookup",
+                         "ephe_sweep", "pool_sweep", "caml_compact_heap", "page_faults"});
+  std::vector<Model> models_;
+};
+
+}  // namespace
+
+const Runtime& runtime() {
+  static const Ocaml instance;
+  return instance;
+}
+
+}  // namespace gcsim::ocaml

@@ -1,0 +1,108 @@
+#include "sim/engines/exact_engine.hpp"
+
+#include "sim/engines/saved_work.hpp"
+#include "traces/json_file.hpp"
+
+namespace gcsim {
+namespace {
+
+// Stands for all that a replay's pauses depend on and its outcome does not.
+std::size_t digest_of_prices(const Predictor& predictor) {
+  const Scale& scale = predictor.scale();
+  return std::hash<Json>()(
+      Json{to_json(predictor.options().profile), scale.minor, scale.major, scale.mutator_seconds});
+}
+
+}  // namespace
+
+struct ExactEngine::Replay {
+  Replayed replayed;
+  std::size_t prices = 0;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    Outcome& outcome = replayed.outcome;
+    archive(outcome.statistics, outcome.accounts, outcome.settings, outcome.set_by_program,
+            replayed.pauses, prices);
+  }
+};
+
+ExactEngine::ExactEngine(const Trace& trace, PredictionOptions options,
+                         std::optional<Baseline> baseline, Scenario current, bool fresh)
+    : unscaled_(trace, std::move(options)),
+      baseline_(std::move(baseline)),
+      current_(std::move(current)),
+      saved_(std::make_unique<SavedWork>(trace.path(), fresh)) {
+  const Profile& profile = unscaled_.options().profile;
+  machine_ = Json{unscaled_.options().cache_sampling, profile.mapping, to_json(profile)["geometry"]}
+                 .dump();
+}
+
+ExactEngine::~ExactEngine() = default;
+
+void ExactEngine::prepare(std::span<const Scenario> /*grid*/) {
+  current_outcome();
+  predictor();
+}
+
+const Predictor& ExactEngine::predictor() {
+  return scaled_.get([&] { return predictor_with(options()); });
+}
+
+Predictor ExactEngine::predictor_with(PredictionOptions options) {
+  Predictor predictor(trace(), std::move(options));
+  if (baseline_) predictor.scale_to(*baseline_, outcome(baseline_->scenario));
+  return predictor;
+}
+
+Result ExactEngine::predict(const Predictor& predictor, const Scenario& scenario) {
+  return predictor.price(scenario, replayed(predictor, simplest(scenario), true));
+}
+
+Outcome ExactEngine::outcome(const Scenario& scenario) {
+  return replayed(unscaled_, simplest(scenario), false).outcome;
+}
+
+const Outcome& ExactEngine::current_outcome() {
+  return current_outcome_.get([&] { return replayed(unscaled_, current_, false).outcome; });
+}
+
+Settings ExactEngine::final_settings(const Scenario& scenario) {
+  LiveSettings live = trace().starting_settings(scenario);
+  for (const auto& [name, value] : current_outcome().set_by_program) live.program_sets(name, value);
+  return live.values();
+}
+
+// Without the pins that change nothing, so that equal scenarios are replayed once.
+Scenario ExactEngine::simplest(const Scenario& scenario) {
+  const LiveSettings unpinned = trace().starting_settings({scenario.model});
+  const Settings& set_by_program = current_outcome().set_by_program;
+  Scenario simple = scenario;
+  std::erase_if(simple.pinned, [&](const auto& pin) {
+    return !set_by_program.contains(pin.first) && unpinned.values().at(pin.first) == pin.second;
+  });
+  return simple;
+}
+
+Replayed ExactEngine::replayed(const Predictor& predictor, const Scenario& scenario,
+                               bool with_pauses) {
+  const std::string key =
+      fmt::format("{} {} {} {}", scenario.model->name, predictor.options().cache_model,
+                  format_settings(scenario.model->settings, scenario.pinned), machine_);
+  const std::size_t prices = digest_of_prices(predictor);
+  const auto serves = [&](const Replay& it) { return !with_pauses || it.prices == prices; };
+  if (const std::scoped_lock lock(mutex_); replays_.contains(key) && serves(*replays_.at(key))) {
+    return replays_.at(key)->replayed;
+  }
+  std::optional<Replay> replay = saved_->find<Replay>(key);
+  if (!replay || !serves(*replay)) {
+    replay = {predictor.run(scenario), prices};
+    replay->replayed.outcome.phases.clear();  // a fast engine has none to set beside them
+    saved_->save(key, *replay);
+  }
+  const std::scoped_lock lock(mutex_);
+  replays_[key] = std::make_unique<Replay>(*replay);
+  return replay->replayed;
+}
+
+}  // namespace gcsim

@@ -1,0 +1,105 @@
+#include "sim/engines/saved_work.hpp"
+
+#include <xxhash.h>
+
+#include <fstream>
+
+#include "traces/chunk_file.hpp"
+#include "traces/error.hpp"
+
+namespace gcsim {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view extension = ".saved";
+
+bool is_whole(const fs::path& path) {
+  try {
+    ChunkReader file(path);
+    while (!file.at_last_chunk()) file.read_next();
+    return !file.read_last().empty();
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+std::string digest_of_text(std::string_view text) {
+  return fmt::format("{:016x}", XXH3_64bits(text.data(), text.size()));
+}
+
+std::string digest_of(const fs::path& path) {
+  std::ifstream file(path, std::ios::binary);
+  std::string block(1 << 20, '\0');
+  std::uint64_t digest = 0;
+  while (file.read(block.data(), std::ssize(block)).gcount() > 0) {
+    digest = XXH3_64bits_withSeed(block.data(), file.gcount(), digest);
+  }
+  return fmt::format("{:016x}", digest);
+}
+
+}  // namespace
+
+SavedWork::SavedWork(const fs::path& trace, bool fresh)
+    : folder_(trace.string() + ".gcsim"),
+      digest_(digest_of(trace)),
+      prefix_(digest_of_text(digest_ + digest_of("/proc/self/exe"))),
+      fresh_(fresh) {
+  std::error_code ignored;  // saving reports it
+  fs::create_directory(folder_, ignored);
+  for (const auto& entry : fs::directory_iterator(folder_, ignored)) {
+    const fs::path& file = entry.path();
+    if (file.extension() == extension && !file.filename().string().starts_with(prefix_))
+      fs::remove(file, ignored);
+  }
+}
+
+std::optional<fs::path> SavedWork::derived_trace(const std::string& key,
+                                                 const std::function<void(const fs::path&)>& make) {
+  try {
+    if (fresh_ || !is_whole(path_of(key))) make(path_of(key));
+    return path_of(key);
+  } catch (const OutputError&) {
+    failed_ = true;
+    return {};
+  }
+}
+
+std::string SavedWork::warning() const {
+  if (!failed_) return "";
+  return fmt::format("cannot save in {}, so the next sweep will start from nothing",
+                     folder_.string());
+}
+
+fs::path SavedWork::path_of(const std::string& key) const {
+  return folder_ / fmt::format("{}-{}{}", prefix_, digest_of_text(key), extension);
+}
+
+// A file that is missing or damaged is worked out again.
+std::optional<std::string> SavedWork::read(const std::string& key) const {
+  if (fresh_) return {};
+  try {
+    ChunkReader file(path_of(key));
+    if (file.read_next() != key) return {};
+    return std::string(file.read_last());
+  } catch (const std::exception&) {
+    return {};
+  }
+}
+
+void SavedWork::write(const std::string& key, std::string_view bytes) {
+  try {
+    ChunkWriter file(path_of(key));
+    file.write(key);
+    file.finish(bytes);
+  } catch (const Error&) {
+    failed_ = true;
+  }
+}
+
+Lazy<std::any>& SavedWork::slot(const std::string& key) {
+  const std::scoped_lock lock(mutex_);
+  return shared_[key];
+}
+
+}  // namespace gcsim

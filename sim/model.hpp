@@ -1,0 +1,90 @@
+// A collector that gcsim models, and a trace together with the model of the run that it recorded.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string_view>
+#include <variant>
+
+#include "heap/collector.hpp"
+#include "heap/settings.hpp"
+#include "sim/meters.hpp"
+#include "traces/reader.hpp"
+
+namespace gcsim {
+
+class Engine;
+class ExactEngine;
+class Runtime;
+
+// The span of a validation grid.
+struct ValidatedRange {
+  std::string_view setting;
+  std::uint64_t min;
+  std::uint64_t max;
+};
+
+// Collectors that share their code. A trace whose runtime begins with the family's name takes its
+// last model, unless one has that very name.
+struct Family {
+  std::string_view name;
+  const Runtime& runtime;
+  std::string_view costs;                 // the family whose prices it takes in a machine profile
+  std::vector<std::string> default_grid;  // as --vary takes it
+  std::vector<ValidatedRange> validated;
+  std::array<std::string_view, activities> profiler_names;
+};
+
+using AnyMeter = std::variant<WorkMeter*, CacheMeter*>;
+
+struct Model {
+  std::string_view name;
+  const Family& family;
+  SettingSpecs settings;
+  std::string help;
+  bool validated;
+  std::function<std::unique_ptr<Collector>(AnyMeter, LiveSettings&, Mapping)> make_collector;
+  // For a sweep of the trace that the exact engine has.
+  std::function<std::unique_ptr<Engine>(const Model&, ExactEngine&)> make_fast_engine;
+  std::string_view recorded_as = name;  // in a trace's header
+
+  [[nodiscard]] const Runtime& runtime() const { return family.runtime; }
+};
+
+// A collector is compiled once for each meter.
+template <template <class> class Kind, class... Arguments>
+std::unique_ptr<Collector> instantiate(AnyMeter meter, Arguments&&... arguments) {
+  return std::visit(
+      [&]<class M>(M* it) -> std::unique_ptr<Collector> {
+        return std::make_unique<Kind<M>>(*it, arguments...);
+      },
+      meter);
+}
+
+struct Scenario {
+  const Model* model;
+  Settings pinned{};
+  std::size_t slices = 0;  // of allocation, to report in place of the marked phases
+};
+
+class Trace : public TraceFile {
+ public:
+  Trace(TraceFile file, const Model& model) : TraceFile(std::move(file)), model_(model) {}
+
+  [[nodiscard]] const Model& model() const { return model_; }
+
+  // What the program starts with. The recorded runtime's defaults give way to the model's own.
+  [[nodiscard]] LiveSettings starting_settings(const Scenario& scenario) const {
+    Settings chosen = header().settings;
+    for (const SettingSpec& spec : model_.settings) {
+      const auto found = chosen.find(spec.name);
+      if (found != chosen.end() && found->second == spec.fallback) chosen.erase(found);
+    }
+    return {scenario.model->settings, chosen, scenario.pinned};
+  }
+
+ private:
+  const Model& model_;
+};
+
+}  // namespace gcsim

@@ -1,0 +1,78 @@
+// All that code elsewhere may ask of a runtime. See docs/adding-a-runtime.md.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "heap/lifetimes/life.hpp"
+#include "sim/replay.hpp"
+#include "sim/result.hpp"
+
+namespace gcsim {
+
+class RealRuntime;
+
+// Nine predictions in ten are within these factors. They come from the validation.
+struct ErrorRange {
+  double ratio = 1;  // of the collector's time over the mutator's
+  double total = 1;
+};
+
+// What a prediction's times are scaled to.
+enum class Evidence : std::uint8_t { recording, baseline };
+
+// What a user pastes to apply a setting. Any may be empty.
+struct PasteLines {
+  std::string environment{};
+  std::string flags{};
+  std::string source{};
+  std::string why_source{};  // a sentence that leads up to `source`
+};
+
+// The defaults suit a stop-the-world collector that exists only as a model.
+class Runtime {
+ public:
+  virtual ~Runtime() = default;
+
+  [[nodiscard]] virtual std::span<const Model> models() const = 0;
+  // Null if gcsim cannot run its programs.
+  [[nodiscard]] virtual const RealRuntime* real() const { return nullptr; }
+
+  // Of the traces that were recorded on it.
+
+  [[nodiscard]] virtual LifeRules life_rules() const { return {.as_recorded = true}; }
+  // See Collector::stand_in_for_cleaners.
+  [[nodiscard]] virtual bool lacks_cleaners_writes() const { return false; }
+  [[nodiscard]] virtual ErrorRange error_range(Evidence evidence, bool cache_model) const = 0;
+
+  // Of predictions for its models.
+
+  // Whether a measurement of an unknown member of a family is taken to be of its last model.
+  [[nodiscard]] virtual bool covers_later_versions() const { return false; }
+  [[nodiscard]] virtual bool has_instruction_prices() const { return false; }
+  // All but the resident memory.
+  virtual void add_memory(const Outcome& outcome, Result& result) const {
+    result.memory.minor_heap_bytes = to_bytes(outcome.statistics.nursery).real();
+    result.memory.heap_in_use_bytes = outcome.statistics.in_use.real();
+  }
+  // Besides settings that are outside the family's validated ranges.
+  [[nodiscard]] virtual std::vector<std::string> caveats(const Model& /*model*/,
+                                                         const Settings& /*settings*/) const {
+    return {};
+  }
+
+  // Of sweeps.
+
+  // If so, every sweep finds the least heap that the program runs in.
+  [[nodiscard]] virtual bool has_fixed_heaps() const { return false; }
+  // `best` is the prediction for `scenario`.
+  [[nodiscard]] virtual PasteLines lines_for(const Scenario& /*scenario*/,
+                                             const Result& /*best*/) const {
+    return {};
+  }
+  // A sentence on what else to vary, if the run at its current settings suggests anything.
+  [[nodiscard]] virtual std::string hint(const Result& /*current*/) const { return ""; }
+};
+
+}  // namespace gcsim

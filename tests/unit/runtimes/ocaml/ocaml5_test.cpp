@@ -1,0 +1,88 @@
+// OCaml 5's rules, on small synthetic heaps.
+#include <gtest/gtest.h>
+
+#include "tests/unit/support/simulated.hpp"
+
+namespace gcsim {
+namespace {
+
+// So many blocks without pointers, each held by a root.
+Epoch rooted_blocks(std::uint32_t count, std::uint32_t words,
+                    Placement placement = Placement::young) {
+  Epoch epoch;
+  epoch.objects.assign(count, {word_size * words, 0, Kind::opaque, placement});
+  if (placement == Placement::young) epoch.totals.young_bytes = word_size * words * count;
+  epoch.totals.root_counts[0] = count;
+  for (std::uint32_t i = 0; i < count; ++i)
+    epoch.root_changes.push_back({RootArea::globals, i, ObjectId::first + i});
+  return epoch;
+}
+
+Words heap_after(const Epoch& epoch, const char* version) {
+  Simulated model("", version);
+  model.epoch(epoch);
+  model.event({EventKind::minor});
+  return model.size();
+}
+
+TEST(Ocaml5, APoolHoldsWholeSlotsOfItsClass) {
+  EXPECT_EQ(heap_after(rooted_blocks(409, 9), "ocaml-5.3").count, 4096U);
+  EXPECT_EQ(heap_after(rooted_blocks(410, 9), "ocaml-5.3").count, 8192U);
+  EXPECT_EQ(heap_after(rooted_blocks(454, 9), "ocaml-5.1").count, 4096U);
+}
+
+TEST(Ocaml5, ALargeBlockCountsTwoWordsMore) {
+  EXPECT_EQ(heap_after(rooted_blocks(3, 129), "ocaml-5.3").count, 3 * 131U);
+}
+
+TEST(Ocaml5, ExplicitCollectionsCountTheirEmptyMinorOnes) {
+  for (const auto& [kind, minors, majors] :
+       {std::tuple{EventKind::major, 3U, 1U}, {EventKind::full_major, 6U, 3U}}) {
+    Simulated model("", "ocaml-5.3");
+    model.event({kind});
+    EXPECT_EQ(model.statistics().minor_collections(), minors);
+    EXPECT_EQ(model.statistics().major_collections(), majors);
+  }
+}
+
+TEST(Ocaml5, AWeakSlotPromotesItsKey) {
+  Epoch epoch = rooted_blocks(1, 4);
+  epoch.objects = {{word_size * 4, 2, Kind::ephemeron, Placement::direct},
+                   {word_size * 4, 0, Kind::opaque}};
+  epoch.slots = {ObjectId::null, ObjectId::first + 1};
+  for (const auto& [version, promoted] : {std::pair{"ocaml-4.13", 0U}, {"ocaml-5.3", 4U}}) {
+    Simulated model("", version);
+    model.epoch(epoch);
+    model.event({EventKind::minor});
+    EXPECT_EQ(model.statistics().promoted.count, promoted) << version;
+  }
+}
+
+TEST(Ocaml5, OnlyCompactionGathersSparsePools) {
+  for (const auto& [version, pools] : {std::pair{"ocaml-5.1", 4U}, {"ocaml-5.3", 2U}}) {
+    Simulated model("", version);
+    Epoch epoch = rooted_blocks(4 * 1023, 4);
+    model.epoch(epoch);
+    model.event({EventKind::minor});
+    epoch.clear();
+    for (std::uint32_t i = 0; i < 4 * 1023; i += 2)
+      epoch.root_changes.push_back({RootArea::globals, i, ObjectId::null});
+    model.epoch(epoch);
+    model.event({EventKind::compact});
+    EXPECT_EQ(model.size().count, pools * 4096) << version;
+    EXPECT_EQ(model.used_words().count, 2 * 1023 * 4U);
+  }
+}
+
+TEST(Ocaml5, DirectAllocationBringsASliceForwardUnlessMarshalDidIt) {
+  Epoch epoch = rooted_blocks(2, 30'000, Placement::direct);
+  for (const bool unmarshalled : {false, true}) {
+    if (unmarshalled) epoch.objects[1].placement = Placement::carved;
+    Simulated model("", "ocaml-5.3");
+    model.epoch(epoch);
+    EXPECT_EQ(model.statistics().slices == 0, unmarshalled);
+  }
+}
+
+}  // namespace
+}  // namespace gcsim
