@@ -4,6 +4,7 @@
 #include "heap/cells/generations.hpp"
 #include "heap/collector.hpp"
 #include "heap/settings.hpp"
+#include "runtimes/ocaml/policy_events.hpp"
 
 namespace gcsim {
 
@@ -44,7 +45,7 @@ class OcamlCollector final : public Collector {
         if (heap_.is_young(event.object)) policy_.array_filled_with_young_value();
         return;
       default:
-        return policy_.event(event, [&](Bytes size, Pressure pressure) {
+        return pass_event(policy_, event, [&](Bytes size, Pressure pressure) {
           heap_.add_custom_block(event.object, size, pressure);
         });
     }

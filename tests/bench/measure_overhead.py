@@ -10,7 +10,6 @@ its plain run in the same round. gcsim's own process, which drains the timings b
 is shown apart: it takes a core from the program only if there is no other.
 """
 
-import argparse
 import sys
 import tempfile
 from dataclasses import astuple, dataclass
@@ -57,12 +56,7 @@ def collections(workload: Workload, trace: Path) -> int:
 
 
 def main() -> bool:
-    parser = argparse.ArgumentParser(description=__doc__)
-    workloads.add_options(parser)
-    parser.add_argument("--runs", type=int, default=3, help="rounds for each workload")
-    options = parser.parse_args()
-    if options.runs < 1:
-        parser.error("--runs must be at least 1")
+    options = workloads.timing_options(__doc__)
 
     rows, totals, all_costs = [], [], []
     for name in workloads.chosen(options):

@@ -1,7 +1,6 @@
 #!/usr/bin/env python3
 """Times recording and replay against plain runs. Exits with 3 if a target is missed."""
 
-import argparse
 import sys
 import tempfile
 from dataclasses import dataclass
@@ -59,12 +58,7 @@ def measure(workload: Workload, rounds: int) -> Speed:
 
 
 def main() -> bool:
-    parser = argparse.ArgumentParser(description=__doc__)
-    workloads.add_options(parser)
-    parser.add_argument("--runs", type=int, default=3, help="rounds for each workload")
-    options = parser.parse_args()
-    if options.runs < 1:
-        parser.error("--runs must be at least 1")
+    options = workloads.timing_options(__doc__)
 
     speeds = {name: measure(workloads.BY_NAME[name](), options.runs)
               for name in workloads.chosen(options)}

@@ -137,5 +137,15 @@ def add_options(parser: argparse.ArgumentParser, *more_names: str) -> None:
                         help="run this workload alone; may be repeated")
 
 
+def timing_options(description: str | None) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=description)
+    add_options(parser)
+    parser.add_argument("--runs", type=int, default=3, help="rounds for each workload")
+    options = parser.parse_args()
+    if options.runs < 1:
+        parser.error("--runs must be at least 1")
+    return options
+
+
 def chosen(options: argparse.Namespace) -> list[str]:
     return list(options.only or (make.__name__ for make in SUITES[options.suite]))

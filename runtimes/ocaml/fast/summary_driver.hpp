@@ -3,6 +3,7 @@
 
 #include "heap/settings.hpp"
 #include "runtimes/ocaml/fast/summary_nursery.hpp"
+#include "runtimes/ocaml/policy_events.hpp"
 
 namespace gcsim {
 
@@ -25,7 +26,7 @@ Statistics run_over_summary(const Summary& summary, Texture texture, M& meter, L
     } else if (moment.kind == EventKind::array_fill) {
       if (heap.nursery().holds(moment.object)) policy.array_filled_with_young_value();
     } else {
-      policy.event(summary.event(moment), [&](Bytes size, Pressure pressure) {
+      pass_event(policy, summary.event(moment), [&](Bytes size, Pressure pressure) {
         heap.nursery().add_custom_block(moment, size, pressure);
       });
     }

@@ -84,17 +84,6 @@ class Ocaml4Policy {
     minor_collection(MinorCause::large_array);
   }
 
-  // `keep` is told of a custom block: its size off the heap, and the pressure that it will exert if
-  // it is promoted.
-  template <class Keep>
-  void event(const Event& event, Keep keep) {
-    const bool custom = event.kind == EventKind::off_heap || event.kind == EventKind::resource;
-    custom ? custom_block(event, keep) : request(event);
-  }
-
-  void run_due_triggers() { run_triggers_before(clock_); }
-
- private:
   // alloc_custom_gen
   template <class Keep>
   void custom_block(const Event& event, Keep keep) {
@@ -139,6 +128,9 @@ class Ocaml4Policy {
     serve_requests(MinorCause::program);
   }
 
+  void run_due_triggers() { run_triggers_before(clock_); }
+
+ private:
   void run_triggers_before(Words limit) {
     while (next_trigger() < limit) {
       now_ = std::max(now_, next_trigger());

@@ -73,20 +73,6 @@ class Ocaml5Policy {
     request_minor(MinorCause::large_array);
   }
 
-  // `keep` is told of a custom block: its size off the heap, and the pressure that it will exert if
-  // it is promoted.
-  template <class Keep>
-  void event(const Event& event, Keep keep) {
-    const bool custom = event.kind == EventKind::off_heap || event.kind == EventKind::resource;
-    custom ? custom_block(event, keep) : request(event);
-  }
-
-  void run_due_triggers() { run_triggers_before(clock_); }
-
- private:
-  static constexpr std::int64_t chunk = 16384;
-  static constexpr double urgent_pressure = 0.2;
-
   // alloc_custom_gen
   template <class Keep>
   void custom_block(const Event& event, Keep keep) {
@@ -113,14 +99,6 @@ class Ocaml5Policy {
     request_minor(MinorCause::off_heap);
   }
 
-  // caml_adjust_gc_speed. Each of so many blocks is worth at most a whole cycle.
-  void charge(Pressure pressure, double blocks) {
-    const Bytes limit = to_bytes(heap_.size()) / 150 * settings_.custom_major_ratio;
-    unpaced_.pressure +=
-        pressure.share + std::min(pressure.bytes / std::max(limit.real(), 1.0), blocks);
-    urgent_slice_ |= pressure.share + pressure.bytes > 0 && unpaced_.pressure > urgent_pressure;
-  }
-
   // The Gc module (runtime/gc_ctrl.c).
   void request(const Event& event) {
     catch_up(clock_);
@@ -143,6 +121,20 @@ class Ocaml5Policy {
       default: break;
     }
     serve_requests();
+  }
+
+  void run_due_triggers() { run_triggers_before(clock_); }
+
+ private:
+  static constexpr std::int64_t chunk = 16384;
+  static constexpr double urgent_pressure = 0.2;
+
+  // caml_adjust_gc_speed. Each of so many blocks is worth at most a whole cycle.
+  void charge(Pressure pressure, double blocks) {
+    const Bytes limit = to_bytes(heap_.size()) / 150 * settings_.custom_major_ratio;
+    unpaced_.pressure +=
+        pressure.share + std::min(pressure.bytes / std::max(limit.real(), 1.0), blocks);
+    urgent_slice_ |= pressure.share + pressure.bytes > 0 && unpaced_.pressure > urgent_pressure;
   }
 
   [[nodiscard]] Words next_trigger() const {

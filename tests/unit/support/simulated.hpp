@@ -5,6 +5,17 @@
 
 namespace gcsim {
 
+// One more object, held by one more root.
+inline Epoch rooted(std::uint32_t number, Object object) {
+  Epoch epoch;
+  epoch.objects = {object};
+  epoch.slots.resize(object.slots);
+  epoch.totals.young_bytes = object.size;
+  epoch.totals.root_counts = {number + 1, 0, 0, 0};
+  epoch.root_changes = {{RootArea::globals, number, ObjectId::first + number}};
+  return epoch;
+}
+
 class Simulated final : public TraceSink {
  public:
   // `pinned` is written as for --set.

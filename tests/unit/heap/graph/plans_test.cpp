@@ -3,7 +3,6 @@
 #include <gtest/gtest.h>
 
 #include "docs/examples/mark_compact.hpp"
-#include "runtimes/hotspot/serial_sizing.hpp"
 #include "sim/plan_model.hpp"
 #include "tests/unit/support/naive_graph.hpp"
 #include "tests/unit/support/simulated.hpp"
@@ -87,17 +86,6 @@ TEST(Plans, ArbitraryRecordsLeaveTheHeapSound) {
   }
 }
 
-// One more object, held by one more root.
-Epoch rooted(std::uint32_t number, Object object) {
-  Epoch epoch;
-  epoch.objects = {object};
-  epoch.slots.resize(object.slots);
-  epoch.totals.young_bytes = object.size;
-  epoch.totals.root_counts = {number + 1, 0, 0, 0};
-  epoch.root_changes = {{RootArea::globals, number, ObjectId::first + number}};
-  return epoch;
-}
-
 Bytes fill_until_out_of_memory(const std::string& settings, std::string_view name) {
   Simulated model(settings, name);
   for (std::uint32_t i = 0; !model.statistics().out_of_memory; ++i)
@@ -150,31 +138,6 @@ TEST(Plans, StandInForTheCleanersOfARecordedJvm) {
     model.event({EventKind::minor});
     EXPECT_EQ(model.holds(payload), !recorded);
   }
-}
-
-TEST(Serial, SizesItsSpacesAsTheJvmDoes) {
-  const SerialSizing sizes(LiveSettings(serial_setting_specs(), {}, {{"Xmn", 8 << 20}}).values());
-  EXPECT_EQ(sizes.eden(), Bytes{6656 << 10});
-  EXPECT_EQ(sizes.survivor(), Bytes{768 << 10});
-}
-
-TEST(Serial, TenuresAtTheThreshold) {
-  Simulated model("Xmn=8M,MaxTenuringThreshold=3", "hotspot-serial");
-  model.epoch(rooted(0, {Bytes{64}, 0, Kind::opaque}));
-  for (int age = 0; age <= 3; ++age) {
-    EXPECT_TRUE(model.is_young(ObjectId::first));
-    model.event({EventKind::minor});
-  }
-  EXPECT_EQ(model.statistics().promoted, Words{8});
-}
-
-TEST(Serial, ACrowdedSurvivorSpaceLowersTheThreshold) {
-  Simulated model("Xmn=8M", "hotspot-serial");
-  model.epoch(rooted(0, {Bytes{500 << 10}, 0, Kind::opaque}));
-  model.event({EventKind::minor});
-  EXPECT_TRUE(model.is_young(ObjectId::first));
-  model.event({EventKind::minor});
-  EXPECT_FALSE(model.is_young(ObjectId::first));
 }
 
 }  // namespace
