@@ -1,6 +1,4 @@
 gcsim_layer(runtimes gcsim_sim)
-gcsim_embed(gcsim_runtimes ocaml/kernels.ml ocaml_kernels)
-gcsim_embed(gcsim_runtimes hotspot/Kernels.java java_kernels)
 
 # Each instantiates collectors, and must not share its inlining budget.
 if(NOT CMAKE_BUILD_TYPE STREQUAL None)

@@ -1,3 +1,5 @@
+gcsim_embed(gcsim_runtimes Kernels.java java_kernels)
+
 # Any JDK's headers will do: the agent links nothing of it.
 file(GLOB jdks /usr/lib/jvm/*)
 find_path(GCSIM_JDK_INCLUDE jvmti.h HINTS ENV JAVA_HOME PATHS ${jdks} PATH_SUFFIXES include)

@@ -1,7 +1,7 @@
 #include "runtimes/hotspot/real_runtime.hpp"
 
+#include "runtimes/hotspot/java_kernels.hpp"
 #include "runtimes/hotspot/serial_sizing.hpp"
-#include "runtimes/java_kernels.hpp"
 
 namespace gcsim::hotspot {
 namespace {

@@ -1,3 +1,5 @@
+gcsim_embed(gcsim_runtimes kernels.ml ocaml_kernels)
+
 install(FILES phases/phase.h DESTINATION include/gcsim)
 install(DIRECTORY phases/ DESTINATION share/gcsim/ocaml)
 

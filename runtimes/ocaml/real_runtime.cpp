@@ -3,8 +3,8 @@
 #include <elf.h>
 
 #include "runtimes/ocaml/measured.hpp"
+#include "runtimes/ocaml/ocaml_kernels.hpp"
 #include "runtimes/ocaml/v4/settings.hpp"
-#include "runtimes/ocaml_kernels.hpp"
 
 namespace gcsim::ocaml {
 namespace {

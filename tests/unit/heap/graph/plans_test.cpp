@@ -14,7 +14,8 @@ namespace {
 std::vector<Model> plans() {
   std::vector<Model> all;
   for (const Model* model : models()) {
-    if (model->family.costs == "hotspot" && setting_named(model->settings, "heap") != nullptr)
+    if (model->runtime().life_rules().as_recorded &&
+        setting_named(model->settings, "heap") != nullptr)
       all.push_back(*model);
   }
   return all;
