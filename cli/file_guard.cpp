@@ -72,7 +72,7 @@ void FileGuard::runs(const std::vector<std::string>& command) {
 void FileGuard::check() const {
   std::map<FileIdentity, const File*> written;
   const auto refuse_if_written = [&](const File& file) {
-    const std::optional<FileIdentity> identity = identity_of(file.path);
+    std::optional<FileIdentity> identity = identity_of(file.path);
     if (identity && written.contains(*identity)) {
       const File& output = *written.at(*identity);
       throw UsageError("{} {} is the same file as {} {}, which would be lost. Choose another name",

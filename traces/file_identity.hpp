@@ -16,6 +16,7 @@ struct FileIdentity {
   std::uint64_t inode = 0;
   std::filesystem::path future;  // of a file that does not exist yet
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): the check misreads a defaulted comparison.
   auto operator<=>(const FileIdentity&) const = default;
 };
 
