@@ -1,9 +1,10 @@
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 
-file(GLOB test_files CONFIGURE_DEPENDS test_*.py)
+file(GLOB_RECURSE test_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.py)
 foreach(test_file IN LISTS test_files)
-  get_filename_component(module ${test_file} NAME_WE)
-  string(REGEX REPLACE "^test_" "end_to_end." name ${module})
+  string(REGEX REPLACE "\\.py$" "" module ${test_file})
+  string(REPLACE "/" "." module ${module})
+  string(REPLACE "test_" "" name end_to_end.${module})
   add_test(NAME ${name}
     COMMAND Python3::Interpreter -m unittest -v end_to_end.${module}
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/tests)

@@ -23,6 +23,10 @@ _LINK_FLAGS = {
 }
 
 
+def source(name: str) -> Path:
+    return next(paths.PROGRAMS.glob(f"*/{name}.ml"))
+
+
 @dataclass(frozen=True)
 class Toolchain:
     runtime: str  # as `gcsim info` names it
@@ -34,14 +38,14 @@ class Toolchain:
         return self.runtime.startswith("ocaml-5")
 
     def compile(self, name: str, *flags: str, compiler: str = "ocamlopt.opt") -> Path:
-        source = paths.PROGRAMS / f"{name}.ml"
-        command = [compiler, *self.flags, *flags, source.name, "-o", name]
+        path = source(name)
+        command = [compiler, *self.flags, *flags, path.name, "-o", name]
 
         def fill(target: Path) -> None:
-            shutil.copy(source, target)
+            shutil.copy(path, target)
             process.run(command, target, self.env).checked()
 
-        key = cache.digest(source, *command, *self.env.values())
+        key = cache.digest(path, *command, *self.env.values())
         return cache.directory(f"{self.runtime}/{name}-{key}", fill) / name
 
     def program(self, name: str, *arguments: str, flags: tuple[str, ...] = ()) -> Workload:

@@ -54,7 +54,7 @@ class RealTools(ReadCase):
         self.assertAlmostEqual(predicted["time"]["gc_share"], full["time"]["gc_share"], delta=0.01)
 
     def test_java(self):
-        self.need("javac", "-d", ".", paths.PROGRAMS / "Churn.java")
+        self.need("javac", "-d", ".", paths.PROGRAMS / "java/Churn.java")
         for collector, log in (("Serial", "gc"), ("Parallel", "gc*::time,pid"), ("G1", "gc*")):
             with self.subTest(collector):
                 text = self.tool("java", f"-XX:+Use{collector}GC", "-Xms64m", "-Xmx64m",
@@ -70,7 +70,7 @@ class RealTools(ReadCase):
                 self.assert_survives_pasting(text.decode())
 
     def test_java_with_a_concurrent_collector(self):
-        self.need("javac", "-d", ".", paths.PROGRAMS / "Churn.java")
+        self.need("javac", "-d", ".", paths.PROGRAMS / "java/Churn.java")
         for collector in ("Z", "Shenandoah"):
             with self.subTest(collector):
                 java = ("java", f"-XX:+Use{collector}GC", "-Xmx256m")

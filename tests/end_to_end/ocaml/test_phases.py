@@ -41,7 +41,7 @@ class Marks(PhaseCase):
     def check(self, toolchain):
         project = self.scratch / "project"
         shutil.copytree(PREFIX / "share/gcsim/ocaml", project / "gcsim")
-        shutil.copy(paths.PROGRAMS / "two_phases.ml", project)
+        shutil.copy(programs.source("two_phases"), project)
         (project / "dune-project").write_text("(lang dune 2.0)\n")
         (project / "dune").write_text(
             "(executable (name two_phases) (libraries gcsim) (link_flags -ccopt -Wl,-E))\n")

@@ -1,0 +1,1 @@
+"""Tests of gcsim read and gcsim demangle."""
