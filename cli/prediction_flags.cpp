@@ -13,7 +13,8 @@ std::vector<Option> PredictionFlags::with(std::vector<Option> options) {
   options.insert(
       options.end(),
       {{"--baseline", &baselines_,
-        "One run from gcsim measure, to scale the times to. One for each trace", Role::input},
+        "Runs from gcsim measure, at one setting or several, to correct by. One for each trace",
+        Role::input},
        {"--profile", &profile_, "A machine profile (default: the one that calibrate saved)",
         Role::input},
        {"--no-cache", &no_cache_, "Skip the cache model: faster, with rougher times"},
@@ -36,20 +37,21 @@ PredictionOptions PredictionFlags::options() const {
   return options;
 }
 
-std::vector<Result> PredictionFlags::baselines(const std::vector<std::string>& traces) const {
+std::vector<std::vector<Result>> PredictionFlags::baselines(
+    const std::vector<std::string>& traces) const {
   if (!baselines_.empty() && baselines_.size() != traces.size()) {
     throw UsageError("give --baseline once for each trace, in the same order");
   }
-  std::vector<Result> loaded;
+  std::vector<std::vector<Result>> loaded;
   for (std::size_t i = 0; i < baselines_.size(); ++i)
     loaded.push_back(load_baseline(baselines_[i], TraceFile(traces[i]).header()));
-  for (const Result& baseline : loaded) warn(caveats_of(baseline));
+  for (const std::vector<Result>& baseline : loaded) warn(caveats_of(baseline.front()));
   return loaded;
 }
 
 Predictor PredictionFlags::predictor(const Trace& trace) const {
   Predictor predictor(trace, options());
-  for (const Result& baseline : baselines({trace.path()}))
+  for (const std::vector<Result>& baseline : baselines({trace.path()}))
     predictor.scale_to(as_baseline(baseline, trace.header()),
                        ProgressBar("Replaying the baseline").callback());
   return predictor;

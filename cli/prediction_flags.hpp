@@ -14,7 +14,8 @@ class PredictionFlags {
 
   [[nodiscard]] PredictionOptions options() const;
   // None, or one for each trace.
-  [[nodiscard]] std::vector<Result> baselines(const std::vector<std::string>& traces) const;
+  [[nodiscard]] std::vector<std::vector<Result>> baselines(
+      const std::vector<std::string>& traces) const;
   // Scaled to the baseline, if there is one.
   [[nodiscard]] Predictor predictor(const Trace& trace) const;
 

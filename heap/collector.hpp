@@ -3,6 +3,7 @@
 
 #include "heap/statistics.hpp"
 #include "traces/event.hpp"
+#include "traces/metadata.hpp"
 
 namespace gcsim {
 
@@ -18,6 +19,7 @@ class Collector : public TraceSink {
   // once the reference is cleared. A JVM that is being recorded clears next to none, so its trace
   // lacks those writes, and the collector is to make them itself.
   virtual void stand_in_for_cleaners() {}
+  virtual void leave_unwritten(const Unwritten& /*shares*/) {}
   // Does what is due, without waiting for the next record.
   virtual void settle() = 0;
   virtual const Statistics& statistics() = 0;

@@ -1,6 +1,7 @@
 #include "sim/predictor.hpp"
 
 #include <fmt/core.h>
+#include <oneapi/tbb/parallel_for.h>
 
 #include <cmath>
 
@@ -50,18 +51,40 @@ void round_counts(Result& result) {
 Predictor::Predictor(const Trace& trace, PredictionOptions options)
     : trace_(trace),
       options_(std::move(options)),
-      scale_(scale_from_recording(trace, options_.profile, options_.cache_model)) {}
+      scale_(scale_from_recording(trace, options_.profile)),
+      correction_(correction_by({})) {}
 
-void Predictor::scale_to(const Baseline& baseline, const Progress& progress) {
-  scale_to(baseline, replay(trace_, baseline.scenario, machine(), {}, progress));
+Correction Predictor::correction_by(std::span<const Observation> observations) const {
+  return {observations, errors_from_recording(trace_, options_.profile, options_.cache_model),
+          trace_.model().runtime().error_range(Evidence::baseline, options_.cache_model)};
 }
 
-void Predictor::scale_to(const Baseline& baseline, const Outcome& outcome) {
-  const ErrorRange errors =
-      trace_.model().runtime().error_range(Evidence::baseline, options_.cache_model);
-  scale_ =
-      scale_to_baseline(scale_, price(baseline.scenario, {outcome, {}}), baseline.measured, errors);
-  baseline_ = baseline.measured;
+void Predictor::scale_to(const Baseline& baseline, const Progress& progress) {
+  std::vector<Replayed> replays(baseline.size());
+  tbb::parallel_for(std::size_t{0}, baseline.size(), [&](std::size_t i) {
+    replays[i] = run(baseline[i].scenario, i == 0 ? progress : Progress());
+  });
+  scale_to(baseline, replays);
+}
+
+void Predictor::scale_to(const Baseline& baseline, std::span<const Replayed> replays) {
+  if (baseline.empty()) return;
+  const Scale before = scale_;
+  scale_ = scale_to_baseline(scale_, price_by_scale(baseline.front().scenario, replays.front()),
+                             baseline.front().measured);
+  std::vector<Observation> observations;
+  for (std::size_t i = 0; i < baseline.size(); ++i) {
+    Result predicted = price_by_scale(baseline[i].scenario, replays[i]);
+    if (predicted.out_of_memory) continue;
+    const double factor = std::lerp(scale_.major / before.major, scale_.minor / before.minor,
+                                    replays[i].minor_in_longest);
+    for (Figure* pause : {&predicted.pauses.max_seconds, &predicted.pauses.p99_seconds}) {
+      if (*pause) **pause *= factor;
+    }
+    observations.push_back({std::move(predicted), baseline[i].measured});
+  }
+  baseline_ = baseline;
+  correction_ = correction_by(observations);
 }
 
 Result Predictor::predict(const Scenario& scenario, const Progress& progress,
@@ -77,20 +100,30 @@ Replayed Predictor::run(const Scenario& scenario, const Progress& progress,
   Pauses pauses;
   Words previous;
   double collecting = 0;
+  double longest_minor = 0;
   const auto observe = [&](const CollectionRecord& collection, const Ledger& ledger) {
     const auto [kind, clock, heap] = collection;
     const double length = seconds(*scenario.model, ledger) * scale_.of(kind);
     pauses.add((clock - std::exchange(previous, clock)).real() * seconds_per_word, length);
     if (timeline) timeline({kind, clock.real() * seconds_per_word + collecting, length, heap});
     collecting += length;
+    if (kind == Collection::minor) longest_minor = std::max(longest_minor, length);
   };
   Outcome outcome = replay(trace_, scenario, machine(), observe, progress);
   Result paused;
   pauses.report(paused, scale_.mutator_seconds + collecting);
-  return {std::move(outcome), paused.pauses};
+  return {std::move(outcome), paused.pauses,
+          longest_minor / std::max(*paused.pauses.max_seconds, 1e-9)};
 }
 
 Result Predictor::price(const Scenario& scenario, const Replayed& replayed) const {
+  Result result = price_by_scale(scenario, replayed);
+  correction_.apply(result);
+  round_counts(result);
+  return result;
+}
+
+Result Predictor::price_by_scale(const Scenario& scenario, const Replayed& replayed) const {
   const Outcome& outcome = replayed.outcome;
   Result result;
   result.engine = "exact";
@@ -110,9 +143,14 @@ Result Predictor::price(const Scenario& scenario, const Replayed& replayed) cons
                              : 1;
   add_costs(*scenario.model, outcome.accounts, scale_.mutator_seconds * reached, result);
   if (!result.out_of_memory) add_phases(*scenario.model, outcome.phases, result);
-  result.memory.peak_resident_bytes = statistics.peak_resident.real() + scale_.other_bytes;
+  const auto resident = [&](Bytes managed) {
+    return managed.real() * scale_.resident + scale_.other_bytes;
+  };
+  result.memory.peak_resident_bytes = resident(statistics.peak_resident);
+  result.memory.peak_resident_bytes_low = resident(statistics.peak_resident - statistics.step_less);
+  result.memory.peak_resident_bytes_high =
+      resident(statistics.peak_resident + statistics.step_more);
   scenario.model->runtime().add_memory(outcome, result);
-  add_error_ranges(result, scale_);
   result.warnings = caveats(trace_, scenario, outcome);
   add_warnings(*scenario.model, result);
   round_counts(result);
@@ -121,8 +159,9 @@ Result Predictor::price(const Scenario& scenario, const Replayed& replayed) cons
 
 void Predictor::add_warnings(const Model& model, Result& result) const {
   std::vector<std::string>& warnings = result.warnings;
-  if (baseline_) {
-    std::ranges::move(mismatches("the baseline", *baseline_, trace_), std::back_inserter(warnings));
+  if (!baseline_.empty()) {
+    std::ranges::move(mismatches("the baseline", baseline_.front().measured, trace_),
+                      std::back_inserter(warnings));
   } else if (!trace_.summary().ending.mutator_seconds) {
     warnings.emplace_back(
         "the trace has no timing, so the mutator's time is a guess from its allocation");

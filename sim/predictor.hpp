@@ -1,8 +1,9 @@
 // Puts a time on what a replay counted.
 #pragma once
 
-#include "sim/baseline.hpp"
-#include "sim/scale.hpp"
+#include "sim/evidence/baseline.hpp"
+#include "sim/evidence/correction.hpp"
+#include "sim/evidence/scale.hpp"
 
 namespace gcsim {
 
@@ -24,21 +25,23 @@ using TimelineObserver = std::function<void(const TimedCollection&)>;
 struct Replayed {
   Outcome outcome;
   Result::PauseFigures pauses;  // these have to be priced one by one, as they happen
+  double minor_in_longest = 0;  // the share of the longest pause that a minor collection can be
 };
 
 class Predictor {
  public:
   Predictor(const Trace& trace, PredictionOptions options);
 
-  // Takes the mutator's time from a measured run, and scales the collector's to it.
+  // Takes the mutator's time from the first of the measurements, and scales the collector's to it.
+  // Predictions are then corrected by all of them.
   void scale_to(const Baseline& baseline, const Progress& progress = {});
-
-  // The same, given the outcome at the baseline's settings.
-  void scale_to(const Baseline& baseline, const Outcome& outcome);
+  // The same, given a replay of each by a predictor that was not yet scaled.
+  void scale_to(const Baseline& baseline, std::span<const Replayed> replays);
 
   [[nodiscard]] const Trace& trace() const { return trace_; }
   [[nodiscard]] const PredictionOptions& options() const { return options_; }
-  [[nodiscard]] const std::optional<Result>& baseline() const { return baseline_; }
+  [[nodiscard]] const Baseline& baseline() const { return baseline_; }
+  [[nodiscard]] const Correction& correction() const { return correction_; }
   [[nodiscard]] const Scale& scale() const { return scale_; }
   [[nodiscard]] double seconds(const Model& model, const Ledger& ledger) const;
 
@@ -49,6 +52,10 @@ class Predictor {
   [[nodiscard]] Replayed run(const Scenario& scenario, const Progress& progress = {},
                              const TimelineObserver& timeline = {}) const;
   [[nodiscard]] Result price(const Scenario& scenario, const Replayed& replayed) const;
+  // The same, before the correction.
+  [[nodiscard]] Result price_by_scale(const Scenario& scenario, const Replayed& replayed) const;
+  // A correction by these alone. Their predictions must be of `price_by_scale`.
+  [[nodiscard]] Correction correction_by(std::span<const Observation> observations) const;
 
  private:
   [[nodiscard]] Machine machine() const;
@@ -61,7 +68,8 @@ class Predictor {
   const Trace& trace_;
   PredictionOptions options_;
   Scale scale_;
-  std::optional<Result> baseline_;
+  Baseline baseline_;
+  Correction correction_;
 };
 
 }  // namespace gcsim

@@ -12,6 +12,7 @@ Outcome run(M meter, const Trace& trace, const Scenario& scenario, Mapping mappi
   const std::unique_ptr<Collector> collector =
       scenario.model->make_collector(&meter, live, mapping);
   if (trace.model().runtime().lacks_cleaners_writes()) collector->stand_in_for_cleaners();
+  collector->leave_unwritten(trace.summary().ending.unwritten);
   PhaseSplitter splitter(*collector, meter, trace.summary(), scenario.slices);
   trace.read(splitter, progress);
   std::vector<PhaseOutcome> phases = splitter.finish();

@@ -60,6 +60,10 @@ const std::vector<FigureSpec>& figure_specs() {
       FIGURE(memory, minor_heap_bytes, bytes),
       FIGURE(memory, peak_off_heap_bytes, bytes),
       FIGURE(memory, heap_in_use_bytes, bytes),
+      FIGURE(memory, peak_resident_bytes_low, bytes),
+      FIGURE(memory, peak_resident_bytes_high, bytes),
+      FIGURE(pauses, p99_seconds_high, seconds),
+      FIGURE(pauses, max_seconds_high, seconds),
   };
 #undef FIGURE
 #undef NAMED

@@ -59,12 +59,14 @@ struct Result {
   struct PauseFigures {
     Figure count, p50_seconds, p90_seconds, p99_seconds, max_seconds;
     Figure mmu_1ms, mmu_10ms, mmu_100ms, mmu_1s;
+    Figure p99_seconds_high, max_seconds_high;
   };
   PauseFigures pauses;
 
   struct {
     Figure peak_resident_bytes, minor_heap_bytes, peak_off_heap_bytes;
     Figure heap_in_use_bytes;  // outside the nursery at the end, garbage included
+    Figure peak_resident_bytes_low, peak_resident_bytes_high;
   } memory;
 
   Tally minor_causes;

@@ -17,6 +17,7 @@ class RealRuntime;
 struct ErrorRange {
   double ratio = 1;  // of the collector's time over the mutator's
   double total = 1;
+  double memory = 1.1;  // resident
 };
 
 // What a prediction's times are scaled to.

@@ -23,6 +23,23 @@ auto parse(std::string_view text, std::string_view part, Read read) {
   }
 }
 
+void put_shares(json& out, const char* where, const UnwrittenShares& shares) {
+  for (std::size_t bits = 0; bits < shares.by_size.size(); ++bits) {
+    if (shares.by_size[bits] > 0) out["unwritten"][where].push_back({bits, shares.by_size[bits]});
+  }
+}
+
+UnwrittenShares get_shares(const json& in, const char* where) {
+  UnwrittenShares shares;
+  for (const json& entry : in.value("unwritten", json::object()).value(where, json::array())) {
+    const auto [bits, share] = entry.get<std::pair<std::size_t, double>>();
+    if (bits > 48 || !(share >= 0 && share <= 1))
+      throw Error("its summary is damaged: {} is not a size and a share", entry.dump());
+    shares.by_size[bits] = share;
+  }
+  return shares;
+}
+
 }  // namespace
 
 std::string to_json_text(const TraceHeader& header) {
@@ -43,6 +60,8 @@ std::string to_json_text(const TraceSummary& summary) {
   if (!ending.recorder.empty()) out["recorder"] = ending.recorder;
   if (ending.mutator_seconds) out["mutator_seconds"] = *ending.mutator_seconds;
   if (ending.other_memory) out["other_memory_bytes"] = ending.other_memory->count;
+  put_shares(out, "heap", ending.unwritten.heap);
+  put_shares(out, "off_heap", ending.unwritten.off_heap);
   return dump(out);
 }
 
@@ -73,6 +92,7 @@ TraceSummary parse_trace_summary(std::string_view text) {
     if (in.contains("other_memory_bytes")) {
       ending.other_memory = Bytes{in["other_memory_bytes"].get<std::uint64_t>()};
     }
+    ending.unwritten = {get_shares(in, "heap"), get_shares(in, "off_heap")};
     return summary;
   });
 }

@@ -1,6 +1,8 @@
 // What a trace says about itself, before and after its records.
 #pragma once
 
+#include <array>
+#include <bit>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -23,6 +25,20 @@ struct TraceHeader {
   std::string arguments_digest{};      // of the other words
 };
 
+// The share of large buffers that the program never wrote, and that so takes no memory.
+struct UnwrittenShares {
+  std::array<double, 65> by_size{};  // indexed by the bits in the size
+
+  [[nodiscard]] Bytes written_part(Bytes size) const {
+    return size -
+           Bytes{static_cast<std::uint64_t>(size.real() * by_size[std::bit_width(size.count)])};
+  }
+};
+struct Unwritten {
+  UnwrittenShares heap;  // of direct blocks without pointers
+  UnwrittenShares off_heap;
+};
+
 // What only the end of a recording can tell.
 struct TraceEnding {
   bool complete = true;                     // false if the trace stops before the program did
@@ -31,6 +47,7 @@ struct TraceEnding {
   // What the recorder handled and how long that took, which shows how fast the machine was.
   std::map<std::string, double> recorder{};
   std::vector<std::string> warnings{};
+  Unwritten unwritten{};
 };
 
 struct TraceSummary {

@@ -2,7 +2,7 @@
 
 #include "analysis/calibration/least_squares.hpp"
 #include "analysis/statistics.hpp"
-#include "sim/scale.hpp"
+#include "sim/evidence/scale.hpp"
 
 namespace gcsim {
 namespace {

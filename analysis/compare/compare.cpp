@@ -97,9 +97,11 @@ Comparison compare(const Predictor& predictor, std::span<const Result> measureme
   tbb::parallel_for(std::size_t{0}, measurements.size(), [&](std::size_t i) {
     const Scenario scenario = scenario_of(measurements[i], predictor.trace().header());
     const Result predicted = predictor.predict(scenario);
-    const std::optional<Result>& baseline = predictor.baseline();
-    comparison.points[i] = {predicted, measurements[i],
-                            baseline && baseline->settings == measurements[i].settings};
+    const bool is_baseline =
+        std::ranges::any_of(predictor.baseline(), [&](const MeasuredSetting& it) {
+          return it.measured.settings == measurements[i].settings;
+        });
+    comparison.points[i] = {predicted, measurements[i], is_baseline};
     const std::scoped_lock lock(mutex);
     if (progress) progress(++done / static_cast<double>(measurements.size()));
   });

@@ -1,5 +1,7 @@
 #include "analysis/compare/measured_scenario.hpp"
 
+#include <algorithm>
+
 #include "runtimes/list.hpp"
 #include "traces/error.hpp"
 
@@ -29,6 +31,19 @@ Scenario scenario_of(const Result& measured, const TraceHeader& trace) {
   } catch (const UsageError& error) {
     throw Error("{}", error.what());  // the file's fault, not the command line's
   }
+}
+
+Baseline as_baseline(const std::vector<Result>& measurements, const TraceHeader& trace) {
+  Baseline baseline;
+  for (const Result& measured : measurements)
+    baseline.push_back({measured, scenario_of(measured, trace)});
+  const auto departures = [&](const MeasuredSetting& it) {
+    return std::ranges::count_if(it.scenario.pinned, [&](const auto& pin) {
+      return std::ranges::count(trace.settings, pin) == 0;
+    });
+  };
+  std::ranges::stable_sort(baseline, {}, departures);
+  return baseline;
 }
 
 }  // namespace gcsim

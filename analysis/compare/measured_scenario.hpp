@@ -1,7 +1,7 @@
 // Finds the scenario that reproduces a measured run.
 #pragma once
 
-#include "sim/baseline.hpp"
+#include "sim/evidence/baseline.hpp"
 
 namespace gcsim {
 
@@ -9,8 +9,7 @@ namespace gcsim {
 // left to change the others again. Throws an Error if no model has such settings.
 Scenario scenario_of(const Result& measured, const TraceHeader& trace);
 
-inline Baseline as_baseline(const Result& measured, const TraceHeader& trace) {
-  return {measured, scenario_of(measured, trace)};
-}
+// The measurement at the recorded run's own settings comes first, if there is one.
+Baseline as_baseline(const std::vector<Result>& measurements, const TraceHeader& trace);
 
 }  // namespace gcsim

@@ -41,18 +41,21 @@ std::vector<Result> load_measurements(const std::filesystem::path& path, const T
   return results;
 }
 
-Result load_baseline(const std::filesystem::path& path, const TraceHeader& trace) {
-  const std::vector<Result> results = load_measurements(path, trace);
-  if (results.size() > 1) {
-    throw Error("{}: it has {} settings, and a baseline is of one", path.string(), results.size());
+std::vector<Result> load_baseline(const std::filesystem::path& path, const TraceHeader& trace) {
+  constexpr std::size_t most_settings = 100;
+  std::vector<Result> results = load_measurements(path, trace);
+  if (results.size() > most_settings) {
+    throw Error("{}: it has {} settings, and a baseline has at most {}", path.string(),
+                results.size(), most_settings);
   }
-  if (!results.front().time.gc_seconds || !results.front().time.mutator_seconds) {
+  for (const Result& result : results) {
+    if (result.time.gc_seconds && result.time.mutator_seconds) continue;
     throw Error(
         "{}: a baseline needs time.gc_seconds and time.mutator_seconds, which counts alone "
         "or a lower bound do not give",
         path.string());
   }
-  return results.front();
+  return results;
 }
 
 std::vector<std::string> caveats_of(const Result& measurement) {

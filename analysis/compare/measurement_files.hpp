@@ -10,8 +10,8 @@
 namespace gcsim {
 
 std::vector<Result> load_measurements(const std::filesystem::path& path, const TraceHeader& trace);
-// Exactly one, with the collector's and the mutator's time.
-Result load_baseline(const std::filesystem::path& path, const TraceHeader& trace);
+// Each with the collector's and the mutator's time.
+std::vector<Result> load_baseline(const std::filesystem::path& path, const TraceHeader& trace);
 // What to tell the user about a measurement that another tool made.
 std::vector<std::string> caveats_of(const Result& measurement);
 

@@ -40,8 +40,9 @@ class Figures {
 
   [[nodiscard]] std::string range(std::string_view key) const {
     const std::string low = fmt::format("{}_low", key);
-    if (!figure_spec(low).of(result_)) return "";
-    return fmt::format("likely {} to {}", value(low), value(fmt::format("{}_high", key)));
+    const std::string high = fmt::format("{}_high", key);
+    if (figure_spec(low).of(result_) == figure_spec(high).of(result_)) return "";
+    return fmt::format("likely {} to {}", value(low), value(high));
   }
 
   void row(std::string label, std::string_view key, std::string note = "") {
@@ -80,8 +81,9 @@ std::string summary(const Result& result) {
   it.row("Allocated", "allocated_bytes");
   it.row("Promoted", "promoted_bytes");
   it.row("Peak heap", "peak_heap_bytes");
-  it.row("Peak resident", "peak_resident_bytes",
-         it.list({{"minor heap", "minor_heap_bytes"}, {"off-heap", "peak_off_heap_bytes"}}));
+  it.row("Peak resident", "peak_resident_bytes", it.range("peak_resident_bytes"));
+  it.row("  minor heap", "minor_heap_bytes");
+  it.row("  off-heap", "peak_off_heap_bytes");
   it.row("Longest pause", "max_seconds",
          it.list({{"median", "p50_seconds"}, {"p90", "p90_seconds"}, {"p99", "p99_seconds"}}));
   it.row("Least mutator share of 10 ms", "mmu_10ms",

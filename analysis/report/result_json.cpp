@@ -129,14 +129,16 @@ Json to_json(const std::vector<Result>& results) {
   return out;
 }
 
+std::vector<Result> results_from_json(const Json& in) {
+  if (!in.contains("points")) return {result_from_json(in)};
+  std::vector<Result> results;
+  for (const Json& point : in["points"]) results.push_back(result_from_json(point));
+  if (results.empty()) throw Error("it has no points");
+  return results;
+}
+
 std::vector<Result> load_results(const std::filesystem::path& path) {
-  return read_json_file(path, [](const Json& in) {
-    std::vector<Result> results;
-    if (!in.contains("points")) return std::vector{result_from_json(in)};
-    for (const Json& point : in["points"]) results.push_back(result_from_json(point));
-    if (results.empty()) throw Error("it has no points");
-    return results;
-  });
+  return read_json_file(path, results_from_json);
 }
 
 }  // namespace gcsim

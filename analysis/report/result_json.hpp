@@ -13,6 +13,7 @@ Result result_from_json(const Json& in);
 
 // One result stands alone, and several are the "points" of a document.
 Json to_json(const std::vector<Result>& results);
+std::vector<Result> results_from_json(const Json& in);
 std::vector<Result> load_results(const std::filesystem::path& path);
 
 }  // namespace gcsim

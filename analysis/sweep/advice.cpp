@@ -34,6 +34,13 @@ std::vector<Driver> drivers_of(const Result& current, const Result& best) {
   return drivers;
 }
 
+Gain gain_on(std::size_t trace, const SweepResults& results) {
+  const Result& current = results.current.parts[trace];
+  const Result& best = results.points[*results.best].parts[trace];
+  return {*current.time.total_seconds - *best.time.total_seconds,
+          results.corrections[trace].change_error(current, best)};
+}
+
 TraceAdvice advise_on(std::size_t trace, const SweepResults& results) {
   const auto seconds = [&](std::size_t point) {
     return *results.points[point].parts[trace].time.total_seconds;
@@ -43,8 +50,8 @@ TraceAdvice advise_on(std::size_t trace, const SweepResults& results) {
     if (seconds(i) < seconds(own) && results.limits.excess(results.points[i].parts[trace]) <= 1)
       own = i;
   }
-  return {gain_between(results.current.parts[trace], results.points[*results.best].parts[trace]),
-          own, seconds(own) > 0 ? seconds(*results.best) / seconds(own) - 1 : 0};
+  return {gain_on(trace, results), own,
+          seconds(own) > 0 ? seconds(*results.best) / seconds(own) - 1 : 0};
 }
 
 std::vector<std::string> at_edge(const SweepResults& results) {
@@ -65,34 +72,19 @@ std::vector<std::string> at_edge(const SweepResults& results) {
 
 }  // namespace
 
-// Each part of the change is as uncertain as the collector's time is, and the mutator's more so,
-// because its loads are not modelled. Even a change of nothing is not known exactly.
-Gain gain_between(const Result& current, const Result& tuned) {
-  constexpr double of_mutator_change = 0.5;
-  constexpr double of_whole_run = 0.02;
-  const auto& from = current.time;
-  const auto& to = tuned.time;
-  const auto odds = [](double share) { return share / std::max(1 - share, 1e-12); };
-  const double factor =
-      *from.gc_share > 0 ? odds(*from.gc_share_high) / odds(*from.gc_share) - 1 : 0;
-  const double collector = factor * (std::abs(*from.minor_seconds - *to.minor_seconds) +
-                                     std::abs(*from.major_seconds - *to.major_seconds));
-  return {*from.total_seconds - *to.total_seconds,
-          std::hypot(collector, of_mutator_change * (*from.mutator_seconds - *to.mutator_seconds),
-                     of_whole_run * *from.total_seconds)};
-}
-
 Advice advise(const SweepResults& results) {
   const Result current = results.current.whole();
   const Result& best = results.wholes[*results.best];
   Advice advice{};
   const Scenario& scenario = results.grid[*results.best];
   advice.lines = scenario.model->runtime().lines_for(scenario, best);
-  advice.gain = gain_between(current, best);
   advice.drivers = drivers_of(current, best);
   advice.hint = find_model(current.model).runtime().hint(current);
   for (std::size_t trace = 0; trace < results.current.parts.size(); ++trace)
     advice.traces.push_back(advise_on(trace, results));
+  // Runs of one program err in the same direction, so their errors add up.
+  for (const TraceAdvice& part : advice.traces)
+    advice.gain = {advice.gain.seconds + part.gain.seconds, advice.gain.error + part.gain.error};
   advice.worst_trace =
       std::ranges::max_element(advice.traces, {}, &TraceAdvice::regret) - advice.traces.begin();
   advice.at_edge = at_edge(results);

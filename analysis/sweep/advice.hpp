@@ -12,8 +12,6 @@ struct Gain {
   [[nodiscard]] bool worth_tuning() const { return seconds > error; }
 };
 
-Gain gain_between(const Result& current, const Result& tuned);
-
 struct Driver {
   std::string name;
   double current_seconds;

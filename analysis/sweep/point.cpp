@@ -9,7 +9,8 @@ namespace {
 // `time` and `more_time` weigh the two sides.
 Figure combine(const FigureSpec& spec, Figure figure, double time, Figure more, double more_time) {
   if (!figure || !more) return {};
-  if (spec.section == "memory" || spec.key == "peak_heap_bytes" || spec.key == "max_seconds")
+  if (spec.section == "memory" || spec.key == "peak_heap_bytes" ||
+      spec.key.starts_with("max_seconds") || spec.key == "p99_seconds_high")
     return std::max(*figure, *more);
   if (spec.key.starts_with("mmu_")) return std::min(*figure, *more);
   if (spec.section == "pauses" && spec.measure == Measure::seconds) return {};  // percentiles

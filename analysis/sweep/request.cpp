@@ -2,6 +2,7 @@
 
 #include <boost/algorithm/string.hpp>
 #include <charconv>
+#include <cmath>
 
 #include "analysis/report/result_json.hpp"
 
@@ -13,6 +14,12 @@ Figure figure_at(const Json& in, const char* key) {
 }
 
 }  // namespace
+
+double Limits::excess(const Result& result) const {
+  if (result.out_of_memory) return HUGE_VAL;
+  return std::max(memory_bytes ? top_of_memory(result) / *memory_bytes : 0,
+                  pause_seconds ? top_of_longest_pause(result) / *pause_seconds : 0);
+}
 
 double parse_seconds(const std::string& text) {
   static const std::map<std::string, double> units{
@@ -38,7 +45,8 @@ Json to_json(const SweepRequest& request) {
            {"cache_model", request.options.cache_model},
            {"cache_sampling", request.options.cache_sampling},
            {"profile", to_json(request.options.profile)}};
-  for (const Result& baseline : request.baselines) out["baselines"].push_back(to_json(baseline));
+  for (const std::vector<Result>& baseline : request.baselines)
+    out["baselines"].push_back(to_json(baseline));
   if (request.limits.memory_bytes) out["max_memory_bytes"] = *request.limits.memory_bytes;
   if (request.limits.pause_seconds) out["max_pause_seconds"] = *request.limits.pause_seconds;
   return out;
@@ -48,7 +56,7 @@ SweepRequest request_from_json(const Json& in) {
   SweepRequest request;
   in.at("traces").get_to(request.traces);
   for (const Json& baseline : in.at("baselines"))
-    request.baselines.push_back(result_from_json(baseline));
+    request.baselines.push_back(results_from_json(baseline));
   in.at("models").get_to(request.models);
   in.at("match").get_to(request.match);
   in.at("set").get_to(request.set);

@@ -1,8 +1,6 @@
 // All that decides a sweep's answer. Each shard carries it, so that merging needs no options.
 #pragma once
 
-#include <cmath>
-
 #include <string>
 #include <vector>
 
@@ -11,24 +9,27 @@
 
 namespace gcsim {
 
+inline double top_of_memory(const Result& it) {
+  return it.memory.peak_resident_bytes_high.value_or(*it.memory.peak_resident_bytes);
+}
+inline double top_of_longest_pause(const Result& it) {
+  return it.pauses.max_seconds_high.value_or(*it.pauses.max_seconds);
+}
+
 struct Limits {
   Figure memory_bytes;
   Figure pause_seconds;
 
-  // Above one if a limit is broken.
-  [[nodiscard]] double excess(const Result& result) const {
-    if (result.out_of_memory) return HUGE_VAL;
-    return std::max(memory_bytes ? *result.memory.peak_resident_bytes / *memory_bytes : 0,
-                    pause_seconds ? *result.pauses.max_seconds / *pause_seconds : 0);
-  }
+  // Above one if a limit is broken. A prediction is held to it by the top of its range.
+  [[nodiscard]] double excess(const Result& result) const;
 };
 
 struct SweepRequest {
   std::vector<std::string> traces;
-  std::vector<Result> baselines;    // none, or one for each trace
-  std::vector<std::string> models;  // empty: the recorded run's
-  std::string match;                // a model, whose memory at the recorded settings is a limit
-  std::vector<std::string> set;     // as typed, and so is `vary`
+  std::vector<std::vector<Result>> baselines;  // none, or one for each trace
+  std::vector<std::string> models;             // empty: the recorded run's
+  std::string match;             // a model, whose memory at the recorded settings is a limit
+  std::vector<std::string> set;  // as typed, and so is `vary`
   std::vector<std::string> vary;
   bool exact = false;
   Limits limits;

@@ -10,7 +10,6 @@ namespace {
 constexpr std::size_t confirmed_at_once = 2;
 
 double memory_of(const Result& result) { return *result.memory.peak_resident_bytes; }
-double pause_of(const Result& result) { return *result.pauses.max_seconds; }
 auto time_then_memory(const Result& it) { return std::pair{*it.time.total_seconds, memory_of(it)}; }
 
 template <class Key>
@@ -40,8 +39,10 @@ void Shortlist::learn(const Result& estimate, const Result& exact) {
   const auto tighten = [&](Figure limit, Figure& doubted, double estimated, double real) {
     if (limit && real > *limit) doubted = std::min(*doubted, *limit * estimated / real);
   };
-  tighten(limits_.memory_bytes, for_estimates_.memory_bytes, memory_of(estimate), memory_of(exact));
-  tighten(limits_.pause_seconds, for_estimates_.pause_seconds, pause_of(estimate), pause_of(exact));
+  tighten(limits_.memory_bytes, for_estimates_.memory_bytes, top_of_memory(estimate),
+          top_of_memory(exact));
+  tighten(limits_.pause_seconds, for_estimates_.pause_seconds, top_of_longest_pause(estimate),
+          top_of_longest_pause(exact));
 }
 
 bool Shortlist::confirmed(std::size_t i) const {

@@ -10,10 +10,9 @@
 namespace gcsim {
 
 Subject::Subject(const std::filesystem::path& path, const PredictionOptions& options,
-                 const std::optional<Result>& baseline, const Model* reference, bool fresh)
+                 const std::vector<Result>& baseline, const Model* reference, bool fresh)
     : trace_(open_trace(path)),
-      exact_(trace_, options,
-             baseline ? as_baseline(*baseline, trace_.header()) : std::optional<Baseline>(),
+      exact_(trace_, options, as_baseline(baseline, trace_.header()),
              {reference != nullptr ? reference : &trace_.model()}, fresh) {}
 
 const std::string& Subject::digest() const { return exact_.saved().digest(); }

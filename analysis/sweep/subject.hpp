@@ -11,7 +11,7 @@ class Subject {
  public:
   // The current settings are the recorded run's own, on `reference` if that is not null.
   Subject(const std::filesystem::path& path, const PredictionOptions& options,
-          const std::optional<Result>& baseline, const Model* reference, bool fresh);
+          const std::vector<Result>& baseline, const Model* reference, bool fresh);
 
   [[nodiscard]] const Trace& trace() const { return trace_; }
   [[nodiscard]] const std::string& digest() const;

@@ -14,7 +14,7 @@ namespace gcsim {
 Sweep::Sweep(SweepRequest request, Effort effort)
     : request_(std::move(request)), effort_(std::move(effort)) {
   for (std::size_t i = 0; i < request_.traces.size(); ++i) {
-    std::optional<Result> baseline;
+    std::vector<Result> baseline;
     if (!request_.baselines.empty()) baseline = request_.baselines.at(i);
     subjects_.emplace_back(request_.traces[i], request_.options, baseline,
                            request_.match.empty() ? nullptr : &find_model(request_.match),
@@ -62,7 +62,7 @@ SweepResults Sweep::conclude(std::vector<Point> points) {
   if (!request_.match.empty()) {
     run(std::exchange(tasks, {}), 0.7, 0.7);
     Figure& limit = results.limits.memory_bytes;
-    limit = std::min(limit.value_or(HUGE_VAL), *results.current.whole().memory.peak_resident_bytes);
+    limit = std::min(limit.value_or(HUGE_VAL), top_of_memory(results.current.whole()));
   }
   Shortlist shortlist(results.wholes, results.limits);
   for (bool done = false; !done;) {
@@ -79,7 +79,8 @@ SweepResults Sweep::conclude(std::vector<Point> points) {
     }
   }
   results.best = shortlist.best();
-  for (const Subject& subject : subjects_) {
+  for (Subject& subject : subjects_) {
+    results.corrections.push_back(subject.exact().predictor().correction());
     if (!subject.warning().empty()) results.warnings.push_back(subject.warning());
   }
   return results;

@@ -26,6 +26,7 @@ struct SweepResults {
   std::optional<std::size_t> best;  // by exact replay; absent if none is within the limits
   std::vector<std::string> warnings;
   std::map<std::string_view, Bytes> minimum_heaps{};  // by model
+  std::vector<Correction> corrections{};              // of each trace
 };
 
 // These decide how long a sweep takes, and never its results.

@@ -41,6 +41,9 @@ class Chunks {
   [[nodiscard]] Words peak_size() const { return peak_; }
   [[nodiscard]] Bytes resident() const { return pages_.resident(); }
   std::uint32_t touch(Ref start, std::uint32_t words) { return pages_.touch(start, words); }
+  std::uint32_t touch_buffer(Ref start, std::uint32_t words, std::uint32_t written) {
+    return pages_.touch_buffer(start, words, written);
+  }
 
  private:
   [[nodiscard]] Ref find_room(std::uint32_t words, bool from_top) const;

@@ -25,6 +25,11 @@ inline bool starts_young(const Object& object) {
   return born_young & small & (object.slots <= 256) & (object.kind != Kind::ephemeron);
 }
 
+// It may be left unwritten.
+inline bool is_buffer(const Object& object) {
+  return object.kind == Kind::opaque && object.placement == Placement::direct;
+}
+
 // Compressed references grow to a word each.
 inline std::uint32_t words_of(const Object& object) {
   return std::max(static_cast<std::uint32_t>(to_words(object.size).count), object.slots + 1);

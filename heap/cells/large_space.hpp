@@ -21,12 +21,12 @@ class LargeSpace {
   // It grows upwards from the bottom of the old generation.
   [[nodiscard]] Ref end() const { return end_; }
 
-  Ref allocate(std::uint32_t words, Ref ceiling) {
+  Ref allocate(std::uint32_t words, std::uint32_t written, Ref ceiling) {
     const Block block{take(span_of(words), ceiling), words, words >= least_mapped_};
     swept_.push_back(block);
     peak_ = std::max(peak_, size_ += Words{words + overhead});
     meter_.count(Work::large_block, 1);
-    meter_.count(Work::first_touch, pages_.touch(block.start, words));
+    meter_.count(Work::first_touch, pages_.touch_buffer(block.start, words, written));
     return block.start;
   }
 

@@ -9,6 +9,7 @@
 #include "heap/cells/marking.hpp"
 #include "heap/cells/nursery.hpp"
 #include "heap/cells/remembered_set.hpp"
+#include "traces/metadata.hpp"
 
 namespace gcsim {
 
@@ -16,7 +17,7 @@ template <Meter M, class OldSpace>
 class Mutator {
  public:
   Mutator(Store& store, M& meter, Nursery<M>& nursery, OldSpace& major, Marking<M>& marking,
-          RememberedSet& remembered, Referrers& referrers)
+          RememberedSet& remembered, Referrers& referrers, const UnwrittenShares& unwritten)
       : store_(store),
         meter_(meter),
         nursery_(nursery),
@@ -24,7 +25,8 @@ class Mutator {
         marking_(marking),
         remembered_(remembered),
         names_(referrers.names),
-        roots_(referrers.roots) {}
+        roots_(referrers.roots),
+        unwritten_(unwritten) {}
 
   void run(const Epoch& epoch, Allocation allocation) {
     Ref* places = names_.add(epoch.objects.size());
@@ -69,8 +71,12 @@ class Mutator {
          ++count) {
       words += words_of(objects[count]);
     }
-    Ref at = major_.allocate(words);
-    meter_.store(Activity::mutator, store_.address(at), to_bytes(Words{words}));
+    const Bytes size = to_bytes(Words{words});
+    const Bytes written =
+        is_buffer(objects[0]) && count == 1 ? unwritten_.written_part(size) : size;
+    Ref at = written == size ? major_.allocate(words)
+                             : major_.allocate_buffer(words, to_words(written).count);
+    meter_.store(Activity::mutator, store_.address(at), written);
     for (std::size_t i = 0; i < count; ++i) {
       places[i] = at;
       store_.set_header(at, {words_of(objects[i]), layout_of(objects[i]), major_.colour_at(at)});
@@ -164,6 +170,7 @@ class Mutator {
   RememberedSet& remembered_;
   Names& names_;
   Roots& roots_;
+  const UnwrittenShares& unwritten_;
   std::vector<Ref> values_;
 };
 

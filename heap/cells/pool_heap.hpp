@@ -43,7 +43,7 @@ class PoolHeap {
   // The caller writes the header.
   Ref allocate(std::uint32_t words) {
     if (words > largest_pooled) [[unlikely]]
-      return large_.allocate(words, lowest_pool_);
+      return large_.allocate(words, words, lowest_pool_);
     SizeClass& size_class = *class_of_[words];
     if (size_class.available.empty()) [[unlikely]]
       find_pool(size_class);
@@ -54,6 +54,9 @@ class PoolHeap {
     if (pool.next_free == null_ref) [[unlikely]]
       size_class.full.push_back(pop(size_class.available));
     return block;
+  }
+  Ref allocate_buffer(std::uint32_t words, std::uint32_t written) {
+    return words > largest_pooled ? large_.allocate(words, written, lowest_pool_) : allocate(words);
   }
   [[nodiscard]] static Colour colour_at(Ref /*block*/) { return Colour::black; }
 

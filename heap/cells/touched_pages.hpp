@@ -27,6 +27,11 @@ class TouchedPages {
     return touch_all(start, words);
   }
 
+  // The runtime itself writes a buffer's first and last words.
+  std::uint32_t touch_buffer(Ref start, std::uint32_t words, std::uint32_t written) {
+    return touch(start, std::max(written, 2U)) + touch(start + words - 1, 1);
+  }
+
   // Of whole pages.
   void unmap(Ref start, std::uint32_t words) {
     for (std::size_t i = page(start); i < page(start + words); ++i)

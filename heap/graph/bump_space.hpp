@@ -73,6 +73,7 @@ class BumpSpace {
     return survivors;
   }
 
+  void touch_up_to(Bytes end) { pages_.reach(end, kit_->meter); }
   void uncommit_above(Bytes end) { pages_.release_above(end); }
   // Only while it is empty.
   void move_to(Address base) { base_ = base; }

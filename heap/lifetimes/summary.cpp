@@ -52,6 +52,7 @@ class Summariser final : public LifeObserver {
     summary_.moments.push_back({clock_.back(),
                                 {},
                                 {},
+                                {},
                                 event.amount,
                                 event.limit,
                                 {},
@@ -103,6 +104,9 @@ class Summariser final : public LifeObserver {
       if (starts_young(object)) continue;
       block = Words{words_of(object)} + (object.placement == Placement::carved ? block : Words{});
       direct_.largest = std::max(direct_.largest, block);
+      if (is_buffer(object))
+        direct_.unwritten +=
+            to_words(object.size - summary_.unwritten.heap.written_part(object.size));
     }
     direct_.direct.unmarshalled += allocation.unmarshalled;
     direct_.direct.large += allocation.large;
@@ -231,6 +235,7 @@ Summary::Live Summary::live_at(Words time) const {
 }
 
 std::unique_ptr<LifeObserver> summariser(const TraceFile& trace, Summary& summary) {
+  summary.unwritten = trace.summary().ending.unwritten;
   return std::make_unique<Summariser>(to_words(trace.summary().young_bytes), summary);
 }
 

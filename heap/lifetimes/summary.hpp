@@ -56,6 +56,7 @@ struct Summary {
     Words time;
     Allocation direct;
     Words largest;  // block of it
+    Words unwritten;
     std::uint64_t amount;
     std::uint64_t limit;
     Lifespan object;
@@ -79,7 +80,7 @@ struct Summary {
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(length, column, curves, live, moments, names, per_word);
+    archive(length, column, curves, live, moments, names, per_word, unwritten);
   }
 
   Words length;
@@ -89,6 +90,7 @@ struct Summary {
   std::vector<Moment> moments;
   std::vector<std::string> names;
   Shape per_word;
+  Unwritten unwritten;
 };
 
 // Fills in `summary`, which must be empty.

@@ -16,7 +16,9 @@ std::string jvm_flags(const Scenario& scenario, Settings settings) {
       if (value->second > 0)
         flags += fmt::format(" -{}{}", spec.name, format_setting_value(spec, value->second));
     } else if (scenario.pinned.contains(spec.name) || value->second != spec.fallback) {
-      flags += fmt::format(" -XX:{}={}", spec.name, value->second);
+      flags += spec.unit == Unit::choice
+                   ? fmt::format(" -XX:{}{}", value->second != 0 ? '+' : '-', spec.name)
+                   : fmt::format(" -XX:{}={}", spec.name, value->second);
     }
   }
   return flags;

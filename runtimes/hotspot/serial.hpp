@@ -13,9 +13,11 @@ class Serial {
   static constexpr bool generational = true;
   static constexpr bool has_metaspace = true;
 
-  Serial(Kit<M>& kit, const Settings& settings) : kit_(kit), sizes_(settings) {
+  Serial(Kit<M>& kit, const Settings& settings)
+      : kit_(kit), sizes_(settings), touches_ahead_(settings.at("AlwaysPreTouch") != 0) {
     kit.barrier.choose(Logging::card);
     lay_out_survivors();
+    touch_ahead();
   }
 
   [[nodiscard]] bool is_large(Bytes size) const { return size > sizes_.eden(); }
@@ -60,6 +62,7 @@ class Serial {
     old_.uncommit_above(sizes_.old());
     resize_young();
     allocates_in_survivor_ = eden_.used() > Bytes{} && !promotion_is_safe();
+    touch_ahead();
     just_compacted_ = true;
     kit_.end(footprint());
   }
@@ -162,6 +165,14 @@ class Serial {
     lay_out_survivors();
   }
 
+  void touch_ahead() {
+    if (!touches_ahead_) return;
+    eden_.touch_up_to(sizes_.eden());
+    from_.touch_up_to(sizes_.survivor());
+    to_.touch_up_to(sizes_.survivor());
+    old_.touch_up_to(sizes_.old());
+  }
+
   void lay_out_survivors() {
     from_.move_to(eden_.base() + sizes_.eden());
     to_.move_to(from_.base() + sizes_.survivor());
@@ -169,6 +180,7 @@ class Serial {
 
   Kit<M>& kit_;
   SerialSizing sizes_;
+  bool touches_ahead_;
   BumpSpace<M> eden_{kit_, Space::nursery, Address{}};
   BumpSpace<M> from_{kit_, Space::survivor, Address{}};
   BumpSpace<M> to_{kit_, Space::survivor, Address{}};

@@ -19,6 +19,7 @@ Bytes round_up(Bytes size, Bytes grain) { return round_down(size + grain - Bytes
 
 SettingSpecs serial_setting_specs() {
   constexpr std::uint64_t largest = std::uint64_t{31} << 30;  // with compressed references
+  static constexpr std::array<std::string_view, 2> booleans{"false", "true"};
   static const std::vector<SettingSpec> specs{
       {"Xmn", "NewSize", "minor-heap", Unit::bytes, 0, 0, largest,
        "size of the young generation; with 0 it follows NewRatio"},
@@ -35,6 +36,8 @@ SettingSpecs serial_setting_specs() {
       {"MinHeapFreeRatio", "", "", Unit::percent, 40, 0, 99,
        "free share of the old generation below which it grows"},
       {"MaxHeapFreeRatio", "", "", Unit::percent, 70, 0, 100, "and above which it shrinks"},
+      {"AlwaysPreTouch", "", "", Unit::choice, 0, 0, 1,
+       "whether the heap is resident as soon as it is committed", booleans},
   };
   return specs;
 }

@@ -51,6 +51,7 @@ class OcamlCollector final : public Collector {
     }
   }
 
+  void leave_unwritten(const Unwritten& shares) override { heap_.leave_unwritten(shares); }
   void settle() override { policy_.run_due_triggers(); }
 
   const Statistics& statistics() override {

@@ -13,6 +13,8 @@ class OcamlHeap {
  public:
   // What the program does.
 
+  void leave_unwritten(const Unwritten& shares) { unwritten_ = shares; }
+
   void run(const Epoch& epoch, Allocation allocation) {
     mutator_.run(epoch, allocation);
     note_footprint();
@@ -27,7 +29,8 @@ class OcamlHeap {
   void carry_entries(std::uint64_t count) { remembered_.add_duplicates(count); }
 
   void add_custom_block(ObjectId id, Bytes size, Pressure pressure) {
-    referrers_.custom_blocks.add(referrers_.names.use(id), size, pressure);
+    referrers_.custom_blocks.add(referrers_.names.use(id), unwritten_.off_heap.written_part(size),
+                                 pressure);
     note_footprint();
   }
 
@@ -117,7 +120,9 @@ class OcamlHeap {
     peak_resident_ = std::max(peak_resident_, nursery_.resident() + old_.resident() + off_heap);
   }
 
-  Mutator<M, OldSpace> mutator_{store_, meter_, nursery_, old_, marking_, remembered_, referrers_};
+  Unwritten unwritten_;
+  Mutator<M, OldSpace> mutator_{store_,   meter_,      nursery_,   old_,
+                                marking_, remembered_, referrers_, unwritten_.heap};
   std::vector<Ref> young_finalisable_;
   Bytes peak_resident_;
   Bytes peak_off_heap_;

@@ -1,5 +1,8 @@
 #include "sim/engines/exact_engine.hpp"
 
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_arena.h>
+
 #include "sim/engines/saved_work.hpp"
 #include "traces/json_file.hpp"
 
@@ -17,18 +20,17 @@ std::size_t digest_of_prices(const Predictor& predictor) {
 
 struct ExactEngine::Replay {
   Replayed replayed;
-  std::size_t prices = 0;
 
   template <class Archive>
   void serialize(Archive& archive) {
     Outcome& outcome = replayed.outcome;
     archive(outcome.statistics, outcome.accounts, outcome.settings, outcome.set_by_program,
-            replayed.pauses, prices);
+            replayed.pauses, replayed.minor_in_longest);
   }
 };
 
-ExactEngine::ExactEngine(const Trace& trace, PredictionOptions options,
-                         std::optional<Baseline> baseline, Scenario current, bool fresh)
+ExactEngine::ExactEngine(const Trace& trace, PredictionOptions options, Baseline baseline,
+                         Scenario current, bool fresh)
     : unscaled_(trace, std::move(options)),
       baseline_(std::move(baseline)),
       current_(std::move(current)),
@@ -51,7 +53,15 @@ const Predictor& ExactEngine::predictor() {
 
 Predictor ExactEngine::predictor_with(PredictionOptions options) {
   Predictor predictor(trace(), std::move(options));
-  if (baseline_) predictor.scale_to(*baseline_, outcome(baseline_->scenario));
+  std::vector<Replayed> replays(baseline_.size());
+  current_outcome();
+  // Isolated, so that this thread takes up no other task that would wait for the predictor.
+  tbb::this_task_arena::isolate([&] {
+    tbb::parallel_for(std::size_t{0}, baseline_.size(), [&](std::size_t i) {
+      replays[i] = replayed(unscaled_, simplest(baseline_[i].scenario), true);
+    });
+  });
+  predictor.scale_to(baseline_, replays);
   return predictor;
 }
 
@@ -86,23 +96,27 @@ Scenario ExactEngine::simplest(const Scenario& scenario) {
 
 Replayed ExactEngine::replayed(const Predictor& predictor, const Scenario& scenario,
                                bool with_pauses) {
-  const std::string key =
+  const std::string run =
       fmt::format("{} {} {} {}", scenario.model->name, predictor.options().cache_model,
                   format_settings(scenario.model->settings, scenario.pinned), machine_);
-  const std::size_t prices = digest_of_prices(predictor);
-  const auto serves = [&](const Replay& it) { return !with_pauses || it.prices == prices; };
-  if (const std::scoped_lock lock(mutex_); replays_.contains(key) && serves(*replays_.at(key))) {
-    return replays_.at(key)->replayed;
+  const std::string priced = fmt::format("{} {}", run, digest_of_prices(predictor));
+  if (const std::optional<Replayed> found = find(with_pauses ? priced : run)) return *found;
+  Replay replay{predictor.run(scenario)};
+  replay.replayed.outcome.phases.clear();  // a fast engine has none to set beside them
+  for (const std::string& key : {run, priced}) {
+    saved_->save(key, replay);
+    const std::scoped_lock lock(mutex_);
+    replays_[key] = replay.replayed;
   }
-  std::optional<Replay> replay = saved_->find<Replay>(key);
-  if (!replay || !serves(*replay)) {
-    replay = {predictor.run(scenario), prices};
-    replay->replayed.outcome.phases.clear();  // a fast engine has none to set beside them
-    saved_->save(key, *replay);
-  }
+  return replay.replayed;
+}
+
+std::optional<Replayed> ExactEngine::find(const std::string& key) {
+  if (const std::scoped_lock lock(mutex_); replays_.contains(key)) return replays_.at(key);
+  const std::optional<Replay> replay = saved_->find<Replay>(key);
+  if (!replay) return {};
   const std::scoped_lock lock(mutex_);
-  replays_[key] = std::make_unique<Replay>(*replay);
-  return replay->replayed;
+  return replays_[key] = replay->replayed;
 }
 
 }  // namespace gcsim

@@ -16,8 +16,8 @@ class SavedWork;
 class ExactEngine final : public Engine {
  public:
   // `current` is the program as it runs now. If `fresh`, earlier sweeps' work is not used.
-  ExactEngine(const Trace& trace, PredictionOptions options, std::optional<Baseline> baseline,
-              Scenario current, bool fresh);
+  ExactEngine(const Trace& trace, PredictionOptions options, Baseline baseline, Scenario current,
+              bool fresh);
   ~ExactEngine() override;
 
   void prepare(std::span<const Scenario> grid) override;
@@ -45,16 +45,17 @@ class ExactEngine final : public Engine {
 
   Scenario simplest(const Scenario& scenario);
   Replayed replayed(const Predictor& predictor, const Scenario& scenario, bool with_pauses);
+  std::optional<Replayed> find(const std::string& key);
 
   Predictor unscaled_;
-  std::optional<Baseline> baseline_;
+  Baseline baseline_;
   Scenario current_;
   std::unique_ptr<SavedWork> saved_;
   std::string machine_;  // what an outcome depends on, besides its scenario
   Lazy<Outcome> current_outcome_;
   Lazy<Predictor> scaled_;
   std::mutex mutex_;
-  std::map<std::string, std::unique_ptr<Replay>> replays_;
+  std::map<std::string, Replayed> replays_;
 };
 
 }  // namespace gcsim

@@ -54,17 +54,17 @@ class ThinnedEngine final : public Engine {
     predictor_.emplace(
         *trace_, priced_by_the_word(exact_.options().profile, model_, trace_->summary().ending));
     const Scenario plain{&model_};
-    const Result exact = exact_.predictor().price(plain, {exact_.outcome(plain), {}});
-    if (!exact.out_of_memory) predictor_->scale_to({exact, {&model_, exact.settings}});
+    const Result exact = exact_.predictor().price_by_scale(plain, {exact_.outcome(plain), {}});
+    if (!exact.out_of_memory) predictor_->scale_to({{exact, {&model_, exact.settings}}});
   }
 
   Result estimate(const Scenario& scenario) override {
     if (fallback_) return fallback_->estimate(scenario);
-    Result result = predictor_->predict(scenario);
+    Result result = predictor_->price_by_scale(scenario, predictor_->run(scenario));
     result.engine = "fast";
     result.work_units.clear();
     result.counts.lost_references.reset();
-    add_error_ranges(result, exact_.predictor().scale());
+    exact_.predictor().correction().apply(result);
     return result;
   }
 

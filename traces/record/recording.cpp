@@ -82,7 +82,8 @@ TraceEnding ending_of(const Farewell& farewell, const TraceSummary& summary,
     return ending;
   }
   check_total(ending, "allocated young", summary.young_bytes, farewell.totals[Flow::young_words]);
-  check_total(ending, "promoted", handled.survivors, farewell.totals[Flow::promoted_words]);
+  check_total(ending, "promoted", handled.survivors,
+              farewell.totals[Flow::promoted_words] + farewell.unpromoted_words);
   check_total(ending, "allocated old", summary.direct_bytes, farewell.totals[Flow::direct_words]);
   if (farewell.dependent_memory) {
     ending.warnings.emplace_back(
@@ -90,6 +91,7 @@ TraceEnding ending_of(const Farewell& farewell, const TraceSummary& summary,
   }
   ending.mutator_seconds = farewell.mutator_seconds;
   ending.other_memory = Bytes{farewell.other_memory_bytes};
+  ending.unwritten = farewell.unwritten;
   ending.recorder = {{"seconds", farewell.epoch_seconds},
                      {"epochs", summary.epochs},
                      {"objects", summary.objects},

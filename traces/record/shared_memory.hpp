@@ -14,6 +14,7 @@
 #include <span>
 #include <string_view>
 
+#include "traces/metadata.hpp"
 #include "traces/record/collector_clock.hpp"
 #include "traces/record/resident.hpp"
 #include "traces/record/sample.hpp"
@@ -111,6 +112,8 @@ struct Farewell {
   double epoch_seconds;
   std::uint64_t heap_bytes;
   std::uint64_t other_memory_bytes;
+  std::uint64_t unpromoted_words;  // of young objects that are in the trace, though they died
+  Unwritten unwritten;
   bool dependent_memory;
   bool racing_threads;
   bool many_weak_references;

@@ -11,8 +11,8 @@ namespace {
 
 constexpr std::array sizes{"Xms", "Xmx", "Xmn"};
 constexpr std::array plain_flags{
-    "NewRatio",         "SurvivorRatio",   "MaxTenuringThreshold", "TargetSurvivorRatio",
-    "MinHeapFreeRatio", "MaxHeapFreeRatio"};
+    "NewRatio",         "SurvivorRatio",    "MaxTenuringThreshold", "TargetSurvivorRatio",
+    "MinHeapFreeRatio", "MaxHeapFreeRatio", "AlwaysPreTouch"};
 
 constexpr std::uint64_t heap_alignment = 2 << 20;
 constexpr std::uint64_t space_alignment = 64 << 10;
@@ -39,7 +39,7 @@ std::optional<std::uint64_t> pinned_value(const Session& session, std::string_vi
 // Why the JVM would ignore this setting, though its flag holds the value.
 const char* reason_to_ignore(const Flags& flags, const Session& session, const PinnedSetting& pin) {
   const std::string_view name = pin.name.view();
-  const bool of_whole_heap = name == "Xms" || name == "Xmx";
+  const bool of_whole_heap = name == "Xms" || name == "Xmx" || name == "AlwaysPreTouch";
   if (!of_whole_heap &&
       flags.get("UseSerialGC") + flags.get("UseParallelGC") + flags.get("UseG1GC") == 0)
     return "this collector has no generations";
@@ -105,8 +105,10 @@ std::vector<std::string> pinned_options(const Session& session) {
     if (bytes > 0) options.push_back('-' + name + std::to_string(bytes));
   }
   for (const std::string name : plain_flags) {
-    if (const auto value = pinned_value(session, name))
-      options.push_back("-XX:" + name + '=' + std::to_string(*value));
+    const auto value = pinned_value(session, name);
+    if (!value) continue;
+    options.push_back(name == "AlwaysPreTouch" ? (*value != 0 ? "-XX:+" : "-XX:-") + name
+                                               : "-XX:" + name + '=' + std::to_string(*value));
   }
   return options;
 }

@@ -32,7 +32,8 @@ class SummaryNursery {
 
   // A moment's number stands in for a reference to its object.
   void add_custom_block(const Summary::Moment& moment, Bytes size, Pressure pressure) {
-    custom_blocks_.add(static_cast<Ref>(&moment - summary_.moments.data() + 1), size, pressure);
+    custom_blocks_.add(static_cast<Ref>(&moment - summary_.moments.data() + 1),
+                       summary_.unwritten.off_heap.written_part(size), pressure);
     peak_off_heap_ = std::max(peak_off_heap_, off_heap());
   }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "heap/meter.hpp"
-#include "sim/scale.hpp"
+#include "sim/evidence/scale.hpp"
 
 namespace gcsim {
 

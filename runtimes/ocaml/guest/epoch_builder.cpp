@@ -34,7 +34,29 @@ void EpochBuilder::add_objects(std::span<const Value> used) {
   order_survivors(used);
   carve_direct_blocks();
   name_objects();
+  weakly_held_.find_dead(nursery_);
+  first_weakly_held_ = next_id_;
   add_slots();
+  add_weakly_held();
+}
+
+void EpochBuilder::note_weak_slots() {
+  for (const WriteLog::Entry& entry : writes_.entries()) {
+    if (entry.weak && is_young(*entry.field)) weakly_held_.note_slot(entry.field);
+  }
+}
+
+void EpochBuilder::add_weakly_held() {
+  for (const Value block : weakly_held_.dead()) {
+    const auto count = static_cast<std::uint32_t>(field_count(header_of(block)));
+    const bool opaque = tag(header_of(block)) >= Tag::first_opaque;
+    epoch_.objects.push_back({to_bytes(Words{count + 1}), opaque ? 0 : count,
+                              opaque ? Kind::opaque : Kind::scanned, Placement::young});
+    for (const Value value : std::span(fields(block), epoch_.objects.back().slots))
+      epoch_.slots.push_back(id_even_if_dead(value));
+    unpromoted_words_ += count + 1;
+    next_id_ = next_id_ + 1;
+  }
 }
 
 // The nursery holds blocks back to back, newest first. A survivor's header is zeroed, and its
@@ -105,8 +127,6 @@ void EpochBuilder::name_objects() {
     slots += object++->slots;
   }
   epoch_.slots.resize(slots);
-  largest_epoch_ = std::max(largest_epoch_, Bytes{born_.size() * (sizeof(Born) + sizeof(Object)) +
-                                                  slots * sizeof(ObjectId)});
 }
 
 void EpochBuilder::add_slots() {
@@ -116,7 +136,7 @@ void EpochBuilder::add_slots() {
     const Value* values = fields(born.block);
     const std::uint32_t count = object++->slots;
     if (born.ephemeron) {
-      for (std::uint32_t i = 0; i < count; ++i) *slot++ = weak_id(values[ephemeron_data + i]);
+      for (std::uint32_t i = 0; i < count; ++i) *slot++ = weak_id(&values[ephemeron_data + i]);
     } else {
       for (std::uint32_t i = 0; i < count; ++i) *slot++ = shadow_.id_of(values[i]);
     }
@@ -136,12 +156,12 @@ const std::vector<const Value*>& EpochBuilder::add_writes() {
     const Value value = *entry.field;
     // A key that looks unchanged may have been cleared by this run's collector, but not a model's.
     if (value == entry.before && entry.young_stores == 0 &&
-        (!entry.weak || field == ephemeron_data)) {
+        (!entry.weak || (field == ephemeron_data && weakly_held_.value_of(entry.field) == value))) {
       continue;
     }
     if (entry.weak) {
       const auto slot = static_cast<std::uint32_t>(field - ephemeron_data);
-      epoch_.writes.push_back({object, weak_id(value), slot});
+      epoch_.writes.push_back({object, weak_id(entry.field), slot});
       continue;
     }
     const Value block = block_at(entry.field - field - 1);
@@ -149,7 +169,13 @@ const std::vector<const Value*>& EpochBuilder::add_writes() {
     if (tag(header_of(block)) == Tag::forward) forced_.push_back(block);
     epoch_.writes.push_back({object, shadow_.id_of(value), field, entry.young_stores});
   }
+  largest_epoch_ = std::max(
+      largest_epoch_,
+      Bytes{born_.size() * (sizeof(Born) + sizeof(Object) + sizeof(Value)) +
+            epoch_.slots.size() * sizeof(ObjectId) + epoch_.writes.size() * sizeof(Write)} +
+          writes_.footprint());
   writes_.clear();
+  weakly_held_.clear();
   return outside_writes_;
 }
 
@@ -187,13 +213,18 @@ void EpochBuilder::send_indirections() {
 
 ObjectId EpochBuilder::id_after_collection(Value value) const {
   if (!is_young(value)) return shadow_.id_of(value);
-  if (tag(header_of(value)) == Tag::infix) value -= field_count(header_of(value)) * sizeof(Value);
+  value = whole_block(value);
   return header_of(value) == 0 ? shadow_.id_of(fields(value)[0]) : ObjectId::null;
 }
 
+ObjectId EpochBuilder::id_even_if_dead(Value value) const {
+  if (!is_young(value) || header_of(whole_block(value)) == 0) return id_after_collection(value);
+  return first_weakly_held_ + weakly_held_.place_of(whole_block(value));
+}
+
 // An empty weak slot points to a static dummy. Like all static data, it never dies.
-ObjectId EpochBuilder::weak_id(Value value) const {
-  const ObjectId id = shadow_.id_of(value);
+ObjectId EpochBuilder::weak_id(const Value* field) const {
+  const ObjectId id = id_even_if_dead(weakly_held_.value_of(field));
   return is_object(id) ? id : ObjectId::null;
 }
 

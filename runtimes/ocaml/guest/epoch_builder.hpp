@@ -7,6 +7,7 @@
 
 #include "runtimes/ocaml/guest/roots.hpp"
 #include "runtimes/ocaml/guest/shadow.hpp"
+#include "runtimes/ocaml/guest/weakly_held.hpp"
 #include "runtimes/ocaml/guest/write_log.hpp"
 #include "traces/record/guest/guest.hpp"
 
@@ -44,6 +45,9 @@ class EpochBuilder {
     return !direct_.empty() || !writes_.entries().empty() || !events_.empty();
   }
 
+  // Before a minor collection that clears weak slots.
+  void note_weak_slots();
+
   // During the minor collection.
   void note_promotion(Value* header) {
     shadow_.reserve(header);
@@ -58,6 +62,7 @@ class EpochBuilder {
   void send(Bytes stack_depth);
 
   [[nodiscard]] Bytes footprint() const { return shadow_.resident() + largest_epoch_; }
+  [[nodiscard]] std::uint64_t unpromoted_words() const { return unpromoted_words_; }
 
  private:
   struct DirectBlock {
@@ -76,15 +81,20 @@ class EpochBuilder {
   void carve_direct_blocks();
   void name_objects();
   void add_slots();
+  void add_weakly_held();
   void send_indirections();
   [[nodiscard]] ObjectId id_after_collection(Value value) const;
-  [[nodiscard]] ObjectId weak_id(Value value) const;
+  [[nodiscard]] ObjectId id_even_if_dead(Value value) const;
+  [[nodiscard]] ObjectId weak_id(const Value* field) const;
 
   Guest& guest_;
   Epoch epoch_;
   Shadow shadow_;
   Roots roots_{shadow_, epoch_};
   WriteLog writes_;
+  WeaklyHeld weakly_held_;
+  ObjectId first_weakly_held_{};
+  std::uint64_t unpromoted_words_ = 0;
   AddressRange nursery_;
   ObjectId epoch_start_ = ObjectId::first;
   ObjectId next_id_ = ObjectId::first;

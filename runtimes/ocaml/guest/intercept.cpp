@@ -66,9 +66,21 @@ Value alloc_custom(CustomOperations* operations, std::size_t size, std::size_t a
   return custom_block(block, operations, EventKind::resource, amount, limit);
 }
 
+std::size_t latest_off_heap = 0;
+
 Value alloc_custom_mem(CustomOperations* operations, std::size_t size, std::size_t bytes) {
   const Value block = original<&alloc_custom_mem>(operations, size, bytes);
+  latest_off_heap = bytes;
   return custom_block(block, operations, EventKind::off_heap, bytes, 0);
+}
+
+// Without `data`, it takes memory of its own, whose address follows the block's operations.
+Value alloc_bigarray(int flags, int rank, void* data, std::intptr_t* dimensions) {
+  const Value block = original<&alloc_bigarray>(flags, rank, data, dimensions);
+  if (data != nullptr) return block;
+  recorder.keeping_errno(
+      [&](Recorder& it) { it.buffers().add_off_heap(fields(fields(block)[1]), latest_off_heap); });
+  return block;
 }
 
 // Writes
@@ -224,6 +236,7 @@ void record(Guest& guest, Runtime& found) {
   wrap_if_present<&array_fill>("caml_array_fill");
   wrap<&alloc_custom>("caml_alloc_custom");
   wrap<&alloc_custom_mem>("caml_alloc_custom_mem");
+  wrap_if_present<&alloc_bigarray>("caml_ba_alloc");
   wrap<&modify>("caml_modify");
   wrap<&initialize>("caml_initialize");
   wrap_weak_writes();

@@ -67,6 +67,8 @@ void Recorder::minor_collection_begins() {
   collecting_ = true;
   if (timing_depth_++ == 0) stopwatch_.start();
   used_ = runtime_.used_nursery();
+  if (runtime_.clears_young_weak_slots()) builder_.note_weak_slots();
+  buffers_.look();
 }
 
 void Recorder::minor_collection_ends() {
@@ -114,6 +116,7 @@ void Recorder::block_allocated(Value* header, std::size_t fields, bool unmarshal
   // Nothing else tells an ephemeron from an abstract block than that it now heads their list.
   builder_.note_ephemeron(runtime_.newest_ephemeron());
   builder_.note_direct(header, fields + 1, unmarshalled);
+  if (!unmarshalled) buffers_.add_block(header, fields + 1);
   if (builder_.direct_words() > epoch_length_ / 4) {
     request_boundary();
     follow_up_ = true;
@@ -168,7 +171,9 @@ void Recorder::request_boundary() {
 }
 
 void Recorder::end_epoch_without_collection() {
-  if (runtime_.used_nursery().empty()) end_epoch({});
+  if (!runtime_.used_nursery().empty()) return;
+  buffers_.look();
+  end_epoch({});
 }
 
 void Recorder::end_epoch(std::span<const Value> used) {
@@ -208,7 +213,7 @@ void Recorder::set_epoch_length(std::size_t words) {
   builder_.set_nursery(runtime_.nursery());
 }
 
-// Another thread may still be running, so this only reads counters.
+// Another thread may still be running C code, so this leaves the runtime alone.
 void Recorder::program_exits() {
   Farewell& farewell = guest_.channel().farewell;
   runtime_.count(farewell.totals);
@@ -217,6 +222,7 @@ void Recorder::program_exits() {
   farewell.unsent_words = runtime_.used_nursery().size() + builder_.direct_words();
   farewell.mutator_seconds = static_cast<double>(mutator_time()) * 1e-9;
   farewell.epoch_seconds = static_cast<double>(epoch_time_) * 1e-9;
+  farewell.unwritten = buffers_.finish();
   const AddressRange nursery = runtime_.nursery();
   const Bytes heap = runtime_.resident_major_heap();
   farewell.heap_bytes = heap.count;
@@ -227,6 +233,7 @@ void Recorder::program_exits() {
                       resident_memory(getpid()).gcsim + builder_.footprint() + off_heap_;
   farewell.other_memory_bytes =
       std::max(peak - std::min(peak, known), status_size(getpid(), "RssFile")).count;
+  farewell.unpromoted_words = builder_.unpromoted_words();
   farewell.dependent_memory = runtime_.has_dependent_memory();
   farewell.reason = Farewell::Reason::exit;
 }

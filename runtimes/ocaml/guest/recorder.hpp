@@ -1,6 +1,7 @@
 // Records an OCaml program by ending an epoch at each of very frequent minor collections.
 #pragma once
 
+#include "runtimes/ocaml/guest/buffer_watch.hpp"
 #include "runtimes/ocaml/guest/continuations.hpp"
 #include "runtimes/ocaml/guest/epoch_builder.hpp"
 #include "runtimes/ocaml/guest/module_roots.hpp"
@@ -14,6 +15,7 @@ class Recorder {
   Recorder(Guest& guest, Runtime& runtime, Settings settings);
 
   EpochBuilder& builder() { return builder_; }
+  BufferWatch& buffers() { return buffers_; }
   Continuations& continuations() { return continuations_; }
   [[nodiscard]] bool collecting() const { return collecting_; }
 
@@ -54,6 +56,7 @@ class Recorder {
   ModuleRoots globals_{builder_.roots(), RootArea::globals};
   ModuleRoots plugins_{builder_.roots(), RootArea::plugins};
   Continuations continuations_{runtime_, builder_.roots()};
+  BufferWatch buffers_;
   std::vector<Value> scanned_;
   std::size_t first_open_unit_ = 0;
   std::size_t epoch_length_;

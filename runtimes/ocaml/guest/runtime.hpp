@@ -60,6 +60,7 @@ class Runtime {
   [[nodiscard]] virtual std::uint64_t words_since_slice() const = 0;
   [[nodiscard]] virtual Value newest_ephemeron() const = 0;
   [[nodiscard]] virtual bool has_ephemerons() const = 0;
+  [[nodiscard]] virtual bool clears_young_weak_slots() const = 0;
   // Whether the collection that a custom block asks for waits for the next allocation or poll.
   [[nodiscard]] virtual bool defers_collections() const = 0;
 

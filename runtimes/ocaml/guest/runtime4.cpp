@@ -182,6 +182,7 @@ class Runtime4 final : public Runtime {
 
   [[nodiscard]] std::uint64_t words_since_slice() const override { return *allocated_words_; }
   [[nodiscard]] Value newest_ephemeron() const override { return *ephemerons_; }
+  [[nodiscard]] bool clears_young_weak_slots() const override { return true; }
   [[nodiscard]] bool defers_collections() const override { return false; }
   [[nodiscard]] bool has_ephemerons() const override { return *ephemerons_ != 0; }
 

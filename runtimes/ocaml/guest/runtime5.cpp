@@ -40,6 +40,14 @@ void parse_parameters() {
 
 thread_local char thread_anchor;
 
+void* first_heap = nullptr;
+
+void* init_shared_heap() {
+  void* heap = original<&init_shared_heap>();
+  if (first_heap == nullptr) first_heap = heap;
+  return heap;
+}
+
 class Runtime5 final : public Runtime {
  public:
   // The runtime has no version symbol, so its other symbols tell.
@@ -58,6 +66,7 @@ class Runtime5 final : public Runtime {
     started_ = then;
     self_ = this;
     wrap<&parse_parameters>("caml_parse_ocamlrunparam");
+    wrap<&init_shared_heap>("caml_init_shared_heap");
     wrap<&init_signal_handling>("caml_init_signal_handling");
   }
 
@@ -77,6 +86,9 @@ class Runtime5 final : public Runtime {
     sample[Flow::compactions] = compactions_ == nullptr ? 0 : *compactions_;
     sample.heap_words = it.pool_words + it.large_words;
     sample.peak_heap_words = it.pool_max_words + it.large_max_words;
+    // Those are sampled at minor collections, and there may have been none.
+    if (sample.peak_heap_words == 0)
+      sample.heap_words = sample.peak_heap_words = top_heap_words_(first_heap);
   }
 
   [[nodiscard]] std::uint64_t domain() const override { return to_integer(domain_id_(unit)); }
@@ -124,6 +136,7 @@ class Runtime5 final : public Runtime {
 
   [[nodiscard]] std::uint64_t words_since_slice() const override { return main_->allocated_words; }
   [[nodiscard]] Value newest_ephemeron() const override { return ephemerons().live; }
+  [[nodiscard]] bool clears_young_weak_slots() const override { return false; }
   [[nodiscard]] bool defers_collections() const override { return true; }
   [[nodiscard]] bool has_ephemerons() const override {
     return (ephemerons().live | ephemerons().todo) != 0;
@@ -226,6 +239,7 @@ class Runtime5 final : public Runtime {
   std::int64_t* major_collections_ = Symbol{"caml_major_cycles_completed"};
   std::int64_t* compactions_ = Symbol{"caml_compactions_count", false};
   void (*compute_statistics_)(Statistics*) = Symbol{"caml_compute_gc_stats"};
+  std::uint64_t (*top_heap_words_)(void* heap) = Symbol{"caml_top_heap_words"};
   double (*minor_words_)() = Symbol{"caml_gc_minor_words_unboxed"};
   Value (*domain_id_)(Value) = Symbol{"caml_ml_domain_id"};
 

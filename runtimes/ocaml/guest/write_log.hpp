@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "runtimes/ocaml/guest/values.hpp"
+#include "traces/units.hpp"
 
 namespace gcsim::record::ocaml {
 
@@ -31,6 +32,9 @@ class WriteLog {
   }
 
   [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
+  [[nodiscard]] Bytes footprint() const {
+    return Bytes{entries_.size() * sizeof(Entry) + buckets_.size() * sizeof(std::uint32_t)};
+  }
 
   void clear() {
     for (const Entry& entry : entries_) buckets_[entry.bucket] = 0;

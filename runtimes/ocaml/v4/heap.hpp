@@ -3,6 +3,7 @@
 
 #include "runtimes/ocaml/heap.hpp"
 #include "runtimes/ocaml/v4/compactor.hpp"
+#include "runtimes/ocaml/v4/growth_margin.hpp"
 #include "runtimes/ocaml/v4/major_heap.hpp"
 #include "runtimes/ocaml/v4/policy.hpp"
 
@@ -38,6 +39,7 @@ class Ocaml4Heap : public OcamlHeap<M, MajorHeap<M>> {
     this->promote_roots();
     scavenger_.promote_remembered(remembered_);
     scavenger_.finish(remembered_, YoungWeakness::cleared);
+    margin_.note(old_.size(), old_.free_words());
     return this->empty_nursery();
   }
 
@@ -72,6 +74,7 @@ class Ocaml4Heap : public OcamlHeap<M, MajorHeap<M>> {
   void report(Statistics& statistics) const {
     this->report_shared(statistics);
     statistics.peak_heap = old_.chunks().peak_size();
+    margin_.report(settings_, statistics);
   }
 
  private:
@@ -81,6 +84,7 @@ class Ocaml4Heap : public OcamlHeap<M, MajorHeap<M>> {
   }
 
   const Ocaml4Settings& settings_;
+  GrowthMargin margin_;
   Phase phase_ = Phase::idle;
 };
 

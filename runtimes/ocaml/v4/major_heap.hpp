@@ -39,6 +39,13 @@ class MajorHeap {
     return block;
   }
 
+  [[gnu::noinline]] Ref allocate_buffer(std::uint32_t words, std::uint32_t written) {
+    Ref block = take(words);
+    if (block == null_ref) block = grow_and_take(words);
+    meter_.count(Work::first_touch, chunks_.touch_buffer(block, words, written));
+    return block;
+  }
+
   // A new block must outlive the cycle under way, so it is black unless the sweeper is past it.
   [[nodiscard]] Colour colour_at(Ref block) const {
     return block >= black_from_ ? Colour::black : Colour::white;

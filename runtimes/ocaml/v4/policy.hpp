@@ -74,9 +74,7 @@ class Ocaml4Policy {
     catch_up(clock_ - overflow.ago);
     minor_requested_ = true;
     dispatch(MinorCause::remembered_set);
-    // The allocation that served the request goes ahead, so a further one has something to collect.
-    if (minor_requested_ && !overflow.in_bulk) now_ += Words{2};
-    serve_requests(MinorCause::major_cycle);
+    overflow.in_bulk ? serve_requests(MinorCause::major_cycle) : serve_after_allocation();
   }
 
   void array_filled_with_young_value() {
@@ -105,12 +103,15 @@ class Ocaml4Policy {
     if (young_pressure_ > 1 || ++custom_blocks_ > settings_.minor_heap.count / 8) {
       catch_up(clock_);
       slice_requested_ |= slice_due;
-      minor_collection(MinorCause::off_heap);
+      minor_requested_ = true;
     } else if (slice_due) {
       catch_up(clock_);
       slice_requested_ = true;
-      serve_requests(MinorCause::off_heap);
+    } else {
+      return;
     }
+    dispatch(MinorCause::off_heap);
+    serve_after_allocation();
   }
 
   // The Gc module (runtime/gc_ctrl.c).
@@ -154,6 +155,12 @@ class Ocaml4Policy {
 
   void serve_requests(MinorCause cause) {
     for (; minor_requested_ || slice_requested_; cause = MinorCause::major_cycle) dispatch(cause);
+  }
+
+  // The allocation that served one request goes ahead, so a further one has something to collect.
+  void serve_after_allocation() {
+    if (minor_requested_) now_ += Words{2};
+    serve_requests(MinorCause::major_cycle);
   }
 
   // caml_gc_dispatch. It cannot tell a request from its own trigger, so it always does what the

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "runtimes/ocaml/fast/summary_nursery.hpp"
+#include "runtimes/ocaml/v4/growth_margin.hpp"
 #include "runtimes/ocaml/v4/policy.hpp"
 
 namespace gcsim {
@@ -29,7 +30,11 @@ class Ocaml4SummaryHeap {
       const double reused = std::min(wide_holes_, largest.real());
       wide_holes_ -= reused;
       holes_ -= reused;
-      touch(largest.real() - reused);
+      const double unwritten =
+          (largest.real() - reused) * std::min(moment.unwritten.real() / largest.real(), 1.0);
+      fresh_ -= unwritten;
+      unwritten_ += unwritten;
+      touch(largest.real() - reused - unwritten);
       large_words_ += largest.real();
       words -= largest;
     }
@@ -51,6 +56,7 @@ class Ocaml4SummaryHeap {
     note_footprint();
     const Promotion promotion = nursery_.collect(now);
     allocate(promotion.words.real());
+    margin_.note(size_, free_words());
     return promotion;
   }
 
@@ -72,6 +78,7 @@ class Ocaml4SummaryHeap {
 
   int compact() {
     const Words live = whole_words(used());
+    touched_ += std::exchange(unwritten_, 0);
     release_chunks(live);
     const Words target = settings_.compacted_size(live, size_);
     const int passes = target < size_ / 2 ? 2 : 1;
@@ -104,6 +111,7 @@ class Ocaml4SummaryHeap {
   void report(Statistics& statistics) const {
     statistics.peak_heap = peak_size_;
     statistics.peak_resident = peak_resident_;
+    margin_.report(settings_, statistics);
   }
 
  private:
@@ -179,6 +187,7 @@ class Ocaml4SummaryHeap {
   double holes_ = 0;       // free words that were
   double wide_holes_ = 0;  // those of them that can take a large block
   double touched_ = 0;
+  double unwritten_ = 0;    // in buffers
   double small_words_ = 0;  // allocated so far
   double large_words_ = 0;
 
@@ -190,6 +199,7 @@ class Ocaml4SummaryHeap {
   double garbage_ = 0;
   double to_sweep_ = 0;
 
+  GrowthMargin margin_;
   Words peak_size_;
   Bytes peak_resident_;
 };

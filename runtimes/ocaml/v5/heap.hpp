@@ -27,7 +27,7 @@ class Ocaml5Heap : public OcamlHeap<M, PoolHeap<M>> {
 
   void nursery_resized() { nursery_.resize(settings_.minor_heap); }
 
-  // The runtime samples the heap's size only here.
+  // The runtime samples the heap's size only here, and at exit if it has no sample.
   Promotion collect_young(Words /*now*/) {
     scavenger_.promote_remembered(remembered_);
     scavenger_.finish(remembered_, YoungWeakness::promoted);
@@ -66,7 +66,7 @@ class Ocaml5Heap : public OcamlHeap<M, PoolHeap<M>> {
 
   void report(Statistics& statistics) const {
     this->report_shared(statistics);
-    statistics.peak_heap = peak_;
+    statistics.peak_heap = peak_ > Words{} ? peak_ : old_.peak_size();
     statistics.texture = old_.texture();
   }
 

@@ -22,6 +22,8 @@ class Ocaml5SummaryHeap {
   }
 
   void allocate_direct(const Summary::Moment& moment) {
+    all_large_ += moment.direct.large.real();
+    unwritten_ += moment.unwritten.real();
     allocate(moment.direct.old.real(), moment.direct.large.real());
   }
 
@@ -74,13 +76,13 @@ class Ocaml5SummaryHeap {
   }
 
   void note_footprint() {
-    peak_resident_ = std::max(
-        peak_resident_,
-        nursery_.resident() + to_bytes(whole_words(mapped_ + peak_large_)) + nursery_.off_heap());
+    peak_resident_ = std::max(peak_resident_, nursery_.resident() +
+                                                  to_bytes(whole_words(mapped_ + touched_large_)) +
+                                                  nursery_.off_heap());
   }
 
   void report(Statistics& statistics) const {
-    statistics.peak_heap = peak_;
+    statistics.peak_heap = peak_ > Words{} ? peak_ : whole_words(peak_pools_ + peak_large_);
     statistics.peak_resident = peak_resident_;
   }
 
@@ -104,10 +106,13 @@ class Ocaml5SummaryHeap {
     pools_ = std::max(pools_, small_.used * texture_.pool_words_per_word);
     const std::uint64_t mapped = grow(mapped_, pools_);
     meter_.count(Work::added_page, mapped);
-    meter_.count(Work::first_touch, mapped + grow(peak_large_, large_.used));
+    peak_large_ = std::max(peak_large_, large_.used);
+    meter_.count(Work::first_touch, mapped + grow(touched_large_, large_.used * written_share()));
     peak_pools_ = std::max(peak_pools_, pools_);
     note_footprint();
   }
+
+  [[nodiscard]] double written_share() const { return 1 - unwritten_ / std::max(all_large_, 1.0); }
 
   // Returns the new pages.
   static std::uint64_t grow(double& touched, double size) {
@@ -151,6 +156,9 @@ class Ocaml5SummaryHeap {
 
   double peak_pools_ = 0;
   double peak_large_ = 0;
+  double touched_large_ = 0;
+  double all_large_ = 0;  // allocated directly so far
+  double unwritten_ = 0;  // of that
   Words peak_;
   Bytes peak_resident_;
 };

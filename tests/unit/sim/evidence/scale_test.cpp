@@ -1,4 +1,4 @@
-#include "sim/scale.hpp"
+#include "sim/evidence/scale.hpp"
 
 #include <gtest/gtest.h>
 

@@ -9,11 +9,14 @@
 
 namespace gcsim {
 
-// A run to scale predictions to, and the scenario that reproduces it.
-struct Baseline {
+// A measurement, and the scenario that reproduces it.
+struct MeasuredSetting {
   Result measured;
   Scenario scenario;
 };
+
+// The runs that predictions are corrected by. The first is of the current settings, or the nearest.
+using Baseline = std::vector<MeasuredSetting>;
 
 // Signs that it measured something other than what was recorded. `what` begins each warning.
 std::vector<std::string> mismatches(std::string_view what, const Result& measured,

@@ -11,7 +11,7 @@ struct Scale {
   double major = 1;
   double mutator_seconds = 0;  // the part that no setting changes
   double other_bytes = 0;      // resident memory that the collector does not manage
-  ErrorRange errors;
+  double resident = 1;         // of the memory that it does
 
   [[nodiscard]] double of(Collection collection) const {
     return collection == Collection::minor ? minor : major;
@@ -21,12 +21,15 @@ struct Scale {
 // The cycles of a mutator's ledger that depend on the settings: its misses and page faults.
 Cycles setting_dependent(const PriceList& prices, Ledger mutator);
 
-Scale scale_from_recording(const Trace& trace, const Profile& profile, bool cache_model);
+Scale scale_from_recording(const Trace& trace, const Profile& profile);
+// How far off predictions are with that scale alone.
+ErrorRange errors_from_recording(const Trace& trace, const Profile& profile, bool cache_model);
+
+// A baseline that hardly collects, or hardly runs one generation's collector, says little about it.
+// So both sides of a ratio of times are padded with so many seconds.
+double padding_of(const Result& predicted);
 
 // `predicted` is the prediction at the baseline's settings, made with `scale`.
-Scale scale_to_baseline(Scale scale, const Result& predicted, const Result& baseline,
-                        ErrorRange errors);
-
-void add_error_ranges(Result& result, const Scale& scale);
+Scale scale_to_baseline(Scale scale, const Result& predicted, const Result& baseline);
 
 }  // namespace gcsim

@@ -1,4 +1,4 @@
-#include "sim/baseline.hpp"
+#include "sim/evidence/baseline.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "sim/scale.hpp"
+#include "sim/evidence/scale.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -20,6 +20,19 @@ double recorder_slowness(const TraceEnding& ending, const Profile& profile, cons
   return (ending.recorder.at("seconds") + prior_seconds) / (priced + prior_seconds);
 }
 
+// A heap that took one growth step more than predicted says nothing of the memory outside it.
+void scale_memory(Scale& scale, const Result& predicted, const Result& baseline) {
+  const double measured = *baseline.memory.peak_resident_bytes;
+  double managed = *predicted.memory.peak_resident_bytes - scale.other_bytes;
+  if (const Figure heap = predicted.counts.peak_heap_bytes; heap > 0.0) {
+    const double old =
+        std::clamp(managed - predicted.memory.minor_heap_bytes.value_or(0), 0.0, *heap);
+    managed += old * (baseline.counts.peak_heap_bytes.value_or(*heap) / *heap - 1);
+  }
+  scale.other_bytes = std::max(measured - managed, 0.0);
+  if (managed > measured) scale.resident *= measured / managed;
+}
+
 }  // namespace
 
 Cycles setting_dependent(const PriceList& prices, Ledger mutator) {
@@ -27,14 +40,13 @@ Cycles setting_dependent(const PriceList& prices, Ledger mutator) {
   return prices.total(mutator);
 }
 
-Scale scale_from_recording(const Trace& trace, const Profile& profile, bool cache_model) {
+Scale scale_from_recording(const Trace& trace, const Profile& profile) {
   const TraceSummary& summary = trace.summary();
   const Costs& costs = profile.costs(trace.model().family.costs);
   const TraceEnding& ending = summary.ending;
   Scale scale;
   scale.minor = scale.major = recorder_slowness(ending, profile, costs);
   scale.other_bytes = ending.other_memory.value_or(Bytes{}).real();
-  double penalty = costs.calibrated ? 1 : uncalibrated_penalty;
   if (ending.mutator_seconds) {
     const double added =
         scale.minor * profile.seconds(total(costs.recorder_in_mutator, ending.recorder));
@@ -43,20 +55,29 @@ Scale scale_from_recording(const Trace& trace, const Profile& profile, bool cach
     const Words allocated = to_words(summary.young_bytes + summary.direct_bytes);
     scale.mutator_seconds =
         profile.seconds(Cycles{allocated.real() * profile.mutator_cycles_per_word});
-    penalty = untimed_penalty;
   }
-  const auto [ratio, whole] = trace.model().runtime().error_range(Evidence::recording, cache_model);
-  scale.errors = {ratio * penalty, whole * penalty};
   return scale;
 }
 
-Scale scale_to_baseline(Scale scale, const Result& predicted, const Result& baseline,
-                        ErrorRange errors) {
+ErrorRange errors_from_recording(const Trace& trace, const Profile& profile, bool cache_model) {
+  const double penalty = !trace.summary().ending.mutator_seconds ? untimed_penalty
+                         : profile.costs(trace.model().family.costs).calibrated
+                             ? 1
+                             : uncalibrated_penalty;
+  ErrorRange errors = trace.model().runtime().error_range(Evidence::recording, cache_model);
+  errors.ratio *= penalty;
+  errors.total *= penalty;
+  return errors;
+}
+
+double padding_of(const Result& predicted) {
+  return std::min(0.02 * *predicted.time.total_seconds, 0.02) + 1e-9;
+}
+
+Scale scale_to_baseline(Scale scale, const Result& predicted, const Result& baseline) {
   const auto& real = baseline.time;
   const auto& model = predicted.time;
-  // A baseline that hardly collects, or hardly runs one generation's collector, says little about
-  // it. Each ratio is padded with a little time that follows the ratio above it.
-  const double padding = std::min(0.02 * *model.total_seconds, 0.02) + 1e-9;
+  const double padding = padding_of(predicted);
   const auto ratio = [&](Figure measured, Figure modelled, double otherwise) {
     return measured ? (*measured + padding * otherwise) / (*modelled + padding) : otherwise;
   };
@@ -66,24 +87,8 @@ Scale scale_to_baseline(Scale scale, const Result& predicted, const Result& base
   scale.mutator_seconds =
       std::max(scale.mutator_seconds + *real.mutator_seconds - *model.mutator_seconds,
                *real.mutator_seconds / 10);
-  if (const Figure resident = baseline.memory.peak_resident_bytes) {
-    scale.other_bytes =
-        std::max(0.0, scale.other_bytes + *resident - *predicted.memory.peak_resident_bytes);
-  }
-  scale.errors = errors;
+  if (baseline.memory.peak_resident_bytes) scale_memory(scale, predicted, baseline);
   return scale;
-}
-
-void add_error_ranges(Result& result, const Scale& scale) {
-  auto& time = result.time;
-  const auto share = [&](double factor) {
-    const double collector = *time.gc_seconds * factor;
-    return collector == 0 ? 0 : collector / (collector + *time.mutator_seconds);
-  };
-  time.gc_share_low = share(1 / scale.errors.ratio);
-  time.gc_share_high = share(scale.errors.ratio);
-  time.total_seconds_low = *time.total_seconds / scale.errors.total;
-  time.total_seconds_high = *time.total_seconds * scale.errors.total;
 }
 
 }  // namespace gcsim

@@ -1,0 +1,55 @@
+#include "sim/evidence/figure_trend.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace gcsim {
+
+FigureTrend::FigureTrend(std::string_view key, std::span<const Observation> observations,
+                         Doubt doubt)
+    : doubt_(doubt) {
+  const FigureSpec& spec = figure_spec(key);
+  const std::vector<double> noise = noise_of(key, observations, doubt.noise);
+  std::vector<double> ratios;
+  std::vector<double> variances;
+  for (std::size_t i = 0; i < observations.size(); ++i) {
+    const auto& [predicted, measured] = observations[i];
+    if (!(spec.of(predicted) > 0.0 && spec.of(measured) > 0.0)) continue;
+    places_.emplace_back(predicted);
+    ratios.push_back(std::log(*spec.of(measured) / *spec.of(predicted)));
+    variances.push_back(doubt.noise == 0 ? 1e-14 : noise[i] * noise[i]);
+  }
+  std::vector<double> matrix;
+  for (std::size_t i = 0; i < places_.size(); ++i) {
+    std::vector<double> row = links(places_[i]);
+    row[i] += variances[i];
+    matrix.insert(matrix.end(), row.begin(), row.end());
+  }
+  posterior_ = {matrix, ratios};
+}
+
+double FigureTrend::covariance(const Place& one, const Place& other) const {
+  return doubt_.level * doubt_.level + doubt_.drift * doubt_.drift * one.likeness(other) +
+         doubt_.roughness * doubt_.roughness * one.is(other);
+}
+
+std::vector<double> FigureTrend::links(const Place& place) const {
+  std::vector<double> all;
+  all.reserve(places_.size());
+  for (const Place& other : places_) all.push_back(covariance(place, other));
+  return all;
+}
+
+double FigureTrend::factor(const Place& place) const {
+  return std::exp(posterior_.mean(links(place)));
+}
+
+double FigureTrend::deviation(const Place& place) const {
+  return posterior_.deviation(covariance(place, place), links(place));
+}
+
+bool FigureTrend::is_measured(const Place& place) const {
+  return std::ranges::any_of(places_, [&](const Place& it) { return it.is(place); });
+}
+
+}  // namespace gcsim
