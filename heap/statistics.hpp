@@ -72,10 +72,11 @@ struct Statistics {
   Words heap;
   Words free;  // in it
   Words peak_heap;
-  Words in_long_epochs;  // allocated in epochs that are not short beside the nursery
-  Bytes peak_resident;   // touched pages of both heaps, and off-heap memory
-  Bytes step_more;       // what it would rise by, if the heap came close to one more growth step
-  Bytes step_less;       // and fall by, if the last step was barely needed
+  Words in_long_epochs;    // allocated in epochs that are not short beside the nursery
+  Bytes peak_resident;     // touched pages of both heaps, and off-heap memory
+  Bytes step_more;         // what it would rise by, if the heap came close to one more growth step
+  Bytes step_less;         // and fall by, if the last step was barely needed
+  Words near_whole_cycle;  // the most that a cycle would have marked, which almost ran at once
   Bytes peak_off_heap;
   Bytes in_use;                // at the end, garbage included; of a plan only
   bool out_of_memory = false;  // the rest is then of the run up to that point

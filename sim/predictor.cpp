@@ -150,8 +150,12 @@ Result Predictor::price_by_scale(const Scenario& scenario, const Replayed& repla
   result.memory.peak_resident_bytes_low = resident(statistics.peak_resident - statistics.step_less);
   result.memory.peak_resident_bytes_high =
       resident(statistics.peak_resident + statistics.step_more);
-  scenario.model->runtime().add_memory(outcome, result);
+  const double marked =
+      static_cast<double>(outcome.accounts.collector().work[ordinal(Work::marked_word)]);
+  result.pauses.max_seconds_high =
+      *result.time.major_seconds * statistics.near_whole_cycle.real() / std::max(marked, 1.0);
   result.warnings = caveats(trace_, scenario, outcome);
+  scenario.model->runtime().add_memory(outcome, result);
   add_warnings(*scenario.model, result);
   round_counts(result);
   return result;

@@ -51,9 +51,11 @@ std::string points_table(const Answer& answer) {
   add(results.current.whole(), "current");
   for (const std::size_t i : rows_to_show(answer)) {
     const Result& point = results.wholes[i];
-    add(point, i == results.best                         ? "best"
-               : answer.results.limits.excess(point) > 1 ? "over the limit"
-                                                         : "");
+    const bool unsure = results.limits.pause_seconds && point.engine != "exact";
+    add(point, i == results.best                  ? "best"
+               : results.limits.excess(point) > 1 ? "over the limit"
+               : unsure                           ? "pause not confirmed"
+                                                  : "");
   }
   if (results.wholes.size() <= most_rows) return table.text();
   return fmt::format("Of {} settings, {} are on the frontier of time against memory.\n\n{}",

@@ -62,7 +62,7 @@ SweepResults Sweep::conclude(std::vector<Point> points) {
   if (!request_.match.empty()) {
     run(std::exchange(tasks, {}), 0.7, 0.7);
     Figure& limit = results.limits.memory_bytes;
-    limit = std::min(limit.value_or(HUGE_VAL), top_of_memory(results.current.whole()));
+    limit = std::min(limit.value_or(HUGE_VAL), *results.current.whole().memory.peak_resident_bytes);
   }
   Shortlist shortlist(results.wholes, results.limits);
   for (bool done = false; !done;) {

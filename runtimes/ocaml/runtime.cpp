@@ -10,6 +10,11 @@
 namespace gcsim::ocaml {
 namespace {
 
+bool is_ruled_by_ephemerons(const Outcome& outcome) {
+  const WorkCounts work = outcome.accounts.collector().work;
+  return work[ordinal(Work::ephemeron)] > work[ordinal(Work::marked_object)] / 4;
+}
+
 class Ocaml final : public Runtime {
  public:
   Ocaml() : models_(models_of_version_4(version_4_)) {
@@ -21,7 +26,7 @@ class Ocaml final : public Runtime {
 
   [[nodiscard]] LifeRules life_rules() const override { return {.as_recorded = false}; }
 
-  // The 90th percentiles over the validated and the held-out programs together.
+  // The 90th percentiles over the development programs.
   [[nodiscard]] ErrorRange error_range(Evidence evidence, bool cache_model) const override {
     if (evidence == Evidence::baseline) return {1.18, cache_model ? 1.08 : 1.09};
     return {cache_model ? 1.4 : 1.45, 1.13};
@@ -33,6 +38,13 @@ class Ocaml final : public Runtime {
   void add_memory(const Outcome& outcome, Result& result) const override {
     result.memory.minor_heap_bytes = to_bytes(Words{outcome.settings.at("s")}).real();
     result.memory.peak_off_heap_bytes = outcome.statistics.peak_off_heap.real();
+    if (!is_ruled_by_ephemerons(outcome)) return;
+    constexpr double one_doubling = 1.5;  // of the table, in a heap that holds more than it
+    *result.memory.peak_resident_bytes_low /= one_doubling;
+    *result.memory.peak_resident_bytes_high *= one_doubling;
+    result.warnings.emplace_back(
+        "much of the heap is ephemerons. A table of them grows or not by when they are cleared, "
+        "which a trace cannot foresee, so memory has a wide range until it is measured");
   }
 
   [[nodiscard]] std::vector<std::string> caveats(const Model& model,

@@ -124,7 +124,9 @@ void Correction::correct_pauses(Result& result, const Place& place) const {
                                         {&pauses.p50_seconds, &pauses.p90_seconds}}) {
     if (*shorter && *longer) *shorter = std::min(*shorter, *longer);
   }
-  pauses.max_seconds_high = pauses.max_seconds;
+  // The top comes in with the length of a pause that the model narrowly avoided.
+  if (longest_pause_.is_measured(place)) pauses.max_seconds_high.reset();
+  pauses.max_seconds_high = std::max(pauses.max_seconds, pauses.max_seconds_high);
   pauses.p99_seconds_high = pauses.p99_seconds;
   scale_figures({&pauses.max_seconds_high},
                 std::exp(nine_in_ten * longest_pause_.deviation(place)));

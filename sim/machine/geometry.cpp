@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <fstream>
+#include <iterator>
 #include <memory>
 #include <string>
 
@@ -15,6 +17,8 @@ namespace {
 constexpr Bytes min_line{32};  // shorter lines' numbers would not fit a tag
 constexpr Bytes max_line{1024};
 constexpr Bytes max_cache{std::uint64_t{4} << 30};
+// Probes found 4 to 7 MiB where the system reported 32 and more.
+constexpr Bytes guest_share{6 << 20};
 constexpr unsigned max_tlb_entries = 1U << 20;
 
 bool is_line_size(Bytes line) {
@@ -50,6 +54,12 @@ std::array<HostCache, 3> host_caches() {
   return caches;
 }
 
+bool is_virtual_machine() {
+  std::ifstream cpus("/proc/cpuinfo");
+  const std::istream_iterator<std::string> end;
+  return std::find(std::istream_iterator<std::string>(cpus), end, "hypervisor") != end;
+}
+
 void check_ways(const std::string& name, unsigned ways) {
   if (ways == 0 || ways > max_ways) {
     throw Error("the {} has {} ways; it must have from 1 to {}", name, ways, max_ways);
@@ -83,6 +93,15 @@ MemoryGeometry host_geometry() {
     // Virtual machines report sizes and ways that do not fit each other.
     cache.size = geometry.line * cache.ways * std::max<std::uint64_t>(cache.sets(geometry.line), 1);
   }
+  return geometry;
+}
+
+MemoryGeometry usable_geometry() {
+  MemoryGeometry geometry = host_geometry();
+  static const bool shared = is_virtual_machine();
+  CacheGeometry& last = geometry.caches.back();
+  const Bytes set = geometry.line * last.ways;
+  if (shared) last.size = std::min(last.size, set * (guest_share.count / set.count));
   return geometry;
 }
 

@@ -33,6 +33,9 @@ struct MemoryGeometry {
 // This machine's caches, with the defaults for what the system does not tell. Passes check().
 MemoryGeometry host_geometry();
 
+// The same, with a guess at the part of the last level that a virtual machine is left.
+MemoryGeometry usable_geometry();
+
 // Throws an Error that names the cause if the geometry is impossible or absurd.
 void check(const MemoryGeometry& geometry);
 

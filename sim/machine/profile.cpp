@@ -160,7 +160,7 @@ void round_numbers(Json& value) {
 
 Profile default_profile() {
   Profile host;
-  host.geometry = host_geometry();
+  host.geometry = usable_geometry();
   const Json shipped = Json::parse(default_profile_json);
   for (const auto& family : shipped.at("costs").items()) host.families[family.key()];
   return overlay(host, shipped);

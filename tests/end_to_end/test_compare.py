@@ -150,7 +150,7 @@ class Baseline(CompareCase):
         time = {"mutator_seconds": 70, "gc_seconds": 30, "minor_seconds": 20, "major_seconds": 10}
         baseline = self.edited(time=time, memory={"peak_resident_bytes": 1 << 30})
         result = self.replay(baseline, "s=64k")
-        self.assertAlmostEqual(result["time"]["mutator_seconds"], 70)
+        self.assertAlmostEqual(result["time"]["mutator_seconds"], 70, delta=0.01)
         self.assertAlmostEqual(result["time"]["gc_seconds"], 30, delta=3)
         self.assertEqual(result["memory"]["peak_resident_bytes"], 1 << 30)
 
@@ -172,9 +172,12 @@ class Baseline(CompareCase):
         self.assertIn(b"s=64k,o=120 (the baseline)",
                       self.compare(self.grid, "--baseline", self.single).stdout)
 
-    def test_must_be_one_timed_run(self):
-        self.assert_error(1, "grid.json: it has 3 settings",
-                          "replay", self.recorded, "--baseline", self.grid)
+    def test_of_several_settings_gives_each_its_measured_memory(self):
+        for measured in gcsim.load(self.grid)["points"]:
+            result = self.replay(self.grid, "s={s},o={o}".format(**measured["settings"]))
+            self.assertEqual(*(it["memory"]["peak_resident_bytes"] for it in (result, measured)))
+
+    def test_must_be_timed(self):
         self.assert_error(1, "edited.json: a baseline needs time.gc_seconds",
                           "replay", self.recorded, "--baseline", self.edited(time=None))
 

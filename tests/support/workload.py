@@ -3,7 +3,7 @@
 import shutil
 import tempfile
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from . import cache, process
@@ -30,6 +30,7 @@ class Workload:
     inputs: tuple[Path, ...] = ()
     outputs: tuple[str, ...] = ()
     env: Mapping[str, str] = field(default_factory=dict)
+    usual_status: int = 0  # which is reported as 0
 
     def run(self, prefix: process.Command = (), env: Mapping[str, str] | None = None,
             stdin: bytes = b"") -> Outcome:
@@ -41,9 +42,14 @@ class Workload:
             stable = {"BUILD_PATH_PREFIX_MAP": f"/workload={scratch}"}
             run = process.run([*prefix, *self.command], Path(scratch),
                               {**stable, **self.env, **(env or {})}, stdin)
+            if run.status == self.usual_status:
+                run = replace(run, status=0)
             files = {name: Path(scratch, name).read_bytes()
                      for name in self.outputs if run.status == 0}
         return Outcome(run, files)
+
+    def with_env(self, **more: str) -> "Workload":
+        return replace(self, env={**self.env, **more})
 
     def version(self) -> str:
         """Changes whenever the executable, its arguments or its inputs do."""

@@ -87,6 +87,28 @@ def ocamldoc() -> Workload:
     return Workload("ocamldoc", command, sources, ("index.html", "index_values.html"))
 
 
+def js_of_ocaml(root: Path = Path("/")) -> Workload:
+    return Workload("js_of_ocaml", ("js_of_ocaml", "ocamllex.byte", "-o", "lex.js"),
+                    (root / "usr/bin/ocamllex.byte",), ("lex.js",))
+
+
+def haxe() -> Workload:
+    """Compiles the standard library."""
+    command = ("haxe", "-js", "std.js", "-dce", "no",
+               "--macro", 'include("haxe", true, ["haxe.macro", "haxe.atomic"])')
+    return Workload("haxe", command, outputs=("std.js",))
+
+
+def dose() -> Workload:
+    """Checks whether Debian's first packages can be installed."""
+    def fill(target: Path) -> None:
+        available = process.run(["apt-cache", "dumpavail"]).checked().stdout
+        (target / "Packages").write_bytes(available[:available.rindex(b"\n\n", 0, 9_000_000) + 1])
+
+    return Workload("dose", ("dose-distcheck", "deb://Packages"),
+                    (cache.directory("debian-packages", fill) / "Packages",), usual_status=1)
+
+
 def _on_debian_13(workload: Workload, **env: Path) -> Workload:
     """Through that system's own dynamic linker, which needs no chroot."""
     if not (_DEBIAN_13 / "ready").exists():
@@ -94,7 +116,7 @@ def _on_debian_13(workload: Workload, **env: Path) -> Workload:
     name, *arguments = workload.command
     command = (_LIBRARIES_13 / "ld-linux-x86-64.so.2", "--library-path", _LIBRARIES_13,
                _DEBIAN_13 / "usr/bin" / name, *arguments)
-    return dataclasses.replace(workload, name=f"{name}_5", command=tuple(map(str, command)),
+    return dataclasses.replace(workload, name=f"{workload.name}_5", command=tuple(map(str, command)),
                                env={key: str(path) for key, path in env.items()})
 
 
@@ -120,12 +142,26 @@ def spatch_5() -> Workload:
     return _on_debian_13(spatch(), COCCINELLE_HOME=_DEBIAN_13 / "usr/lib/coccinelle")
 
 
-# No cost is fitted on any of these. The models were developed against the first two suites, so the
-# third shows how well they generalise.
+def js_of_ocaml_5() -> Workload:
+    return _on_debian_13(js_of_ocaml(_DEBIAN_13))
+
+
+def haxe_5() -> Workload:
+    return _on_debian_13(haxe(), HAXE_STD_PATH=_DEBIAN_13 / "usr/share/haxe/std")
+
+
+def dose_5() -> Workload:
+    return _on_debian_13(dose())
+
+
+# Prices are fitted on each runtime's kernels, and on none of these. Models and error ranges are
+# developed on the first two suites. The others are only scored: a program that steers a change
+# must move.
 SUITES: dict[str, list[Callable[[], Workload]]] = {
-    "ocaml-4": [ocamlopt, menhir, coqc, spatch],
+    "ocaml-4": [ocamlopt, menhir, coqc, spatch, ocamldep, coqchk, ocamldoc],
     "ocaml-5": [ocamlopt_5, menhir_5, coqc_5, spatch_5],
-    "held-out": [ocamldep, coqchk, ocamldoc],
+    "scored-4": [js_of_ocaml, haxe, dose],
+    "scored-5": [js_of_ocaml_5, haxe_5, dose_5],
 }
 
 BY_NAME = {make.__name__: make for suite in SUITES.values() for make in suite}

@@ -103,15 +103,13 @@ class Ocaml4Policy {
     if (young_pressure_ > 1 || ++custom_blocks_ > settings_.minor_heap.count / 8) {
       catch_up(clock_);
       slice_requested_ |= slice_due;
-      minor_requested_ = true;
+      minor_collection(MinorCause::off_heap);
     } else if (slice_due) {
       catch_up(clock_);
       slice_requested_ = true;
-    } else {
-      return;
+      dispatch(MinorCause::off_heap);
+      serve_after_allocation();
     }
-    dispatch(MinorCause::off_heap);
-    serve_after_allocation();
   }
 
   // The Gc module (runtime/gc_ctrl.c).
@@ -266,7 +264,10 @@ class Ocaml4Policy {
   void consider_compaction() {
     if (statistics_.major_collections() < 3) return;
     if (heap_.size() <= settings_.chunk_size(Words{}, heap_.size()) * 2) return;
-    if (!too_much_free(heap_at_cycle_start_ - heap_.marked_words(), heap_at_cycle_start_)) return;
+    const Words marked = heap_.marked_words();
+    if (marked > heap_at_cycle_start_ * 9 / 10 && too_much_free(heap_.size(), heap_.size()))
+      statistics_.near_whole_cycle = std::max(statistics_.near_whole_cycle, marked);
+    if (!too_much_free(heap_at_cycle_start_ - marked, heap_at_cycle_start_)) return;
     finish_cycle(MajorCause::compaction_check);
     if (too_much_free(heap_.free_words(), heap_.size())) compact();
   }

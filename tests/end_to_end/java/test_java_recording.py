@@ -73,7 +73,7 @@ class Contents(JavaCase):
         self.assertEqual(self.info(dataclasses.replace(workload, env=env))["settings"], {
             "Xms": 32 * MIB, "Xmx": 100 * MIB, "Xmn": 8 * MIB, "NewRatio": 2, "SurvivorRatio": 4,
             "MaxTenuringThreshold": 3, "TargetSurvivorRatio": 50, "MinHeapFreeRatio": 40,
-            "MaxHeapFreeRatio": 70})
+            "MaxHeapFreeRatio": 70, "AlwaysPreTouch": 0})
 
     def test_warns_of_racing_threads(self):
         info = self.info(habit("racingThreads"))

@@ -54,7 +54,7 @@ class MeasureOnce : public testing::Test {
     if (!ocamlopt || !std::filesystem::exists(record::helper_path("libgcsim-ocaml.so"))) {
       GTEST_SKIP() << "this needs an OCaml compiler and the recorder";
     }
-    std::filesystem::copy(GCSIM_FIXTURES "/../programs/long_queue.ml", program + ".ml");
+    std::filesystem::copy(GCSIM_FIXTURES "/../programs/heap/long_queue.ml", program + ".ml");
     ASSERT_EQ(std::system(format_command({ocamlopt->path, program + ".ml", "-o", program}).c_str()),
               0);
   }

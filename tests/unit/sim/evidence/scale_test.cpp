@@ -16,14 +16,14 @@ Result timed(double minor, double mutator) {
 
 TEST(Baseline, ScalesTheCollectorHoweverLongTheMutatorRuns) {
   for (const double mutator : {1, 40, 4000}) {
-    const Scale scale = scale_to_baseline({}, timed(0.2, mutator), timed(0.4, mutator), {});
+    const Scale scale = scale_to_baseline({}, timed(0.2, mutator), timed(0.4, mutator));
     EXPECT_NEAR(scale.minor, 2, 0.02) << mutator;
     EXPECT_NEAR(scale.major, 2, 0.1) << mutator;
   }
 }
 
 TEST(Baseline, ThatHardlyCollectsLeavesThePricesAlone) {
-  EXPECT_NEAR(scale_to_baseline({}, timed(1e-4, 1), timed(1e-3, 1), {}).minor, 1, 0.1);
+  EXPECT_NEAR(scale_to_baseline({}, timed(1e-4, 1), timed(1e-3, 1)).minor, 1, 0.1);
 }
 
 }  // namespace

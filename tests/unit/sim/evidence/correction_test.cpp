@@ -1,0 +1,94 @@
+// The results here are synthetic.
+#include "sim/evidence/correction.hpp"
+
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <random>
+
+namespace gcsim {
+namespace {
+
+// A program whose minor collections get cheaper with each doubling of the nursery.
+Result predicted_at(unsigned doublings) {
+  Result result;
+  result.model = "model";
+  result.settings = {{"s", std::uint64_t{32'768} << doublings}};
+  result.counts.allocated_bytes = 1e10;
+  result.counts.minor_collections = 40'000 >> doublings;
+  result.counts.peak_heap_bytes = 1e8;
+  result.memory.peak_resident_bytes = 1.2e8 + std::ldexp(262'144, static_cast<int>(doublings));
+  result.pauses.max_seconds = result.pauses.p99_seconds = 0.01;
+  set_times(result, {1 - 0.08 * doublings, 0.5, 0, 0}, 2);
+  return result;
+}
+
+// In truth they are dearer than predicted, by 5% for each doubling.
+Result really_at(unsigned doublings, double slowness = 1) {
+  Result result = predicted_at(doublings);
+  set_times(
+      result,
+      {*result.time.minor_seconds * std::pow(1.05, doublings) * slowness, 0.5 * slowness, 0, 0},
+      2 * slowness);
+  result.runs = 5;
+  return result;
+}
+
+Observation observed(unsigned doublings, double slowness = 1) {
+  return {predicted_at(doublings), really_at(doublings, slowness)};
+}
+
+Correction correction_of(const std::vector<Observation>& observations) {
+  return {observations, {1.4, 1.2}, {1.2, 1.07}};
+}
+
+Result corrected(const std::vector<Observation>& observations, unsigned doublings) {
+  Result result = predicted_at(doublings);
+  correction_of(observations).apply(result);
+  return result;
+}
+
+TEST(Correction, FollowsATrendBetweenTheMeasuredSettings) {
+  const Result result = corrected({observed(0), observed(4), observed(8)}, 6);
+  EXPECT_NEAR(*result.time.minor_seconds / *really_at(6).time.minor_seconds, 1, 0.03);
+  EXPECT_NEAR(*result.time.mutator_seconds, 2, 0.03);
+}
+
+TEST(Correction, PutsOneSlowRunDownToTheMachine) {
+  const Result result = corrected({observed(0), observed(4, 1.3), observed(8)}, 4);
+  EXPECT_NEAR(*result.time.total_seconds / *really_at(4).time.total_seconds, 1, 0.03);
+}
+
+TEST(Correction, KeepsTheMemoryThatWasMeasured) {
+  Observation it = observed(3);
+  it.measured.memory.peak_resident_bytes = 7e6;
+  const auto memory = corrected({observed(0), it}, 3).memory;
+  EXPECT_NEAR(*memory.peak_resident_bytes, 7e6, 1);
+  EXPECT_EQ(memory.peak_resident_bytes_high, memory.peak_resident_bytes);
+}
+
+TEST(Correction, HoldsEachFigureInARangeThatNarrowsWithEvidence) {
+  std::mt19937 random(13);
+  for (int trial = 0; trial < 50; ++trial) {
+    const unsigned asked = 1 + random() % 8;
+    std::vector<Observation> observations{observed(0)};
+    double error = HUGE_VAL;
+    for (int more = 0; more < 4; ++more) {
+      const Result result = corrected(observations, asked);
+      EXPECT_LT(result.time.total_seconds_low, result.time.total_seconds);
+      EXPECT_GT(result.time.total_seconds_high, result.time.total_seconds);
+      EXPECT_GE(result.memory.peak_resident_bytes_high, result.memory.peak_resident_bytes);
+      EXPECT_GT(result.pauses.max_seconds_high, result.pauses.max_seconds);
+      const double now =
+          correction_of(observations).change_error(predicted_at(0), predicted_at(asked));
+      EXPECT_LT(now, error * 1.15);  // a measurement can also show that runs are noisy
+      error = now;
+      observations.push_back(observed(1 + random() % 8));
+    }
+    EXPECT_LT(error,
+              correction_of({observed(0)}).change_error(predicted_at(0), predicted_at(asked)));
+  }
+}
+
+}  // namespace
+}  // namespace gcsim
