@@ -42,7 +42,7 @@ def interleave(variants: Mapping[str, Workload], rounds: int) -> PlainRuns:
         for _ in range(rounds):
             for name in order.sample(list(variants), len(variants)):
                 # A child of this process would inherit its peak memory.
-                run = variants[name].run(["time", "-f", "%M", "-o", report.name]).run.checked()
+                run = variants[name].run(["time", "-qf", "%M", "-o", report.name]).run.checked()
                 runs.seconds[name].append(run.cpu_seconds)
                 runs.resident[name].append(int(Path(report.name).read_text()) << 10)
     return runs
