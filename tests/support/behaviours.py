@@ -68,9 +68,7 @@ class Behaviours(Case):
         self.check("system_threads", quantities=("allocated_bytes",))
 
     def test_channels(self) -> None:
-        # Each cycle here ends with a minor collection of a few words, or of none, which the
-        # runtime does not count. That depends on where the code polls, and is not in a trace.
-        self.check("channels", events=("off_heap",), quantities=_all_but("minor_collections"))
+        self.check("channels", events=("off_heap",))
 
     def test_weak_tables(self) -> None:
         self.check("weak_tables", ("",), revives_objects=True,
