@@ -68,7 +68,10 @@ class Behaviours(Case):
         self.check("system_threads", quantities=("allocated_bytes",))
 
     def test_channels(self) -> None:
-        self.check("channels", events=("off_heap",))
+        self.check("channels", events=("off_heap",), quantities=_all_but("minor_collections"))
+
+    def test_minor_collections_that_channels_force(self) -> None:
+        self.check("channels", quantities=("minor_collections",))
 
     def test_weak_tables(self) -> None:
         self.check("weak_tables", ("",), revives_objects=True,

@@ -20,6 +20,12 @@ class OCaml53(behaviours.Behaviours):
     # In heaps this small one slice is most of a cycle, so a few words decide whether it ends one.
     limit = Limit(0.25, or_one_step=True)
 
+    # Each cycle ends with a minor collection of a few words, or of none, which is not counted.
+    # That depends on where the code polls, and is not in a trace.
+    @unittest.expectedFailure
+    def test_minor_collections_that_channels_force(self):
+        super().test_minor_collections_that_channels_force()
+
     def test_effects(self):
         self.check("effects")
 
