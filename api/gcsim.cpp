@@ -55,7 +55,7 @@ SweptGrid sweep_trace(const std::filesystem::path& trace, const std::vector<std:
   if (!options.model.empty()) request.models = {options.model};
   if (!options.baseline.empty())
     request.baselines = {load_baseline(options.baseline, TraceFile(trace).header())};
-  if (max_memory) request.limits.memory_bytes = max_memory->real();
+  if (max_memory) request.goal.memory_bytes = max_memory->real();
 
   Sweep sweep(request, {});
   const SweepResults results = sweep.conclude(sweep.evaluate());

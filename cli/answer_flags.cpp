@@ -11,8 +11,13 @@ namespace gcsim::cli {
 std::vector<Option> AnswerFlags::with(std::vector<Option> options) {
   options.insert(options.end(),
                  {{"-j,--jobs", &jobs_, "Threads to use (default: all cores)"},
-                  {"--fresh", &fresh_, "Ignore what earlier sweeps saved beside the trace"},
-                  {"-o,--output", &output_, "Also write the JSON to this file", Role::output},
+                  {"--fresh", &fresh_, "Ignore what earlier sweeps saved beside the trace"}});
+  return with_outputs(std::move(options));
+}
+
+std::vector<Option> AnswerFlags::with_outputs(std::vector<Option> options) {
+  options.insert(options.end(),
+                 {{"-o,--output", &output_, "Also write the JSON to this file", Role::output},
                   {"--json", &json_, "Print JSON"}});
   return files_.with(std::move(options));
 }
@@ -32,7 +37,7 @@ int AnswerFlags::deliver(const Answer& answer) const {
   files_.write(answer.results.wholes, [&] { return sweep_page(answer); });
   print(json_ ? document : report(answer));
   warn(answer.warnings);
-  if (!answer.advice) say("no setting of the grid is within the limits");
+  if (!answer.advice) say("no setting is within the limits");
   return answer.advice ? done : threshold_missed;
 }
 

@@ -10,6 +10,8 @@ class AnswerFlags {
  public:
   // Appends them to a command's own.
   std::vector<Option> with(std::vector<Option> options);
+  // Only those that say what to write.
+  std::vector<Option> with_outputs(std::vector<Option> options);
 
   // Finds mistakes before the work starts.
   void check(bool shard = false) const;

@@ -63,6 +63,7 @@ class Command {
   virtual int misused(const std::string& cause) { throw UsageError("{}", cause); }
 };
 
+std::unique_ptr<Command> tune_command();
 std::unique_ptr<Command> record_command();
 std::unique_ptr<Command> replay_command();
 std::unique_ptr<Command> sweep_command();

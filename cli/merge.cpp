@@ -33,7 +33,7 @@ class Merge final : public Command {
     if (sweep.digests() != merged.digests || sweep.size() != merged.points.size()) {
       throw Error("{}: a trace has changed since it was swept", files_.front());
     }
-    return {merged.request, sweep.conclude(std::move(merged.points))};
+    return {merged.request.traces, sweep.conclude(std::move(merged.points))};
   }
 
   std::vector<std::string> files_;

@@ -1,9 +1,9 @@
 #include <boost/algorithm/string.hpp>
 
-#include "analysis/measure/measure.hpp"
 #include "analysis/sweep/shards.hpp"
 #include "cli/answer_flags.hpp"
 #include "cli/console.hpp"
+#include "cli/goal_flags.hpp"
 #include "cli/prediction_flags.hpp"
 #include "traces/error.hpp"
 
@@ -16,24 +16,22 @@ class SweepCommand final : public Command {
     return {
         "sweep", "Predict a grid of settings, and recommend one",
         "gcsim sweep trace.bin --vary s=32k..8M:25 --vary o=40,80,120 --max-memory 500MiB",
-        answer_.with(prediction_.with(
+        answer_.with(prediction_.with(goal_.with(
             {{"traces", &request_.traces, "One trace, or several to find a setting for all",
               Role::input, required},
              {"--vary", &request_.vary,
               "A setting and its values, as in o=40,80 or s=32k..8M:25. Repeatable"},
              {"--set", &request_.set, "Settings that stay fixed"},
              {"--model", &models_, "Collectors, with commas between (default: the recorded run's)"},
-             {"--max-memory", &max_memory_, "The most resident memory to allow, as in 500MiB"},
              {"--match", &request_.match,
               "Allow the memory that this collector takes at the recorded settings"},
-             {"--max-pause", &max_pause_, "The longest pause to allow, as in 20ms"},
              {"--exact", &request_.exact, "Replay every point in full"},
              {"--shard", &shard_,
               "Do part K/N only, for gcsim merge, or none (default: from a Slurm job array)"},
              {"--verify", &verify_,
               "Measure the command after -- at the current and the best settings"},
              {"--runs", &runs_, "Runs at each of those (default: 3)"},
-             {"command", &target_.command, "", Role::command}}))};
+             {"command", &target_.command, "", Role::command}})))};
   }
 
   void add_implied_files(FileGuard& guard) override {
@@ -59,9 +57,9 @@ class SweepCommand final : public Command {
       answer_.deliver_shard(shard_document(sweep, *shard, points), shard_file_name(*shard));
       return done;
     }
-    Answer answer(request_, sweep.conclude(std::move(points)));
+    Answer answer(request_.traces, sweep.conclude(std::move(points)));
     bar.reset();
-    const bool verified = !verify_ || !answer.advice || verify(answer);
+    const bool verified = !verify_ || !answer.advice || add_verification(answer);
     const int status = answer_.deliver(answer);
     return verified ? status : failed;
   }
@@ -78,41 +76,40 @@ class SweepCommand final : public Command {
       boost::split(names, list, [](char c) { return c == ','; });
       for (const std::string& name : names) request_.models.push_back(boost::trim_copy(name));
     }
-    if (!max_memory_.empty()) request_.limits.memory_bytes = parse_bytes(max_memory_).real();
-    if (!max_pause_.empty()) request_.limits.pause_seconds = parse_seconds(max_pause_);
+    request_.goal = goal_.goal();
     request_.options = prediction_.options();
     request_.baselines = prediction_.baselines(request_.traces);
   }
 
-  bool verify(Answer& answer) {
+  bool add_verification(Answer& answer) {
     const Model& model = *answer.results.grid[*answer.results.best].model;
     if (model.runtime().real() == nullptr) {
       say(fmt::format("cannot verify: no runtime that gcsim measures has {}", model.name));
       return false;
     }
-    target_.output_to_stderr = true;
-    const std::vector<Settings> both{{}, answer.results.grid[*answer.results.best].pinned};
-    const Measurements real = measure_grid(target_, both, runs_);
-    if (!real.error.empty() || real.wait_status != 0) {
-      say("cannot verify: " + (real.error.empty() ? "the command failed" : real.error));
+    target_.output = record::Output::to_stderr;
+    try {
+      answer.add(verify(target_, answer.results.grid[*answer.results.best], answer.advice->lines,
+                        answer.results.goal, runs_));
+    } catch (const Error& error) {
+      say(fmt::format("cannot verify: {}", error.what()));
       return false;
     }
-    answer.verification = {real.points[0], real.points[1]};
     if (request_.traces.size() == 1) {
-      std::ranges::move(mismatches("the command", real.points[0], TraceFile(request_.traces[0])),
-                        std::back_inserter(answer.warnings));
+      std::ranges::move(
+          mismatches("the command", answer.verification->current, TraceFile(request_.traces[0])),
+          std::back_inserter(answer.warnings));
     }
     return true;
   }
 
   SweepRequest request_;
   std::vector<std::string> models_;
-  std::string max_memory_;
-  std::string max_pause_;
   std::string shard_;
   bool verify_ = false;
   std::uint64_t runs_ = 3;
   record::Target target_;
+  GoalFlags goal_;
   PredictionFlags prediction_;
   AnswerFlags answer_;
 };

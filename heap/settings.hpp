@@ -47,6 +47,19 @@ std::string format_setting_value(const SettingSpec& spec, std::uint64_t value);
 // "s=1M,o=200", in the order of declaration.
 std::string format_settings(SettingSpecs specs, const Settings& settings);
 
+inline Settings overlaid(const Settings& base, Settings changes) {
+  changes.insert(base.begin(), base.end());
+  return changes;
+}
+// Those of `wanted` that `base` does not have already.
+inline Settings changes_from(const Settings& base, Settings wanted) {
+  std::erase_if(wanted, [&](const auto& it) {
+    const auto found = base.find(it.first);
+    return found != base.end() && found->second == it.second;
+  });
+  return wanted;
+}
+
 // The settings in force as a program runs: the defaults, then the recorded run's, then the
 // program's own changes. What the user pinned wins over them all.
 class LiveSettings {

@@ -118,9 +118,13 @@ Replayed Predictor::run(const Scenario& scenario, const Progress& progress,
 
 Result Predictor::price(const Scenario& scenario, const Replayed& replayed) const {
   Result result = price_by_scale(scenario, replayed);
-  correction_.apply(result);
-  round_counts(result);
+  correct(result);
   return result;
+}
+
+void Predictor::correct(Result& result) const {
+  if (options_.corrects) correction_.apply(result);
+  round_counts(result);
 }
 
 Result Predictor::price_by_scale(const Scenario& scenario, const Replayed& replayed) const {
@@ -155,6 +159,12 @@ Result Predictor::price_by_scale(const Scenario& scenario, const Replayed& repla
   result.pauses.max_seconds_high =
       *result.time.major_seconds * statistics.near_whole_cycle.real() / std::max(marked, 1.0);
   result.warnings = caveats(trace_, scenario, outcome);
+  if (scenario.model != &trace_.model()) {
+    // The program's own memory differs between runtimes too.
+    constexpr double other_runtime = 1.15;
+    *result.memory.peak_resident_bytes_low /= other_runtime;
+    *result.memory.peak_resident_bytes_high *= other_runtime;
+  }
   scenario.model->runtime().add_memory(outcome, result);
   add_warnings(*scenario.model, result);
   round_counts(result);

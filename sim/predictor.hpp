@@ -11,6 +11,7 @@ struct PredictionOptions {
   Profile profile;
   bool cache_model = true;
   unsigned cache_sampling = 8;
+  bool corrects = true;  // if not, results are only scaled, for the caller to correct
 };
 
 // A collection on the predicted run's clock of CPU seconds.
@@ -54,6 +55,7 @@ class Predictor {
   [[nodiscard]] Result price(const Scenario& scenario, const Replayed& replayed) const;
   // The same, before the correction.
   [[nodiscard]] Result price_by_scale(const Scenario& scenario, const Replayed& replayed) const;
+  void correct(Result& result) const;
   // A correction by these alone. Their predictions must be of `price_by_scale`.
   [[nodiscard]] Correction correction_by(std::span<const Observation> observations) const;
 

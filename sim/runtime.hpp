@@ -1,6 +1,7 @@
 // All that code elsewhere may ask of a runtime. See docs/adding-a-runtime.md.
 #pragma once
 
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -23,12 +24,32 @@ struct ErrorRange {
 // What a prediction's times are scaled to.
 enum class Evidence : std::uint8_t { recording, baseline };
 
+// How the user runs the program now. Advice has to fit it.
+struct Usage {
+  std::string executable{};
+  std::string options{};         // as in a trace's summary
+  Settings at_start{};           // on the model that the advice is for
+  Settings set_by_program{};     // to other values than it found
+  std::set<std::string> held{};  // that the program sets whatever it is told, as far as is known
+  bool same_model = true;
+
+  [[nodiscard]] Settings current() const { return overlaid(at_start, set_by_program); }
+};
+
 // What a user pastes to apply a setting. Any may be empty.
 struct PasteLines {
   std::string environment{};
   std::string flags{};
   std::string source{};
-  std::string why_source{};  // a sentence that leads up to `source`
+  std::string note{};  // sentences to go with them
+
+  // For a run that stands for the pasted one.
+  std::string runtime_flags{};  // `flags`, as the runtime itself gets them
+  Settings in_source{};
+
+  [[nodiscard]] bool empty() const {
+    return environment.empty() && flags.empty() && source.empty();
+  }
 };
 
 // The defaults suit a stop-the-world collector that exists only as a model.
@@ -67,9 +88,19 @@ class Runtime {
 
   // If so, every sweep finds the least heap that the program runs in.
   [[nodiscard]] virtual bool has_fixed_heaps() const { return false; }
-  // `best` is the prediction for `scenario`.
+  // `pinned`, with what else must be given for the real runtime to start without a complaint and
+  // behave as the model does. Absent if nothing would do.
+  [[nodiscard]] virtual std::optional<Settings> startable(const Settings& /*current*/,
+                                                          Settings pinned) const {
+    return pinned;
+  }
   [[nodiscard]] virtual PasteLines lines_for(const Scenario& /*scenario*/,
-                                             const Result& /*best*/) const {
+                                             const Usage& /*usage*/) const {
+    return {};
+  }
+  // The settings that `tune` tries, as --vary takes them, in round values. The first two matter
+  // most. One with a single value is always given.
+  [[nodiscard]] virtual std::vector<std::string> search_space(const Result& /*current*/) const {
     return {};
   }
   // A sentence on what else to vary, if the run at its current settings suggests anything.

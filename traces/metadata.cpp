@@ -23,6 +23,26 @@ auto parse(std::string_view text, std::string_view part, Read read) {
   }
 }
 
+constexpr std::array self_tuning_names{"never", "always", "unless_environment_does"};
+
+SelfTuning get_self_tuning(const json& in) {
+  const auto* found = std::ranges::find(self_tuning_names, in.value("self_tuning", "never"));
+  return found == self_tuning_names.end()
+             ? SelfTuning::always
+             : static_cast<SelfTuning>(found - self_tuning_names.begin());
+}
+
+// They end up in a line that is pasted into a shell.
+std::string get_options(const json& in) {
+  std::string options = in.value("options", "");
+  const auto plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 || std::string_view(",=:_-").find(c) != std::string_view::npos;
+  };
+  if (!std::ranges::all_of(options, plain))
+    throw Error("its summary is damaged: {} is not a list of options", in["options"].dump());
+  return options;
+}
+
 void put_shares(json& out, const char* where, const UnwrittenShares& shares) {
   for (std::size_t bits = 0; bits < shares.by_size.size(); ++bits) {
     if (shares.by_size[bits] > 0) out["unwritten"][where].push_back({bits, shares.by_size[bits]});
@@ -60,6 +80,9 @@ std::string to_json_text(const TraceSummary& summary) {
   if (!ending.recorder.empty()) out["recorder"] = ending.recorder;
   if (ending.mutator_seconds) out["mutator_seconds"] = *ending.mutator_seconds;
   if (ending.other_memory) out["other_memory_bytes"] = ending.other_memory->count;
+  if (ending.self_tuning != SelfTuning::never)
+    out["self_tuning"] = self_tuning_names.at(static_cast<std::size_t>(ending.self_tuning));
+  if (!ending.options.empty()) out["options"] = ending.options;
   put_shares(out, "heap", ending.unwritten.heap);
   put_shares(out, "off_heap", ending.unwritten.off_heap);
   return dump(out);
@@ -93,6 +116,8 @@ TraceSummary parse_trace_summary(std::string_view text) {
       ending.other_memory = Bytes{in["other_memory_bytes"].get<std::uint64_t>()};
     }
     ending.unwritten = {get_shares(in, "heap"), get_shares(in, "off_heap")};
+    ending.self_tuning = get_self_tuning(in);
+    ending.options = get_options(in);
     return summary;
   });
 }

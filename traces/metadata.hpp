@@ -39,6 +39,9 @@ struct Unwritten {
   UnwrittenShares off_heap;
 };
 
+// Whether the program changes its collector's settings as it runs, even to what they were.
+enum class SelfTuning : std::uint8_t { never, always, unless_environment_does };
+
 // What only the end of a recording can tell.
 struct TraceEnding {
   bool complete = true;                     // false if the trace stops before the program did
@@ -48,6 +51,8 @@ struct TraceEnding {
   std::map<std::string, double> recorder{};
   std::vector<std::string> warnings{};
   Unwritten unwritten{};
+  SelfTuning self_tuning = SelfTuning::never;
+  std::string options{};  // the runtime's other options that advice has to allow for, with commas
 };
 
 struct TraceSummary {

@@ -10,6 +10,7 @@
 
 #include "analysis/measure/measure.hpp"
 #include "analysis/report/format.hpp"
+#include "analysis/temporary_directory.hpp"
 #include "runtimes/list.hpp"
 #include "sim/predictor.hpp"
 #include "traces/error.hpp"
@@ -20,27 +21,6 @@ namespace gcsim {
 namespace {
 
 namespace fs = std::filesystem;
-
-class TemporaryDirectory {
- public:
-  TemporaryDirectory() {
-    std::string name = fs::temp_directory_path() / "gcsim-XXXXXX";
-    if (mkdtemp(name.data()) == nullptr)
-      throw Error("cannot create {}: {}", name, std::strerror(errno));
-    path_ = name;
-  }
-  TemporaryDirectory(const TemporaryDirectory&) = delete;
-  TemporaryDirectory& operator=(const TemporaryDirectory&) = delete;
-  ~TemporaryDirectory() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-  }
-
-  fs::path operator/(const std::string& name) const { return path_ / name; }
-
- private:
-  fs::path path_;
-};
 
 std::string output_of(const std::vector<std::string>& command) {
   record::keep_exit_statuses();

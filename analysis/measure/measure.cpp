@@ -4,9 +4,11 @@
 #include <sys/wait.h>
 
 #include <algorithm>
+#include <mutex>
 
 #include "analysis/measure/sample_series.hpp"
 #include "analysis/statistics.hpp"
+#include "analysis/sweep/point.hpp"
 #include "runtimes/list.hpp"
 #include "sim/machine/pauses.hpp"
 #include "sim/phases.hpp"
@@ -131,18 +133,24 @@ MeasuredRun measure_once(const Target& target, const Settings& pinned,
     session.pinned.at(slot++).value = value;
   }
   MeasuredRun run;
+  Point processes;
+  std::mutex mutex;
   run.wait_status = launch.run([&](Channel& channel, std::size_t index) {
+    const bool counts = index == 0 || options.every_process;
     try {
       // Others of the same name run at the same settings, and must not be left waiting.
       Result result =
           read_channel(channel, target.arguments, index == 0 ? options : MeasureOptions{});
-      if (index == 0) run.result = std::move(result);
+      const std::scoped_lock lock(mutex);
+      if (counts) processes.parts.push_back(std::move(result));
     } catch (const std::exception& error) {
-      if (index == 0) run.error = error.what();
+      const std::scoped_lock lock(mutex);
+      if (counts) run.error = error.what();
     }
   });
-  if (!run.result && run.error.empty()) run.error = launch.explain_absence();
-  if (run.result && !target.processes.empty() && session.claims > 1) {
+  if (processes.parts.empty() && run.error.empty()) run.error = launch.explain_absence();
+  if (run.error.empty()) run.result = processes.whole();
+  if (run.result && !options.every_process && !target.processes.empty() && session.claims > 1) {
     run.result->warnings.push_back(
         fmt::format("only the first of {} processes is reported", session.claims.load()));
   }

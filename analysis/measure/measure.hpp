@@ -20,6 +20,7 @@ struct MeasureOptions {
   std::size_t slices = 0;  // of allocation, to report in place of the marked phases
   std::optional<LiveOptions> live{};
   CounterEvents counters = hardware_counters();
+  bool every_process = false;  // that is watched, as one workload. Otherwise the first
 };
 
 struct MeasuredRun {

@@ -26,6 +26,7 @@ struct TraceAdvice {
 };
 
 struct Advice {
+  bool keep_current;  // then there are no lines
   PasteLines lines;
   Gain gain;
   std::vector<Driver> drivers;  // the heaviest first
@@ -34,6 +35,9 @@ struct Advice {
   std::size_t worst_trace;
   std::vector<std::string> at_edge;  // settings for which a wider grid may do better
 };
+
+// Empty if either is a measurement.
+std::vector<Driver> drivers_of(const Result& current, const Result& best);
 
 // There must be a best point.
 Advice advise(const SweepResults& results);

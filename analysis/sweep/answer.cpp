@@ -1,9 +1,8 @@
 #include "analysis/sweep/answer.hpp"
 
-#include <cmath>
-
 #include "analysis/report/result_json.hpp"
 #include "analysis/sweep/shortlist.hpp"
+#include "analysis/sweep/verdict.hpp"
 
 namespace gcsim {
 namespace {
@@ -16,7 +15,10 @@ Json to_json(const Gain& gain) {
 }
 
 Json to_json(const Advice& advice) {
-  Json out{{"gain", to_json(advice.gain)}, {"drivers", Json::array()}, {"at_edge", advice.at_edge}};
+  Json out{{"gain", to_json(advice.gain)},
+           {"drivers", Json::array()},
+           {"at_edge", advice.at_edge},
+           {"keep_current", advice.keep_current}};
   if (!advice.lines.environment.empty()) out["environment"] = advice.lines.environment;
   if (!advice.lines.flags.empty()) out["flags"] = advice.lines.flags;
   if (!advice.lines.source.empty()) out["source"] = advice.lines.source;
@@ -24,6 +26,7 @@ Json to_json(const Advice& advice) {
     out["drivers"].push_back(
         {{"name", name}, {"current_seconds", current}, {"best_seconds", best}});
   }
+  if (advice.traces.empty()) return out;
   out["worst_case"] = {{"trace", advice.worst_trace},
                        {"regret", advice.traces[advice.worst_trace].regret}};
   return out;
@@ -31,8 +34,7 @@ Json to_json(const Advice& advice) {
 
 Json trace_json(const Answer& answer, std::size_t trace) {
   const SweepResults& results = answer.results;
-  Json out{{"path", answer.request.traces[trace]},
-           {"current", to_json(results.current.parts[trace])}};
+  Json out{{"path", answer.traces[trace]}, {"current", to_json(results.current.parts[trace])}};
   if (!answer.advice) return out;
   const TraceAdvice& advice = answer.advice->traces[trace];
   out.update({{"best", to_json(results.points[*results.best].parts[trace])},
@@ -44,23 +46,26 @@ Json trace_json(const Answer& answer, std::size_t trace) {
 
 }  // namespace
 
-Gain Verification::gain() const {
-  const auto noise = [](const Result& result) {
-    const auto found = result.spread.find("time.total_seconds");
-    return found == result.spread.end() ? 0 : found->second;
-  };
-  return {*current.time.total_seconds - *best.time.total_seconds,
-          std::hypot(noise(current), noise(best))};
-}
-
-Answer::Answer(SweepRequest asked, SweepResults found)
-    : request(std::move(asked)),
-      results(std::move(found)),
-      frontier(gcsim::frontier(results.wholes)) {
-  if (results.best) advice = advise(results);
+Answer::Answer(SweepResults found, std::optional<Advice> advised)
+    : results(std::move(found)),
+      frontier(gcsim::frontier(results.wholes)),
+      advice(std::move(advised)) {
   warnings =
       results.best ? results.wholes[*results.best].warnings : results.current.whole().warnings;
   warnings.insert(warnings.end(), results.warnings.begin(), results.warnings.end());
+}
+
+Answer::Answer(std::vector<std::string> swept, SweepResults found) : Answer(std::move(found), {}) {
+  traces = std::move(swept);
+  if (results.best) advice = advise(results);
+}
+
+void Answer::add(Verification real) {
+  if (measured.empty()) measured = {real.current, real.best};
+  verification = std::move(real);
+  if (verification->limits_held) return;
+  results.nearest = std::exchange(results.best, {});
+  advice.reset();
 }
 
 std::string to_json_text(const Answer& answer) {
@@ -79,17 +84,20 @@ std::string to_json_text(const Answer& answer) {
   out["current"] = to_json(results.current.whole());
   for (const auto& [model, size] : results.minimum_heaps)
     out["minimum_heap_bytes"][std::string(model)] = size.count;
-  out["limits"] = Json::object();
-  if (const Figure bytes = answer.results.limits.memory_bytes)
-    out["limits"]["memory_bytes"] = std::llround(*bytes);
-  if (const Figure seconds = answer.results.limits.pause_seconds)
-    out["limits"]["pause_seconds"] = *seconds;
-  for (std::size_t trace = 0; trace < answer.request.traces.size(); ++trace)
+  out["limits"] = to_json(results.goal);
+  out["minimize"] = results.goal.least_memory ? "memory" : "time";
+  if (results.nearest) {
+    out["nearest"] = to_json(results.wholes[*results.nearest]);
+    for (const LimitKind* kind : limits_in_the_way(answer)) out["in_the_way"].push_back(kind->key);
+  }
+  for (const Result& setting : answer.measured) out["measured"].push_back(to_json(setting));
+  for (std::size_t trace = 0; trace < answer.traces.size(); ++trace)
     out["traces"].push_back(trace_json(answer, trace));
   if (const auto& real = answer.verification) {
     out["verification"] = {{"current", to_json(real->current)},
                            {"best", to_json(real->best)},
-                           {"gain", to_json(real->gain())}};
+                           {"gain", to_json(real->gain())},
+                           {"limits_held", real->limits_held}};
   }
   out["warnings"] = answer.warnings;
   return pretty(out);

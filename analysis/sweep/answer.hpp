@@ -1,26 +1,25 @@
-// A finished sweep as text and as JSON.
+// A finished sweep or tuning, as text and as JSON.
 #pragma once
 
-#include "analysis/sweep/advice.hpp"
+#include "analysis/sweep/verification.hpp"
 
 namespace gcsim {
 
-// Real runs at the current and at the best settings.
-struct Verification {
-  Result current;
-  Result best;
-
-  [[nodiscard]] Gain gain() const;  // its error is the runs' noise
-};
-
 struct Answer {
-  Answer(SweepRequest asked, SweepResults found);
+  // Of a sweep.
+  Answer(std::vector<std::string> swept, SweepResults found);
+  // There is advice if there is a best point.
+  Answer(SweepResults found, std::optional<Advice> advised);
 
-  SweepRequest request;
+  // Withdraws the advice if it broke a limit.
+  void add(Verification real);
+
+  std::vector<std::string> traces;  // none, after tuning
   SweepResults results;
   std::vector<std::size_t> frontier;
   std::optional<Advice> advice;
   std::optional<Verification> verification;
+  std::vector<Result> measured;  // each setting that was run, the current one first
   std::vector<std::string> warnings;
 };
 

@@ -10,7 +10,7 @@ namespace {
 Figure combine(const FigureSpec& spec, Figure figure, double time, Figure more, double more_time) {
   if (!figure || !more) return {};
   if (spec.section == "memory" || spec.key == "peak_heap_bytes" ||
-      spec.key.starts_with("max_seconds") || spec.key == "p99_seconds_high")
+      spec.key.starts_with("max_seconds") || spec.key.starts_with("p99_seconds"))
     return std::max(*figure, *more);
   if (spec.key.starts_with("mmu_")) return std::min(*figure, *more);
   if (spec.section == "pauses" && spec.measure == Measure::seconds) return {};  // percentiles

@@ -9,17 +9,15 @@
 namespace gcsim {
 namespace {
 
-Figure figure_at(const Json& in, const char* key) {
-  return in.contains(key) ? Figure(in[key].get<double>()) : Figure();
+Goal goal_from_json(const Json& in) {
+  Goal goal{.least_memory = in.at("least_memory").get<bool>()};
+  for (const LimitKind& kind : limit_kinds()) {
+    if (in.at("limits").contains(kind.key)) goal.*kind.limit = in["limits"][kind.key].get<double>();
+  }
+  return goal;
 }
 
 }  // namespace
-
-double Limits::excess(const Result& result) const {
-  if (result.out_of_memory) return HUGE_VAL;
-  return std::max(memory_bytes ? top_of_memory(result) / *memory_bytes : 0,
-                  pause_seconds ? top_of_longest_pause(result) / *pause_seconds : 0);
-}
 
 double parse_seconds(const std::string& text) {
   static const std::map<std::string, double> units{
@@ -34,6 +32,17 @@ double parse_seconds(const std::string& text) {
   return number * unit->second;
 }
 
+Json to_json(const Goal& goal) {
+  Json out = Json::object();
+  for (const LimitKind& kind : limit_kinds()) {
+    const Figure limit = goal.*kind.limit;
+    if (!limit) continue;
+    out[kind.key] =
+        kind.figure.measure == Measure::bytes ? Json(std::llround(*limit)) : Json(*limit);
+  }
+  return out;
+}
+
 Json to_json(const SweepRequest& request) {
   Json out{{"traces", request.traces},
            {"baselines", Json::array()},
@@ -42,13 +51,13 @@ Json to_json(const SweepRequest& request) {
            {"set", request.set},
            {"vary", request.vary},
            {"exact", request.exact},
+           {"limits", to_json(request.goal)},
+           {"least_memory", request.goal.least_memory},
            {"cache_model", request.options.cache_model},
            {"cache_sampling", request.options.cache_sampling},
            {"profile", to_json(request.options.profile)}};
   for (const std::vector<Result>& baseline : request.baselines)
     out["baselines"].push_back(to_json(baseline));
-  if (request.limits.memory_bytes) out["max_memory_bytes"] = *request.limits.memory_bytes;
-  if (request.limits.pause_seconds) out["max_pause_seconds"] = *request.limits.pause_seconds;
   return out;
 }
 
@@ -62,7 +71,7 @@ SweepRequest request_from_json(const Json& in) {
   in.at("set").get_to(request.set);
   in.at("vary").get_to(request.vary);
   in.at("exact").get_to(request.exact);
-  request.limits = {figure_at(in, "max_memory_bytes"), figure_at(in, "max_pause_seconds")};
+  request.goal = goal_from_json(in);
   request.options = {profile_from_json(in.at("profile")), in.at("cache_model").get<bool>(),
                      in.at("cache_sampling").get<unsigned>()};
   if (request.traces.empty()) throw Error("it names no trace");

@@ -1,33 +1,43 @@
 // Chooses the points of a sweep to confirm by exact replay.
 #pragma once
 
+#include <set>
 #include <vector>
 
-#include "analysis/sweep/request.hpp"
+#include "analysis/sweep/goal.hpp"
 
 namespace gcsim {
 
 class Shortlist {
  public:
-  // The caller replaces estimates in `results` with exact ones as it goes.
-  Shortlist(const std::vector<Result>& results, Limits limits)
-      : results_(results), limits_(limits), for_estimates_(limits) {}
+  // The caller replaces estimates in `results` with exact ones as it goes. The points in `barred`
+  // are never chosen.
+  Shortlist(const std::vector<Result>& results, Goal goal, std::set<std::size_t> barred = {})
+      : results_(results), goal_(goal), for_estimates_(goal), barred_(std::move(barred)) {}
 
-  // The fastest that may be within the limits, or failing that, once, those that come nearest.
+  // The best estimates that may be within the limits, or failing that, a few times, those that come
+  // nearest. Once a point is confirmed, only those that are clearly ahead of it, or both faster and
+  // smaller.
   std::vector<std::size_t> next();
-  // Where an estimate hid that a limit is broken, the others are taken to be as far off.
+  // Where estimates keep hiding that a limit is broken, the others are taken to be as far off.
   void learn(const Result& estimate, const Result& exact);
 
-  [[nodiscard]] bool is_exact(std::size_t i) const { return results_[i].engine == "exact"; }
-  [[nodiscard]] bool confirmed(std::size_t i) const;
-  // The fastest that is confirmed.
+  // Of those that are confirmed.
   [[nodiscard]] std::optional<std::size_t> best() const;
+  // To the limits, of those that run at all.
+  [[nodiscard]] std::optional<std::size_t> nearest() const;
 
  private:
+  [[nodiscard]] bool is_exact(std::size_t i) const { return results_[i].engine == "exact"; }
+  [[nodiscard]] std::vector<std::size_t> by_rank() const;
+  [[nodiscard]] std::vector<std::size_t> by_excess() const;
+
   const std::vector<Result>& results_;
-  Limits limits_;
-  Limits for_estimates_;
-  bool tried_nearest_ = false;
+  Goal goal_;
+  Goal for_estimates_;
+  std::set<std::size_t> barred_;
+  int tries_of_nearest_ = 0;
+  int misses_ = 0;
 };
 
 // The points that no other beats in both time and memory, from the least memory to the most.

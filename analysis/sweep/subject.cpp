@@ -30,4 +30,25 @@ Engine& Subject::fast(const Model& model) {
   return *engine;
 }
 
+Usage usage_of(std::deque<Subject>& subjects, const Model& model) {
+  const Trace& first = subjects.front().trace();
+  Usage usage{.options = first.summary().ending.options,
+              .at_start = first.starting_settings({&model}).values(),
+              .same_model = subjects.front().exact().current().model == &model};
+  if (!first.header().command.empty())
+    usage.executable = std::filesystem::path(first.header().command.front()).filename();
+  for (Subject& subject : subjects) {
+    const Settings& own = subject.exact().current_outcome().set_by_program;
+    const SelfTuning tuning = subject.trace().summary().ending.self_tuning;
+    const bool holds =
+        tuning == SelfTuning::always || (tuning == SelfTuning::never && !own.empty());
+    for (const SettingSpec& spec : model.settings) {
+      if (const auto found = own.find(spec.name); found != own.end())
+        usage.set_by_program.insert(*found);
+      if (holds && !spec.alias.empty()) usage.held.emplace(spec.name);
+    }
+  }
+  return usage;
+}
+
 }  // namespace gcsim

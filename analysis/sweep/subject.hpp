@@ -1,6 +1,7 @@
 // One trace of a sweep, and the engines for it.
 #pragma once
 
+#include <deque>
 #include <map>
 
 #include "sim/engines/exact_engine.hpp"
@@ -27,5 +28,9 @@ class Subject {
   ExactEngine exact_;
   std::map<const Model*, std::unique_ptr<Engine>> fast_;
 };
+
+// For advice on that model. A trace cannot tell a setting that the program copied from one that it
+// set to the same value, so a program that always tunes itself is taken to hold them all.
+Usage usage_of(std::deque<Subject>& subjects, const Model& model);
 
 }  // namespace gcsim

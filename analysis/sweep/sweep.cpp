@@ -5,6 +5,7 @@
 
 #include <cmath>
 
+#include "analysis/sweep/refinement.hpp"
 #include "analysis/sweep/scenarios.hpp"
 #include "analysis/sweep/shortlist.hpp"
 #include "runtimes/list.hpp"
@@ -28,6 +29,18 @@ Sweep::Sweep(SweepRequest request, Effort effort)
   Scenarios found = scenarios_of(request_, subjects_.front().trace().header(), largest_minimum);
   grid_ = std::move(found.grid);
   minimum_heaps_ = std::move(found.minimum_heaps);
+  for (std::size_t i = 1; i < grid_.size(); ++i) {
+    if (grid_[i].model != grid_[i - 1].model) continue;
+    for (const auto& change : changes_from(grid_[i - 1].pinned, grid_[i].pinned))
+      varied_.insert(change.first);
+  }
+  for (std::size_t i = 0; i < grid_.size(); ++i) {
+    const Model& model = *grid_[i].model;
+    const Settings current = subjects_.front().trace().starting_settings({&model}).values();
+    const std::optional<Settings> whole = model.runtime().startable(current, grid_[i].pinned);
+    if (!whole) unstartable_.insert(i);
+    grid_[i].pinned = whole.value_or(grid_[i].pinned);
+  }
 }
 
 std::vector<std::string> Sweep::digests() const {
@@ -55,35 +68,65 @@ std::vector<Point> Sweep::evaluate(Shard shard) {
 
 SweepResults Sweep::conclude(std::vector<Point> points) {
   prepare(false);
-  SweepResults results{grid_, std::move(points), {}, {}, request_.limits, {}, {}, minimum_heaps_};
+  SweepResults results{grid_, std::move(points), {}, {}, request_.goal, {}, {}, minimum_heaps_};
   for (const Point& point : results.points) results.wholes.push_back(point.whole());
   Tasks tasks;
   replay_into(results.current, nullptr, tasks);
   if (!request_.match.empty()) {
     run(std::exchange(tasks, {}), 0.7, 0.7);
-    Figure& limit = results.limits.memory_bytes;
+    Figure& limit = results.goal.memory_bytes;
     limit = std::min(limit.value_or(HUGE_VAL), *results.current.whole().memory.peak_resident_bytes);
   }
-  Shortlist shortlist(results.wholes, results.limits);
-  for (bool done = false; !done;) {
-    const std::vector<std::size_t> chosen = shortlist.next();
-    for (const std::size_t i : chosen) {
-      if (!shortlist.is_exact(i)) replay_into(results.points[i], &grid_[i], tasks);
-    }
-    run(std::exchange(tasks, {}), 0.7, 1);
-    done = chosen.empty();
-    for (const std::size_t i : chosen) {
-      const Result estimate = std::exchange(results.wholes[i], results.points[i].whole());
-      shortlist.learn(estimate, results.wholes[i]);
-      done |= shortlist.confirmed(i);
-    }
-  }
-  results.best = shortlist.best();
+  confirm(results, std::move(tasks));
+  results.varied = varied_;
+  if (results.best) results.usage = usage_of(subjects_, *grid_[*results.best].model);
   for (Subject& subject : subjects_) {
     results.corrections.push_back(subject.exact().predictor().correction());
     if (!subject.warning().empty()) results.warnings.push_back(subject.warning());
   }
   return results;
+}
+
+// The estimates at settings that a baseline has. Those are replayed already.
+std::vector<std::size_t> Sweep::measured_points(const SweepResults& results) const {
+  std::vector<std::size_t> found;
+  for (std::size_t i = 0; i < grid_.size() && !request_.baselines.empty(); ++i) {
+    const Result& point = results.wholes[i];
+    const auto is_at_point = [&](const Result& it) {
+      return it.model == point.model && it.settings == point.settings;
+    };
+    if (point.engine != "exact" && std::ranges::any_of(request_.baselines.front(), is_at_point))
+      found.push_back(i);
+  }
+  return found;
+}
+
+// `tasks` run beside the first replays.
+void Sweep::confirm(SweepResults& results, Tasks tasks) {
+  const std::vector<Point> estimates = results.points;
+  std::vector<std::vector<Observation>> replayed(subjects_.size());
+  Shortlist shortlist(results.wholes, results.goal, unstartable_);
+  std::vector<std::size_t> chosen = measured_points(results);
+  if (chosen.empty()) chosen = shortlist.next();
+  for (; !chosen.empty(); chosen = shortlist.next()) {
+    for (const std::size_t i : chosen) replay_into(results.points[i], &grid_[i], tasks);
+    run(std::exchange(tasks, {}), 0.7, 1);
+    for (const std::size_t i : chosen)
+      shortlist.learn(results.wholes[i], results.points[i].whole());
+    for (std::size_t part = 0; part < subjects_.size(); ++part) {
+      for (const std::size_t i : chosen)
+        replayed[part].push_back({estimates[i].parts[part], results.points[i].parts[part]});
+      const Refinement refinement(replayed[part]);
+      for (std::size_t i = 0; i < estimates.size(); ++i) {
+        Result& result = results.points[i].parts[part];
+        if (result.engine != "exact") result = refinement.of(estimates[i].parts[part]);
+      }
+    }
+    std::ranges::transform(results.points, results.wholes.begin(), &Point::whole);
+  }
+  run(std::move(tasks), 0.7, 1);
+  results.best = shortlist.best();
+  if (!results.best) results.nearest = shortlist.nearest();
 }
 
 Engine& Sweep::engine_for(Subject& subject, const Model& model) const {

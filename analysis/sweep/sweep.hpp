@@ -22,11 +22,14 @@ struct SweepResults {
   std::vector<Point> points;
   std::vector<Result> wholes;  // of the points
   Point current;
-  Limits limits;
-  std::optional<std::size_t> best;  // by exact replay; absent if none is within the limits
+  Goal goal;
+  std::optional<std::size_t> best;  // absent if none is within the limits
   std::vector<std::string> warnings;
   std::map<std::string_view, Bytes> minimum_heaps{};  // by model
   std::vector<Correction> corrections{};              // of each trace
+  std::optional<std::size_t> nearest{};               // to the limits, if there is no best
+  std::set<std::string> varied{};                     // the settings that the grid is of
+  Usage usage{};                                      // for advice on the best point
 };
 
 // These decide how long a sweep takes, and never its results.
@@ -55,12 +58,16 @@ class Sweep {
   Engine& engine_for(Subject& subject, const Model& model) const;
   void prepare(bool estimating);
   void run(Tasks tasks, double progress_from, double progress_to);
+  [[nodiscard]] std::vector<std::size_t> measured_points(const SweepResults& results) const;
+  void confirm(SweepResults& results, Tasks tasks);
   void replay_into(Point& point, const Scenario* scenario, Tasks& tasks);
 
   SweepRequest request_;
   Effort effort_;
   std::deque<Subject> subjects_;
   std::vector<Scenario> grid_;
+  std::set<std::string> varied_;
+  std::set<std::size_t> unstartable_;  // points that the real runtime would not take
   std::map<std::string_view, Bytes> minimum_heaps_;
   bool ready_ = false;
 };

@@ -1,10 +1,12 @@
 // How a user applies a setting to a JVM.
 #pragma once
 
-#include "sim/model.hpp"
+#include "sim/runtime.hpp"
 
 namespace gcsim::hotspot {
 
-std::string jvm_flags(const Scenario& scenario, Settings settings);
+std::optional<Settings> consistent_flags(const Settings& current, Settings pinned);
+PasteLines jvm_lines(const Scenario& scenario, const Usage& usage);
+std::vector<std::string> sizes_to_search(const Result& current);
 
 }  // namespace gcsim::hotspot

@@ -25,8 +25,15 @@ class Hotspot final : public Runtime {
     return {"Xms leaves no room for Xmn, so the young generation starts smaller, and may stay so"};
   }
 
-  [[nodiscard]] PasteLines lines_for(const Scenario& scenario, const Result& best) const override {
-    return {.flags = jvm_flags(scenario, best.settings)};
+  [[nodiscard]] std::optional<Settings> startable(const Settings& current,
+                                                  Settings pinned) const override {
+    return consistent_flags(current, std::move(pinned));
+  }
+  [[nodiscard]] PasteLines lines_for(const Scenario& scenario, const Usage& usage) const override {
+    return jvm_lines(scenario, usage);
+  }
+  [[nodiscard]] std::vector<std::string> search_space(const Result& current) const override {
+    return sizes_to_search(current);
   }
 
  private:
@@ -34,7 +41,8 @@ class Hotspot final : public Runtime {
       "hotspot",
       *this,
       "hotspot",
-      {"Xmn=4M..256M:13", "SurvivorRatio=2,8", "MaxTenuringThreshold=1,15"},
+      {"Xmn=4M,6M,8M,12M,16M,24M,32M,48M,64M,96M,128M,192M,256M", "SurvivorRatio=2,8",
+       "MaxTenuringThreshold=1,15"},
       {{"Xmn", 8 << 20, 128 << 20}, {"SurvivorRatio", 8, 8}, {"MaxTenuringThreshold", 15, 15}},
       {"mutator", "card_mark", "process_roots", "copy_to_survivor_space", "allocate",
        "mark_sweep_phase1", "page_table", "process_references", "prepare_for_compaction",

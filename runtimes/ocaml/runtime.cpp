@@ -58,8 +58,11 @@ class Ocaml final : public Runtime {
     return all;
   }
 
-  [[nodiscard]] PasteLines lines_for(const Scenario& scenario, const Result& best) const override {
-    return paste_lines(scenario, best);
+  [[nodiscard]] PasteLines lines_for(const Scenario& scenario, const Usage& usage) const override {
+    return paste_lines(scenario, usage);
+  }
+  [[nodiscard]] std::vector<std::string> search_space(const Result& current) const override {
+    return settings_to_search(current);
   }
   [[nodiscard]] std::string hint(const Result& current) const override {
     return off_heap_hint(current);
@@ -71,7 +74,8 @@ class Ocaml final : public Runtime {
     return {name,
             *this,
             name,
-            {"s=32k..8M:17", "o=40,50,60,80,100,120,160,200,250,300"},
+            {"s=32k,48k,64k,96k,128k,192k,256k,384k,512k,768k,1M,1536k,2M,3M,4M,6M,8M",
+             "o=40,50,60,80,100,120,160,200,250,300"},
             {{"s", 32 << 10, 8 << 20}, {"o", 40, 300}},
             functions};
   }

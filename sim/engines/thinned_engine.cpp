@@ -64,7 +64,7 @@ class ThinnedEngine final : public Engine {
     result.engine = "fast";
     result.work_units.clear();
     result.counts.lost_references.reset();
-    exact_.predictor().correction().apply(result);
+    exact_.predictor().correct(result);
     return result;
   }
 

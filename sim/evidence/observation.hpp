@@ -31,6 +31,7 @@ struct Place {
 
 // Nine values in ten are within so many standard deviations.
 inline constexpr double nine_in_ten = 1.645;
+inline constexpr double usual_noise = 0.025;  // of one run's time
 
 // The relative standard error of each measurement's median of a figure. Few runs say little of
 // their own noise, so it is pooled, with `usual` worth two more runs.

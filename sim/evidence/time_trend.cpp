@@ -8,7 +8,6 @@
 namespace gcsim {
 namespace {
 
-constexpr double usual_noise = 0.025;  // of one run's time
 constexpr double unshared_noise = 0.4;
 constexpr double speed_level = 0.15;
 // The part of the drift that is not smooth, such as one major cycle more.

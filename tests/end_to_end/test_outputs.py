@@ -16,6 +16,7 @@ PROGRAM_INPUTS = ("prog", "argument", "option", "class_path")
 
 # For each command: its arguments, the files that they read, and its output flags.
 COMMANDS = {
+    "tune": (PROGRAM, PROGRAM_INPUTS, ("-o", *PICTURES)),
     "record": (PROGRAM, PROGRAM_INPUTS, ("-o",)),
     "measure": (("--live", *PROGRAM), PROGRAM_INPUTS, ("-o", "--jsonl", "--prometheus")),
     "replay": (("t.bin", *PREDICTION), ("t.bin", "base.json", "profile.json"),

@@ -33,6 +33,18 @@ class Pages(case.Case):
         self.check(["time against memory", "GC share"], "sweep", "--vary", "s=32k..256k",
                    "--vary", "o=80,160")
 
+    def test_tune_opens_with_the_line_to_copy(self):
+        answer = self.scratch / "answer.json"
+        self.program.run(gcsim.tuner(answer, "--keep-arguments", "--html", str(self.page),
+                                     "--max-memory", "200MiB", "--runs", "6")).run.checked()
+        view = browser.view(self.page)
+        self.assertEqual((view.console, view.requests, view.charts_drawn), ([], 0, 2))
+        line = gcsim.load(answer)["advice"]["environment"]
+        self.assertRegex(view.markup, f"(?s)<h1>The fastest.*<code>{line}</code><button>.*<canvas")
+        self.assertIn(html.escape(HOSTILE), view.markup)
+        for mark in ("current", "advised", "measured", "memory limit"):
+            self.assertIn(html.escape(f'"label":"{mark}"'), view.markup)
+
     def test_compare(self):
         grid = self.scratch / "grid.json"
         self.program.run(gcsim.measurer(grid, "--vary", "s=32k,256k")).run.checked()

@@ -64,9 +64,15 @@ class Answers(SweepCase):
 
     def test_limits_bind(self):
         points = self.sweep(*GRID, "--exact")["points"]
-        for flag, figure, unit in (("--max-memory", memory, ""),
-                                   ("--max-pause", lambda it: it["pauses"]["max_seconds"], "s")):
-            limit = sorted(map(figure, points))[3]
+        for flag, section, key, scale, unit in (
+                ("--max-memory", "memory", "peak_resident_bytes_high", 1, ""),
+                ("--max-pause", "pauses", "max_seconds_high", 1, "s"),
+                ("--max-p99", "pauses", "p99_seconds_high", 1, "s"),
+                ("--max-gc-share", "time", "gc_share_high", 100, "%")):
+            def figure(it):
+                return it[section][key] * scale
+
+            limit = sorted(map(figure, points))[3] * (1 + 1e-9)
             with self.subTest(flag=flag):
                 best = self.sweep(*GRID, "--exact", flag, f"{limit}{unit}")["best"]
                 self.assertEqual(seconds(best),
@@ -77,7 +83,23 @@ class Answers(SweepCase):
 
     def test_impossible_limit_exits_with_3(self):
         run = gcsim.run("sweep", self.recorded, *GRID, "--max-memory", "1KiB", "--json")
-        self.assertEqual((run.status, json.loads(run.stdout)["best"]), (3, None))
+        answer = json.loads(run.stdout)
+        self.assertEqual((run.status, answer["best"], answer["in_the_way"]),
+                         (3, None, ["memory_bytes"]))
+        self.assertLess(memory(answer["nearest"]), 1.2 * min(map(memory, answer["points"])))
+
+    def test_smallest_setting(self):
+        answer = self.sweep(*GRID, "--exact", "--minimize", "memory")
+        self.assertEqual(memory(answer["best"]), min(map(memory, answer["points"])))
+
+    def test_no_point_is_both_faster_and_smaller_than_the_best(self):
+        answer = self.sweep()
+        self.assertEqual([it for it in answer["points"] if seconds(it) < seconds(answer["best"])
+                          and memory(it) < memory(answer["best"])], [])
+
+    def test_no_line_if_the_current_settings_are_the_best(self):
+        advice = self.sweep("--vary", "o=10,120")["advice"]
+        self.assertEqual((advice["keep_current"], "environment" in advice), (True, False))
 
     def test_line_to_paste_gives_the_best_settings(self):
         name, _, value = self.whole["advice"]["environment"].partition("=")

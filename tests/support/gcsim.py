@@ -23,6 +23,11 @@ def measurer(output: Path, *options: str) -> process.Command:
     return [paths.GCSIM, "measure", "-o", output, *options, "--"]
 
 
+def tuner(output: Path, *options: str) -> process.Command:
+    """The words to put before a command in order to tune it."""
+    return [paths.GCSIM, "tune", "-o", output, *options, "--"]
+
+
 def replay(trace: Path, setting: str = "", cache: bool = False) -> Json:
     options = (["--set", setting] if setting else []) + ([] if cache else ["--no-cache"])
     return document("replay", trace, *options)

@@ -103,6 +103,14 @@ def javac(flags: Flags = ()) -> Workload:
     return Workload("javac", command, outputs=("classes/com/sun/tools/javac/comp/Attr.class",))
 
 
+def javadoc() -> Workload:
+    """It is only scored."""
+    command = (tool("javadoc"), "-J-XX:+UseSerialGC", "-J-XX:TieredStopAtLevel=1", "-quiet",
+               "-Xdoclint:none", "--ignore-source-errors", "-d", "pages",
+               f"@{_module_sources('java.logging') / 'sources'}")
+    return Workload("javadoc", command)
+
+
 def luindex(flags: Flags = ()) -> Workload:
     files = r"java\.base/(?!sun/security/).*\.java"
     indexer = program("Index", str(_jdk_sources()), files, flags=flags)

@@ -59,7 +59,9 @@ pid_t spawn(Target target, std::vector<std::string> environment) {
   const pid_t pid = pipe2(report.data(), O_CLOEXEC) == 0 ? fork() : -1;
   if (pid == 0) {
     if (ignores_children) std::signal(SIGCHLD, SIG_IGN);
-    if (target.output_to_stderr) dup2(STDERR_FILENO, STDOUT_FILENO);
+    if (target.output == Output::nowhere)
+      dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO);
+    if (target.output != Output::unchanged) dup2(STDERR_FILENO, STDOUT_FILENO);
     execvpe(arguments[0], arguments.data(), variables.data());
     std::ignore = write(report[1], &errno, sizeof errno);
     _exit(EXIT_FAILURE);
@@ -73,6 +75,24 @@ pid_t spawn(Target target, std::vector<std::string> environment) {
     waitpid(pid, nullptr, 0);
   }
   throw Error("cannot run {}: {}", target.command.front(), std::strerror(error));
+}
+
+int wait_for_child() {
+  int status = 0;
+  waitpid(child, &status, 0);
+  child = 0;
+  return status;
+}
+
+std::vector<std::string> environment_of(const Target& target) {
+  const std::string_view name =
+      std::string_view(target.variable).substr(0, target.variable.find('=') + 1);
+  std::vector<std::string> variables;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    if (name.empty() || !std::string_view(*entry).starts_with(name)) variables.emplace_back(*entry);
+  }
+  if (!name.empty()) variables.push_back(target.variable);
+  return variables;
 }
 
 std::string descriptor_path(int file) { return fmt::format("/proc/{}/fd/{}", getpid(), file); }
@@ -123,6 +143,7 @@ Launch::Launch(Target target, GuestLibraries guests)
   std::string names;
   for (const fs::path process : target_.processes) names += '/' + process.filename().string() + '/';
   session().names.assign(names);
+  session().flags.assign(target_.flags);
 }
 
 Launch::~Launch() {
@@ -138,10 +159,8 @@ Channel& Launch::channel(std::size_t index) {
 std::vector<std::string> Launch::environment() const {
   const std::string preload = "LD_PRELOAD=";
   const std::string session = std::string(session_variable) + '=';
-  std::vector<std::string> variables;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    if (!std::string_view(*entry).starts_with(session)) variables.emplace_back(*entry);
-  }
+  std::vector<std::string> variables = environment_of(target_);
+  std::erase_if(variables, [&](const std::string& it) { return it.starts_with(session); });
   const auto found = std::ranges::find_if(
       variables, [&](const std::string& variable) { return variable.starts_with(preload); });
   if (found == variables.end()) {
@@ -156,12 +175,7 @@ std::vector<std::string> Launch::environment() const {
 int Launch::run(const std::function<void(Channel&, std::size_t)>& watch) {
   forward_signals();
   child = spawn(target_, environment());
-  std::future<int> status = std::async(std::launch::async, [] {
-    int result = 0;
-    waitpid(child, &result, 0);
-    child = 0;
-    return result;
-  });
+  std::future<int> status = std::async(std::launch::async, wait_for_child);
 
   std::vector<std::jthread> watchers(channels_);
   std::size_t watched = 0;
@@ -182,6 +196,12 @@ int Launch::run(const std::function<void(Channel&, std::size_t)>& watch) {
 std::string Launch::explain_absence() {
   if (session().refused) return std::string(session().refusal.view());
   return diagnose(target_, guests_);
+}
+
+int run_plainly(const Target& target) {
+  forward_signals();
+  child = spawn(target, environment_of(target));
+  return wait_for_child();
 }
 
 void exit_like(int wait_status) {

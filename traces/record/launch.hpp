@@ -13,11 +13,16 @@
 
 namespace gcsim::record {
 
+// Where the command's own output goes.
+enum class Output : std::uint8_t { unchanged, to_stderr, nowhere };
+
 struct Target {
   std::vector<std::string> command;
-  std::vector<std::string> processes{};   // executables to watch; empty: the first suitable one
-  bool output_to_stderr = false;          // when gcsim has its own to print
+  std::vector<std::string> processes{};  // executables to watch; empty: the first suitable one
+  Output output = Output::unchanged;
   Arguments arguments = Arguments::hide;  // in the trace or the measurement
+  std::string variable{};                 // NAME=VALUE, to put in its environment
+  std::string flags{};                    // for its runtime, to follow its own
 };
 
 // A runtime's library, which is loaded into every process and acts in those of that runtime.
@@ -63,6 +68,9 @@ class Launch {
   void* memory_ = nullptr;
   std::size_t channels_;
 };
+
+// Without gcsim's library. Returns the wait status.
+int run_plainly(const Target& target);
 
 // Ends this process as the wait status says, by the same signal if there was one.
 [[noreturn]] void exit_like(int wait_status);

@@ -66,6 +66,8 @@ void check_total(TraceEnding& ending, std::string_view what, Bytes recorded, std
 TraceEnding ending_of(const Farewell& farewell, const TraceSummary& summary,
                       const Handled& handled) {
   TraceEnding ending;
+  ending.self_tuning = farewell.self_tuning;
+  ending.options = farewell.options.view();
   if (farewell.racing_threads) {
     ending.warnings.emplace_back(
         "many threads allocate at once. Recording changes how they interleave, so promotion may "

@@ -82,6 +82,7 @@ struct Session {
   pid_t host_process;
   Task task;
   std::array<PinnedSetting, 16> pinned;  // unused ones have no name
+  FixedText<1024> flags;                 // to follow the program's own, with spaces between
   std::array<CounterEvent, counter_count> counters;
   FixedText<4096> names;  // of the executables to watch, each between slashes; empty: the first
   std::atomic<std::uint32_t> claims;
@@ -114,6 +115,8 @@ struct Farewell {
   std::uint64_t other_memory_bytes;
   std::uint64_t unpromoted_words;  // of young objects that are in the trace, though they died
   Unwritten unwritten;
+  SelfTuning self_tuning;
+  FixedText<512> options;
   bool dependent_memory;
   bool racing_threads;
   bool many_weak_references;

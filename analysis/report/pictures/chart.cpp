@@ -15,6 +15,7 @@ constexpr std::array colours{"#2563b0", "#e07b00", "#1b9e77", "#8e44ad", "#b4bcc
 Json to_json(const Chart::Axis& axis) {
   Json out{{"title", {{"display", !axis.title.empty()}, {"text", axis.title}}},
            {"beginAtZero", axis.spacing == Spacing::from_zero}};
+  if (axis.most) out["max"] = *axis.most;
   if (axis.spacing == Spacing::logarithmic)
     out.update({{"type", "logarithmic"},
                 {"ticks", {{"maxTicksLimit", 8}, {"format", {{"maximumSignificantDigits", 3}}}}}});
@@ -22,15 +23,17 @@ Json to_json(const Chart::Axis& axis) {
 }
 
 Json to_json(const Series& series) {
-  constexpr std::array radii{2.5, 7.0, 0.0, 3.0, 0.0};
+  constexpr std::array radii{2.5, 7.0, 0.0, 3.0, 0.0, 9.0, 0.0};
   const char* colour = colours.at(static_cast<std::size_t>(series.ink));
   Json out{{"label", series.name},
-           {"backgroundColor", colour},
+           {"backgroundColor", series.style == Style::rings ? "transparent" : colour},
            {"borderColor", colour},
            {"borderWidth", series.style == Style::bars ? 0 : 1.5},
-           {"showLine", series.style == Style::line || series.style == Style::dotted_line},
+           {"showLine", series.style == Style::line || series.style == Style::dotted_line ||
+                            series.style == Style::dashes},
            {"pointRadius", radii.at(static_cast<std::size_t>(series.style))},
            {"data", Json::array()}};
+  if (series.style == Style::dashes) out["borderDash"] = {6, 4};
   for (const auto& [x, y, label] : series.points) {
     out["data"].push_back(
         {{"x", x}, {"y", series.style == Style::bars ? Json(label) : Json(y)}, {"label", label}});

@@ -1,6 +1,7 @@
 // A chart, and its configuration for Chart.js.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -10,7 +11,7 @@ enum class Ink : std::uint8_t { blue, orange, green, purple, grey, red };
 inline constexpr std::size_t inks = 6;
 
 struct Series {
-  enum class Style : std::uint8_t { dots, marks, line, dotted_line, bars };
+  enum class Style : std::uint8_t { dots, marks, line, dotted_line, bars, rings, dashes };
   struct Point {
     double x;
     double y;
@@ -31,6 +32,7 @@ struct Chart {
       fitted,
       logarithmic
     } spacing = Spacing::from_zero;
+    std::optional<double> most{};  // what lies beyond is cut off
   };
 
   Axis x;

@@ -17,6 +17,12 @@ Chart.defaults.plugins.tooltip.callbacks.title = (items) => items[0].raw.label;
 for (const canvas of document.querySelectorAll("canvas")) {
   new Chart(canvas, JSON.parse(canvas.dataset.chart));
 }
+for (const button of document.querySelectorAll(".line button")) {
+  button.onclick = () => {
+    getSelection().selectAllChildren(button.previousElementSibling);
+    if (document.execCommand("copy")) button.textContent = "Copied";
+  };
+}
 )";
 
 std::string escaped(const std::string& text) {
@@ -59,12 +65,28 @@ std::string table_markup(const HeatMap& map) {
   return markup + "</table>";
 }
 
+std::string lead_markup(const Lead& lead) {
+  std::string markup;
+  for (const std::string& line : lead.lines)
+    markup += "<div class=\"line\"><code>" + escaped(line) + "</code><button>Copy</button></div>\n";
+  for (const std::string& note : lead.notes) markup += "<p>" + escaped(note) + "</p>\n";
+  if (lead.table.empty()) return markup;
+  markup += "<table class=\"figures\">";
+  for (const auto& row : lead.table) {
+    markup += "<tr>";
+    for (const std::string& cell : row)
+      markup += (&row == &lead.table.front() ? "<th>" : "<td>") + escaped(cell);
+  }
+  return markup + "</table>\n";
+}
+
 }  // namespace
 
 Page::Page(const std::string& title, const std::string& command,
-           const std::vector<std::string>& warnings)
+           const std::vector<std::string>& warnings, const Lead& lead)
     : body_(fmt::format("<title>{0}</title>\n<h1>{0}</h1>\n<div class=\"command\">{1}</div>\n",
-                        escaped(title), escaped(command))) {
+                        escaped(title), escaped(command)) +
+            lead_markup(lead)) {
   for (const std::string& warning : warnings)
     body_ += fmt::format("<p class=\"warning\">{}</p>\n", escaped(warning));
   body_ += "<main>\n";

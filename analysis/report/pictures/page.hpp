@@ -24,10 +24,17 @@ struct HeatMap {
   std::vector<std::optional<Cell>> cells;  // row by row
 };
 
+// What a page opens with, under its heading.
+struct Lead {
+  std::vector<std::string> lines{};  // each with a button that copies it
+  std::vector<std::string> notes{};
+  std::vector<std::vector<std::string>> table{};  // the first row is its header
+};
+
 class Page {
  public:
   Page(const std::string& title, const std::string& command,
-       const std::vector<std::string>& warnings);
+       const std::vector<std::string>& warnings, const Lead& lead = {});
 
   void add_text(const std::string& heading, const std::string& text);
   void add(const std::string& heading, const Chart& chart, const std::string& note = "");

@@ -6,6 +6,7 @@
 #include "analysis/report/pictures/page.hpp"
 #include "analysis/report/pictures/pages.hpp"
 #include "analysis/report/report.hpp"
+#include "analysis/sweep/verdict.hpp"
 #include "runtimes/list.hpp"
 
 namespace gcsim {
@@ -36,12 +37,13 @@ struct Side {
 };
 
 // The first two settings that vary.
-std::array<Side, 2> sides_of(const std::vector<Scenario>& grid, const Model& model) {
+std::array<Side, 2> sides_of(const SweepResults& results, const Model& model) {
   std::array<Side, 2> sides;
   std::size_t found = 0;
   for (const SettingSpec& spec : model.settings) {
     std::set<std::uint64_t> values;
-    for (const Scenario& it : grid) {
+    if (!results.varied.contains(std::string(spec.name))) continue;
+    for (const Scenario& it : results.grid) {
       if (it.model == &model && it.pinned.contains(spec.name))
         values.insert(it.pinned.find(spec.name)->second);
     }
@@ -54,14 +56,15 @@ std::array<Side, 2> sides_of(const std::vector<Scenario>& grid, const Model& mod
 std::string detail(const Result& it) {
   return fmt::format("{} {}: {}, GC {}, {} ({})", it.model, describe_settings(it),
                      format_seconds(*it.time.total_seconds), format_share(*it.time.gc_share),
-                     format_bytes(*it.memory.peak_resident_bytes), it.engine);
+                     format_bytes(*it.memory.peak_resident_bytes),
+                     it.engine.empty() ? "measured" : it.engine);
 }
 
 // Where more settings vary, a cell shows the fastest of its points. Values are shares.
 template <class Value>
 HeatMap heat_map(const Answer& answer, const Model& model, Value value) {
   const SweepResults& results = answer.results;
-  const auto [rows, columns] = sides_of(results.grid, model);
+  const auto [rows, columns] = sides_of(results, model);
   HeatMap map{
       fmt::format("{} \\ {}", rows.name(), columns.name()), rows.labels(), columns.labels(), {}};
   map.cells.resize(map.rows.size() * map.columns.size());
@@ -75,36 +78,71 @@ HeatMap heat_map(const Answer& answer, const Model& model, Value value) {
     if (rank >= seconds[at]) continue;
     seconds[at] = rank;
     map.cells[at] = {value(point), fmt::format("{:.0f}%", 100 * value(point)), detail(point),
-                     i == results.best, results.limits.excess(point) > 1};
+                     i == results.best, !results.goal.allows(point)};
   }
   return map;
 }
 
+// Settings that are far slower or larger than those in question would squeeze the rest.
 Chart frontier_chart(const Answer& answer) {
   const SweepResults& results = answer.results;
   const auto dot = [](const Result& it) {
     return Series::Point{mebibytes(*it.memory.peak_resident_bytes), *it.time.total_seconds,
                          detail(it)};
   };
-  Series best{"best", Style::marks, Ink::green};
-  if (results.best) best.points.push_back(dot(results.wholes[*results.best]));
-  Series frontier{"frontier", Style::dotted_line, Ink::blue};
-  for (const std::size_t i : answer.frontier) frontier.points.push_back(dot(results.wholes[i]));
-  Series all{"all settings", Style::dots, Ink::grey};
-  for (const Result& point : results.wholes) {
-    if (!point.out_of_memory) all.points.push_back(dot(point));
+  const Series current{"current", Style::marks, Ink::orange, {dot(results.current.whole())}};
+  Series best{results.best ? "advised" : "nearest", Style::marks, Ink::green};
+  if (const auto i = results.best ? results.best : results.nearest)
+    best.points.push_back(dot(results.wholes[*i]));
+  if (answer.advice && answer.advice->keep_current) best.points.clear();
+  Series measured{"measured", Style::rings, Ink::purple};
+  if (!answer.measured.empty()) measured.points = current.points;
+  for (const Result& it : results.wholes) {
+    if (measurement_of(answer, it) != nullptr) measured.points.push_back(dot(it));
   }
-  return {{"peak resident MiB", Spacing::fitted},
-          {"CPU seconds", Spacing::fitted},
-          {best,
-           {"current", Style::marks, Ink::orange, {dot(results.current.whole())}},
-           frontier,
-           all}};
+
+  double right = mebibytes(results.goal.memory_bytes.value_or(0));
+  double top = 0;
+  for (const Series* series : std::initializer_list<const Series*>{&current, &best, &measured}) {
+    for (const Series::Point& it : series->points) {
+      right = std::max(right, it.x);
+      top = std::max(top, it.y);
+    }
+  }
+  double bottom = top;
+  const auto add = [&](Series& series, const Result& it) {
+    const Series::Point point = dot(it);
+    if (it.out_of_memory || point.x > 2 * right || point.y > 1.4 * top) return;
+    series.points.push_back(point);
+    bottom = std::min(bottom, point.y);
+  };
+  Series frontier{"frontier", Style::dotted_line, Ink::blue};
+  for (const std::size_t i : answer.frontier) add(frontier, results.wholes[i]);
+  Series others{"other settings", Style::dots, Ink::grey};
+  Series over{"over another limit", Style::dots, Ink::red};
+  Goal without_memory = results.goal;
+  without_memory.memory_bytes.reset();
+  for (const Result& it : results.wholes) add(without_memory.allows(it) ? others : over, it);
+  Series limit{"memory limit", Style::dashes, Ink::red};
+  if (const Figure bytes = results.goal.memory_bytes)
+    limit.points = {{mebibytes(*bytes), bottom}, {mebibytes(*bytes), 1.4 * top}};
+
+  Chart chart{{"peak resident MiB", Spacing::fitted},
+              {"CPU seconds", Spacing::fitted},
+              {best, current, measured, limit, frontier, others, over}};
+  std::erase_if(chart.series, [](const Series& it) { return it.points.empty(); });
+  return chart;
 }
 
 // A line for each collector that has a heap of fixed size, through its fastest point at each size.
+// Times soar near the minimum heap, so the chart stops at twice the fastest.
 Chart heap_chart(const SweepResults& results) {
-  Chart chart{{"heap MiB", Spacing::logarithmic}, {"CPU seconds", Spacing::fitted}, {}};
+  Chart chart{
+      {"heap MiB", Spacing::from_zero}, {"% slower than the fastest", Spacing::from_zero}, {}};
+  double least = HUGE_VAL;
+  for (const Result& point : results.wholes) {
+    if (!point.out_of_memory) least = std::min(least, std::max(*point.time.total_seconds, 1e-12));
+  }
   for (const Model* listed : models()) {
     const Model& model = *listed;
     const SettingSpec* heap = setting_named(model.settings, "heap");
@@ -119,9 +157,11 @@ Chart heap_chart(const SweepResults& results) {
     if (fastest.size() < 2) continue;
     Series line{std::string(model.name), Style::dotted_line,
                 static_cast<Ink>(chart.series.size() % inks)};
-    for (const auto& [size, point] : fastest)
-      line.points.push_back(
-          {mebibytes(static_cast<double>(size)), *point->time.total_seconds, detail(*point)});
+    for (const auto& [size, point] : fastest) {
+      const double slower = 100 * (*point->time.total_seconds / least - 1);
+      if (slower > 100) chart.y.most = 100;
+      line.points.push_back({mebibytes(static_cast<double>(size)), slower, detail(*point)});
+    }
     chart.series.push_back(std::move(line));
   }
   return chart;
@@ -129,7 +169,7 @@ Chart heap_chart(const SweepResults& results) {
 
 Chart drivers_chart(const Advice& advice) {
   Series before{"current", Style::bars, Ink::orange};
-  Series after{"best", Style::bars, Ink::green};
+  Series after{"advised", Style::bars, Ink::green};
   for (const auto& [name, current, best] :
        std::span(advice.drivers).first(advice.drivers.size() - 1)) {
     if (current + best == 0) continue;
@@ -145,20 +185,22 @@ std::string sweep_page(const Answer& answer) {
   const SweepResults& results = answer.results;
   std::vector<std::string> commands;
   for (const Result& part : results.current.parts) commands.push_back(format_command(part.command));
-  Page page(
-      fmt::format("A sweep of {} settings", format_count(static_cast<double>(results.grid.size()))),
-      fmt::format("{}", fmt::join(commands, "; ")), answer.warnings);
-  page.add("Time against memory", frontier_chart(answer));
+  const Verdict verdict = verdict_of(answer);
+  Page page(verdict.heading, fmt::format("{}", fmt::join(commands, "; ")), answer.warnings,
+            {verdict.lines, verdict.notes, verdict.figures});
+  page.add("Time against memory", frontier_chart(answer), "Point at a dot for its settings.");
   if (const Chart chart = heap_chart(results); !chart.series.empty())
-    page.add("Time against heap size", chart);
-  if (answer.advice) page.add("What drives the cost", drivers_chart(*answer.advice));
+    page.add("Time against heap size", chart, "Lower and further left is better.");
+  if (answer.advice && !answer.advice->drivers.empty())
+    page.add("What drives the cost", drivers_chart(*answer.advice));
   const double current = std::max(*results.current.whole().time.total_seconds, 1e-12);
   const std::string note =
       "The best is outlined, and what is over a limit is faded. Point at a cell for its figures.";
   for (const Model* listed : models()) {
     const Model& model = *listed;
-    if (std::ranges::count(results.grid, &model, &Scenario::model) == 0) continue;
-    const auto [rows, columns] = sides_of(results.grid, model);
+    if (results.varied.empty() || std::ranges::count(results.grid, &model, &Scenario::model) == 0)
+      continue;
+    const auto [rows, columns] = sides_of(results, model);
     if (rows.name() == "heap" && columns.spec == nullptr) continue;  // the chart above has it all
     page.add(fmt::format("GC share on {}", model.name),
              heat_map(answer, model, [](const Result& it) { return *it.time.gc_share; }), note);
@@ -167,7 +209,6 @@ std::string sweep_page(const Answer& answer) {
         heat_map(answer, model, [&](const Result& it) { return *it.time.total_seconds / current; }),
         "");
   }
-  page.add_text("The answer", report(answer));
   return page.html();
 }
 

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <iterator>
+#include <sstream>
 
 #include "runtimes/hotspot/guest/settings.hpp"
 #include "traces/record/guest/small_file.hpp"
@@ -50,14 +52,32 @@ bool turns_on(const std::string& options, const std::string& flag) {
   return options.find('+' + flag) != std::string::npos;
 }
 
-}  // namespace
-
-std::vector<std::string> added_options(const Session& session, std::span<const std::string> given) {
+// Those that come before any that gcsim adds.
+std::string earlier_options(std::span<const std::string> given) {
   std::string earlier = variable("JAVA_TOOL_OPTIONS");
   for (const std::string& option : given) {
     if (option.starts_with("-XX:")) earlier += '\n' + option;
   }
-  earlier = with_option_files(earlier);
+  return with_option_files(earlier);
+}
+
+}  // namespace
+
+std::string flags_against_serial(std::span<const std::string> given) {
+  const std::string earlier = earlier_options(given);
+  std::string flags;
+  for (const std::string flag : rivals) {
+    if (turns_on(earlier, flag)) flags += flag + ',';
+  }
+  return turns_on(earlier, "UseStringDeduplication") ? flags + "UseStringDeduplication," : flags;
+}
+
+std::vector<std::string> added_options(const Session& session, std::span<const std::string> given) {
+  if (!session.flags.view().empty()) {
+    std::istringstream words{std::string(session.flags.view())};
+    return {std::istream_iterator<std::string>(words), {}};
+  }
+  const std::string earlier = earlier_options(given);
   const std::string later = with_option_files(variable("_JAVA_OPTIONS"));
 
   std::vector<std::string> options;

@@ -20,4 +20,7 @@ std::vector<std::string> added_options(const Session& session, std::span<const s
 // Takes all of these out of getInputArguments, which programs pass on to the JVMs they start.
 void hide_options(const Layout& layout, std::span<const std::string> added);
 
+// The names of the user's switches that have to be turned off for Serial, each with a comma after.
+std::string flags_against_serial(std::span<const std::string> given);
+
 }  // namespace gcsim::record::hotspot

@@ -111,7 +111,8 @@ class SummaryEngine final : public Engine {
       outcome.accounts.collections[kind] = rates.collector(meter.of_collections(kind));
     }
     outcome.accounts.mutator = rates.mutator(meter.of_mutator());
-    estimate.pauses.max_seconds = meter.longest_pause();
+    estimate.pauses.max_seconds = meter.pause_at(1);
+    estimate.pauses.p99_seconds = meter.pause_at(0.99);
     return estimate;
   }
 

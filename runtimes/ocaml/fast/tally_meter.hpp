@@ -1,12 +1,15 @@
 // The meter of a run over a summary.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
+
 #include "heap/meter.hpp"
 #include "sim/evidence/scale.hpp"
 
 namespace gcsim {
 
-// Counts by kind of collection, and prices only what it takes to find the longest pause.
+// Counts by kind of collection, and prices only what it takes to find the long pauses.
 class TallyMeter : public IgnoresMemory {
  public:
   TallyMeter(const WorkPrices& seconds, const Scale& scale) : seconds_(seconds), scale_(scale) {}
@@ -19,17 +22,23 @@ class TallyMeter : public IgnoresMemory {
   void begin(Collection collection, Words now) {
     open_ = ordinal(collection);
     collection_ = 0;
-    if (std::exchange(now_, now) != now) pause_ = 0;
+    if (std::exchange(now_, now) != now) pauses_.push_back(0);
   }
 
   void end(HeapUse) {
-    pause_ += collection_ * scale_.of(static_cast<Collection>(std::exchange(open_, mutator)));
-    longest_ = std::max(longest_, pause_);
+    pauses_.back() +=
+        collection_ * scale_.of(static_cast<Collection>(std::exchange(open_, mutator)));
   }
 
   [[nodiscard]] const WorkCounts& of_collections(std::size_t kind) const { return counts_[kind]; }
   [[nodiscard]] const WorkCounts& of_mutator() const { return counts_[mutator]; }
-  [[nodiscard]] double longest_pause() const { return longest_; }
+  // By nearest rank.
+  double pause_at(double fraction) {
+    const auto rank = std::ceil(fraction * static_cast<double>(pauses_.size() - 1));
+    const auto it = pauses_.begin() + static_cast<std::ptrdiff_t>(rank);
+    std::ranges::nth_element(pauses_, it);
+    return *it;
+  }
 
  private:
   static constexpr std::size_t mutator = collection_kinds;
@@ -40,8 +49,7 @@ class TallyMeter : public IgnoresMemory {
   std::size_t open_ = mutator;
   Words now_;
   double collection_ = 0;
-  double pause_ = 0;
-  double longest_ = 0;
+  std::vector<double> pauses_{0};
 };
 
 }  // namespace gcsim

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "runtimes/ocaml/guest/self_tuning.hpp"
+
 namespace gcsim::record::ocaml {
 namespace {
 
@@ -170,7 +172,10 @@ Value collect(Value argument) {
 }
 
 Value set(Value control) {
-  recorder([&](Recorder& it) { it.settings_will_change(control); });
+  recorder([&](Recorder& it) {
+    note_gc_set(recorder.guest->channel().farewell);
+    it.settings_will_change(control);
+  });
   return original<&set>(across_boundary(control));
 }
 
@@ -249,6 +254,7 @@ void record(Guest& guest, Runtime& found) {
   wrap<&set_minor_heap_size>("caml_set_minor_heap_size");
   wrap<&register_finaliser>("caml_final_register");
   wrap<&finish_major_cycle>("caml_finish_major_cycle");
+  watch_self_tuning(guest.channel().farewell);
   runtime->intercept();
   pthread_atfork(nullptr, nullptr, [] { recorder.part = nullptr; });
   Runtime::watch_exit([] {

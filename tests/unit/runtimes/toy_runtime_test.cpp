@@ -26,9 +26,9 @@ class Toy final : public Runtime {
   [[nodiscard]] ErrorRange error_range(Evidence /*evidence*/, bool /*cache_model*/) const override {
     return {2, 1.5};
   }
-  [[nodiscard]] PasteLines lines_for(const Scenario& /*scenario*/,
-                                     const Result& best) const override {
-    return {.environment = "TOY=" + format_settings(settings_, best.settings)};
+  [[nodiscard]] PasteLines lines_for(const Scenario& scenario,
+                                     const Usage& /*usage*/) const override {
+    return {.environment = "TOY=" + format_settings(settings_, scenario.pinned)};
   }
 
  private:
@@ -73,7 +73,7 @@ TEST_F(ToyRuntime, IsSweptOverItsOwnGridAndAdvisedInItsOwnWords) {
   request.options = {default_profile()};
   request.limits.memory_bytes = 3 << 20;
   Sweep sweep(request, {});
-  const Answer answer(request, sweep.conclude(sweep.evaluate()));
+  const Answer answer(request.traces, sweep.conclude(sweep.evaluate()));
 
   ASSERT_EQ(answer.results.wholes.size(), 4U);
   EXPECT_EQ(answer.results.wholes.back().engine, "fast");

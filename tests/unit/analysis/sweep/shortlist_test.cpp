@@ -24,18 +24,30 @@ TEST(Shortlist, OffersTheFastestWithinTheLimit) {
   EXPECT_EQ(shortlist.best(), std::nullopt);
 }
 
-TEST(Shortlist, DoubtsOtherEstimatesAfterOneWasTooLow) {
+TEST(Shortlist, DoubtsOtherEstimatesAfterManyWereTooLow) {
   std::vector results{point(1, 95), point(2, 90), point(3, 70)};
   Shortlist shortlist(results, {100, {}});
   const Result estimate = std::exchange(results[0], point(1, 120, "exact"));
   shortlist.learn(estimate, results[0]);
+  EXPECT_THAT(shortlist.next(), ElementsAre(1, 2));
+  for (int more = 0; more < 6; ++more) shortlist.learn(estimate, results[0]);
   EXPECT_THAT(shortlist.next(), ElementsAre(2));
 }
 
-TEST(Shortlist, TriesTheNearestOnceIfNoneFits) {
+TEST(Shortlist, GoesOnUntilNoEstimateIsBothFasterAndSmaller) {
+  const std::vector results{point(3, 80, "exact"), point(2.98, 90), point(2.99, 70), point(4, 10)};
+  EXPECT_THAT(Shortlist(results, {100}).next(), ElementsAre(2));
+}
+
+TEST(Shortlist, TakesTheSmallestThatIsNotBarred) {
+  const std::vector results{point(1, 90, "exact"), point(2, 70, "exact"), point(4, 10, "exact")};
+  EXPECT_EQ(Shortlist(results, {.least_memory = true}, {2}).best(), 1);
+}
+
+TEST(Shortlist, TriesTheNearestAFewTimesIfNoneFits) {
   const std::vector results{point(1, 300), point(2, 110), point(3, 120)};
   Shortlist shortlist(results, {100, {}});
-  EXPECT_THAT(shortlist.next(), ElementsAre(1, 2));
+  for (int i = 0; i < 3; ++i) EXPECT_THAT(shortlist.next(), ElementsAre(1, 2));
   EXPECT_THAT(shortlist.next(), ElementsAre());
 }
 

@@ -1,0 +1,48 @@
+// What the user wants of a setting.
+#pragma once
+
+#include <array>
+
+#include "sim/result.hpp"
+
+namespace gcsim {
+
+struct Goal {
+  Figure memory_bytes{};
+  Figure pause_seconds{};
+  Figure p99_seconds{};
+  Figure gc_share{};
+  bool least_memory = false;  // or else the least time
+
+  // Above one if a limit is broken.
+  [[nodiscard]] double excess(const Result& result) const;
+  [[nodiscard]] bool allows(const Result& result) const { return excess(result) <= 1; }
+  // What is to be least, and what then breaks a tie.
+  [[nodiscard]] std::pair<double, double> rank(const Result& result) const;
+};
+
+struct LimitKind {
+  Figure Goal::*limit;
+  std::string_view key;  // in JSON
+  std::string_view label;
+  std::string_view phrase;  // with a place for the limit
+  const FigureSpec& figure;
+  const FigureSpec& high;
+
+  // What is held against the limit: a measurement, or the top of a prediction's range.
+  [[nodiscard]] double top(const Result& it) const {
+    return high.of(it).value_or(figure.of(it).value_or(0));
+  }
+  [[nodiscard]] double excess(const Goal& goal, const Result& it) const {
+    return goal.*limit ? top(it) / *(goal.*limit) : 0;
+  }
+};
+const std::array<LimitKind, 4>& limit_kinds();
+
+// Whether it is both faster and smaller.
+inline bool beats(const Result& one, const Result& other) {
+  return one.time.total_seconds < other.time.total_seconds &&
+         one.memory.peak_resident_bytes < other.memory.peak_resident_bytes;
+}
+
+}  // namespace gcsim

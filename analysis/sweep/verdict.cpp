@@ -1,0 +1,141 @@
+#include "analysis/sweep/verdict.hpp"
+
+#include <fmt/format.h>
+
+#include "analysis/report/format.hpp"
+#include "analysis/report/report.hpp"
+
+namespace gcsim {
+namespace {
+
+std::string limits_text(const Goal& goal) {
+  std::vector<std::string> parts;
+  for (const LimitKind& kind : limit_kinds()) {
+    if (const Figure limit = goal.*kind.limit)
+      parts.push_back(
+          ' ' + fmt::format(fmt::runtime(kind.phrase), format_figure(limit, kind.figure.measure)));
+  }
+  return fmt::format("{}", fmt::join(parts, " and"));
+}
+
+std::string gain_text(const Gain& gain, const Result& from) {
+  const double whole = std::max(*from.time.total_seconds, 1e-12);
+  return fmt::format("{} {} ± {} of the CPU time", gain.seconds < 0 ? "costs" : "saves",
+                     format_share(std::abs(gain.seconds) / whole),
+                     format_share(gain.error / whole));
+}
+
+std::vector<std::vector<std::string>> figures_of(const Answer& answer, const Result* other,
+                                                 const std::string& title) {
+  const Result current = answer.results.current.whole();
+  const Result* real_current = answer.measured.empty() ? nullptr : &answer.measured.front();
+  const Result* real = other == nullptr ? real_current : measurement_of(answer, *other);
+  std::vector<std::vector<std::string>> rows{{"", "now", other == nullptr ? "" : title, ""}};
+  const auto add = [&](std::string_view label, const FigureSpec& spec, bool from_runs,
+                       const char* source) {
+    const auto text = [&](const Result& it) { return format_figure(spec.of(it), spec.measure); };
+    rows.push_back({std::string(label), text(from_runs ? *real_current : current),
+                    other == nullptr ? "" : text(from_runs ? *real : *other), source});
+  };
+  const char* source = real != nullptr ? "measured" : "predicted";
+  // Tuning corrects the predicted times by its runs, which takes out the machine's drift.
+  const bool steadied =
+      real != nullptr && answer.traces.empty() && current.kind == Result::Kind::predicted;
+  add("CPU time", figure_spec("total_seconds"), real != nullptr && !steadied,
+      steadied ? "measured, less the machine's drift" : source);
+  for (const LimitKind& kind : limit_kinds()) {
+    if (kind.limit != &Goal::p99_seconds || answer.results.goal.p99_seconds)
+      add(kind.label, kind.figure, real != nullptr, source);
+  }
+  return rows;
+}
+
+Verdict nothing_fits(const Answer& answer) {
+  const SweepResults& results = answer.results;
+  Verdict verdict{
+      fmt::format("No setting was found that runs{}.", limits_text(results.goal)), {}, {}, {}};
+  if (!results.nearest) return verdict;
+  const Result& nearest = results.wholes[*results.nearest];
+  verdict.heading += fmt::format(" The nearest is {}.", setting_label(answer, nearest));
+  const Result* real = measurement_of(answer, nearest);
+  for (const LimitKind* kind : limits_in_the_way(answer)) {
+    const double top = std::max(kind->top(nearest), real == nullptr ? 0 : kind->top(*real));
+    verdict.notes.push_back(
+        fmt::format("{} stands in the way: it may reach {}, and the limit is {}.", kind->label,
+                    format_figure(top, kind->figure.measure),
+                    format_figure(results.goal.*kind->limit, kind->figure.measure)));
+  }
+  verdict.figures = figures_of(answer, &nearest, "nearest");
+  return verdict;
+}
+
+Verdict nothing_to_gain(const Answer& answer) {
+  const Goal& goal = answer.results.goal;
+  return {
+      fmt::format("Keep the current settings: this is not worth tuning. Nothing{} is clearly {}.",
+                  limits_text(goal), goal.least_memory ? "smaller" : "faster"),
+      {},
+      {},
+      figures_of(answer, nullptr, "")};
+}
+
+}  // namespace
+
+const Result* measurement_of(const Answer& answer, const Result& point) {
+  const auto found = std::ranges::find_if(answer.measured, [&](const Result& it) {
+    return it.model == point.model && it.settings == point.settings;
+  });
+  return found == answer.measured.end() ? nullptr : &*found;
+}
+
+std::string setting_label(const Answer& answer, const Result& result) {
+  const bool own_model = std::ranges::all_of(answer.results.grid, [&](const Scenario& it) {
+    return it.model->name == answer.results.current.parts.front().model;
+  });
+  return (own_model ? "" : result.model + ' ') + describe_settings(result);
+}
+
+std::vector<const LimitKind*> limits_in_the_way(const Answer& answer) {
+  const Result& nearest = answer.results.wholes[*answer.results.nearest];
+  const Result* real = measurement_of(answer, nearest);
+  std::vector<const LimitKind*> kinds;
+  for (const LimitKind& kind : limit_kinds()) {
+    const Goal& goal = answer.results.goal;
+    if (kind.excess(goal, nearest) > 1 || (real != nullptr && kind.excess(goal, *real) > 1))
+      kinds.push_back(&kind);
+  }
+  return kinds;
+}
+
+Verdict verdict_of(const Answer& answer) {
+  if (!answer.advice) return nothing_fits(answer);
+  const Advice& advice = *answer.advice;
+  if (advice.keep_current) return nothing_to_gain(answer);
+  const Goal& goal = answer.results.goal;
+  const Result current = answer.results.current.whole();
+  const Result& best = answer.results.wholes[*answer.results.best];
+  Verdict verdict{
+      fmt::format("The {}{} is {}. It {}.", goal.least_memory ? "smallest" : "fastest",
+                  limits_text(goal), setting_label(answer, best), gain_text(advice.gain, current)),
+      {advice.lines.environment, advice.lines.flags, advice.lines.source},
+      {advice.lines.note},
+      figures_of(answer, &best, "advised")};
+  std::erase(verdict.lines, "");
+  std::erase(verdict.notes, "");
+  if (!goal.allows(current)) {
+    verdict.notes.emplace_back("The current settings are over the limit.");
+  } else if (!goal.least_memory && !advice.gain.worth_tuning() && best.model == current.model) {
+    verdict.notes.emplace_back("This is not worth tuning: the gain is inside the error.");
+  }
+  if (const auto& real = answer.verification; real && !answer.traces.empty())
+    verdict.notes.push_back(
+        fmt::format("Measured, it {}.", gain_text(real->gain(), real->current)));
+  if (!advice.at_edge.empty()) {
+    verdict.notes.push_back(
+        fmt::format("That is at the grid's edge in {}, so a wider grid may do better.",
+                    fmt::join(advice.at_edge, " and ")));
+  }
+  return verdict;
+}
+
+}  // namespace gcsim

@@ -1,0 +1,132 @@
+#include "analysis/tune/choice.hpp"
+
+#include <unistd.h>
+
+#include <cmath>
+
+namespace gcsim {
+namespace {
+
+using Entry = Candidates::value_type;
+
+// Runs cannot tell smaller differences apart.
+constexpr double tie = 0.01;
+// One more setting in the line is worth this part of the other cost.
+constexpr double price_of_a_change = 0.12;
+// What the figure of a first run is likely to be held at, over its prediction.
+constexpr double likely_margin = 1.025;
+
+// A trial must not drive the machine out of memory.
+bool fits_machine(const Result& it) {
+  static const double bytes = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * page_size.real();
+  return *it.memory.peak_resident_bytes < bytes / 2;
+}
+
+// Infinite for a candidate that does not come into question.
+double excess_of(const Candidate& it, const Goal& goal, Proof proof) {
+  if (it.failed) return HUGE_VAL;
+  if (!it.runs.empty()) return goal.excess(it.predicted);
+  if (proof == Proof::measured || it.predicted.out_of_memory || !fits_machine(it.predicted))
+    return HUGE_VAL;
+  if (proof == Proof::safe) return goal.excess(it.predicted);
+  double most = 0;
+  for (const LimitKind& kind : limit_kinds()) {
+    if (!(goal.*kind.limit)) continue;
+    const double middle = kind.figure.of(it.predicted).value_or(0);
+    const double likely =
+        kind.figure.section == "pauses" ? std::sqrt(middle * kind.top(it.predicted)) : middle;
+    most = std::max(most, likely_margin * likely / *(goal.*kind.limit));
+  }
+  return most;
+}
+
+// Whether the first is no more than a tie ahead of the second.
+bool only_ties(const Result& one, const Result& other, const Goal& goal) {
+  return goal.rank(one).first * (1 + tie) >= goal.rank(other).first;
+}
+
+// What decides a tie.
+double burden(const Entry& it, const Goal& goal) {
+  return std::log(goal.rank(it.second.predicted).second) +
+         price_of_a_change * static_cast<double>(it.first.size());
+}
+
+// By enough to be worth a run.
+bool improves(const Entry& one, const Entry& other, const Goal& goal) {
+  return !only_ties(one.second.predicted, other.second.predicted, goal) ||
+         burden(one, goal) < burden(other, goal) - price_of_a_change / 2;
+}
+
+template <class Key>
+const Entry* least(const std::vector<const Entry*>& entries, Key key) {
+  return *std::ranges::min_element(entries, {}, [&](const Entry* it) { return key(*it); });
+}
+
+std::vector<const Entry*> within(const Candidates& candidates, const Goal& goal, Proof proof) {
+  std::vector<const Entry*> entries;
+  for (const Entry& it : candidates) {
+    if (excess_of(it.second, goal, proof) <= 1) entries.push_back(&it);
+  }
+  return entries;
+}
+
+// Of those not yet run, the fastest if it errs in our favour.
+std::optional<Settings> challenger(const Forecast& forecast, const Goal& goal, const Result& best) {
+  std::vector<const Entry*> entries = within(forecast.candidates(), goal, Proof::likely);
+  std::erase_if(entries, [](const Entry* it) { return !it->second.runs.empty(); });
+  if (entries.empty() || goal.least_memory) return {};
+  const auto hope = [&](const Entry& it) {
+    const Result& predicted = it.second.predicted;
+    return *predicted.time.total_seconds * (1 + tie / 2 * static_cast<double>(it.first.size())) -
+           forecast.correction().change_error(best, predicted) / nine_in_ten;
+  };
+  const Entry* first = least(entries, hope);
+  if (hope(*first) * (1 + tie) > *best.time.total_seconds) return {};
+  return first->first;
+}
+
+}  // namespace
+
+std::optional<Settings> choose(const Candidates& candidates, const Goal& goal, Proof proof) {
+  std::vector<const Entry*> entries = within(candidates, goal, proof);
+  if (entries.empty()) return {};
+  const auto rank = [&](const Entry& it) { return goal.rank(it.second.predicted); };
+  const Result& first = least(entries, rank)->second.predicted;
+  std::erase_if(entries,
+                [&](const Entry* it) { return !only_ties(first, it->second.predicted, goal); });
+  const Entry* chosen = least(entries, [&](const Entry& it) { return burden(it, goal); });
+  if (proof != Proof::measured) return chosen->first;
+  // A line that is longer is still no reason to pass over one that was run and is better in both.
+  std::erase_if(entries, [&](const Entry* it) {
+    return !beats(it->second.predicted, chosen->second.predicted);
+  });
+  return (entries.empty() ? chosen : least(entries, rank))->first;
+}
+
+std::optional<Settings> nearest(const Candidates& candidates, const Goal& goal, Proof proof) {
+  const auto excess = [&](const Entry& it) { return excess_of(it.second, goal, proof); };
+  const Entry& found = *std::ranges::min_element(candidates, {}, excess);
+  if (std::isinf(excess(found))) return {};
+  return found.first;
+}
+
+std::optional<Settings> worth_a_run(const Forecast& forecast, const Goal& goal, bool last) {
+  const Candidates& candidates = forecast.candidates();
+  const auto is_new = [&](const std::optional<Settings>& it) {
+    return it && candidates.at(*it).runs.empty();
+  };
+  std::optional<Settings> hoped = choose(candidates, goal, Proof::likely);
+  const std::optional<Settings> proven = choose(candidates, goal, Proof::measured);
+  const auto is_ahead = [&](const std::optional<Settings>& it) {
+    return is_new(it) &&
+           (!proven || improves(*candidates.find(*it), *candidates.find(*proven), goal));
+  };
+  // The last run is not bet on a limit while something safer would be a gain.
+  if (auto safe = choose(candidates, goal, Proof::safe); last && is_ahead(safe)) return safe;
+  if (is_ahead(hoped)) return hoped;
+  if (proven) return challenger(forecast, goal, candidates.at(*proven).predicted);
+  hoped = nearest(candidates, goal, Proof::likely);
+  return is_new(hoped) ? hoped : std::nullopt;
+}
+
+}  // namespace gcsim

@@ -1,0 +1,24 @@
+// Which candidate to advise, and which to spend a run on.
+#pragma once
+
+#include "analysis/sweep/goal.hpp"
+#include "analysis/tune/forecast.hpp"
+
+namespace gcsim {
+
+// What it takes to count as within the limits.
+enum class Proof : std::uint8_t {
+  likely,    // the prediction is, and a run may show it
+  safe,      // the top of its range is
+  measured,  // its runs were, with a margin
+};
+
+// The best for the goal. Among those that tie, less of the other cost and fewer changes win.
+std::optional<Settings> choose(const Candidates& candidates, const Goal& goal, Proof proof);
+// The one that breaks the limits least.
+std::optional<Settings> nearest(const Candidates& candidates, const Goal& goal, Proof proof);
+
+// The one whose run would decide most, if any may still beat the best that was run.
+std::optional<Settings> worth_a_run(const Forecast& forecast, const Goal& goal, bool last);
+
+}  // namespace gcsim

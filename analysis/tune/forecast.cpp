@@ -1,0 +1,125 @@
+#include "analysis/tune/forecast.hpp"
+
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/parallel_for_each.h>
+#include <oneapi/tbb/parallel_invoke.h>
+#include <oneapi/tbb/task_arena.h>
+
+#include "analysis/measure/measure.hpp"
+#include "analysis/sweep/goal.hpp"
+#include "analysis/sweep/grid.hpp"
+#include "analysis/sweep/point.hpp"
+#include "traces/error.hpp"
+
+namespace gcsim {
+namespace {
+
+// Another run may go further than those so far: by this much at least, or by as far as they differ.
+double margin_of(const LimitKind& kind) { return kind.figure.section == "pauses" ? 0.15 : 0.02; }
+
+void hold_to_runs(Candidate& candidate, bool is_current) {
+  for (const LimitKind& kind : limit_kinds()) {
+    std::vector<double> seen;
+    for (const Result& run : candidate.runs) {
+      if (const Figure figure = kind.figure.of(run)) seen.push_back(*figure);
+    }
+    if (seen.empty()) continue;
+    const auto [least, most] = std::ranges::minmax(seen);
+    const double margin = std::max(margin_of(kind) * most, (most - least) / 2);
+    kind.high.of(candidate.predicted) = is_current ? most : most + margin;
+  }
+}
+
+}  // namespace
+
+Forecast::Forecast(std::span<const std::filesystem::path> traces, PredictionOptions options,
+                   const std::optional<Result>& baseline) {
+  options.corrects = false;
+  // The processes of a build cannot be told apart from one run to the next.
+  std::vector<Result> own;
+  if (baseline && traces.size() == 1) own.push_back(*baseline);
+  for (const std::filesystem::path& trace : traces) {
+    const Model& other = subjects_.emplace_back(trace, options, own, nullptr, true).trace().model();
+    if (&other != &model())
+      throw Error("its processes run on both {} and {}: name those of one with --process",
+                  model().name, other.name);
+  }
+  prepare();
+  usage_ = usage_of(subjects_, model());
+  correction_ = subjects_.front().exact().predictor().correction_by({});
+  consider(std::array{Settings{}});
+}
+
+void Forecast::prepare() {
+  std::vector<Scenario> grid;
+  for (Settings& pinned : parse_grid(model().settings, {}, model().family.default_grid))
+    grid.push_back({&model(), std::move(pinned)});
+  tbb::parallel_for_each(subjects_, [&](Subject& subject) {
+    Engine& fast = subject.fast(model());
+    // Isolated, so that a thread that waits does not take up another trace and its memory.
+    tbb::this_task_arena::isolate([&] {
+      tbb::parallel_invoke([&] { subject.exact().prepare(grid); }, [&] { fast.prepare(grid); });
+    });
+  });
+}
+
+void Forecast::consider(std::span<const Settings> settings) {
+  const Settings current = usage_.current();
+  std::vector<Candidates::value_type*> fresh;
+  for (const Settings& wanted : settings) {
+    const std::optional<Settings> whole =
+        wanted.empty() ? wanted : model().runtime().startable(current, wanted);
+    if (!whole) continue;
+    const auto [place, is_new] = candidates_.try_emplace(changes_from(current, *whole));
+    if (is_new) fresh.push_back(&*place);
+  }
+  tbb::parallel_for_each(fresh, [&](Candidates::value_type* entry) {
+    Point point;
+    for (Subject& subject : subjects_)
+      point.parts.push_back(subject.fast(model()).estimate({&model(), entry->first}));
+    Candidate& candidate = entry->second;
+    candidate.scaled = point.whole();
+    // These are about predictions that no run has corrected.
+    std::erase_if(candidate.scaled.warnings, [](const std::string& it) {
+      return it.find("--baseline") != std::string::npos || it.ends_with("gcsim calibrate") ||
+             it.find("validated range") != std::string::npos;
+    });
+    correction_->apply(candidate.predicted = candidate.scaled);
+  });
+}
+
+void Forecast::observe(const Settings& changes, std::optional<Result> run) {
+  Candidate& candidate = candidates_.at(changes);
+  candidate.failed |= !run;
+  if (run) candidate.runs.push_back(std::move(*run));
+  correct();
+}
+
+void Forecast::correct() {
+  std::vector<Observation> observations;
+  for (const auto& [changes, it] : candidates_) {
+    if (!it.runs.empty() && !it.scaled.out_of_memory)
+      observations.push_back({it.scaled, combine_runs(it.runs)});
+  }
+  correction_ = subjects_.front().exact().predictor().correction_by(observations);
+  for (auto& [changes, it] : candidates_) {
+    correction_->apply(it.predicted = it.scaled);
+    hold_to_runs(it, changes.empty());
+  }
+}
+
+Result Forecast::with_exact_counts(const Settings& changes) const {
+  Point point{std::vector<Result>(subjects_.size())};
+  tbb::parallel_for(std::size_t{0}, subjects_.size(), [&](std::size_t i) {
+    point.parts[i] =
+        Predictor(subjects_[i].trace(), {default_profile(), false}).predict({&model(), changes});
+  });
+  const Result exact = point.whole();
+  Result result = candidates_.at(changes).predicted;
+  result.counts = exact.counts;
+  result.minor_causes = exact.minor_causes;
+  result.major_causes = exact.major_causes;
+  return result;
+}
+
+}  // namespace gcsim

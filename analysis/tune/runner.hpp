@@ -1,0 +1,45 @@
+// Runs the user's command, as often as the budget allows.
+#pragma once
+
+#include <chrono>
+
+#include "analysis/sweep/verification.hpp"
+
+namespace gcsim {
+
+struct Job {
+  record::Target target;
+  std::string before;     // a shell command, for each run
+  std::size_t runs = 11;  // at most, the recording included
+};
+
+using Reporter = std::function<void(const std::string&)>;
+
+class Runner {
+ public:
+  Runner(Job job, Reporter report);
+
+  // Returns the trace of each process. Only this run's output is shown.
+  std::vector<std::filesystem::path> record(const std::filesystem::path& path);
+  // Absent if the command fails with those lines. Without any, that is an error.
+  std::optional<Result> measure(const PasteLines& lines, const std::string& label);
+
+  [[nodiscard]] std::size_t left() const { return job_.runs - done_; }
+  // Work between two runs that takes about so many of them.
+  void announce(const std::string& work, double runs) const;
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void begin_run(const std::string& label);
+
+  Job job_;
+  Reporter report_;
+  off_t input_start_;  // negative unless the standard input is a file
+  std::size_t done_ = 0;
+  Clock::time_point began_;
+  std::chrono::duration<double> run_time_{};  // of the latest
+  double recorded_bytes_ = 0;
+};
+
+}  // namespace gcsim

@@ -1,0 +1,15 @@
+// Finds the best setting for a command by simulation and a few real runs. See docs/tuning.md.
+#pragma once
+
+#include "analysis/sweep/answer.hpp"
+#include "analysis/tune/runner.hpp"
+
+namespace gcsim {
+
+// The recording, the current settings, a test of what the program sets itself, and a candidate.
+inline constexpr std::size_t least_tuning_runs = 5;
+
+Answer tune(const Job& job, const Goal& goal, const PredictionOptions& options,
+            const Reporter& report);
+
+}  // namespace gcsim

@@ -1,0 +1,59 @@
+// The candidates here are synthetic.
+#include "analysis/tune/choice.hpp"
+
+#include <gtest/gtest.h>
+
+#include <random>
+
+namespace gcsim {
+namespace {
+
+Candidate candidate(double seconds, double bytes, bool was_run = false) {
+  Candidate it;
+  it.predicted.time.total_seconds = seconds;
+  it.predicted.memory.peak_resident_bytes = bytes;
+  it.predicted.memory.peak_resident_bytes_high = bytes * (was_run ? 1.02 : 1.1);
+  it.runs.resize(was_run ? 1 : 0);
+  return it;
+}
+
+const Settings one{{"o", 200}};
+const Settings other{{"o", 300}};
+const Settings two{{"o", 200}, {"s", 4096}};
+
+TEST(Choice, GivesATieToLessMemoryAndThenToFewerChanges) {
+  EXPECT_EQ(choose({{one, candidate(1.005, 100)}, {other, candidate(1, 150)}}, {}, Proof::likely),
+            one);
+  EXPECT_EQ(choose({{one, candidate(1.005, 100)}, {two, candidate(1, 99)}}, {}, Proof::likely),
+            one);
+  EXPECT_EQ(choose({{one, candidate(1.05, 100)}, {two, candidate(1, 150)}}, {}, Proof::likely),
+            two);
+}
+
+TEST(Choice, AsksMoreOfALimitTheSurerItMustBe) {
+  const Candidates all{
+      {{}, candidate(3, 50, true)}, {one, candidate(2, 80)}, {other, candidate(1, 95)}};
+  EXPECT_EQ(choose(all, {100}, Proof::likely), other);
+  EXPECT_EQ(choose(all, {100}, Proof::safe), one);
+  EXPECT_EQ(choose(all, {100}, Proof::measured), Settings{});
+}
+
+TEST(Choice, NeverAdvisesWhatBreaksALimitOrIsBeatenByAnotherRun) {
+  std::mt19937 random(14);
+  std::uniform_real_distribution<double> near_one(1, 1.03);
+  for (int trial = 0; trial < 300; ++trial) {
+    Candidates all;
+    for (std::uint64_t i = 0; i < 8; ++i) {
+      Settings changes{{"o", i}};
+      if (random() % 2 == 0) changes["s"] = i;
+      all[changes] = candidate(near_one(random), 100 * near_one(random), true);
+    }
+    const Goal goal{.memory_bytes = 104.5, .least_memory = trial % 2 == 0};
+    const Result& chosen = all.at(choose(all, goal, Proof::measured).value()).predicted;
+    EXPECT_TRUE(goal.allows(chosen));
+    for (const auto& it : all) EXPECT_FALSE(beats(it.second.predicted, chosen));
+  }
+}
+
+}  // namespace
+}  // namespace gcsim
