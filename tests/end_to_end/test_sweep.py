@@ -109,7 +109,8 @@ class Answers(SweepCase):
 
     def test_setting_that_the_program_sets_must_change_in_its_source(self):
         self.record(OCAML.program("gc_set"))
-        advice = gcsim.document("sweep", self.trace, "--vary", "s=64k,128k")["advice"]
+        advice = gcsim.document("sweep", self.trace, "--vary", "s=64k,128k",
+                                "--minimize", "memory")["advice"]
         self.assertRegex(advice["source"], r"Gc.minor_heap_size = (65536|131072)")
 
     def test_small_gain_is_not_worth_tuning(self):

@@ -71,7 +71,7 @@ TEST_F(ToyRuntime, IsSweptOverItsOwnGridAndAdvisedInItsOwnWords) {
   SweepRequest request;
   request.traces = {path};
   request.options = {default_profile()};
-  request.limits.memory_bytes = 3 << 20;
+  request.goal.memory_bytes = 3 << 20;
   Sweep sweep(request, {});
   const Answer answer(request.traces, sweep.conclude(sweep.evaluate()));
 
