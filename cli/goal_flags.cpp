@@ -34,6 +34,8 @@ Goal GoalFlags::goal() const {
   if (!goal.least_memory && !boost::iequals(minimize_, "time"))
     throw UsageError("--minimize {}: expected time or memory", minimize_);
   if (!memory_.empty()) goal.memory_bytes = parse_bytes(memory_).real();
+  if (goal.memory_bytes && *goal.memory_bytes < (1 << 20) && std::isdigit(memory_.back()) != 0)
+    throw UsageError("--max-memory {0}: give a unit, as in {0}MiB", memory_);
   if (!pause_.empty()) goal.pause_seconds = parse_seconds(pause_);
   if (!p99_.empty()) goal.p99_seconds = parse_seconds(p99_);
   if (!share_.empty()) goal.gc_share = parse_share(share_);

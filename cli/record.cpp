@@ -30,7 +30,8 @@ class Record final : public Command {
 
   int run() override {
     target_.arguments = arguments_.choice();
-    const record::Recording recording = record::record_command(target_, guest_libraries(), output_);
+    const record::Recording recording =
+        record::record_command(target_, guest_libraries(), companion_for, output_);
     for (const record::RecordedTrace& trace : recording.traces) {
       const TraceSummary& summary = trace.summary;
       say(fmt::format("wrote {} ({}): {} allocated {} on {}", trace.path.string(),

@@ -64,6 +64,9 @@ struct Statistics {
   std::array<std::uint64_t, major_cause_names.size()> majors{};
   std::uint64_t slices = 0;
   std::uint64_t compactions = 0;
+  // Of an incremental collector. What is dead as one begins is finalised or cleared as it ends.
+  std::uint64_t markings_begun = 0;
+  std::uint64_t markings_ended = 0;
   std::uint64_t lost_references = 0;
   std::uint64_t bulk_overflows = 0;  // of the remembered set, inside array primitives
   Words allocated;

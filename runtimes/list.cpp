@@ -38,6 +38,10 @@ record::GuestLibraries guest_libraries() {
   return libraries;
 }
 
+std::unique_ptr<record::Companion> companion_for(const TraceHeader& header) {
+  return make_companion(default_model(header), header.settings);
+}
+
 std::vector<const Model*> models() {
   std::vector<const Model*> all;
   for (const Runtime* runtime : runtimes()) {

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "sim/companion.hpp"
 #include "sim/real_runtime.hpp"
 #include "sim/runtime.hpp"
 
@@ -15,6 +16,7 @@ void add_runtime(const Runtime& runtime);
 // Those whose programs gcsim can run, and the libraries that it loads into them.
 std::vector<const RealRuntime*> real_runtimes();
 record::GuestLibraries guest_libraries();
+std::unique_ptr<record::Companion> companion_for(const TraceHeader& header);
 
 std::vector<const Model*> models();
 // Throws UsageError.

@@ -20,6 +20,26 @@ void check_settings(const Model& model, const Settings& settings, std::vector<st
   std::ranges::move(model.runtime().caveats(model, settings), std::back_inserter(out));
 }
 
+bool differs_from_recording(const TraceFile& trace, const Scenario& scenario) {
+  const Settings& recorded = trace.header().settings;
+  return trace.header().runtime != scenario.model->recorded_as ||
+         std::ranges::any_of(scenario.pinned, [&](const auto& it) {
+           return !recorded.contains(it.first) || recorded.at(it.first) != it.second;
+         });
+}
+
+void check_steering(Steering steering, std::vector<std::string>& out) {
+  if (steering == Steering::watches) {
+    out.emplace_back(
+        "the program keeps reading its heap's size. If it acts on that, it does something else at "
+        "this setting: gcsim tune finds out by real runs");
+  } else if (steering == Steering::acts) {
+    out.emplace_back(
+        "what the program does depends on its collector, so the trace holds only near the recorded "
+        "settings: gcsim tune goes by real runs");
+  }
+}
+
 }  // namespace
 
 std::vector<std::string> caveats(const TraceFile& trace, const Scenario& scenario,
@@ -37,11 +57,12 @@ std::vector<std::string> caveats(const TraceFile& trace, const Scenario& scenari
   if (statistics.out_of_memory)
     out.emplace_back("the program runs out of memory, and the figures stop there");
   check_settings(*scenario.model, outcome.settings, out);
+  if (differs_from_recording(trace, scenario)) check_steering(summary.ending.steering, out);
   // Each lost reference stands for about one small object that the real run would have rebuilt.
   if (statistics.lost_references * 4 > statistics.promoted.count / 50) {
     out.push_back(fmt::format(
         "{} references went to objects that the model had freed (weak pointers, finalisers, or "
-        "missing roots): promotion and heap size are probably too low",
+        "missing roots). A real run would do something else there, so measure this setting",
         statistics.lost_references));
   }
   if (statistics.bulk_overflows > statistics.minor_collections() / 10 + 1) {
@@ -51,7 +72,7 @@ std::vector<std::string> caveats(const TraceFile& trace, const Scenario& scenari
   }
   if (statistics.in_long_epochs > statistics.allocated / 10) {
     out.emplace_back(
-        "the trace's epochs are long beside this minor heap, so promotion is probably too low");
+        "this minor heap is too small for the trace's epochs, so the predicted promotion is too low");
   }
   return out;
 }

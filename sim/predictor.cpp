@@ -55,8 +55,17 @@ Predictor::Predictor(const Trace& trace, PredictionOptions options)
       correction_(correction_by({})) {}
 
 Correction Predictor::correction_by(std::span<const Observation> observations) const {
-  return {observations, errors_from_recording(trace_, options_.profile, options_.cache_model),
-          trace_.model().runtime().error_range(Evidence::baseline, options_.cache_model)};
+  ErrorRange without = errors_from_recording(trace_, options_.profile, options_.cache_model);
+  ErrorRange with_one =
+      trace_.model().runtime().error_range(Evidence::baseline, options_.cache_model);
+  // With so much doubt, real runs count for more than the model.
+  if (trace_.summary().ending.steering == Steering::acts) {
+    constexpr double steered = 1.5;
+    without.ratio *= steered;
+    without.memory *= steered;
+    with_one.ratio *= steered;
+  }
+  return {observations, without, with_one};
 }
 
 void Predictor::scale_to(const Baseline& baseline, const Progress& progress) {

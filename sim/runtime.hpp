@@ -68,6 +68,9 @@ class Runtime {
   [[nodiscard]] virtual bool lacks_cleaners_writes() const { return false; }
   [[nodiscard]] virtual ErrorRange error_range(Evidence evidence, bool cache_model) const = 0;
 
+  // By what share one real run's resident memory may exceed another's.
+  [[nodiscard]] virtual double memory_spread() const { return 0.02; }
+
   // Of predictions for its models.
 
   // Whether a measurement of an unknown member of a family is taken to be of its last model.

@@ -23,8 +23,9 @@ enum class EventKind : std::uint8_t {
   set,          // the program changed setting `name` to `amount`
   phase_begin,  // phase `name` starts
   phase_end,    // the innermost phase ends
+  soft,         // `object` holds its slot 0 only while memory lasts
 };
-inline constexpr EventKind last_event_kind = EventKind::phase_end;
+inline constexpr EventKind last_event_kind = EventKind::soft;
 
 inline constexpr std::size_t max_name_size = 4096;
 // Of an off_heap event for the buffer of an I/O channel.

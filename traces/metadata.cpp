@@ -1,6 +1,7 @@
 #include "traces/metadata.hpp"
 
 #include <nlohmann/json.hpp>
+#include <span>
 
 #include "traces/error.hpp"
 
@@ -24,12 +25,14 @@ auto parse(std::string_view text, std::string_view part, Read read) {
 }
 
 constexpr std::array self_tuning_names{"never", "always", "unless_environment_does"};
+constexpr std::array steering_names{"none", "watches", "acts"};
 
-SelfTuning get_self_tuning(const json& in) {
-  const auto* found = std::ranges::find(self_tuning_names, in.value("self_tuning", "never"));
-  return found == self_tuning_names.end()
-             ? SelfTuning::always
-             : static_cast<SelfTuning>(found - self_tuning_names.begin());
+// The first name is the default. One that a later release added is taken as `cautious`.
+template <class Choice>
+Choice get_choice(const json& in, const char* key, std::span<const char* const> names,
+                  Choice cautious) {
+  const auto found = std::ranges::find(names, in.value(key, names.front()));
+  return found == names.end() ? cautious : static_cast<Choice>(found - names.begin());
 }
 
 // They end up in a line that is pasted into a shell.
@@ -82,6 +85,8 @@ std::string to_json_text(const TraceSummary& summary) {
   if (ending.other_memory) out["other_memory_bytes"] = ending.other_memory->count;
   if (ending.self_tuning != SelfTuning::never)
     out["self_tuning"] = self_tuning_names.at(static_cast<std::size_t>(ending.self_tuning));
+  if (ending.steering != Steering::none)
+    out["steering"] = steering_names.at(static_cast<std::size_t>(ending.steering));
   if (!ending.options.empty()) out["options"] = ending.options;
   put_shares(out, "heap", ending.unwritten.heap);
   put_shares(out, "off_heap", ending.unwritten.off_heap);
@@ -116,7 +121,8 @@ TraceSummary parse_trace_summary(std::string_view text) {
       ending.other_memory = Bytes{in["other_memory_bytes"].get<std::uint64_t>()};
     }
     ending.unwritten = {get_shares(in, "heap"), get_shares(in, "off_heap")};
-    ending.self_tuning = get_self_tuning(in);
+    ending.self_tuning = get_choice(in, "self_tuning", self_tuning_names, SelfTuning::always);
+    ending.steering = get_choice(in, "steering", steering_names, Steering::acts);
     ending.options = get_options(in);
     return summary;
   });

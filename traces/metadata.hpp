@@ -42,6 +42,14 @@ struct Unwritten {
 // Whether the program changes its collector's settings as it runs, even to what they were.
 enum class SelfTuning : std::uint8_t { never, always, unless_environment_does };
 
+// Whether what the program does depends on its collector. If so, a trace holds only for settings
+// near the recorded ones.
+enum class Steering : std::uint8_t {
+  none,
+  watches,  // it keeps reading its heap's size, and might act on another figure
+  acts,     // it collects or changes settings by that size, or reuses what it holds weakly
+};
+
 // What only the end of a recording can tell.
 struct TraceEnding {
   bool complete = true;                     // false if the trace stops before the program did
@@ -52,6 +60,7 @@ struct TraceEnding {
   std::vector<std::string> warnings{};
   Unwritten unwritten{};
   SelfTuning self_tuning = SelfTuning::never;
+  Steering steering = Steering::none;
   std::string options{};  // the runtime's other options that advice has to allow for, with commas
 };
 

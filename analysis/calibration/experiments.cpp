@@ -59,7 +59,8 @@ Instructions count_instructions(const record::Target& target, const fs::path& re
 
 void record_and_measure(const record::Target& target, const fs::path& trace, std::size_t runs,
                         Experiment& experiment) {
-  const record::Recording recording = record::record_command(target, guest_libraries(), trace);
+  const record::Recording recording =
+      record::record_command(target, guest_libraries(), companion_for, trace);
   if (!recording.errors.empty()) throw Error("cannot calibrate: {}", recording.errors.front());
   experiment.model = &default_model(recording.traces.front().header);
   experiment.recording = recording.traces.front().summary;

@@ -20,9 +20,10 @@ std::string limits_text(const Goal& goal) {
 
 std::string gain_text(const Gain& gain, const Result& from) {
   const double whole = std::max(*from.time.total_seconds, 1e-12);
-  return fmt::format("{} {} ± {} of the CPU time", gain.seconds < 0 ? "costs" : "saves",
-                     format_share(std::abs(gain.seconds) / whole),
-                     format_share(gain.error / whole));
+  const std::string share = fmt::format("{} ± {}", format_share(std::abs(gain.seconds) / whole),
+                                        format_share(gain.error / whole));
+  return gain.seconds < 0 ? fmt::format("takes {} more CPU time", share)
+                          : fmt::format("saves {} of the CPU time", share);
 }
 
 std::vector<std::vector<std::string>> figures_of(const Answer& answer, const Result* other,
@@ -127,6 +128,8 @@ Verdict verdict_of(const Answer& answer) {
   } else if (!goal.least_memory && !advice.gain.worth_tuning() && best.model == current.model) {
     verdict.notes.emplace_back("This is not worth tuning: the gain is inside the error.");
   }
+  if (goal.least_memory && !goal.gc_share && best.time.total_seconds > 1.2 * *current.time.total_seconds)
+    verdict.notes.emplace_back("To bound the slowdown, give --max-gc-share.");
   if (const auto& real = answer.verification; real && !answer.traces.empty())
     verdict.notes.push_back(
         fmt::format("Measured, it {}.", gain_text(real->gain(), real->current)));

@@ -15,9 +15,12 @@ namespace gcsim {
 namespace {
 
 // Another run may go further than those so far: by this much at least, or by as far as they differ.
-double margin_of(const LimitKind& kind) { return kind.figure.section == "pauses" ? 0.15 : 0.02; }
+double margin_of(const LimitKind& kind, const Model& model) {
+  if (kind.figure.section == "memory") return model.runtime().memory_spread();
+  return kind.figure.section == "pauses" ? 0.15 : 0.02;
+}
 
-void hold_to_runs(Candidate& candidate, bool is_current) {
+void hold_to_runs(Candidate& candidate, const Model& model, bool is_current) {
   for (const LimitKind& kind : limit_kinds()) {
     std::vector<double> seen;
     for (const Result& run : candidate.runs) {
@@ -25,7 +28,7 @@ void hold_to_runs(Candidate& candidate, bool is_current) {
     }
     if (seen.empty()) continue;
     const auto [least, most] = std::ranges::minmax(seen);
-    const double margin = std::max(margin_of(kind) * most, (most - least) / 2);
+    const double margin = std::max(margin_of(kind, model) * most, (most - least) / 2);
     kind.high.of(candidate.predicted) = is_current ? most : most + margin;
   }
 }
@@ -82,7 +85,9 @@ void Forecast::consider(std::span<const Settings> settings) {
     // These are about predictions that no run has corrected.
     std::erase_if(candidate.scaled.warnings, [](const std::string& it) {
       return it.find("--baseline") != std::string::npos || it.ends_with("gcsim calibrate") ||
-             it.find("validated range") != std::string::npos;
+             it.find("validated range") != std::string::npos ||
+             it.find("gcsim tune") != std::string::npos ||
+ it.find("the predicted promotion") != std::string::npos;
     });
     correction_->apply(candidate.predicted = candidate.scaled);
   });
@@ -104,7 +109,7 @@ void Forecast::correct() {
   correction_ = subjects_.front().exact().predictor().correction_by(observations);
   for (auto& [changes, it] : candidates_) {
     correction_->apply(it.predicted = it.scaled);
-    hold_to_runs(it, changes.empty());
+    hold_to_runs(it, model(), changes.empty());
   }
 }
 

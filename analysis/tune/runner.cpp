@@ -62,7 +62,8 @@ void Runner::begin_run(const std::string& label) {
 
 std::vector<std::filesystem::path> Runner::record(const std::filesystem::path& path) {
   begin_run("recording");
-  const record::Recording recording = record::record_command(job_.target, guest_libraries(), path);
+  const record::Recording recording =
+      record::record_command(job_.target, guest_libraries(), companion_for, path);
   end_if_interrupted(recording.wait_status);
   if (!recording.errors.empty()) throw Error("{}", recording.errors.front());
   if (recording.wait_status != 0) {

@@ -37,7 +37,7 @@ class Tuning {
     }
     // It ends on the best, so that the last run is of the line that is printed.
     while (runner_.left() > 0) {
-      const std::optional<Settings> best = choose(forecast_.candidates(), goal_, Proof::measured);
+      const std::optional<Settings> best = best_run();
       if (!best || is_current(*best)) {
         const std::optional<Settings> other = worth_a_run(forecast_, goal_, true);
         if (!other || runner_.left() < 2) return;
@@ -45,13 +45,13 @@ class Tuning {
       } else if (runner_.left() % 2 == 0) {
         add_current(*runner_.measure({}, "the current settings"));
       } else {
-        run(*best);
+        run(*(finalist_ = best));
       }
     }
   }
 
   [[nodiscard]] Answer answer() const {
-    std::optional<Settings> best = choose(forecast_.candidates(), goal_, Proof::measured);
+    const std::optional<Settings> best = best_run();
     const bool current_fits =
         std::ranges::all_of(current_runs_, [&](const Result& it) { return goal_.allows(it); });
     const bool keep = current_fits && !(best && stands_out(*best));
@@ -78,6 +78,17 @@ class Tuning {
  private:
   [[nodiscard]] const Candidate& at(const Settings& changes) const {
     return forecast_.candidates().at(changes);
+  }
+  // One lucky run does not unseat a setting that has been run against the current ones.
+  [[nodiscard]] std::optional<Settings> best_run() const {
+    std::optional<Settings> best = choose(forecast_.candidates(), goal_, Proof::measured);
+    if (!best || !finalist_ || goal_.least_memory || is_current(*best)) return best;
+    const Result& held = at(*finalist_).predicted;
+    const Result& rival = at(*best).predicted;
+    const bool stays = !at(*finalist_).failed && goal_.allows(held) &&
+                       *held.time.total_seconds - *rival.time.total_seconds <
+                           forecast_.correction().change_error(held, rival);
+    return stays ? finalist_ : best;
   }
   [[nodiscard]] bool is_current(const Settings& changes) const {
     return is_modelled_ && changes.empty();
@@ -183,6 +194,7 @@ class Tuning {
   Usage usage_;
   bool is_modelled_;
   std::vector<Result> current_runs_;
+  std::optional<Settings> finalist_;
 };
 
 }  // namespace

@@ -1,8 +1,8 @@
 // The incremental marking of one major cycle, and the cleaning of ephemerons that follows it
 // (runtime/major_gc.c).
 //
-// Note [used names]. The runtime marks what the program reads from a weak slot. A trace has no
-// reads, so before marking ends, every object that the trace named since it began is marked. That
+// Note [used names]. The runtime marks what the program reads from a weak slot. A trace only
+// names that object, so every object that it has named since marking began is marked. That
 // adds nothing for a program without weak pointers, and no trace can leave a dangling pointer.
 #pragma once
 
@@ -71,6 +71,7 @@ class Marking {
 
   // Returns what is left of the budget.
   std::int64_t mark(std::int64_t budget) {
+    if (under_way() && !ephemerons_.all().empty()) darken_used();
     while (under_way()) {
       const std::int64_t left = marker_.drain(budget);
       const Words spent{static_cast<std::uint64_t>(budget) - static_cast<std::uint64_t>(left)};
@@ -90,6 +91,13 @@ class Marking {
 
   void darken(Ref value) { marked_ += Words{marker_.darken(value)}; }
 
+  // Note [used names]
+  void darken_used() {
+    referrers_.names.drain_used([&](Ref object) {
+      if (store_.is_white(object)) darken(object);
+    });
+  }
+
   // With an empty stack, takes the next step towards the end of marking. Returns its cost.
   std::int64_t find_more(std::int64_t budget) {
     if (step_ == Step::globals) return darken_globals(budget);
@@ -98,9 +106,7 @@ class Marking {
       marked_ += Words{static_cast<std::uint64_t>(spent)};
       return spent;
     }
-    referrers_.names.drain_used([&](Ref object) {
-      if (store_.is_white(object)) darken(object);  // Note [used names]
-    });
+    darken_used();
     if (marker_.take_progress()) {
       ephemerons_.begin_pass();
     } else if (step_ == Step::main) {

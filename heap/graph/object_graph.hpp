@@ -20,6 +20,7 @@ struct Node {
   std::uint32_t slots;
   Kind kind : 2;
   bool logged : 1;  // by an object barrier
+  bool soft : 1;    // its first slot is weak in a collection of last resort
   Space space;
   std::uint8_t age;
   std::uint8_t mark;  // see Note [marks]

@@ -2,6 +2,7 @@
 // docs/adding-a-collector.md.
 #pragma once
 
+#include "heap/graph/off_heap.hpp"
 #include "heap/graph/tracer.hpp"
 #include "heap/settings.hpp"
 #include "heap/statistics.hpp"
@@ -33,6 +34,7 @@ struct Kit {
   ObjectGraph graph{};
   Barrier<M> barrier{graph, meter};
   Tracer<M> tracer{graph, meter, barrier};
+  OffHeap off_heap{};
   Statistics statistics{};
   Bytes clock{};  // allocation so far
 
@@ -59,7 +61,8 @@ struct Kit {
     statistics.in_use = now.used;
     statistics.free = statistics.heap - std::min(statistics.heap, to_words(now.used));
     statistics.peak_heap = std::max(statistics.peak_heap, statistics.heap);
-    statistics.peak_resident = std::max(statistics.peak_resident, now.resident);
+    statistics.peak_resident = std::max(statistics.peak_resident, now.resident + off_heap.size());
+    statistics.peak_off_heap = std::max(statistics.peak_off_heap, off_heap.size());
   }
 
   // Call before the node gets its new address.

@@ -43,6 +43,12 @@ class PlanCollector final : public Collector {
         if (const Ref object = graph_.peek(event.object); is_object(object))
           graph_.finalisable().push_back(object);
         return;
+      case EventKind::soft:
+        if (const Ref object = graph_.peek(event.object); is_object(object))
+          graph_[object].soft = true;
+        return;
+      case EventKind::off_heap:
+        return kit_.off_heap.add(graph_.peek(event.object), Bytes{event.amount});
       default: return;
     }
   }
@@ -135,7 +141,9 @@ class PlanCollector final : public Collector {
 
   [[gnu::noinline]] void collect(Urgency urgency, MajorCause cause) {
     kit_.note(plan_.footprint());
+    kit_.tracer.clear_soft_references(urgency == Urgency::last_resort);
     plan_.collect(urgency, cause);
+    kit_.off_heap.release(graph_);
   }
 
   static bool is_weak(Kind kind, std::uint32_t slot) {

@@ -56,6 +56,8 @@ class Tracer {
   // See Collector::stand_in_for_cleaners.
   void drop_payloads() { drops_payloads_ = true; }
 
+  void clear_soft_references(bool clears) { clears_soft_ = clears; }
+
   // By the latest trace.
   [[nodiscard]] bool is_marked(Ref object) const { return graph_[object].mark == mark_; }
 
@@ -110,6 +112,9 @@ class Tracer {
           if (!is_payload(graph_.slots(object)[slot])) follow<Young>(object, slot, keep);
         }
       }
+    } else if (!Young && clears_soft_ && node.soft) [[unlikely]] {
+      weak_.push_back(object);
+      slot = 1;
     }
     for (; slot < node.slots; ++slot) follow<Young>(object, slot, keep);
   }
@@ -186,7 +191,7 @@ class Tracer {
     release_payloads<Young>(keep);
     for (const Ref object : weak_) {
       std::span<Ref> slots = graph_.slots(object);
-      if (graph_[object].kind == Kind::reference) slots = slots.first(1);
+      if (graph_[object].kind != Kind::ephemeron) slots = slots.first(1);
       meter_.count(Work::weak_slot, slots.size());
       for (Ref& slot : slots) {
         if (dead(slot)) slot = slots[0] = null_ref;
@@ -211,6 +216,7 @@ class Tracer {
   Barrier<M>& barrier_;
   PromotedWeakness weakness_{};
   bool drops_payloads_ = false;
+  bool clears_soft_ = false;
   std::uint8_t young_mark_ = 2;  // a newborn's is zero
   std::uint8_t full_mark_ = 4;
   std::uint8_t mark_ = 1;

@@ -19,6 +19,9 @@ class Hotspot final : public Runtime {
     return {evidence == Evidence::baseline ? 1.5 : 2.4, 1.2};
   }
 
+  // The JIT compilers take more or less from run to run.
+  [[nodiscard]] double memory_spread() const override { return 0.06; }
+
   [[nodiscard]] std::vector<std::string> caveats(const Model& /*model*/,
                                                  const Settings& settings) const override {
     if (settings.at("Xmn") < settings.at("Xms")) return {};

@@ -37,6 +37,7 @@ class OcamlCollector final : public Collector {
 
   void event(const Event& event) override {
     switch (event.kind) {
+      case EventKind::soft:
       case EventKind::phase_begin:
       case EventKind::phase_end: return;
       case EventKind::finaliser: return heap_.add_finaliser(event.object);

@@ -41,16 +41,20 @@ def source(name: str) -> Path:
     return paths.PROGRAMS / "java" / f"{name}.java"
 
 
+def jars(*patterns: str) -> str:
+    return ":".join(str(_installed(_JARS, pattern)) for pattern in patterns)
+
+
 def class_path(name: str) -> str:
     """Compiles a program, and says where it and its library are."""
     file = source(name)
-    jars = [str(_installed(_JARS, _LIBRARIES[name]))] if name in _LIBRARIES else []
+    library = [jars(_LIBRARIES[name])] if name in _LIBRARIES else []
 
     def fill(target: Path) -> None:
-        process.run([tool("javac"), "-cp", ":".join([".", *jars]), "-d", ".", file],
+        process.run([tool("javac"), "-cp", ":".join([".", *library]), "-d", ".", file],
                     target).checked()
 
-    return ":".join([str(cache.directory(f"java/{name}-{cache.digest(file)}", fill)), *jars])
+    return ":".join([str(cache.directory(f"java/{name}-{cache.digest(file)}", fill)), *library])
 
 
 def program(name: str, *arguments: str, flags: Flags = ()) -> Workload:
@@ -78,7 +82,7 @@ def _jdk_sources() -> Path:
     return _installed(_JDK_SOURCES.parent, _JDK_SOURCES.name)
 
 
-def _module_sources(module: str) -> Path:
+def module_sources(module: str) -> Path:
     """A module of the JDK, with the list of its files in `sources`."""
     with zipfile.ZipFile(_jdk_sources()) as archive:
         members = [it for it in archive.infolist() if it.filename.startswith(f"{module}/")
@@ -96,7 +100,7 @@ def _module_sources(module: str) -> Path:
 
 def javac(flags: Flags = ()) -> Workload:
     """The compiler, compiling itself. C2 would cost so short a run more time than it saves."""
-    tree = _module_sources("jdk.compiler")
+    tree = module_sources("jdk.compiler")
     flags = ("-XX:TieredStopAtLevel=1", *flags)
     command = (tool("javac"), *(f"-J{flag}" for flag in flags), "-nowarn", "-proc:none",
                "-d", "classes", f"@{tree / 'sources'}")
@@ -107,7 +111,7 @@ def javadoc() -> Workload:
     """It is only scored."""
     command = (tool("javadoc"), "-J-XX:+UseSerialGC", "-J-XX:TieredStopAtLevel=1", "-quiet",
                "-Xdoclint:none", "--ignore-source-errors", "-d", "pages",
-               f"@{_module_sources('java.logging') / 'sources'}")
+               f"@{module_sources('java.logging') / 'sources'}")
     return Workload("javadoc", command)
 
 

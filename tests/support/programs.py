@@ -18,6 +18,7 @@ _LINK_FLAGS = {
     "self_kill": ("unix.cmxa",),
     "server": ("unix.cmxa",),
     "shared_memory": ("unix.cmxa",),
+    "signals": ("unix.cmxa",),
     "system_threads": ("-I", "+threads", "unix.cmxa", "threads.cmxa"),
     "timed_collections": ("unix.cmxa",),
 }

@@ -13,7 +13,7 @@ from .workload import Workload
 _C_FILES = [f"{name}.c" for name in ("major_gc", "freelist", "memory", "intern", "extern", "io",
                                      "sys", "unix", "memprof", "bigarray", "weak")]
 _COMPILER_FOLDERS = ("typing", "asmcomp", "lambda", "parsing", "bytecomp")
-_FOLDERS = (*_COMPILER_FOLDERS, "runtime", "lex")
+_FOLDERS = (*_COMPILER_FOLDERS, "runtime", "lex", "testsuite")
 _DEBIAN_13 = paths.BUILD / "debian-13"
 _LIBRARIES_13 = _DEBIAN_13 / "usr/lib/x86_64-linux-gnu"
 # Interfaces whose comments ocamldoc rejects.
@@ -27,8 +27,9 @@ def _unpack(package: Path, target: Path) -> None:
         with tarfile.open(fileobj=outer.extractfile(upstream), mode="r|*") as tree:
             for member in tree:
                 folder, _, name = member.name.partition("/")[2].rpartition("/")
-                if folder in _FOLDERS and member.isfile() and (data := tree.extractfile(member)):
-                    (target / folder).mkdir(exist_ok=True)
+                wanted = folder in _FOLDERS or folder.startswith("testsuite/")
+                if wanted and member.isfile() and (data := tree.extractfile(member)):
+                    (target / folder).mkdir(parents=True, exist_ok=True)
                     (target / folder / name).write_bytes(data.read())
 
 

@@ -51,7 +51,8 @@ class Score:
 
 def tune(workload: Workload, limit: float) -> tuple[gcsim.Json, float]:
     with tempfile.NamedTemporaryFile() as file:
-        run = workload.run(gcsim.tuner(Path(file.name), "--max-memory", f"{limit:.0f}")).run.checked()
+        tuner = gcsim.tuner(Path(file.name), "--max-memory", f"{limit:.0f}")
+        run = workload.run(tuner).run.checked()
         return gcsim.load(Path(file.name)), run.wall_seconds
 
 
@@ -68,19 +69,26 @@ def score(name: str, rounds: int) -> list[Score]:
     limits = {factor: factor * survey.peak_bytes(CURRENT) for factor in LIMITS}
     fits = {factor: [it for it in variants if survey.peak_bytes(it) <= limit]
             for factor, limit in limits.items()}
-    answers = {factor: tune(workload, limit) for factor, limit in limits.items()}
+    # The machine's speed drifts, so plain runs stand on either side.
+    walls = [workload.run().run.wall_seconds]
+    answers = {}
+    for factor, limit in limits.items():
+        answers[factor] = tune(workload, limit)
+        walls.append(workload.run().run.wall_seconds)
     plain = plain_runs.interleave(
         {**{it: variants[it] for it in fits[max(LIMITS)]},
          **{str(factor): pasted(workload, answer["advice"])
-            for factor, (answer, _) in answers.items()}}, rounds)
-    plain_seconds = median(workload.run().run.wall_seconds for _ in range(3))
+            for factor, (answer, _) in answers.items() if not answer["advice"]["keep_current"]}},
+        rounds)
+    plain_seconds = median(walls)
 
     def gain(variant: str) -> float:
         return -plain.change(variant, CURRENT)
 
     scores = []
     for factor, (answer, seconds) in answers.items():
-        advice, advised = answer["advice"], str(factor)
+        advice = answer["advice"]
+        advised = CURRENT if advice["keep_current"] else str(factor)
         claimed = advice["gain"]["seconds"] / answer["current"]["time"]["total_seconds"]
         best = max(fits[factor], key=gain)
         by_runs = min(fits[factor], key=lambda it: survey.seconds[it][0])

@@ -13,34 +13,12 @@
 
 #include "traces/error.hpp"
 #include "traces/record/diagnose.hpp"
+#include "traces/record/signal_relay.hpp"
 
 namespace gcsim::record {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::atomic<pid_t> child = 0;
-
-// gcsim outlives the command, to finish its files. The terminal signals both already.
-void forward_signal(int signal, siginfo_t* info, void* /*context*/) {
-  if (child == 0) {
-    std::signal(signal, SIG_DFL);
-    std::raise(signal);
-  } else if (info->si_code != SI_KERNEL) {
-    kill(child, signal);
-  }
-}
-
-void forward_signals() {
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT}) {
-    struct sigaction action {};
-    sigaction(signal, nullptr, &action);
-    if (action.sa_handler == SIG_IGN) continue;  // the command inherits that
-    action.sa_sigaction = forward_signal;
-    action.sa_flags = SA_SIGINFO | SA_RESTART;
-    sigaction(signal, &action, nullptr);
-  }
-}
 
 std::vector<char*> c_strings(std::vector<std::string>& strings) {
   std::vector<char*> pointers;
@@ -51,13 +29,12 @@ std::vector<char*> c_strings(std::vector<std::string>& strings) {
 }
 
 // Not posix_spawn, which cannot make the command ignore a signal that gcsim does not.
-pid_t spawn(Target target, std::vector<std::string> environment) {
+void spawn(Target target, std::vector<std::string> environment) {
   const std::vector<char*> arguments = c_strings(target.command);
   const std::vector<char*> variables = c_strings(environment);
   const bool ignores_children = keep_exit_statuses();
   std::array<int, 2> report{};  // of a failure to start. A successful exec closes it
-  const pid_t pid = pipe2(report.data(), O_CLOEXEC) == 0 ? fork() : -1;
-  if (pid == 0) {
+  const auto start = [&] {
     if (ignores_children) std::signal(SIGCHLD, SIG_IGN);
     if (target.output == Output::nowhere)
       dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO);
@@ -65,23 +42,17 @@ pid_t spawn(Target target, std::vector<std::string> environment) {
     execvpe(arguments[0], arguments.data(), variables.data());
     std::ignore = write(report[1], &errno, sizeof errno);
     _exit(EXIT_FAILURE);
-  }
+  };
+  const pid_t pid = pipe2(report.data(), O_CLOEXEC) == 0 ? fork_with_relay(start) : -1;
   int error = errno;
   if (pid > 0) {
     close(report[1]);
     const bool started = read(report[0], &error, sizeof error) <= 0;
     close(report[0]);
-    if (started) return pid;
-    waitpid(pid, nullptr, 0);
+    if (started) return;
+    wait_for_command();
   }
   throw Error("cannot run {}: {}", target.command.front(), std::strerror(error));
-}
-
-int wait_for_child() {
-  int status = 0;
-  waitpid(child, &status, 0);
-  child = 0;
-  return status;
 }
 
 std::vector<std::string> environment_of(const Target& target) {
@@ -173,9 +144,8 @@ std::vector<std::string> Launch::environment() const {
 }
 
 int Launch::run(const std::function<void(Channel&, std::size_t)>& watch) {
-  forward_signals();
-  child = spawn(target_, environment());
-  std::future<int> status = std::async(std::launch::async, wait_for_child);
+  spawn(target_, environment());
+  std::future<int> status = std::async(std::launch::async, wait_for_command);
 
   std::vector<std::jthread> watchers(channels_);
   std::size_t watched = 0;
@@ -199,9 +169,8 @@ std::string Launch::explain_absence() {
 }
 
 int run_plainly(const Target& target) {
-  forward_signals();
-  child = spawn(target, environment_of(target));
-  return wait_for_child();
+  spawn(target, environment_of(target));
+  return wait_for_command();
 }
 
 void exit_like(int wait_status) {

@@ -35,19 +35,47 @@ struct Handled {
   }
 };
 
-Handled copy_records(RingReader& ring, TraceWriter& writer) {
+// If the model fails, as on a heap that is too large for it, the recording goes on without.
+class OptionalCompanion {
+ public:
+  explicit OptionalCompanion(std::unique_ptr<Companion> model) : model_(std::move(model)) {}
+
+  template <class Action>
+  void operator()(Action action) {
+    try {
+      if (model_) action(*model_);
+    } catch (const std::exception& error) {
+      model_.reset();
+      failure_ = error.what();
+    }
+  }
+  [[nodiscard]] const std::string& failure() const { return failure_; }
+
+ private:
+  std::unique_ptr<Companion> model_;
+  std::string failure_;
+};
+
+Handled copy_records(RingReader& ring, TraceWriter& writer, OptionalCompanion& companion,
+                     Dialogue& dialogue) {
   Handled handled;
   try {
     Epoch epoch;
     Event event;
     for (Message message{};;) {
       transfer(ring, message);
-      if (message == Message::event) {
+      if (message == Message::question) {
+        dialogue.answer = {};
+        companion([&](Companion& it) { dialogue.answer = it.heap(); });
+        dialogue.answered.ring();
+      } else if (message == Message::event) {
         transfer(ring, event);
         writer.event(event);
+        companion([&](Companion& it) { it.event(event); });
       } else {
         transfer(ring, epoch);
         writer.epoch(epoch);
+        companion([&](Companion& it) { it.epoch(epoch); });
         handled.add(epoch);
       }
     }
@@ -67,16 +95,12 @@ TraceEnding ending_of(const Farewell& farewell, const TraceSummary& summary,
                       const Handled& handled) {
   TraceEnding ending;
   ending.self_tuning = farewell.self_tuning;
+  ending.steering = farewell.steering;
   ending.options = farewell.options.view();
   if (farewell.racing_threads) {
     ending.warnings.emplace_back(
         "many threads allocate at once. Recording changes how they interleave, so promotion may "
         "be overestimated");
-  }
-  if (farewell.many_weak_references) {
-    ending.warnings.emplace_back(
-        "the program makes heavy use of weak references or finalisers. Recording clears them late, "
-        "so promotion may be overestimated");
   }
   ending.complete = farewell.reason == Farewell::Reason::exit;
   if (!ending.complete) {
@@ -104,15 +128,31 @@ TraceEnding ending_of(const Farewell& farewell, const TraceSummary& summary,
                      {"stack_roots", handled.stack_roots},
                      {"other_roots", handled.other_roots},
                      {"pages", farewell.heap_bytes / page_size.count}};
+  if (farewell.off_heap_bytes > 0)
+    ending.recorder["off_heap_bytes"] = static_cast<double>(farewell.off_heap_bytes);
   return ending;
 }
 
-RecordedTrace save_trace(Channel& channel, const fs::path& path, Arguments arguments) {
+RecordedTrace save_trace(Channel& channel, const fs::path& path, Arguments arguments,
+                         CompanionMaker make_companion) {
   RingReader ring(channel, std::chrono::milliseconds(1));
   const TraceHeader header = ring.greeting(arguments);
   TraceWriter writer(path, header);
-  const Handled handled = copy_records(ring, writer);
+  OptionalCompanion companion(channel.dialogue.wanted ? make_companion(header) : nullptr);
+  const Handled handled = copy_records(ring, writer, companion, channel.dialogue);
   TraceEnding ending = ending_of(channel.farewell, writer.summary(), handled);
+  if (!companion.failure().empty()) {
+    ending.warnings.push_back("the program saw the recorder's heap, since the model stopped: " +
+                              companion.failure());
+  }
+  while (ending.complete && channel.guest.held(std::chrono::seconds(1))) {
+  }
+  if (channel.exit_status != 0) {
+    ending.warnings.push_back(
+        fmt::format("the program failed with status {} while it was recorded. Unless a plain run "
+                    "ends that way too, do not trust the trace",
+                    channel.exit_status));
+  }
   // No collection followed the last allocations, so only their amount is known.
   Epoch last;
   last.totals = handled.last;
@@ -131,14 +171,16 @@ fs::path trace_path(const fs::path& path, std::size_t index) {
       fmt::format("{}{}", index + 1, path.extension().string()));
 }
 
-Recording record_command(const Target& target, GuestLibraries guests, const fs::path& output) {
+Recording record_command(const Target& target, GuestLibraries guests, CompanionMaker companion,
+                         const fs::path& output) {
   check_writable(output);
   Recording recording;
   std::mutex mutex;
   Launch launch(target, guests);
   recording.wait_status = launch.run([&](Channel& channel, std::size_t index) {
     try {
-      RecordedTrace trace = save_trace(channel, trace_path(output, index), target.arguments);
+      RecordedTrace trace =
+          save_trace(channel, trace_path(output, index), target.arguments, companion);
       const std::scoped_lock lock(mutex);
       recording.traces.push_back(std::move(trace));
     } catch (const std::exception& error) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "traces/metadata.hpp"
+#include "traces/record/companion.hpp"
 #include "traces/record/launch.hpp"
 
 namespace gcsim::record {
@@ -27,7 +28,7 @@ struct Recording {
 // The second process goes to NAME.2.EXT, and so on.
 std::filesystem::path trace_path(const std::filesystem::path& path, std::size_t index);
 
-Recording record_command(const Target& target, GuestLibraries guests,
+Recording record_command(const Target& target, GuestLibraries guests, CompanionMaker companion,
                          const std::filesystem::path& output);
 
 }  // namespace gcsim::record

@@ -36,12 +36,16 @@ void RingReader::bytes(void* data, std::size_t size) {
   channel_.consumed.store(consumed_, std::memory_order_release);
 }
 
+bool RingReader::doze() {
+  if (!channel_.dialogue.wanted) return channel_.guest.held(nap_);
+  return channel_.dialogue.asked.wait(nap_) || channel_.guest.held();
+}
+
 void RingReader::wait_for_more() {
   channel_.consumed.store(consumed_, std::memory_order_release);
   for (;;) {
     const bool idle = channel_.written.load(std::memory_order_acquire) == consumed_;
-    const bool over =
-        idle && (channel_.farewell.reason != Farewell::Reason::none || !channel_.guest.held(nap_));
+    const bool over = idle && (channel_.farewell.reason != Farewell::Reason::none || !doze());
     written_ = channel_.written.load(std::memory_order_acquire);
     if (written_ != consumed_) return;
     if (over) throw EndOfChannel{};

@@ -23,6 +23,8 @@ class RingReader {
   void bytes(void* data, std::size_t size);
 
  private:
+  // Returns whether the guest is still there.
+  bool doze();
   void wait_for_more();
 
   Channel& channel_;

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <pthread.h>
+#include <semaphore.h>
 
 #include <algorithm>
 #include <array>
@@ -35,6 +36,25 @@ class FixedText {
   std::array<char, Capacity> bytes_;
 };
 
+inline timespec time_after(std::chrono::nanoseconds wait) {
+  const auto end = (std::chrono::system_clock::now().time_since_epoch() + wait).count();
+  return {end / 1'000'000'000, end % 1'000'000'000};
+}
+
+class Bell {
+ public:
+  void install() { sem_init(&semaphore_, 1, 0); }
+  void ring() { sem_post(&semaphore_); }
+  // Returns whether it rang in time.
+  bool wait(std::chrono::nanoseconds patience) {
+    const timespec deadline = time_after(patience);
+    return sem_timedwait(&semaphore_, &deadline) == 0;
+  }
+
+ private:
+  sem_t semaphore_;
+};
+
 // A robust mutex that is never unlocked: the kernel marks it when its holder exits or execs.
 class Lifeline {
  public:
@@ -50,8 +70,7 @@ class Lifeline {
 
   // Waits at most so long for the holder to go.
   bool held(std::chrono::nanoseconds patience = {}) {
-    const auto end = (std::chrono::system_clock::now().time_since_epoch() + patience).count();
-    const timespec deadline{end / 1'000'000'000, end % 1'000'000'000};
+    const timespec deadline = time_after(patience);
     const int status = pthread_mutex_timedlock(&mutex_, &deadline);
     if (status == EOWNERDEAD) pthread_mutex_consistent(&mutex_);
     if (status == EOWNERDEAD || status == 0) release();
@@ -116,10 +135,11 @@ struct Farewell {
   std::uint64_t unpromoted_words;  // of young objects that are in the trace, though they died
   Unwritten unwritten;
   SelfTuning self_tuning;
+  Steering steering;
   FixedText<512> options;
   bool dependent_memory;
   bool racing_threads;
-  bool many_weak_references;
+  std::uint64_t off_heap_bytes;  // in all, where only an exact replay can follow them
 
   // Of a measurement.
   Bytes kernel_peak;                     // of resident memory
@@ -136,6 +156,22 @@ struct Farewell {
   std::array<PhaseTotals, max_phases> phases;
 };
 
+// The heap of a plain run, at the point where the guest asked.
+struct PlainHeap {
+  bool known;
+  std::uint64_t minor_collections, major_collections, compactions;
+  std::uint64_t markings_begun, markings_ended;
+  std::uint64_t promoted_words, heap_words, peak_heap_words, free_words;
+};
+
+// One question at a time.
+struct Dialogue {
+  bool wanted;  // set before the greeting
+  Bell asked;
+  Bell answered;
+  PlainHeap answer;
+};
+
 struct Channel {
   static constexpr std::size_t ring_size = 1 << 22;
 
@@ -144,6 +180,8 @@ struct Channel {
   std::atomic<bool> open;
   std::atomic<bool> abandoned;  // the host has stopped reading
   Farewell farewell;
+  int exit_status;  // set after the farewell
+  Dialogue dialogue;
   CollectorClock collector_clock;
   alignas(64) std::atomic<std::uint64_t> written;
   alignas(64) std::atomic<std::uint64_t> consumed;

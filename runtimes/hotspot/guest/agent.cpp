@@ -4,11 +4,12 @@
 
 #include <mutex>
 
+#include "runtimes/hotspot/guest/machine.hpp"
 #include "runtimes/hotspot/guest/measurer.hpp"
 #include "runtimes/hotspot/guest/options.hpp"
 #include "runtimes/hotspot/guest/recorder.hpp"
-#include "runtimes/hotspot/guest/runtime_memory.hpp"
 #include "runtimes/hotspot/guest/settings.hpp"
+#include "runtimes/hotspot/guest/shown_memory.hpp"
 #include "traces/record/guest/guarded.hpp"
 
 namespace gcsim::record::hotspot {
@@ -43,14 +44,17 @@ class Agent {
     if (!records()) return;
     if (flags_.get("UseSerialGC") == 0 || flags_.get("UseCompactObjectHeaders") != 0)
       throw Failure("recording needs the Serial collector, with the usual object headers");
-    imitate_runtime_memory(Bytes{serial_max_memory(flags_)});
+    const std::string collector =
+        briefing_.collector.empty() ? default_collector(flags_) : briefing_.collector;
+    user_heap_.emplace(flags_, collector == "serial" || collector == "parallel");
+    show_memory([this](bool asks_for_use) { return shown_heap(asks_for_use); });
     room_.emplace(flags_, briefing_.option_text);
   }
 
   void start_watching() {
     Guest& guest = briefing_.guest;
     if (room_) {
-      watcher_ = new Recorder(guest, layout_, *room_, threads_);
+      watcher_ = recorder_ = new Recorder(guest, layout_, *room_, *user_heap_, threads_);
       guest.greet("hotspot-" + std::to_string(known_version), settings_);
     } else {
       watcher_ = new Measurer(guest, layout_, threads_);
@@ -66,9 +70,22 @@ class Agent {
 
   Threads& threads() { return threads_; }
   Watcher& watcher() { return *watcher_; }
+  Recorder& recorder() { return *recorder_; }
+  [[nodiscard]] bool records() const { return briefing_.guest.session().task == Task::record; }
+
+  void restore_heap() {
+    const std::scoped_lock lock(mutex_);
+    if (recorder_ != nullptr) recorder_->restore_heap();
+  }
 
  private:
-  [[nodiscard]] bool records() const { return briefing_.guest.session().task == Task::record; }
+  // Once the recording has stopped, threads may have ended unseen.
+  ShownHeap shown_heap(bool asks_for_use) {
+    const std::scoped_lock lock(mutex_);
+    if (guarded_.part == nullptr || recorder_ == nullptr) return {user_heap_.value(), {}};
+    if (asks_for_use) recorder_->program_reads_heap_size();
+    return {user_heap_.value(), threads_.allocated()};
+  }
 
   Briefing briefing_;
   const Layout& layout_ = briefing_.layout;
@@ -76,7 +93,9 @@ class Agent {
   Threads threads_{layout_};
   std::vector<Event> settings_;
   std::optional<RecordingHeap> room_;
+  std::optional<UserHeap> user_heap_;
   Watcher* watcher_ = nullptr;
+  Recorder* recorder_ = nullptr;  // the same, if it is one
   Guarded<Agent> guarded_;
   std::mutex mutex_;
 };
@@ -104,7 +123,21 @@ void JNICALL on_pause_start(jvmtiEnv* /*jvmti*/) {
 }
 
 void JNICALL on_pause_end(jvmtiEnv* /*jvmti*/) {
+  agent->restore_heap();
   (*agent)([](Agent& it) { it.watcher().pause_ends(); });
+}
+
+// Only a thread of the program can ask for a collection, and this is where gcsim gets hold of one.
+void JNICALL on_allocation(jvmtiEnv* jvmti, JNIEnv* /*jni*/, jthread /*thread*/, jobject /*object*/,
+                           jclass /*type*/, jlong /*size*/) {
+  bool due = false;
+  (*agent)([&](Agent& it) { due = it.recorder().takes_full_collection(); });
+  if (due) jvmti->ForceGarbageCollection();
+}
+
+void JNICALL on_bind(jvmtiEnv* /*jvmti*/, JNIEnv* /*jni*/, jthread /*thread*/, jmethodID /*method*/,
+                     void* function, void** bound) {
+  *bound = memory_native_for(function);
 }
 
 void JNICALL on_death(jvmtiEnv* /*jvmti*/, JNIEnv* /*jni*/) {
@@ -135,6 +168,19 @@ void find_threads(jvmtiEnv* jvmti, JNIEnv* jni, Threads& known) {
   jvmti->Deallocate(reinterpret_cast<unsigned char*>(threads));
 }
 
+// Only one agent can sample allocation, so the user's own have had their turn by now.
+void start_sampling(jvmtiEnv* jvmti) {
+  jvmtiCapabilities sampling{};
+  sampling.can_generate_sampled_object_alloc_events = 1;
+  if (jvmti->AddCapabilities(&sampling) != JVMTI_ERROR_NONE) {
+    return (*agent)(
+        [](Agent&) { throw Failure("another agent samples allocation. Leave it out"); });
+  }
+  jvmti->SetHeapSamplingInterval(256 << 10);
+  for (const jvmtiEvent event : {JVMTI_EVENT_SAMPLED_OBJECT_ALLOC, JVMTI_EVENT_NATIVE_METHOD_BIND})
+    jvmti->SetEventNotificationMode(JVMTI_ENABLE, event, nullptr);
+}
+
 void JNICALL on_init(jvmtiEnv* jvmti, JNIEnv* jni, jthread /*thread*/) {
   (*agent)([&](Agent& it) {
     find_threads(jvmti, jni, it.threads());
@@ -145,6 +191,7 @@ void JNICALL on_init(jvmtiEnv* jvmti, JNIEnv* jni, jthread /*thread*/) {
        {JVMTI_EVENT_GARBAGE_COLLECTION_START, JVMTI_EVENT_GARBAGE_COLLECTION_FINISH}) {
     jvmti->SetEventNotificationMode(JVMTI_ENABLE, event, nullptr);
   }
+  if (agent->records()) start_sampling(jvmti);
 }
 
 void subscribe(JavaVM* vm) {
@@ -153,6 +200,7 @@ void subscribe(JavaVM* vm) {
     throw Failure("the JVM was built without JVMTI");
   jvmtiCapabilities capabilities{};
   capabilities.can_generate_garbage_collection_events = 1;
+  capabilities.can_generate_native_method_bind_events = agent->records();
   check(jvmti->AddCapabilities(&capabilities));
   jvmtiEventCallbacks callbacks{};
   callbacks.VMInit = on_init;
@@ -161,6 +209,8 @@ void subscribe(JavaVM* vm) {
   callbacks.ThreadEnd = on_thread_end;
   callbacks.GarbageCollectionStart = on_pause_start;
   callbacks.GarbageCollectionFinish = on_pause_end;
+  callbacks.SampledObjectAlloc = on_allocation;
+  callbacks.NativeMethodBind = on_bind;
   check(jvmti->SetEventCallbacks(&callbacks, sizeof callbacks));
   enable(jvmti, {JVMTI_EVENT_VM_INIT, JVMTI_EVENT_VM_DEATH});
 }

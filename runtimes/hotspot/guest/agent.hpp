@@ -15,7 +15,8 @@ struct Briefing {
   Guest& guest;
   const Layout& layout;
   std::vector<std::string> added_options;
-  Bytes option_text;  // the length of all the JVM's options
+  std::string collector;  // as the user's options name it, if they do
+  Bytes option_text;      // the length of all the JVM's options
 };
 
 // To be called before the JVM is created. Without it, the agent does nothing.

@@ -6,7 +6,7 @@
 namespace gcsim::record::hotspot {
 namespace {
 
-// Soft references are cleared only when memory runs out, so they count as strong.
+// A soft reference is an ordinary object, with an event that says what it is.
 bool is_weak(const Shape& shape) { return shape.strength >= Strength::weak; }
 
 Object object_of(const Shadow::Entry& entry) {
@@ -27,7 +27,6 @@ EpochBuilder::EpochBuilder(Guest& guest, const Layout& layout, const Objects& ob
       threads_(layout, objects, shadow_) {}
 
 void EpochBuilder::collection_begins(bool missed_one) {
-  direct_end_ = missed_one ? shadow_.top() : heap_.old_top();
   dirty_cards_.clear();
   const std::uint8_t* cards = heap_.cards();
   const std::size_t count = shadow_.cards();
@@ -37,10 +36,13 @@ void EpochBuilder::collection_begins(bool missed_one) {
       if (cards[card] != clean_card) dirty_cards_.push_back(card);
     }
   }
+  if (missed_one) return;
+  named_ += Bytes{heap_.old_top() - shadow_.top()};
+  shadow_.add(heap_.old_top(), direct_);
 }
 
 void EpochBuilder::collection_ends(bool full, Bytes allocated) {
-  if (full) forget_dead();
+  if (full && !std::exchange(compacted_, false)) forget_dead();
   add_objects();
   add_writes(full);
   threads_.scan();
@@ -51,9 +53,34 @@ void EpochBuilder::collection_ends(bool full, Bytes allocated) {
   roots_.replace(RootArea::native, threads_.others());
   roots_.replace(RootArea::stack, threads_.main_stack());
   epoch_.totals.stack_depth = threads_.depth();
-  send(epoch_, allocated - std::min(allocated, sent_.allocated));
-  send_finalisers();
+  send(epoch_, allocated - std::min(allocated, sent_));
+  for (const Shadow::Entry& entry : survivors_) {
+    if (entry.shape.strength != Strength::none) references_.add(entry, shadow_);
+  }
   epoch_.clear();
+  direct_.clear();
+  first_new_ = shadow_.next_id();
+}
+
+void EpochBuilder::compaction_begins(Stamps& stamps) {
+  threads_.compaction_begins();
+  stamps.apply(shadow_);
+}
+
+void EpochBuilder::compaction_ended(std::span<const std::uint32_t> kept) {
+  const std::function<Pointer(Pointer)> moved = shadow_.follow(kept);
+  roots_.follow(moved);
+  threads_.compaction_ended(moved);
+  references_.follow(moved);
+  for (std::size_t i = 0; i < pinned_.size(); ++i) {
+    Pointer& object = pinned_[i].object;
+    object = moved(object);
+    roots_.update(RootArea::globals, i, {&object, 1});
+  }
+  rechecks_ = {};
+  dirty_cards_.clear();
+  for (Shadow::Entry& entry : direct_) entry.address = moved(entry.address);
+  compacted_ = true;
 }
 
 void EpochBuilder::forget_dead() {
@@ -70,11 +97,8 @@ void EpochBuilder::forget_dead() {
 }
 
 void EpochBuilder::add_objects() {
-  first_new_ = shadow_.next_id();
   const Pointer start = shadow_.top();
-  direct_.clear();
   survivors_.clear();
-  shadow_.add(std::max(direct_end_, start), direct_);
   shadow_.add(heap_.old_top(), survivors_);
   named_ += Bytes{shadow_.top() - start};
 
@@ -91,7 +115,9 @@ void EpochBuilder::add_objects() {
 // Direct objects enter the trace empty, and their contents follow as writes.
 void EpochBuilder::add_writes(bool everywhere) {
   const auto compare = [&](std::size_t first, std::size_t end) {
+    const std::size_t before = epoch_.writes.size();
     shadow_.compare(first, end, epoch_.writes);
+    return epoch_.writes.size() - before;
   };
   const auto card_of = [&](Pointer at) { return (at - heap_.old_bottom()) / card_size; };
   if (everywhere) compare(0, shadow_.cards());
@@ -102,7 +128,10 @@ void EpochBuilder::add_writes(bool everywhere) {
     compared = end;
     rechecks_.note_store(card);
   }
-  if (!direct_.empty()) compare(card_of(direct_.front().address), card_of(direct_end_ - 1) + 1);
+  if (!direct_.empty() && !everywhere) {
+    const Shadow::Entry& last = direct_.back();
+    compare(card_of(direct_.front().address), card_of(last.address + last.shape.size - 1) + 1);
+  }
   rechecks_.advance(shadow_.cards(), compare);
   for (Write& write : epoch_.writes) write.young_stores = write.value >= first_new_;
   epoch_.totals.barriers = epoch_.writes.size();
@@ -144,7 +173,7 @@ void EpochBuilder::pin_unreached() {
     reach(shadow_.id_of(object));
   };
   for (const Shadow::Entry& entry : direct_) {
-    if (entry.shape.is_mirror) pin(entry.address);
+    if (entry.shape.is_mirror && entry.address != 0) pin(entry.address);
   }
   for (std::size_t i = 0; i < survivors_.size(); ++i) {
     if (survivors_[i].shape.is_mirror || !reached_[direct_.size() + i]) pin(survivors_[i].address);
@@ -175,10 +204,7 @@ void EpochBuilder::send_direct_objects() {
 
 void EpochBuilder::send(Epoch& epoch, Bytes allocated) {
   Bytes surviving;
-  for (const Object& object : epoch.objects) {
-    surviving += object.size;
-    sent_.weak_references += object.kind == Kind::reference;
-  }
+  for (const Object& object : epoch.objects) surviving += object.size;
   // The JVM's own threads allocate a little, uncounted. Nor does it count objects: the dead are
   // taken to be of a typical size.
   constexpr Bytes typical_object{40};
@@ -187,16 +213,7 @@ void EpochBuilder::send(Epoch& epoch, Bytes allocated) {
       epoch.objects.size() + (epoch.totals.young_bytes - surviving).count / typical_object.count;
   guest_.send(Message::epoch, epoch);
   last_totals_ = epoch.totals;
-  sent_.allocated += epoch.totals.young_bytes;
-  sent_.objects += epoch.objects.size();
-}
-
-void EpochBuilder::send_finalisers() {
-  for (std::size_t i = 0; i < survivors_.size(); ++i) {
-    if (survivors_[i].shape.strength != Strength::final || !is_object(slots_of(i)[0])) continue;
-    Event event{EventKind::finaliser, slots_of(i)[0]};
-    guest_.send(Message::event, event);
-  }
+  sent_ += epoch.totals.young_bytes;
 }
 
 }  // namespace gcsim::record::hotspot

@@ -5,7 +5,8 @@
 #include <vector>
 
 #include "runtimes/hotspot/guest/recheck_schedule.hpp"
-#include "runtimes/hotspot/guest/shadow.hpp"
+#include "runtimes/hotspot/guest/references.hpp"
+#include "runtimes/hotspot/guest/stamps.hpp"
 #include "runtimes/hotspot/guest/thread_roots.hpp"
 #include "traces/record/guest/guest.hpp"
 #include "traces/record/guest/root_mirror.hpp"
@@ -14,12 +15,6 @@ namespace gcsim::record::hotspot {
 
 class EpochBuilder {
  public:
-  struct Sent {
-    Bytes allocated;
-    std::uint64_t objects = 0;
-    std::uint64_t weak_references = 0;  // final and phantom ones too
-  };
-
   EpochBuilder(Guest& guest, const Layout& layout, const Objects& objects, const SerialHeap& heap,
                Bytes epoch_length);
 
@@ -28,10 +23,16 @@ class EpochBuilder {
   void collection_begins(bool missed_one);
   // `allocated` is the program's total.
   void collection_ends(bool full, Bytes allocated);
+  // Before and after a collection that may compact. `kept` are the numbers of the survivors.
+  void compaction_begins(Stamps& stamps);
+  void compaction_ended(std::span<const std::uint32_t> kept);
 
-  [[nodiscard]] const Sent& sent() const { return sent_; }
+  [[nodiscard]] Bytes sent() const { return sent_; }
+  [[nodiscard]] References& references() { return references_; }
   // Bytes of the old generation that hold objects with an id.
   [[nodiscard]] Bytes named() const { return named_; }
+  // Of the dead, by the last full collection.
+  [[nodiscard]] Bytes left_in_place() const { return shadow_.covered(); }
   [[nodiscard]] Bytes footprint() const { return shadow_.footprint(); }
 
  private:
@@ -48,7 +49,6 @@ class EpochBuilder {
   void pin_unreached();
   void send_direct_objects();
   void send(Epoch& epoch, Bytes allocated);
-  void send_finalisers();
   [[nodiscard]] std::span<const ObjectId> slots_of(std::size_t survivor) const;
 
   Guest& guest_;
@@ -61,14 +61,15 @@ class EpochBuilder {
   Epoch epoch_;
   RootMirror<Shadow, 0> roots_{shadow_, epoch_};
   std::vector<Pinned> pinned_;
-  Sent sent_;
+  References references_{guest_, objects_};
+  Bytes sent_;
+  bool compacted_ = false;
   EpochTotals last_totals_;
   Bytes named_;
 
   // Of this epoch. Objects that were allocated in the old generation come before the survivors.
   std::vector<std::size_t> dirty_cards_;
-  Pointer direct_end_ = 0;
-  ObjectId first_new_{};
+  ObjectId first_new_ = ObjectId::first;
   std::vector<Shadow::Entry> direct_;
   std::vector<Shadow::Entry> survivors_;
   std::vector<std::size_t> slot_starts_;  // of each survivor, in the epoch's slots

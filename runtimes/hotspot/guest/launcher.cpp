@@ -55,7 +55,7 @@ std::vector<JavaVMOption> attach(std::span<const JavaVMOption> own) {
   const auto& added = *new std::vector(added_options(guest->session(), given));
   if (!guest->claim()) return options;
   guest->channel().farewell.options.assign(flags_against_serial(given));
-  brief_agent({*guest, layout, added, text});
+  brief_agent({*guest, layout, added, users_collector(given), text});
   options.insert(options.begin(), as_option(agent_option));
   for (const std::string& option : added) options.push_back(as_option(option.c_str()));
   return options;

@@ -55,6 +55,9 @@ struct Layout {
   Pointer klass_base = vm.address("CompressedKlassPointers", "_narrow_klass._base");
   Pointer klass_shift = vm.address("CompressedKlassPointers", "_narrow_klass._shift");
   Offset klass = vm.offset("oopDesc", "_metadata._klass");
+  Offset klass_name = vm.offset("Klass", "_name");
+  Offset symbol_length = vm.offset("Symbol", "_length");
+  Offset symbol_text = vm.offset("Symbol", "_body");
   Offset layout_helper = vm.offset("Klass", "_layout_helper");
   Offset vtable_words = vm.offset("Klass", "_vtable_len");
   Offset itable_words = vm.offset("InstanceKlass", "_itable_len");

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "runtimes/hotspot/guest/options.hpp"
 #include "traces/record/guest/memory_use.hpp"
 
 namespace gcsim::record::hotspot {
@@ -14,12 +15,7 @@ std::int64_t signed_count(Bytes bytes) { return static_cast<std::int64_t>(bytes.
 }  // namespace
 
 std::string_view collector_name(const Flags& flags) {
-  for (const auto& [flag, name] : {std::pair{"UseSerialGC", "serial"},
-                                   {"UseParallelGC", "parallel"},
-                                   {"UseG1GC", "g1"},
-                                   {"UseZGC", "z"},
-                                   {"UseShenandoahGC", "shenandoah"},
-                                   {"UseEpsilonGC", "epsilon"}}) {
+  for (const auto& [flag, name] : collector_flags) {
     if (flags.get(flag) != 0) return name;
   }
   throw Failure("the JVM uses an unknown collector");

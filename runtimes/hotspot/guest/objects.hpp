@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtimes/hotspot/guest/flags.hpp"
+#include "traces/units.hpp"
 
 namespace gcsim::record::hotspot {
 
@@ -36,6 +37,16 @@ class Objects {
     return narrow_oops_ ? load<std::uint32_t>(slot) : static_cast<std::uint32_t>(load(slot) >> 3);
   }
 
+  [[nodiscard]] std::uint32_t fingerprint_of(Pointer object) const {
+    return static_cast<std::uint32_t>(narrow_oops_ ? (object - oop_base_) >> oop_shift_
+                                                   : object >> 3);
+  }
+  // The first address from `bottom` on that has it.
+  [[nodiscard]] Pointer with_fingerprint(std::uint32_t fingerprint, Pointer bottom) const {
+    return bottom +
+           (Pointer{fingerprint - fingerprint_of(bottom)} << (narrow_oops_ ? oop_shift_ : 3));
+  }
+
   [[nodiscard]] Pointer klass_of(Pointer object) const {
     const Pointer field = object + layout_.klass;
     return narrow_klasses_ ? klass_base_ + (Pointer{load<std::uint32_t>(field)} << klass_shift_)
@@ -67,7 +78,34 @@ class Objects {
     return shape;
   }
 
+  [[nodiscard]] std::size_t size_of(Pointer object) const {
+    return describe(object, [](Pointer, std::size_t) {}).size;
+  }
+  [[nodiscard]] Pointer referent(Pointer reference) const {
+    return target(reference + aligned(header_size_, slot_size()));
+  }
+
+  // What the cleaner of a direct buffer will free. Zero for any other reference.
+  [[nodiscard]] Bytes off_heap_size(Pointer reference) const {
+    Bytes size;
+    describe(reference, [&](Pointer first, std::size_t count) {
+      for (std::size_t i = 0; i < count; ++i) {
+        const Pointer action = target(first + i * slot_size());
+        // Its first two long fields are the address and the size.
+        if (action != 0 && class_name(action) == "java/nio/DirectByteBuffer$Deallocator")
+          size = Bytes{load(action + aligned(header_size_, 8) + 8)};
+      }
+    });
+    return size;
+  }
+
  private:
+  [[nodiscard]] std::string_view class_name(Pointer object) const {
+    const Pointer symbol = load(klass_of(object) + layout_.klass_name);
+    return {reinterpret_cast<const char*>(symbol + layout_.symbol_text),
+            load<std::uint16_t>(symbol + layout_.symbol_length)};
+  }
+
   static std::size_t aligned(std::size_t size, std::size_t unit) {
     return (size + unit - 1) & ~(unit - 1);
   }

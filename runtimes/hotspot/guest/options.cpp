@@ -72,6 +72,14 @@ std::string flags_against_serial(std::span<const std::string> given) {
   return turns_on(earlier, "UseStringDeduplication") ? flags + "UseStringDeduplication," : flags;
 }
 
+std::string users_collector(std::span<const std::string> given) {
+  const std::string options = earlier_options(given) + with_option_files(variable("_JAVA_OPTIONS"));
+  for (const auto& [flag, name] : collector_flags) {
+    if (turns_on(options, flag)) return name;
+  }
+  return turns_on(options, "AggressiveHeap") ? "parallel" : "";
+}
+
 std::vector<std::string> added_options(const Session& session, std::span<const std::string> given) {
   if (!session.flags.view().empty()) {
     std::istringstream words{std::string(session.flags.view())};

@@ -10,6 +10,17 @@
 
 namespace gcsim::record::hotspot {
 
+inline constexpr auto collector_flags =
+    std::to_array<std::pair<const char*, const char*>>({{"UseSerialGC", "serial"},
+                                                        {"UseParallelGC", "parallel"},
+                                                        {"UseG1GC", "g1"},
+                                                        {"UseZGC", "z"},
+                                                        {"UseShenandoahGC", "shenandoah"},
+                                                        {"UseEpsilonGC", "epsilon"}});
+
+// The one that the options name. Empty if they leave the choice to the JVM.
+std::string users_collector(std::span<const std::string> given);
+
 // It goes first, to be watching before other agents run Java code. The JVM finds
 // Agent_OnLoad_gcsim in the process, so it needs no path.
 inline constexpr const char* agent_option = "-agentlib:gcsim";

@@ -13,15 +13,16 @@ namespace {
 // Threads race if four of them each allocate a thirty-second of a window, in one window of five.
 constexpr Bytes race_window{32 << 20};
 constexpr std::size_t racing_threads = 4;
-// A JVM makes a few thousand weak references for itself.
-constexpr std::uint64_t few_weak_references = 20'000;
-constexpr std::uint64_t objects_per_weak_reference = 50;
+// More than a JVM holds softly for itself.
+constexpr Bytes soft_cache{8 << 20};
 
 }  // namespace
 
-Recorder::Recorder(Guest& guest, const Layout& layout, const RecordingHeap& room, Threads& threads)
+Recorder::Recorder(Guest& guest, const Layout& layout, const RecordingHeap& room, UserHeap& user,
+                   Threads& threads)
     : guest_(guest),
       room_(room),
+      user_(user),
       threads_(threads),
       objects_(layout, Flags(layout)),
       heap_(layout),
@@ -40,24 +41,46 @@ void Recorder::check_room() const {
 void Recorder::pause_begins() {
   pause_start_ = thread_cpu_time();
   check_room();
+  peak_used_ = std::max(peak_used_, heap_.old_used());
   from_space_ = heap_.from_space();
   full_collections_ = heap_.full_collections();
   builder_.collection_begins(missed_boot_collection_ ||
                              full_collections_ != full_collections_seen_);
+  // The last one that went unseen has left fillers that the shadow does not know of.
+  stamped_ = expects_full_ && full_collections_ == full_collections_seen_;
+  if (stamped_) builder_.compaction_begins(stamps_);
+  room_.allow_compaction(stamped_);
+}
+
+bool Recorder::takes_full_collection() {
+  // Large arrays go straight to the old generation, and end no epoch.
+  const Bytes used = heap_.old_used();
+  if (!std::exchange(full_is_due_, false) && (expects_full_ || !is_overgrown(user_, used)))
+    return false;
+  const Bytes most = user_.whole({}).most;
+  const Bytes needed = user_.live() + builder_.references().backlog().softly_held;
+  room_.keep_soft_references_as_if_free(most - std::min(most, needed), used);
+  return expects_full_ = true;
 }
 
 void Recorder::pause_ends() {
   const bool full = heap_.full_collections() != full_collections_;
+  room_.allow_compaction(false);
   // It may have compacted as a last resort, and ends with an object that has no header yet.
   if (full && last_cause_.text() == "Allocation Failure")
     throw Failure("an allocation did not fit the recording heap");
   // A thread in a JNI critical section puts a collection off.
   if (full || heap_.from_space() != from_space_) {
     const int seen = std::exchange(full_collections_seen_, heap_.full_collections());
+    if (const std::vector<std::uint32_t> kept = stamps_.take_found(); full && stamped_)
+      builder_.compaction_ended(kept);
     builder_.collection_ends(seen != full_collections_seen_, threads_.allocated());
     missed_boot_collection_ = false;
-    if (seen != full_collections_seen_) send_request();
-    look_for_distortion();
+    const bool ours = full && expects_full_ && last_cause_.text().starts_with("JvmtiEnv");
+    const bool requested = seen != full_collections_seen_ && !ours;
+    if (requested) send_request();
+    keep_pace(full, requested);
+    look_for_racing_threads();
   }
   epoch_time_ += thread_cpu_time() - pause_start_;
 }
@@ -66,35 +89,50 @@ void Recorder::send_request() {
   Event event{EventKind::full_major};
   if (last_cause_.text().starts_with("Metadata"))
     event = {EventKind::major, {}, static_cast<std::uint64_t>(metaspace_size_.number())};
+  if (event.kind == EventKind::full_major) steering_.gave_order(threads_.allocated());
   guest_.send(Message::event, event);
 }
 
-void Recorder::look_for_distortion() {
-  const EpochBuilder::Sent& sent = builder_.sent();
-  Farewell& farewell = guest_.channel().farewell;
-  farewell.many_weak_references =
-      sent.weak_references >
-      std::max(few_weak_references, sent.objects / objects_per_weak_reference);
-  if (sent.allocated - window_start_ < race_window) return;
-  window_start_ = sent.allocated;
+void Recorder::keep_pace(bool full, bool by_request) {
+  const Bytes allocated = builder_.sent();
+  const Bytes used = heap_.old_used() - std::min(heap_.old_used(), builder_.left_in_place());
+  Backlog& backlog = builder_.references().backlog();
+  if (full) {
+    user_.collected_fully(allocated, used, by_request);
+    backlog = {};
+    allocated_at_full_ = allocated;
+    expects_full_ = false;
+  }
+  user_.epoch_ended(allocated, used);
+  backlog.allocated = allocated - allocated_at_full_;
+  const Bytes room = room_.usable_size() - std::min(room_.usable_size(), heap_.old_used());
+  const bool nearly_full = heap_.old_used() - user_.live() > room * 2;
+  full_is_due_ = nearly_full || full_collection_is_due(backlog, user_, heap_.old_used());
+  if (builder_.references().softly_held() > soft_cache) steering_.reuses_weak_data();
+}
+
+void Recorder::look_for_racing_threads() {
+  if (builder_.sent() - window_start_ < race_window) return;
+  window_start_ = builder_.sent();
   ++windows_;
   racing_windows_ += threads_.count_busy(race_window / 32) >= racing_threads;
-  farewell.racing_threads = 5 * racing_windows_ >= windows_;
+  guest_.channel().farewell.racing_threads = 5 * racing_windows_ >= windows_;
 }
 
 void Recorder::program_exits() {
   Farewell& farewell = guest_.channel().farewell;
-  const Bytes sent = builder_.sent().allocated;
+  const Bytes sent = builder_.sent();
   farewell.totals[Flow::young_words] = static_cast<std::int64_t>(to_words(sent).count);
   farewell.totals[Flow::promoted_words] =
       static_cast<std::int64_t>(to_words(builder_.named()).count);
   farewell.unsent_words = to_words(std::max(threads_.allocated(), sent) - sent).count;
   farewell.mutator_seconds = static_cast<double>(process_cpu_time() - epoch_time_) * 1e-9;
   farewell.epoch_seconds = static_cast<double>(epoch_time_) * 1e-9;
-  farewell.heap_bytes = heap_.old_used().count;
+  peak_used_ = std::max(peak_used_, heap_.old_used());
+  farewell.heap_bytes = peak_used_.count;
   const Bytes resident = status_size(getpid(), "VmRSS");
-  const Bytes known = heap_.old_used() + room_.young_size() + resident_memory(getpid()).gcsim +
-                      builder_.footprint();
+  const Bytes known = peak_used_ + builder_.references().off_heap() + room_.young_size() + room_.card_table_size() +
+                      resident_memory(getpid()).gcsim + builder_.footprint();
   farewell.other_memory_bytes =
       std::max(resident - std::min(resident, known), status_size(getpid(), "RssFile")).count;
   farewell.reason = Farewell::Reason::exit;

@@ -6,29 +6,41 @@
 #include "runtimes/hotspot/guest/recording_heap.hpp"
 #include "runtimes/hotspot/guest/threads.hpp"
 #include "runtimes/hotspot/guest/watcher.hpp"
+#include "traces/record/guest/steering_watch.hpp"
 #include "traces/record/guest/stopwatch.hpp"
 
 namespace gcsim::record::hotspot {
 
 class Recorder final : public Watcher {
  public:
-  Recorder(Guest& guest, const Layout& layout, const RecordingHeap& room, Threads& threads);
+  Recorder(Guest& guest, const Layout& layout, const RecordingHeap& room, UserHeap& user,
+           Threads& threads);
 
   void pause_begins() override;
   void pause_ends() override;
   void program_exits() override;
 
+  // Before `pause_ends`, and even if the recording has stopped.
+  void restore_heap() noexcept { stamps_.remove(heap_.old_top()); }
+  // If so, the caller must ask the JVM for one.
+  bool takes_full_collection();
+  void program_reads_heap_size() { steering_.read_heap_size(threads_.allocated()); }
+
  private:
   void check_room() const;
   void send_request();
-  void look_for_distortion();
+  void keep_pace(bool full, bool by_request);
+  void look_for_racing_threads();
 
   Guest& guest_;
   const RecordingHeap& room_;
+  UserHeap& user_;
   Threads& threads_;
   Objects objects_;
   SerialHeap heap_;
   EpochBuilder builder_;
+  Stamps stamps_{objects_};
+  SteeringWatch steering_{guest_.channel().farewell.steering};
   PerfCounter last_cause_;
   PerfCounter metaspace_size_;
 
@@ -36,6 +48,12 @@ class Recorder final : public Watcher {
   int full_collections_ = 0;       // likewise
   int full_collections_seen_ = 0;  // by the end of the last epoch
   bool missed_boot_collection_ = heap_.old_used() > Bytes{};
+
+  bool full_is_due_ = false;
+  bool expects_full_ = false;  // it has been asked for
+  bool stamped_ = false;
+  Bytes allocated_at_full_;
+  Bytes peak_used_;
 
   Bytes window_start_;
   std::uint64_t windows_ = 0;

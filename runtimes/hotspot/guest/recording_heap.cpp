@@ -7,7 +7,7 @@
 #include <cstdlib>
 #include <limits>
 
-#include "traces/record/guest/small_file.hpp"
+#include "runtimes/hotspot/guest/machine.hpp"
 
 namespace gcsim::record::hotspot {
 namespace {
@@ -19,17 +19,6 @@ constexpr std::uint64_t boot_bytes_per_option_byte = 8;
 // A full collection covers each run of dead objects with one int[], which can be no larger.
 constexpr Bytes largest_heap = mebibyte * 8192;
 
-Bytes machine_memory(const Flags& flags) {
-  std::uint64_t bytes = std::min<std::uint64_t>(
-      flags.get("MaxRAM"), static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * getpagesize());
-  for (const char* path :
-       {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
-    const std::uint64_t limit = std::strtoull(read_small_file(path, 32).c_str(), nullptr, 10);
-    if (limit > 0) bytes = std::min(bytes, limit);
-  }
-  return Bytes{bytes};
-}
-
 // Under `ulimit -v` or strict overcommit, the JVM would fail to start on a heap that it cannot map.
 bool can_map(Bytes size) {
   void* memory = mmap(nullptr, size.count, PROT_READ | PROT_WRITE,
@@ -40,7 +29,7 @@ bool can_map(Bytes size) {
 // The shadow needs about half as much again.
 Bytes heap_size(const Flags& flags, Bytes young) {
   constexpr Bytes rest_of_jvm = mebibyte * 2048;
-  Bytes size = machine_memory(flags) / 3;
+  Bytes size = std::min(machine_memory(), Bytes{flags.get("MaxRAM")}) / 3;
   while (size > mebibyte && !can_map(size * 2 + rest_of_jvm)) size = size / 2;
   size = std::max({size, Bytes{flags.get("InitialHeapSize")}, young * 8});
   return mebibyte * (std::min(size, largest_heap).count / (2 * mebibyte.count) * 2);
@@ -72,7 +61,22 @@ RecordingHeap::RecordingHeap(const Flags& flags, Bytes option_text)
   flags.set("MarkSweepAlwaysCompactCount", std::numeric_limits<std::uint32_t>::max());
 }
 
+void RecordingHeap::allow_compaction(bool allowed) const {
+  flags_.set("MarkSweepDeadRatio", allowed ? 0 : 100);
+  // gcsim's own collections must not move the threshold at which metaspace asks for one.
+  flags_.set("MinMetaspaceFreeRatio", allowed ? 0 : least_metaspace_ratio_);
+  flags_.set("MaxMetaspaceFreeRatio", allowed ? 100 : most_metaspace_ratio_);
+}
+
+void RecordingHeap::keep_soft_references_as_if_free(Bytes free, Bytes used) const {
+  const Bytes really_free = std::max(Bytes{flags_.get("MaxHeapSize")} - used, mebibyte);
+  flags_.set("SoftRefLRUPolicyMSPerMB",
+             soft_lifetime_ * (free.count >> 20) / (really_free.count >> 20));
+}
+
 void RecordingHeap::release() const {
+  allow_compaction(false);
+  flags_.set("SoftRefLRUPolicyMSPerMB", soft_lifetime_);
   flags_.set("MarkSweepDeadRatio", dead_ratio_);
   flags_.set("MarkSweepAlwaysCompactCount", compaction_period_);
   flags_.set("MinHeapFreeRatio", least_free_ratio_);

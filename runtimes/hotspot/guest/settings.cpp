@@ -17,18 +17,6 @@ constexpr std::array plain_flags{
 constexpr std::uint64_t heap_alignment = 2 << 20;
 constexpr std::uint64_t space_alignment = 64 << 10;
 
-std::uint64_t heap_size(const Flags& flags, const char* name) {
-  return (flags.get(name) + heap_alignment - 1) / heap_alignment * heap_alignment;
-}
-
-std::uint64_t space_size(std::uint64_t bytes) {
-  return std::max(space_alignment, bytes / space_alignment * space_alignment);
-}
-
-std::uint64_t fixed_young_size(const Flags& flags) {
-  return flags.is_chosen("MaxNewSize") ? flags.get("MaxNewSize") : 0;
-}
-
 std::optional<std::uint64_t> pinned_value(const Session& session, std::string_view name) {
   for (const PinnedSetting& setting : session.pinned) {
     if (setting.name.view() == name) return setting.value;
@@ -129,11 +117,12 @@ void yield_to_pinned(const Flags& flags, const Session& session) {
   }
 }
 
-std::uint64_t serial_max_memory(const Flags& flags) {
-  const std::uint64_t heap = heap_size(flags, "MaxHeapSize");
-  const std::uint64_t fixed = std::min(fixed_young_size(flags), heap - space_alignment);
-  const std::uint64_t young = space_size(fixed > 0 ? fixed : heap / (flags.get("NewRatio") + 1));
-  return heap - space_size(young / (flags.get("SurvivorRatio") + 2));
+std::uint64_t heap_size(const Flags& flags, const char* name) {
+  return (flags.get(name) + heap_alignment - 1) / heap_alignment * heap_alignment;
+}
+
+std::uint64_t fixed_young_size(const Flags& flags) {
+  return flags.is_chosen("MaxNewSize") ? flags.get("MaxNewSize") : 0;
 }
 
 }  // namespace gcsim::record::hotspot

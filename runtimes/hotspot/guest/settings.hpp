@@ -20,7 +20,9 @@ void yield_to_pinned(const Flags& flags, const Session& session);
 // JVM's rounding.
 void check_pinned(const Flags& flags, const Session& session);
 
-// What Runtime.maxMemory returns under Serial with these flags.
-std::uint64_t serial_max_memory(const Flags& flags);
+// One of the whole heap's sizes, as the JVM rounds it.
+std::uint64_t heap_size(const Flags& flags, const char* name);
+// Zero unless the user fixed it.
+std::uint64_t fixed_young_size(const Flags& flags);
 
 }  // namespace gcsim::record::hotspot

@@ -1,6 +1,8 @@
 #include "runtimes/hotspot/guest/shadow.hpp"
 
 #include <algorithm>
+#include <memory>
+#include <utility>
 
 #include "traces/record/guest/guest.hpp"
 
@@ -29,28 +31,66 @@ void Shadow::mark_slots(Pointer first, std::size_t count) {
   }
 }
 
+// `slots` counts those of all objects.
+inline Shadow::Entry Shadow::add_one(Pointer end, std::uint32_t& slots) {
+  std::uint32_t own = 0;
+  const Shape shape = objects_.describe(top_, [&](Pointer first, std::size_t count) {
+    mark_slots(first, count);
+    own += count;
+  });
+  if (Bytes{shape.size} < least_size(own) || shape.size > end - top_)
+    throw Failure("self-check: an object does not fit its place in the old generation");
+  if (Bytes{shape.size} > max_object_size)
+    throw Failure("the program allocated an array of 2 GiB or more, which a trace cannot hold");
+  cards_[card_of(top_)].starts |= std::uint64_t{1} << ((top_ - bottom_) % card_size / 8);
+  extents_.push_back({std::exchange(slots, slots + own), shape.is_array});
+  return {std::exchange(top_, top_ + shape.size), shape, own};
+}
+
 void Shadow::add(Pointer end, std::vector<Entry>& added) {
   const std::size_t counted = cards_.size();
   cards_.resize((end - bottom_ + card_size - 1) / card_size);
   auto slots = static_cast<std::uint32_t>(fingerprints_.size());
-  while (top_ < end) {
-    std::uint32_t own = 0;
-    const Shape shape = objects_.describe(top_, [&](Pointer first, std::size_t count) {
-      mark_slots(first, count);
-      own += count;
-    });
-    if (Bytes{shape.size} < least_size(own) || shape.size > end - top_)
-      throw Failure("self-check: an object does not fit its place in the old generation");
-    if (Bytes{shape.size} > max_object_size)
-      throw Failure("the program allocated an array of 2 GiB or more, which a trace cannot hold");
-    cards_[card_of(top_)].starts |= std::uint64_t{1} << ((top_ - bottom_) % card_size / 8);
-    extents_.push_back({slots, shape.is_array});
-    added.push_back({top_, shape, own});
-    slots += own;
-    top_ += shape.size;
-  }
+  while (top_ < end) added.push_back(add_one(end, slots));
   fingerprints_.resize(slots);
   count_from(counted);
+}
+
+// Each slot keeps the target that the trace last gave it, so comparing then finds what changed.
+std::function<Pointer(Pointer)> Shadow::follow(std::span<const std::uint32_t> kept) {
+  auto before = std::make_shared<const Shadow>(std::move(*this));
+  first_fresh_ = before->next_id();
+  top_ = bottom_;
+  covered_ = {};
+  carried_ = {};
+  extents_ = {};
+  fingerprints_ = {};
+  cards_.assign(before->cards(), {});
+  constexpr std::uint32_t dead = ~0U;
+  std::vector<std::uint32_t> words(before->objects(), dead);  // from the bottom
+  std::uint32_t slots = 0;
+  for (const std::uint32_t number : kept) {
+    const Entry entry = add_one(before->top_, slots);
+    words[number] = static_cast<std::uint32_t>((entry.address - bottom_) / 8);
+    carried_.push_back(before->id_at(number));
+    const auto first = before->fingerprints_.begin() + before->extents_[number].first_slot;
+    fingerprints_.insert(fingerprints_.end(), first, first + entry.slots);
+  }
+  cards_.resize(cards());
+  count_from(0);
+
+  auto moved = [before, words = std::move(words)](Pointer address) -> Pointer {
+    if (address < before->bottom_ || address >= before->top_) return address;
+    if (!is_object(before->id_of(address))) return 0;
+    const std::uint32_t word = words[before->number_at(address)];
+    return word == dead ? 0 : before->bottom_ + Pointer{8} * word;
+  };
+  for (std::uint32_t& fingerprint : fingerprints_) {
+    if (fingerprint == 0) continue;
+    const Pointer now = moved(objects_.with_fingerprint(fingerprint, bottom_));
+    fingerprint = now == 0 ? dead : objects_.fingerprint_of(now);
+  }
+  return moved;
 }
 
 void Shadow::count_from(std::size_t card) {
@@ -76,6 +116,7 @@ std::vector<std::pair<Pointer, Pointer>> Shadow::accept_fillers() {
   std::vector<std::pair<Pointer, Pointer>> extents;
   const std::size_t counted = cards_.size();
   Pointer at = bottom_;
+  covered_ = {};
   while (at < top_) {
     if (!is_object(id_of(at))) throw Failure("a full collection moved objects");
     bool has_slots = false;
@@ -87,6 +128,8 @@ std::vector<std::pair<Pointer, Pointer>> Shadow::accept_fillers() {
         if (slot >= at && slot < end) fingerprints_[number] = objects_.fingerprint(slot);
       });
       extents.emplace_back(at, end);
+      if (end >= top_ || number_at(end) > number_at(at) + 1)
+        covered_ += Bytes{shape.size} * (end != top_);
     }
     at = end;
   }
@@ -100,8 +143,7 @@ std::vector<std::pair<Pointer, Pointer>> Shadow::accept_fillers() {
   const Card& card = cards_[card_of(slot)];
   const std::size_t later_words = 63 - (slot - bottom_) % card_size / 8;
   const std::size_t object = card.objects_before + std::popcount(card.starts << later_words) - 1;
-  return {ObjectId::first + object, id_of(objects_.target(slot)),
-          number - extents_[object].first_slot};
+  return {id_at(object), id_of(objects_.target(slot)), number - extents_[object].first_slot};
 }
 
 void Shadow::compare(std::size_t first_card, std::size_t end_card, std::vector<Write>& writes) {
@@ -127,7 +169,7 @@ std::size_t Shadow::end_of_cards_marked_by(std::size_t card) const {
 
 Bytes Shadow::footprint() const {
   return Bytes{cards_.size() * sizeof(Card) + extents_.size() * sizeof(Extent) +
-               fingerprints_.size() * sizeof(std::uint32_t)};
+               fingerprints_.size() * sizeof(std::uint32_t) + carried_.size() * sizeof(ObjectId)};
 }
 
 }  // namespace gcsim::record::hotspot

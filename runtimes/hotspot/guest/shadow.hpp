@@ -1,10 +1,12 @@
 // The old generation as the trace last showed it. Objects enter in the order of their addresses and
-// never move, so counting the bits before an address gives the number of its object or slot.
+// keep that order, so counting the bits before an address gives the number of its object or slot.
 // Nothing here depends on an object's class, which may be unloaded once the object is dead.
 #pragma once
 
 #include <array>
 #include <bit>
+#include <functional>
+#include <span>
 #include <vector>
 
 #include "runtimes/hotspot/guest/objects.hpp"
@@ -24,10 +26,14 @@ class Shadow {
   Shadow(const Objects& objects, Pointer bottom)
       : objects_(objects), bottom_(bottom), top_(bottom) {}
 
+  [[nodiscard]] Pointer bottom() const { return bottom_; }
+  [[nodiscard]] std::size_t objects() const { return extents_.size(); }
   [[nodiscard]] Pointer top() const { return top_; }
   [[nodiscard]] std::size_t cards() const { return (top_ - bottom_ + card_size - 1) / card_size; }
-  [[nodiscard]] ObjectId next_id() const { return ObjectId::first + extents_.size(); }
+  [[nodiscard]] ObjectId next_id() const { return id_at(extents_.size()); }
   [[nodiscard]] Bytes footprint() const;
+  // By the fillers that cover more than one object.
+  [[nodiscard]] Bytes covered() const { return covered_; }
 
   // Gives ids to the objects from `top` up to `end`, and lists them. Their slots start null.
   void add(Pointer end, std::vector<Entry>& added);
@@ -37,14 +43,26 @@ class Shadow {
   // Throws a Failure if objects have moved.
   std::vector<std::pair<Pointer, Pointer>> accept_fillers();
 
+  // Takes in a compaction, which kept the objects with these numbers. Returns the new address for
+  // an old one: zero if no object of the old generation is left of it, and the same if it lies
+  // outside.
+  std::function<Pointer(Pointer)> follow(std::span<const std::uint32_t> kept);
+
+  // Of an object's start.
+  [[nodiscard]] std::uint32_t number_at(Pointer address) const {
+    const std::size_t offset = address - bottom_;
+    const Card& card = cards_[offset / card_size];
+    return card.objects_before +
+           std::popcount(card.starts & ((std::uint64_t{1} << (offset % card_size / 8)) - 1));
+  }
+
   // Safe on any word: what is not the start of an object is null.
   [[nodiscard]] ObjectId id_of(Pointer address) const {
     const std::size_t offset = address - bottom_;
     if (offset >= top_ - bottom_ || offset % 8 != 0) return ObjectId::null;
     const Card& card = cards_[offset / card_size];
     const std::uint64_t bit = std::uint64_t{1} << (offset % card_size / 8);
-    if ((card.starts & bit) == 0) return ObjectId::null;
-    return ObjectId::first + (card.objects_before + std::popcount(card.starts & (bit - 1)));
+    return (card.starts & bit) == 0 ? ObjectId::null : id_at(number_at(address));
   }
 
   // Appends a write for each slot in those cards that has changed.
@@ -73,6 +91,10 @@ class Shadow {
   [[nodiscard]] std::size_t card_of(Pointer address) const {
     return (address - bottom_) / card_size;
   }
+  [[nodiscard]] ObjectId id_at(std::size_t number) const {
+    return number < carried_.size() ? carried_[number] : first_fresh_ + (number - carried_.size());
+  }
+  Entry add_one(Pointer end, std::uint32_t& slots);
   void mark_slots(Pointer first, std::size_t count);
   void count_from(std::size_t card);
   [[nodiscard]] Write write_to(Pointer slot, std::uint32_t number) const;
@@ -80,6 +102,9 @@ class Shadow {
   const Objects& objects_;
   Pointer bottom_;
   Pointer top_;
+  std::vector<ObjectId> carried_;  // of the objects that the last compaction kept
+  ObjectId first_fresh_ = ObjectId::first;
+  Bytes covered_;
   std::vector<Card> cards_;
   std::vector<Extent> extents_;              // of each object
   std::vector<std::uint32_t> fingerprints_;  // of each slot

@@ -1,5 +1,6 @@
 // What the threads hold at a safepoint. Stacks are scanned conservatively: a word counts if it is
-// the address of an object, whole or compressed.
+// the address of an object, whole or compressed. A compaction shows up the words that the JVM does
+// not take for roots, such as dead locals, since it leaves them behind.
 #pragma once
 
 #include <vector>
@@ -14,6 +15,8 @@ class ThreadRoots {
       : layout_(layout), objects_(objects), shadow_(shadow) {}
 
   void scan();
+  void compaction_begins();
+  void compaction_ended(const std::function<Pointer(Pointer)>& moved);
 
   // The oldest thread's stack, from its oldest frame.
   [[nodiscard]] const std::vector<Pointer>& main_stack() const { return main_stack_; }
@@ -22,6 +25,13 @@ class ThreadRoots {
   [[nodiscard]] Bytes depth() const { return depth_; }
 
  private:
+  // A place in a stack, and what it points to.
+  using Word = std::pair<Pointer, Pointer>;
+
+  [[nodiscard]] std::span<const Pointer> threads() const;
+  template <class Visit>
+  void for_each_word(Pointer thread, Visit visit) const;
+  [[nodiscard]] std::vector<Word> words_into_heap() const;
   void scan_stack(Pointer thread, std::vector<Pointer>& roots);
   void scan_handles(Pointer thread);
   void consider(Pointer word, std::vector<Pointer>& roots) const {
@@ -34,6 +44,9 @@ class ThreadRoots {
   std::vector<Pointer> main_stack_;
   std::vector<Pointer> others_;
   Bytes depth_;
+  std::vector<Word> stale_;  // sorted
+  std::vector<Word> still_stale_;
+  std::vector<Word> before_compaction_;
 };
 
 }  // namespace gcsim::record::hotspot

@@ -31,8 +31,6 @@ class Continuations {
   // One that is never resumed is noticed only once the recorded run has freed it. Its pool is
   // still mapped.
   void forget_freed() {
-    if (++slices_ * 256 < suspended_.size()) return;  // keeps the cost of a slice bounded
-    slices_ = 0;
     for (auto& [continuation, places] : suspended_) {
       if (tag(header_of(continuation)) != Tag::continuation) touch(continuation);
     }
@@ -74,7 +72,6 @@ class Continuations {
   std::vector<Value> touched_;
   std::vector<std::uint32_t> free_;
   std::vector<Value> values_;
-  std::size_t slices_ = 0;
 };
 
 }  // namespace gcsim::record::ocaml

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "runtimes/ocaml/guest/self_tuning.hpp"
+#include "runtimes/ocaml/guest/shown_statistics.hpp"
 
 namespace gcsim::record::ocaml {
 namespace {
@@ -146,7 +147,17 @@ Value set_data(Value first, Value second) {
   return original<&set_data<Destination, Copy>>(first, second);
 }
 
-void wrap_weak_writes() {
+// The collector keeps what the program reads.
+template <int Copy>
+Value get_weak(Value ephemeron, Value index) {
+  const Value option = original<&get_weak<Copy>>(ephemeron, index);
+  if (is_block(option)) recorder([&](Recorder& it) { it.weak_slot_read(fields(option)[0]); });
+  return option;
+}
+
+void wrap_weak_slots() {
+  wrap<&get_weak<0>>("caml_weak_get");
+  wrap<&get_weak<1>>("caml_ephe_get_key");
   wrap<&set_key<to_integer, 0>>("caml_weak_set");
   wrap<&set_key<to_integer, 1>>("caml_ephe_set_key");
   wrap<&set_key<to_integer, 2>>("caml_ephe_unset_key");
@@ -167,8 +178,21 @@ void wrap_weak_writes() {
 
 template <EventKind Request>
 Value collect(Value argument) {
+  if (Request >= EventKind::major) step<&Recorder::program_gives_order>();
   request(Request, Request == EventKind::slice ? to_integer(argument) : 0);
   return original<&collect<Request>>(argument);
+}
+
+Value quick_statistics(Value argument) {
+  return read_statistics(original<&quick_statistics>, argument);
+}
+
+Value counters(Value argument) {
+  const Value result = original<&counters>(argument);
+  recorder.keeping_errno([&](Recorder& it) {
+    if (it.plain_heap().known) show_counters(result, it.plain_heap());
+  });
+  return result;
 }
 
 Value set(Value control) {
@@ -187,14 +211,21 @@ void set_minor_heap_size(std::size_t size) {
 Value register_finaliser(Value function, Value object) {
   const Value result = original<&register_finaliser>(function, object);
   note(EventKind::finaliser, object);
+  recorder([](Recorder& it) { it.pace().note_finaliser(); });
   return result;
 }
 
-// OCaml 4 takes no argument, and ignores the register that is passed on.
-void finish_major_cycle(int compact) {
-  step<&Recorder::major_work_begins>();
-  original<&finish_major_cycle>(compact);
-  step<&Recorder::major_work_ends>();
+Value register_last_finaliser(Value function, Value object) {
+  recorder([](Recorder& it) { it.pace().note_finaliser(); });
+  return original<&register_last_finaliser>(function, object);
+}
+
+void adjust_speed(std::size_t amount, std::size_t limit) {
+  recorder([&](Recorder& it) {
+    const double share = static_cast<double>(amount) / std::max(static_cast<double>(limit), 1.0);
+    it.pace().add_pressure(std::min(share, 1.0));
+  });
+  original<&adjust_speed>(amount, limit);
 }
 
 void start(const Settings& settings) {
@@ -225,6 +256,29 @@ void boundary(std::span<Value> live) {
 void request(EventKind kind, std::uint64_t amount) {
   note(kind, unit, amount);
   boundary({});
+  step<&Recorder::request_sent>();
+}
+
+Value read_statistics(Value (*primitive)(Value), Value argument) {
+  if (recording() && recorder.part->has_grown_unseen()) boundary({});
+  const Value result = primitive(argument);
+  recorder.keeping_errno([&](Recorder& it) {
+    it.program_reads_heap_size();
+    if (it.plain_heap().known) show_statistics(result, it.plain_heap(), it.just_collected());
+  });
+  return result;
+}
+
+void major_slice(std::intptr_t work) {
+  const bool replaced =
+      recording() && (work == automatic_slice || recorder.part->plain_heap().known);
+  replaced ? step<&Recorder::slice>() : original<&major_slice>(work);
+}
+
+void finish_major_cycle(int compact) {
+  step<&Recorder::major_work_begins>();
+  original<&finish_major_cycle>(compact);
+  step<&Recorder::forced_cycle_ends>();
 }
 
 void stop_recording(const char* cause) {
@@ -244,15 +298,20 @@ void record(Guest& guest, Runtime& found) {
   wrap_if_present<&alloc_bigarray>("caml_ba_alloc");
   wrap<&modify>("caml_modify");
   wrap<&initialize>("caml_initialize");
-  wrap_weak_writes();
+  wrap_weak_slots();
   wrap<&collect<EventKind::minor>>("caml_gc_minor");
   wrap<&collect<EventKind::slice>>("caml_gc_major_slice");
   wrap<&collect<EventKind::major>>("caml_gc_major");
   wrap<&collect<EventKind::full_major>>("caml_gc_full_major");
   wrap<&collect<EventKind::compact>>("caml_gc_compaction");
+  wrap<&quick_statistics>("caml_gc_quick_stat");
+  wrap<&counters>("caml_gc_counters");
   wrap<&set>("caml_gc_set");
   wrap<&set_minor_heap_size>("caml_set_minor_heap_size");
   wrap<&register_finaliser>("caml_final_register");
+  wrap<&register_last_finaliser>("caml_final_register_called_without_value");
+  wrap<&adjust_speed>("caml_adjust_gc_speed");
+  wrap<&major_slice>("caml_major_collection_slice");
   wrap<&finish_major_cycle>("caml_finish_major_cycle");
   watch_self_tuning(guest.channel().farewell);
   runtime->intercept();

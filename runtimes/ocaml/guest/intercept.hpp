@@ -34,5 +34,13 @@ void boundary(std::span<Value> live);
 // The program asks for a collection.
 void request(EventKind kind, std::uint64_t amount = 0);
 void stop_recording(const char* cause);
+// Calls a primitive that returns a Gc.stat, and makes that describe a plain run.
+Value read_statistics(Value (*primitive)(Value), Value argument);
+
+// The wrappers whose originals the recorder calls.
+inline constexpr std::intptr_t automatic_slice = -1;
+void major_slice(std::intptr_t work);
+// OCaml 4 takes no argument, and ignores the register that is passed on.
+void finish_major_cycle(int compact);
 
 }  // namespace gcsim::record::ocaml

@@ -24,7 +24,7 @@ Value* try_allocate(void* heap, std::size_t fields, unsigned new_tag, Value rese
   recorder([&](Recorder& it) {
     if (!it.collecting())
       return it.block_allocated(header, fields, !std::exchange(announced, false));
-    it.block_promoted(header);
+    it.block_promoted(header, fields);
     if (static_cast<Tag>(new_tag) == Tag::continuation) it.continuations().touch(block_at(header));
   });
   return header;
@@ -87,13 +87,6 @@ Value spawn(Value function, Value termination) {
 
 // The collector
 
-// The hook would come too late to make it lazier.
-void slice(std::intptr_t work) {
-  step<&Recorder::slice_begins>();
-  original<&slice>(work);
-  step<&Recorder::slice_ends>();
-}
-
 std::int64_t* compactions = nullptr;
 
 // Addresses identify blocks, so nothing may move.
@@ -112,7 +105,7 @@ void register_plugins(Value** units, int count) {
 // Gc.stat runs a full collection here.
 Value statistics(Value argument) {
   request(EventKind::full_major);
-  return original<&statistics>(argument);
+  return read_statistics(original<&statistics>, argument);
 }
 
 }  // namespace
@@ -134,7 +127,6 @@ void intercept() {
   wrap<&use_continuation<2>>("caml_continuation_use_and_update_handler_noexc");
   wrap<&spawn>("caml_domain_spawn");
 
-  wrap<&slice>("caml_major_collection_slice");
   wrap<&statistics>("caml_gc_stat");
   wrap<&register_plugins>("caml_register_dyn_globals");
   if (find_symbol("caml_compact_heap") != nullptr) {

@@ -16,11 +16,10 @@ namespace {
 constexpr std::size_t shortest_epoch_words = 8192;
 // An eighth of that, as for the table whose overflow forces a collection.
 constexpr std::size_t young_stores_per_epoch = shortest_epoch_words / 8;
-// Frequent collections promote several times more than the program's own would. The major
-// collector is made that much lazier, which trades memory for recording time.
-constexpr std::uint64_t least_space_overhead = 400;
-// The runtime would wait for a whole minor heap's worth, and let the major heap balloon.
-constexpr std::size_t words_between_slices = 1 << 16;
+// A program that reads its statistics more often gets figures that may be this old.
+constexpr std::uint64_t epochs_between_readings = 32;
+// With more reads of weak slots than one for so many objects, their contents shape the run.
+constexpr std::uint64_t objects_per_weak_read = 32;
 // The runtime's default for n: the most that one block counts against the minor heap.
 constexpr double off_heap_bytes_per_epoch = 8192;
 constexpr double epochs_per_resource_limit = 64;
@@ -47,12 +46,19 @@ void for_each_segment(const Value* address, Visit visit) {
       &each_object);
 }
 
+// The linker takes only the modules that a program uses.
+bool can_watch_its_collector() {
+  return std::ranges::any_of(
+      std::array{"camlStdlib__Gc", "camlStdlib__Weak", "camlStdlib__Ephemeron"}, find_symbol);
+}
+
 }  // namespace
 
 Recorder::Recorder(Guest& guest, Runtime& runtime, Settings settings)
     : guest_(guest),
       runtime_(runtime),
       settings_(std::move(settings)),
+      plain_(guest, can_watch_its_collector()),
       epoch_length_(shortest_epoch_words) {
   runtime.begin_recording();
   guest.greet(runtime.name(), setting_changes({}, settings_));
@@ -75,8 +81,8 @@ void Recorder::minor_collection_ends() {
   if (!collecting_) throw Failure("the program replaced the runtime's collection hooks");
   collecting_ = false;
   end_epoch(used_);
-  if (runtime_.words_since_slice() > words_between_slices) runtime_.request_slice();
   if (--timing_depth_ == 0) epoch_time_ += stopwatch_.stop();
+  if (pace_.epoch_ended()) runtime_.request_slice();
 }
 
 // A cycle starts only on an empty nursery. Ending the epoch there means that nothing which the
@@ -87,35 +93,47 @@ void Recorder::major_work_begins() {
   if (builder_.has_news()) end_epoch_without_collection();
 }
 
-void Recorder::slice_begins() {
+void Recorder::slice() {
   major_work_begins();
-  space_overhead_ = *runtime_.space_overhead;
-  if (runtime_.has_ephemerons()) return;  // late clearing would make weak tables grow
-  *runtime_.space_overhead = std::max(space_overhead_, least_space_overhead);
-}
-
-void Recorder::slice_ends() {
-  *runtime_.space_overhead = space_overhead_;
+  if (pace_.work()) continuations_.forget_freed();
   // A cycle that ends after a large allocation is followed by a snapshot at the next allocation of
   // any size. By then the program has usually stored the block, and dropped what it replaces.
   if (std::exchange(follow_up_, false)) request_boundary();
   major_work_ends();
 }
 
-void Recorder::major_work_ends() {
+void Recorder::forced_cycle_ends() {
+  pace_.cycle_was_forced();
   continuations_.forget_freed();
+  just_collected_ = true;
+  major_work_ends();
+}
+
+const PlainHeap& Recorder::plain_heap() {
+  if (std::exchange(grew_, false) || plain_.age() > 2 * epochs_between_readings) {
+    plain_.ask_now();
+  } else if (plain_.age() >= epochs_between_readings) {
+    plain_.ask_ahead();
+  }
+  return plain_.heap();
+}
+
+void Recorder::major_work_ends() {
   if (--timing_depth_ == 0) major_time_ += stopwatch_.stop();
 }
 
-void Recorder::block_promoted(Value* header) {
+void Recorder::block_promoted(Value* header, std::size_t fields) {
   if (!collecting_) throw Failure("the program replaced the runtime's collection hooks");
   builder_.note_promotion(header);
+  pace_.add_words(fields + 1);
+  ++promotions_;
 }
 
 void Recorder::block_allocated(Value* header, std::size_t fields, bool unmarshalled) {
   // Nothing else tells an ephemeron from an abstract block than that it now heads their list.
   builder_.note_ephemeron(runtime_.newest_ephemeron());
   builder_.note_direct(header, fields + 1, unmarshalled);
+  pace_.add_words(fields + 1);
   if (!unmarshalled) buffers_.add_block(header, fields + 1);
   if (builder_.direct_words() > epoch_length_ / 4) {
     request_boundary();
@@ -128,6 +146,12 @@ void Recorder::field_will_change(Value* field, Value value) {
   if (builder_.young_stores() == young_stores_per_epoch) runtime_.request_minor_collection();
 }
 
+// The value becomes a root for one epoch, which shows a model that it was read.
+void Recorder::weak_slot_read(Value value) {
+  if (builder_.has_id(value) && (weakly_read_.empty() || weakly_read_.back() != value))
+    weakly_read_.push_back(value);
+}
+
 // It may be mapped where a large block once was.
 void Recorder::plugin_loaded(const Value* blocks) {
   for_each_segment(blocks, [&](AddressRange segment) { builder_.forget(segment); });
@@ -136,7 +160,10 @@ void Recorder::plugin_loaded(const Value* blocks) {
 
 void Recorder::settings_will_change(Value control) {
   Settings wanted = normalised(read_control(control, settings_));
-  for (Event& change : setting_changes(settings_, wanted)) builder_.note_event(std::move(change));
+  for (Event& change : setting_changes(settings_, wanted)) {
+    builder_.note_event(std::move(change));
+    program_gives_order();
+  }
   runtime_.settings_will_change(wanted);
   settings_ = std::move(wanted);
 }
@@ -178,14 +205,17 @@ void Recorder::end_epoch_without_collection() {
 
 void Recorder::end_epoch(std::span<const Value> used) {
   builder_.note_ephemeron(runtime_.newest_ephemeron());
+  grew_ |= has_grown_unseen();
+  just_collected_ &= used.size() < shortest_epoch_words / 2;
   builder_.add_objects(used);
   add_roots(builder_.add_writes());
   const Bytes stack_depth = runtime_.stack_depth();
   builder_.send(stack_depth);
+  plain_.epoch_sent();
   custom_pressure_ = 0;
 
   // Every collection scans the whole stack and all C roots. Longer epochs keep that linear.
-  const std::size_t scanned = stack_depth.count / 64 + builder_.roots().size(RootArea::native);
+  const std::size_t scanned = stack_depth.count / 64 + native_roots_;
   set_epoch_length(std::max(shortest_epoch_words, scanned));
 }
 
@@ -198,6 +228,10 @@ void Recorder::add_roots(const std::vector<const Value*>& outside_writes) {
 
   scanned_.clear();
   runtime_.scan_native_roots(scanned_);
+  native_roots_ = scanned_.size();
+  scanned_.insert(scanned_.end(), weakly_read_.begin(), weakly_read_.end());
+  weak_reads_ += weakly_read_.size();
+  weakly_read_.clear();
   builder_.roots().replace(RootArea::native, scanned_);
 
   scanned_.clear();
@@ -234,6 +268,7 @@ void Recorder::program_exits() {
   farewell.other_memory_bytes =
       std::max(peak - std::min(peak, known), status_size(getpid(), "RssFile")).count;
   farewell.unpromoted_words = builder_.unpromoted_words();
+  if (weak_reads_ > 1000 + promotions_ / objects_per_weak_read) steering_.reuses_weak_data();
   farewell.dependent_memory = runtime_.has_dependent_memory();
   farewell.reason = Farewell::Reason::exit;
 }

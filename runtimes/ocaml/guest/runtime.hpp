@@ -57,7 +57,14 @@ class Runtime {
   virtual void request_slice() = 0;
   virtual void settings_will_change(const Settings& /*wanted*/) {}
 
-  [[nodiscard]] virtual std::uint64_t words_since_slice() const = 0;
+  // Does a slice's bookkeeping, and none of its work.
+  virtual void skip_slice() = 0;
+  [[nodiscard]] virtual bool can_begin_cycle() const { return true; }
+  // Where the end of one cycle does not begin the next.
+  virtual void begin_cycle() {}
+  // Returns the live words. `fresh` are those that the major heap gained since the last cycle.
+  virtual std::uint64_t finish_cycle(std::uint64_t fresh) = 0;
+
   [[nodiscard]] virtual Value newest_ephemeron() const = 0;
   [[nodiscard]] virtual bool has_ephemerons() const = 0;
   [[nodiscard]] virtual bool clears_young_weak_slots() const = 0;

@@ -81,7 +81,7 @@ Value* allocate(std::size_t fields) {
   Value* header = real_allocator(fields);
   if (header == nullptr) return header;
   recorder([&](Recorder& it) {
-    if (state().in_minor_collection != 0) return it.block_promoted(header);
+    if (state().in_minor_collection != 0) return it.block_promoted(header, fields);
     it.block_allocated(header, fields, false);
   });
   return header;
@@ -95,6 +95,10 @@ void compact(std::intptr_t policy) {
 
 void compact_maybe(double overhead) {
   if (!recording()) original<&compact_maybe>(overhead);
+}
+
+Value walked_statistics(Value argument) {
+  return read_statistics(original<&walked_statistics>, argument);
 }
 
 void register_plugin(Value* blocks) {
@@ -133,6 +137,7 @@ class Runtime4 final : public Runtime {
   }
 
   void intercept() override {
+    wrap<&walked_statistics>("caml_gc_stat");
     wrap<&compact>("caml_compact_heap");
     wrap<&compact_maybe>("caml_compact_heap_maybe");
     wrap<&register_plugin>("caml_register_dyn_global");
@@ -146,8 +151,6 @@ class Runtime4 final : public Runtime {
       throw Failure("self-check: the runtime's state is not laid out as in OCaml 4.13 and 4.14");
     }
     real_allocator = std::exchange(*allocator_, allocate);
-    *slice_begin_hook = step<&Recorder::slice_begins>;
-    *slice_end_hook = step<&Recorder::slice_ends>;
   }
 
   [[nodiscard]] AddressRange nursery() const override {
@@ -180,7 +183,20 @@ class Runtime4 final : public Runtime {
     *allocation_policy_ = wanted.back().value;
   }
 
-  [[nodiscard]] std::uint64_t words_since_slice() const override { return *allocated_words_; }
+  void skip_slice() override {
+    state().stat_major_words += static_cast<double>(std::exchange(*allocated_words_, 0));
+    *resources_ = 0;
+  }
+  [[nodiscard]] bool can_begin_cycle() const override { return used_nursery().empty(); }
+  void begin_cycle() override {
+    constexpr int idle = 3;
+    if (*phase_ == idle) original<&major_slice>(automatic_slice);
+  }
+  std::uint64_t finish_cycle(std::uint64_t /*fresh*/) override {
+    original<&finish_major_cycle>(0);
+    return state().stat_heap_wsz - *free_words_;
+  }
+
   [[nodiscard]] Value newest_ephemeron() const override { return *ephemerons_; }
   [[nodiscard]] bool clears_young_weak_slots() const override { return true; }
   [[nodiscard]] bool defers_collections() const override { return false; }
@@ -227,6 +243,9 @@ class Runtime4 final : public Runtime {
 
   Allocator* allocator_ = Symbol{"caml_fl_p_allocate"};
   std::int64_t* allocated_words_ = Symbol{"caml_allocated_words"};
+  double* resources_ = Symbol{"caml_extra_heap_resources"};
+  int* phase_ = Symbol{"caml_gc_phase"};
+  std::uint64_t* free_words_ = Symbol{"caml_fl_cur_wsz"};
   std::uint64_t* allocation_policy_ = Symbol{"caml_allocation_policy"};
   std::uint64_t* dependent_size_ = Symbol{"caml_dependent_size"};
   Value* ephemerons_ = Symbol{"caml_ephe_list_head"};

@@ -107,6 +107,8 @@ class Runtime5 final : public Runtime {
     }
     reset_young_limit_ = Symbol{"caml_reset_young_limit"};
     request_slice_ = Symbol{"caml_request_major_slice"};
+    finish_sweeping_ = Symbol{"caml_finish_sweeping"};
+    sample_heap_ = Symbol{"caml_collect_heap_stats_sample"};
     scan_fibers_ = Symbol{"caml_scan_stack"};
     scan_locals_ = Symbol{"caml_do_local_roots"};
     scan_finalisers_ = Symbol{"caml_final_do_roots"};
@@ -134,7 +136,20 @@ class Runtime5 final : public Runtime {
 
   void request_slice() override { request_slice_(0); }
 
-  [[nodiscard]] std::uint64_t words_since_slice() const override { return main_->allocated_words; }
+  // The least that can be ordered. What is owed is never asked for.
+  void skip_slice() override {
+    with_balanced_books([] { original<&major_slice>(1); });
+  }
+  // What came after the cycle's snapshot is left for the next one, dead or alive.
+  std::uint64_t finish_cycle(std::uint64_t fresh) override {
+    with_balanced_books([] { original<&finish_major_cycle>(0); });
+    finish_sweeping_();
+    Statistics it{};
+    sample_heap_(first_heap, &it.pool_words);
+    const std::uint64_t used = it.pool_live_words + it.large_words;
+    return used - std::min(used, fresh);
+  }
+
   [[nodiscard]] Value newest_ephemeron() const override { return ephemerons().live; }
   [[nodiscard]] bool clears_young_weak_slots() const override { return false; }
   [[nodiscard]] bool defers_collections() const override { return true; }
@@ -184,6 +199,14 @@ class Runtime5 final : public Runtime {
  private:
   // The last argument, which the hook does not take, asks for strong roots only.
   using Scanner = void (*)(RootAction, int flags, void* roots, DomainState*, int weak);
+
+  // At this overhead, the work that the runtime finds owing is about what the recorder has it do.
+  // So it neither races nor idles if the recording stops.
+  void with_balanced_books(Hook work) {
+    const std::uint64_t own = std::exchange(*space_overhead, 150);
+    work();
+    *space_overhead = own;
+  }
 
   // The first domain has just been made, and this allocates its first block.
   static void init_signal_handling() {
@@ -248,6 +271,8 @@ class Runtime5 final : public Runtime {
   void (*reset_young_limit_)(DomainState*) = nullptr;
   void (*set_memprof_trigger_)(DomainState*) = Symbol{"caml_memprof_set_trigger", false};
   void (*request_slice_)(int global) = nullptr;
+  Hook finish_sweeping_ = nullptr;
+  void (*sample_heap_)(void* heap, std::uint64_t* from_pool_words) = nullptr;
   void (*scan_fibers_)(RootAction, int flags, void* roots, Fiber*, Value* registers) = nullptr;
   void (*scan_locals_)(RootAction, int flags, void* roots, LocalRoots*, Fiber*,
                        Value* registers) = nullptr;

@@ -1,7 +1,7 @@
 // The structures of OCaml 5's runtime that gcsim reads, as far as 5.1 to 5.3 agree on them.
 #pragma once
 
-#include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -73,10 +73,10 @@ struct DomainState {
   }
 
  private:
+  // The kernel reads it as a path, and says so if it cannot.
   static bool is_mapped(Value address) {
-    unsigned char resident = 0;
-    return mincore(fields(address / page_size.count * page_size.count), 1, &resident) == 0 &&
-           (resident & 1) != 0;
+    return address != 0 &&
+           (access(reinterpret_cast<const char*>(address), F_OK) == 0 || errno != EFAULT);
   }
 };
 

@@ -45,6 +45,7 @@ class Ocaml4Heap : public OcamlHeap<M, MajorHeap<M>> {
 
   void start_cycle() {
     phase_ = Phase::mark;
+    ++cycles_;
     old_.begin_marking();
     marking_.marker().page_table().cover(old_.size() + nursery_.size());
     marking_.start();
@@ -74,6 +75,8 @@ class Ocaml4Heap : public OcamlHeap<M, MajorHeap<M>> {
   void report(Statistics& statistics) const {
     this->report_shared(statistics);
     statistics.peak_heap = old_.chunks().peak_size();
+    statistics.markings_begun = cycles_;
+    statistics.markings_ended = cycles_ - (phase_ == Phase::mark || phase_ == Phase::clean);
     margin_.report(settings_, statistics);
   }
 
@@ -86,6 +89,7 @@ class Ocaml4Heap : public OcamlHeap<M, MajorHeap<M>> {
   const Ocaml4Settings& settings_;
   GrowthMargin margin_;
   Phase phase_ = Phase::idle;
+  std::uint64_t cycles_ = 0;  // begun
 };
 
 }  // namespace gcsim

@@ -67,6 +67,7 @@ class Ocaml5Heap : public OcamlHeap<M, PoolHeap<M>> {
   void report(Statistics& statistics) const {
     this->report_shared(statistics);
     statistics.peak_heap = peak_ > Words{} ? peak_ : old_.peak_size();
+    statistics.markings_begun = statistics.markings_ended = statistics.major_collections();
     statistics.texture = old_.texture();
   }
 

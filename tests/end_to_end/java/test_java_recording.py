@@ -80,8 +80,8 @@ class Contents(JavaCase):
         self.assert_mebibytes(info["allocated_bytes"], 400)
         self.assertRegex("".join(info["warnings"]), "^many threads")
 
-    def test_warns_of_weak_references(self):
-        self.assertIn("weak references", "".join(self.info(habit("weakTable"))["warnings"]))
+    def test_a_weak_table_is_emptied_as_it_goes(self):
+        self.assertLess(self.info(habit("weakTable", "-Xmn4m"))["peak_live_bytes"], 12 * MIB)
 
 
 class Transparency(JavaCase):
@@ -101,11 +101,26 @@ class Transparency(JavaCase):
         self.assertEqual(self.record(habit("exitFromThread")).status, 7)
         self.assertTrue(gcsim.info(self.trace)["complete"])
 
+    def test_a_long_run_with_little_live_data_does_not_fill_the_heap(self):
+        for name in ("rotate", "largeGarbage"):
+            info = self.info(habit(name, "-XX:MaxRAM=192m"))
+            self.assertEqual((info["complete"], info["warnings"]), (True, []))
+            self.assert_mebibytes(info["allocated_bytes"], 200)
+
     def test_full_recording_heap_ends_the_trace_and_not_the_program(self):
-        info = self.info(habit("rotate", "-XX:MaxRAM=192m"))
+        info = self.info(habit("hoard", "-XX:MaxRAM=192m", "-Xms8m", "-Xmx200m"))
         self.assertFalse(info["complete"])
         self.assertIn("the recording heap filled", info["warnings"][0])
         self.assertTrue(50 * MIB < info["allocated_bytes"] < 70 * MIB, info["allocated_bytes"])
+
+    def test_hashes_and_locks_come_through_compactions(self):
+        info = self.info(habit("identities", "-Xms8m"))
+        self.assertEqual(info["warnings"], [])
+        self.assertEqual(gcsim.replay(self.trace)["counts"]["lost_references"], 0)
+
+    def test_runtime_and_the_beans_show_the_user_s_heap(self):
+        for collector in ("Serial", "G1"):
+            self.record(habit("heapFigures", f"-XX:+Use{collector}GC", "-Xms64m", "-Xmx128m"))
 
     def test_launcher_script_that_checks_the_version_first(self):
         command = habit("rotate").command

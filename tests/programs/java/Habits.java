@@ -1,4 +1,5 @@
 import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryUsage;
 import java.lang.ref.PhantomReference;
 import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
@@ -6,6 +7,7 @@ import java.lang.ref.SoftReference;
 import java.lang.ref.WeakReference;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -83,6 +85,45 @@ public final class Habits {
       recent[i % recent.length] = chain(1);
     }
     System.out.println(links);
+  }
+
+  static void largeGarbage() {
+    for (int i = 0; i < 50; i++) sink = new long[MEBIBYTE / 2];
+  }
+
+  static void hoard() {
+    System.out.println(length(chain(100)));
+  }
+
+  /** Holds hashes, a plain lock and a waited-on one while garbage below them is collected. */
+  static void identities() throws InterruptedException {
+    Link[] recent = new Link[8];
+    Map<Object, Integer> hashes = new HashMap<>();
+    for (int round = 0; round < 100; round++) {
+      recent[round % recent.length] = chain(1);
+      Object locked = new Object();
+      Object awaited = new Object();
+      synchronized (locked) {
+        synchronized (awaited) {
+          awaited.wait(1);
+          hashes.put(awaited, awaited.hashCode());
+          recent[round % recent.length] = chain(2);
+          awaited.notify();
+        }
+      }
+    }
+    System.out.println(hashes.keySet().stream().filter(it -> hashes.get(it) == it.hashCode()).count());
+  }
+
+  /** In units of 16 MiB. */
+  static void heapFigures() {
+    Link kept = chain(20);
+    System.gc();
+    Runtime runtime = Runtime.getRuntime();
+    MemoryUsage usage = ManagementFactory.getMemoryMXBean().getHeapMemoryUsage();
+    System.out.println(runtime.maxMemory() + " " + usage.getMax() + " " + usage.getInit());
+    System.out.println((runtime.totalMemory() - runtime.freeMemory() >> 24) + " "
+        + (usage.getUsed() >> 24) + " " + length(kept));
   }
 
   /** Allocates 202 MiB in arrays larger than the recorder's eden, and keeps 22 of it. */

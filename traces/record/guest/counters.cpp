@@ -6,6 +6,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "traces/record/guest/small_file.hpp"
+
 namespace gcsim::record {
 namespace {
 
@@ -30,6 +32,11 @@ int open_counter(CounterEvent event, int leader) {
 }  // namespace
 
 Counters::Counters(const std::array<CounterEvent, counter_count>& events) {
+  // A filter may kill the program for the mere attempt.
+  if (read_small_file("/proc/self/status", 8192).find("\nSeccomp:\t0") == std::string::npos) {
+    error_ = ENOSYS;
+    return;
+  }
   for (std::size_t i = 0; i < counter_count; ++i) {
     files_[i] = open_counter(events[i], i == 0 ? -1 : files_[0]);
     if (files_[i] >= 0) continue;

@@ -58,6 +58,12 @@ void leave_environment() {
   }
 }
 
+// A forked child runs this too.
+void note_exit_status(int status, void* shared) {
+  Channel& channel = *static_cast<Channel*>(shared);
+  if (channel.process == getpid()) channel.exit_status = status & 0xff;
+}
+
 }  // namespace
 
 Failure no_effect(const PinnedSetting& pin, const std::string& cause) {
@@ -102,6 +108,9 @@ bool Guest::claim() {
   if (channel_ == nullptr) return false;
   channel_->guest.hold();
   channel_->process = getpid();
+  channel_->dialogue.asked.install();
+  channel_->dialogue.answered.install();
+  on_exit(note_exit_status, channel_);
   channel_->open = true;
   return true;
 }
@@ -110,6 +119,22 @@ void Guest::greet(std::string runtime, std::vector<Event> settings) {
   Greeting greeting{std::move(runtime), command_, std::move(settings)};
   transfer(*this, greeting);
   channel_->written.store(written_, std::memory_order_release);
+}
+
+void Guest::ask() {
+  Message question = Message::question;
+  transfer(*this, question);
+  channel_->written.store(written_, std::memory_order_release);
+  channel_->dialogue.asked.ring();
+}
+
+PlainHeap Guest::await_answer() {
+  while (!channel_->dialogue.answered.wait(std::chrono::milliseconds(50))) check_host();
+  return channel_->dialogue.answer;
+}
+
+void Guest::check_host() const {
+  if (channel_->abandoned || !session_->host.held()) throw Failure("gcsim stopped reading");
 }
 
 void Guest::give_up(std::string_view cause) {
@@ -149,7 +174,7 @@ void Guest::wait_for_room() {
   for (;;) {
     room_ = free_room();
     if (room_ > 0) return;
-    if (channel_->abandoned || !session_->host.held()) throw Failure("gcsim stopped reading");
+    check_host();
     usleep(100);
   }
 }

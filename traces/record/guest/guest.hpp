@@ -51,6 +51,10 @@ class Guest {
     return true;
   }
 
+  // The answer comes once gcsim has worked through all that was sent.
+  void ask();
+  PlainHeap await_answer();
+
   void give_up(std::string_view cause);
 
   void bytes(const void* data, std::size_t size);
@@ -60,6 +64,7 @@ class Guest {
   static constexpr std::size_t release_step = 1 << 14;
 
   [[nodiscard]] std::uint64_t free_room() const;
+  void check_host() const;
   void wait_for_room();
   void release_ring();
 

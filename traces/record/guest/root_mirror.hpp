@@ -38,6 +38,16 @@ class RootMirror {
     }
   }
 
+  // After objects have moved. `moved` gives zero for one that is gone.
+  template <class Moved>
+  void follow(const Moved& moved) {
+    for (std::vector<Value>& area : areas_) {
+      for (Value& value : area) {
+        if (value != Null) value = moved(value) == 0 ? ~Value{0} : moved(value);
+      }
+    }
+  }
+
   void replace(RootArea area, std::span<const Value> values) {
     resize(area, values.size());
     update(area, 0, values);

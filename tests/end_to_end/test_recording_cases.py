@@ -1,0 +1,97 @@
+"""Programs that notice their collector do the same when recorded, and replay as they really run."""
+
+import dataclasses
+
+from support import case, gcsim, java, programs
+
+TOOLCHAINS = [it for it in (programs.system(), programs.conda("5.3")) if it]
+FIGURES = (("counts", "minor_collections", 1), ("counts", "major_collections", 1),
+           ("counts", "compactions", 0), ("counts", "promoted_bytes", 1 << 20),
+           ("counts", "peak_heap_bytes", 0), ("memory", "peak_resident_bytes", 0))
+
+
+class RecordingCase(case.Case):
+    def check(self, program, but=()):
+        """Returns the prediction."""
+        self.record(program).checked()
+        program.run(gcsim.measurer(self.scratch / "run.json")).run.checked()
+        real = gcsim.load(self.scratch / "run.json")
+        predicted = gcsim.document("replay", self.trace, "--no-cache")
+        for section, key, slack in FIGURES:
+            if key in real[section] and key not in but:
+                with self.subTest(figure=key, command=program.command):
+                    self.assertAlmostEqual(predicted[section][key], real[section][key],
+                                           delta=max(slack, 0.15 * real[section][key]))
+        return predicted
+
+    def warnings_at(self, setting):
+        return " ".join(gcsim.document("replay", self.trace, "--no-cache",
+                                       "--set", setting)["warnings"])
+
+
+class Ocaml(RecordingCase):
+    def test_a_guard_on_the_heap_s_size(self):
+        for toolchain in TOOLCHAINS:
+            self.check(toolchain.program("heap_guard"))
+            self.assertIn("keeps reading its heap's size", self.warnings_at("o=400"))
+
+    def test_compaction_past_a_size(self):
+        program = TOOLCHAINS[0].program("threshold_compact")
+        self.check(program)
+        roomy = self.check(program.with_env(OCAMLRUNPARAM="o=400"))
+        self.assertGreater(roomy["counts"]["compactions"], 0)
+        self.assertIn("holds only near the recorded", self.warnings_at("o=80"))
+        self.assertNotIn("holds only near", self.warnings_at("o=400"))
+
+    def test_terms_in_a_weak_set(self):
+        for setting in ("o=200", "o=40"):
+            self.check(TOOLCHAINS[-1].program("weak_terms").with_env(OCAMLRUNPARAM=setting))
+            self.assertIn("holds only near the recorded", self.warnings_at("o=120"))
+
+    def test_alarms_and_statistics_are_a_plain_run_s(self):
+        for toolchain in TOOLCHAINS:
+            program = toolchain.program("own_overhead")
+            self.check(program)
+            plain, recorded = (run.stderr.split()[1:6]
+                               for run in (program.run().run, self.record(program)))
+            for real, seen in zip(map(int, plain), map(int, recorded), strict=True):
+                self.assertAlmostEqual(seen, real, delta=1 + real / 10, msg=f"{plain} {recorded}")
+
+    def test_a_failure_is_in_the_trace(self):
+        self.record(TOOLCHAINS[0].program("echo", "5"))
+        self.assertIn("failed with status 5", self.warnings_at("o=80"))
+
+
+def serial(name, flags):
+    return java.program(name, flags=("-XX:+UseSerialGC", *flags.split()))
+
+
+class Java(RecordingCase):
+    def test_cleaners_give_direct_memory_back(self):
+        self.check(serial("Cleaners", "-Xmx256m -XX:MaxDirectMemorySize=32m -XX:+DisableExplicitGC"))
+
+    def test_direct_buffers_are_resident_until_a_collection(self):
+        for young in ("8m", "128m"):
+            self.check(serial("DirectBuffers", f"-Xms512m -Xmx512m -Xmn{young}"))
+
+    def test_soft_references_give_way_before_the_heap_runs_out(self):
+        self.check(serial("SoftCache", "-Xmx512m"))
+        self.assertNotIn("out_of_memory", gcsim.replay(self.trace, "Xms=96m,Xmx=96m"))
+        self.check(serial("SoftCache", "-Xms96m -Xmx96m"))
+
+    def test_a_queue_that_clears_its_slots(self):
+        for young in ("32m", "64m"):
+            self.check(serial("Fifo", f"-Xms256m -Xmx256m -Xmn{young}"))
+
+    def test_a_dead_local_is_no_root(self):
+        self.check(serial("Footprint",
+                          "-Xms16m -Xmx512m -XX:MinHeapFreeRatio=5 -XX:MaxHeapFreeRatio=10"))
+
+    def test_a_growing_table_loses_no_reference(self):
+        predicted = self.check(serial("TinyYoung", "-Xms1g -Xmx1g -Xmn340m"))
+        self.assertEqual(predicted["counts"]["lost_references"], 0)
+
+    def test_streams_that_are_left_to_the_collector(self):
+        program = serial("OpenStreams", "-Xmn16m")
+        limited = ("sh", "-c", 'ulimit -n 1024 && exec "$@"', "sh", *program.command)
+        self.assertEqual(self.record(dataclasses.replace(program, command=limited)).stdout, b"ok\n")
