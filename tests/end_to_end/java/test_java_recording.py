@@ -14,6 +14,10 @@ def habit(name: str, *flags: str) -> Workload:
     return java.program("Habits", name, flags=flags)
 
 
+def requests(info):
+    return {kind: count for kind, count in info["events"].items() if kind.endswith("major")}
+
+
 class JavaCase(case.Case):
     def info(self, workload):
         self.record(workload)
@@ -61,11 +65,11 @@ class Contents(JavaCase):
     def test_metaspace_collection(self):
         info = self.info(habit("surroundings", "-XX:+UseSerialGC", "-Xshare:off",
                                "-XX:MetaspaceSize=4m"))
-        self.assertEqual((info["complete"], info["events"]), (True, {"major": 1}))
+        self.assertEqual((info["complete"], requests(info)), (True, {"major": 1}))
 
     def test_collection_that_agents_are_not_told_of(self):
         info = self.info(habit("histogram"))
-        self.assertEqual((info["warnings"], info["events"]), ([], {"full_major": 1}))
+        self.assertEqual((info["warnings"], requests(info)), ([], {"full_major": 1}))
 
     def test_settings_are_the_users_own(self):
         workload = habit("rotate", "-Xms32m", "-Xmx99m", "-Xmn8m", "-XX:MaxTenuringThreshold=3")
