@@ -1,6 +1,7 @@
 // A collector and its heap, driven by a trace.
 #pragma once
 
+#include "heap/clock.hpp"
 #include "heap/statistics.hpp"
 #include "traces/event.hpp"
 #include "traces/metadata.hpp"
@@ -20,6 +21,7 @@ class Collector : public TraceSink {
   // lacks those writes, and the collector is to make them itself.
   virtual void stand_in_for_cleaners() {}
   virtual void leave_unwritten(const Unwritten& /*shares*/) {}
+  virtual void use_clock(const Clock& /*clock*/) {}
   // Does what is due, without waiting for the next record.
   virtual void settle() = 0;
   virtual const Statistics& statistics() = 0;

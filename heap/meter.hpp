@@ -11,6 +11,8 @@ namespace gcsim {
 struct HeapUse {
   Words size;
   Words used;
+  // Of the collection's CPU time, for which the program waits. Zero for work that runs beside it.
+  double stopped_share = 1;
 };
 
 template <class M>

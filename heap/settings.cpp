@@ -140,6 +140,7 @@ std::string format_settings(SettingSpecs specs, const Settings& settings) {
 
 LiveSettings::LiveSettings(SettingSpecs specs, const Settings& recorded, Settings pinned)
     : specs_(specs), pinned_(std::move(pinned)), values_(pinned_) {
+  std::erase_if(values_, [&](const auto& it) { return setting_named(specs, it.first) == nullptr; });
   for (const SettingSpec& spec : specs) values_.emplace(spec.name, spec.fallback);
   for (const auto& [name, value] : recorded) program_sets(name, value);
   set_by_program_.clear();

@@ -24,6 +24,7 @@ struct SettingSpec {
   std::string_view help;
   std::span<const std::string_view> choices{};  // the names of the values from zero
   bool ordered = choices.empty();  // so that a value beyond the end of a grid may do better
+  bool is_circumstance = false;    // of the run, and so left out where a setting is named
 };
 
 using SettingSpecs = std::span<const SettingSpec>;

@@ -82,6 +82,7 @@ struct Statistics {
   Words near_whole_cycle;  // the most that a cycle would have marked, which almost ran at once
   Bytes peak_off_heap;
   Bytes in_use;                // at the end, garbage included; of a plan only
+  double fullest = 0;          // live data over the room for it, where a plan tells that
   bool out_of_memory = false;  // the rest is then of the run up to that point
   Texture texture;
 

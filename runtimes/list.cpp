@@ -77,6 +77,12 @@ const Model* model_of_measured(std::string_view name) {
   return later || name == nearest.name ? &nearest : nullptr;
 }
 
+const Model& default_model(const TraceHeader& header) {
+  const Model& nearest = nearest_model(header.runtime);
+  const Model* own = nearest.runtime().recorded_model(header);
+  return own != nullptr ? *own : nearest;
+}
+
 Trace open_trace(const std::filesystem::path& path, Arguments arguments) {
   TraceFile file(path, arguments);
   const Model& model = default_model(file.header());

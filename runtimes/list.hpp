@@ -26,9 +26,7 @@ const Model& nearest_model(std::string_view name);
 // Null if no model stands for the collector that a measurement names.
 const Model* model_of_measured(std::string_view name);
 
-inline const Model& default_model(const TraceHeader& header) {
-  return nearest_model(header.runtime);
-}
+const Model& default_model(const TraceHeader& header);
 Trace open_trace(const std::filesystem::path& path, Arguments arguments = Arguments::hide);
 
 }  // namespace gcsim

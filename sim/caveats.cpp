@@ -20,9 +20,9 @@ void check_settings(const Model& model, const Settings& settings, std::vector<st
   std::ranges::move(model.runtime().caveats(model, settings), std::back_inserter(out));
 }
 
-bool differs_from_recording(const TraceFile& trace, const Scenario& scenario) {
+bool differs_from_recording(const Trace& trace, const Scenario& scenario) {
   const Settings& recorded = trace.header().settings;
-  return trace.header().runtime != scenario.model->recorded_as ||
+  return scenario.model != &trace.model() ||
          std::ranges::any_of(scenario.pinned, [&](const auto& it) {
            return !recorded.contains(it.first) || recorded.at(it.first) != it.second;
          });
@@ -42,13 +42,13 @@ void check_steering(Steering steering, std::vector<std::string>& out) {
 
 }  // namespace
 
-std::vector<std::string> caveats(const TraceFile& trace, const Scenario& scenario,
+std::vector<std::string> caveats(const Trace& trace, const Scenario& scenario,
                                  const Outcome& outcome) {
   const TraceSummary& summary = trace.summary();
   const Statistics& statistics = outcome.statistics;
   std::vector<std::string> out = summary.ending.warnings;
   if (!summary.ending.complete && out.empty()) out.emplace_back("the trace is incomplete");
-  if (trace.header().runtime != scenario.model->recorded_as) {
+  if (!trace.is_of_runtime(*scenario.model)) {
     out.push_back(
         fmt::format("the trace is {} and the model is {}: the program is taken to allocate the "
                     "same, and as fast, on both",
@@ -72,7 +72,8 @@ std::vector<std::string> caveats(const TraceFile& trace, const Scenario& scenari
   }
   if (statistics.in_long_epochs > statistics.allocated / 10) {
     out.emplace_back(
-        "this minor heap is too small for the trace's epochs, so the predicted promotion is too low");
+        "this minor heap is too small for the trace's epochs, so the predicted promotion is too "
+        "low");
   }
   return out;
 }

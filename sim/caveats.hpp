@@ -8,7 +8,7 @@
 
 namespace gcsim {
 
-std::vector<std::string> caveats(const TraceFile& trace, const Scenario& scenario,
+std::vector<std::string> caveats(const Trace& trace, const Scenario& scenario,
                                  const Outcome& outcome);
 
 }  // namespace gcsim

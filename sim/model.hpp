@@ -46,7 +46,10 @@ struct Model {
   std::function<std::unique_ptr<Collector>(AnyMeter, LiveSettings&, Mapping)> make_collector;
   // For a sweep of the trace that the exact engine has.
   std::function<std::unique_ptr<Engine>(const Model&, ExactEngine&)> make_fast_engine;
-  std::string_view recorded_as = name;  // in a trace's header
+  std::string_view recorded_as = name;  // how a trace's runtime begins
+  bool asks_clock = false;
+  // Adds the settings that these pinned ones bring with them.
+  Settings (*with_implied)(Settings pinned) = [](Settings pinned) { return pinned; };
 
   [[nodiscard]] const Runtime& runtime() const { return family.runtime; }
 };
@@ -72,6 +75,11 @@ class Trace : public TraceFile {
   Trace(TraceFile file, const Model& model) : TraceFile(std::move(file)), model_(model) {}
 
   [[nodiscard]] const Model& model() const { return model_; }
+  // The user's own collector, if `model` only stands in for it.
+  [[nodiscard]] std::string unmodelled_collector() const;
+  [[nodiscard]] bool is_of_runtime(const Model& other) const {
+    return header().runtime.starts_with(other.recorded_as);
+  }
 
   // What the program starts with. The recorded runtime's defaults give way to the model's own.
   [[nodiscard]] LiveSettings starting_settings(const Scenario& scenario) const {
@@ -80,7 +88,7 @@ class Trace : public TraceFile {
       const auto found = chosen.find(spec.name);
       if (found != chosen.end() && found->second == spec.fallback) chosen.erase(found);
     }
-    return {scenario.model->settings, chosen, scenario.pinned};
+    return {scenario.model->settings, chosen, scenario.model->with_implied(scenario.pinned)};
   }
 
  private:

@@ -113,11 +113,16 @@ Replayed Predictor::run(const Scenario& scenario, const Progress& progress,
   const auto observe = [&](const CollectionRecord& collection, const Ledger& ledger) {
     const auto [kind, clock, heap] = collection;
     const double length = seconds(*scenario.model, ledger) * scale_.of(kind);
-    pauses.add((clock - std::exchange(previous, clock)).real() * seconds_per_word, length);
+    if (heap.stopped_share > 0) {
+      pauses.add((clock - std::exchange(previous, clock)).real() * seconds_per_word,
+                 length * heap.stopped_share);
+    }
     if (timeline) timeline({kind, clock.real() * seconds_per_word + collecting, length, heap});
     collecting += length;
-    if (kind == Collection::minor) longest_minor = std::max(longest_minor, length);
+    if (kind == Collection::minor)
+      longest_minor = std::max(longest_minor, length * heap.stopped_share);
   };
+  scenario.model->runtime().check_is_modelled(trace_.header(), *scenario.model);
   Outcome outcome = replay(trace_, scenario, machine(), observe, progress);
   Result paused;
   pauses.report(paused, scale_.mutator_seconds + collecting);
@@ -168,6 +173,12 @@ Result Predictor::price_by_scale(const Scenario& scenario, const Replayed& repla
   result.pauses.max_seconds_high =
       *result.time.major_seconds * statistics.near_whole_cycle.real() / std::max(marked, 1.0);
   result.warnings = caveats(trace_, scenario, outcome);
+  // A heap that the user did not choose must leave room for a somewhat larger input.
+  constexpr double too_full = 0.8;
+  const SettingSpec* heap = setting_named(scenario.model->settings, "heap");
+  result.near_out_of_memory =
+      !result.out_of_memory && statistics.fullest > too_full && heap != nullptr &&
+      changes_from(trace_.header().settings, scenario.pinned).contains(heap->name);
   if (scenario.model != &trace_.model()) {
     // The program's own memory differs between runtimes too.
     constexpr double other_runtime = 1.15;
@@ -256,8 +267,8 @@ void Predictor::add_phases(const Model& model, std::span<const PhaseOutcome> pha
 
 Machine Predictor::machine() const {
   const Profile& profile = options_.profile;
-  if (!options_.cache_model) return {{}, profile.mapping};
-  return {CacheModel{profile.geometry, options_.cache_sampling}, profile.mapping};
+  if (!options_.cache_model) return {{}, profile.mapping, &profile};
+  return {CacheModel{profile.geometry, options_.cache_sampling}, profile.mapping, &profile};
 }
 
 const PriceList& Predictor::prices(const Model& model) const {

@@ -1,5 +1,6 @@
 #include "sim/replay.hpp"
 
+#include "sim/priced_clock.hpp"
 #include "sim/runtime.hpp"
 
 namespace gcsim {
@@ -7,12 +8,13 @@ namespace {
 
 template <Meter M>
 Outcome run(M meter, const Trace& trace, const Scenario& scenario, Mapping mapping,
-            const Progress& progress) {
+            const std::optional<PricedClock>& clock, const Progress& progress) {
   LiveSettings live = trace.starting_settings(scenario);
   const std::unique_ptr<Collector> collector =
       scenario.model->make_collector(&meter, live, mapping);
   if (trace.model().runtime().lacks_cleaners_writes()) collector->stand_in_for_cleaners();
   collector->leave_unwritten(trace.summary().ending.unwritten);
+  if (clock) collector->use_clock(*clock);
   PhaseSplitter splitter(*collector, meter, trace.summary(), scenario.slices);
   trace.read(splitter, progress);
   std::vector<PhaseOutcome> phases = splitter.finish();
@@ -26,9 +28,19 @@ Outcome run(M meter, const Trace& trace, const Scenario& scenario, Mapping mappi
 
 Outcome replay(const Trace& trace, const Scenario& scenario, const Machine& machine,
                const CollectionObserver& observer, const Progress& progress) {
-  const auto& [cache, mapping] = machine;
-  if (!cache) return run(WorkMeter(observer), trace, scenario, mapping, progress);
-  return run(CacheMeter(observer, cache->geometry, cache->sampling), trace, scenario, mapping,
+  const auto& [cache, mapping, profile] = machine;
+  std::optional<PricedClock> clock;
+  if (scenario.model->asks_clock) {
+    static const Profile shipped = default_profile();
+    clock.emplace(trace.summary(), profile != nullptr ? *profile : shipped, *scenario.model);
+  }
+  const auto timed = [&](const CollectionRecord& collection, const Ledger& ledger) {
+    clock->collection_ended(ledger);
+    if (observer) observer(collection, ledger);
+  };
+  const CollectionObserver observe = clock ? timed : observer;
+  if (!cache) return run(WorkMeter(observe), trace, scenario, mapping, clock, progress);
+  return run(CacheMeter(observe, cache->geometry, cache->sampling), trace, scenario, mapping, clock,
              progress);
 }
 

@@ -9,6 +9,8 @@
 
 namespace gcsim {
 
+struct Profile;
+
 struct CacheModel {
   MemoryGeometry geometry;
   unsigned sampling;
@@ -17,6 +19,7 @@ struct CacheModel {
 struct Machine {
   std::optional<CacheModel> cache;
   Mapping mapping = Mapping::downwards;
+  const Profile* profile = nullptr;  // for a model that asks a clock. Null for the shipped one
 };
 
 // What happened, with no price on it yet.

@@ -27,6 +27,7 @@ struct Result {
   std::vector<std::string> set_by_program;  // those that it changed as it ran, or tried to
 
   bool out_of_memory = false;  // the figures are then of the run up to that point
+  bool near_out_of_memory = false;
 
   struct {
     Figure minor_collections, major_collections, major_slices, compactions;

@@ -32,6 +32,7 @@ struct Usage {
   Settings set_by_program{};     // to other values than it found
   std::set<std::string> held{};  // that the program sets whatever it is told, as far as is known
   bool same_model = true;
+  std::string model{};  // that it runs on
 
   [[nodiscard]] Settings current() const { return overlaid(at_start, set_by_program); }
 };
@@ -63,6 +64,14 @@ class Runtime {
 
   // Of the traces that were recorded on it.
 
+  // Of the user's own collector, where the runtime has several. If that has no model, a stand-in.
+  [[nodiscard]] virtual const Model* recorded_model(const TraceHeader& /*header*/) const {
+    return nullptr;
+  }
+  // Its name, if it has none.
+  [[nodiscard]] virtual std::string unmodelled_collector(const TraceHeader& /*header*/) const {
+    return "";
+  }
   [[nodiscard]] virtual LifeRules life_rules() const { return {.as_recorded = true}; }
   // See Collector::stand_in_for_cleaners.
   [[nodiscard]] virtual bool lacks_cleaners_writes() const { return false; }
@@ -73,6 +82,8 @@ class Runtime {
 
   // Of predictions for its models.
 
+  // Throws if the recorded run had settings that matter to the model, and that it does not follow.
+  virtual void check_is_modelled(const TraceHeader& /*header*/, const Model& /*model*/) const {}
   // Whether a measurement of an unknown member of a family is taken to be of its last model.
   [[nodiscard]] virtual bool covers_later_versions() const { return false; }
   [[nodiscard]] virtual bool has_instruction_prices() const { return false; }
@@ -89,6 +100,16 @@ class Runtime {
 
   // Of sweeps.
 
+  // Those that a pasted line can switch a program to, itself first.
+  [[nodiscard]] virtual std::vector<const Model*> alternatives(const Model& model) const {
+    return {&model};
+  }
+  // As --vary takes it. A heap's limit is lowered only for a goal that is about memory.
+  [[nodiscard]] virtual std::vector<std::string> default_grid(const Model& model,
+                                                              const TraceHeader& /*header*/,
+                                                              bool /*saves_memory*/) const {
+    return model.family.default_grid;
+  }
   // If so, every sweep finds the least heap that the program runs in.
   [[nodiscard]] virtual bool has_fixed_heaps() const { return false; }
   // `pinned`, with what else must be given for the real runtime to start without a complaint and
@@ -103,7 +124,8 @@ class Runtime {
   }
   // The settings that `tune` tries, as --vary takes them, in round values. The first two matter
   // most. One with a single value is always given.
-  [[nodiscard]] virtual std::vector<std::string> search_space(const Result& /*current*/) const {
+  [[nodiscard]] virtual std::vector<std::string> search_space(const Result& /*current*/,
+                                                              bool /*saves_memory*/) const {
     return {};
   }
   // A sentence on what else to vary, if the run at its current settings suggests anything.

@@ -87,6 +87,7 @@ std::string to_json_text(const TraceSummary& summary) {
     out["self_tuning"] = self_tuning_names.at(static_cast<std::size_t>(ending.self_tuning));
   if (ending.steering != Steering::none)
     out["steering"] = steering_names.at(static_cast<std::size_t>(ending.steering));
+  if (!ending.pace.empty()) out["pace"] = ending.pace;
   if (!ending.options.empty()) out["options"] = ending.options;
   put_shares(out, "heap", ending.unwritten.heap);
   put_shares(out, "off_heap", ending.unwritten.off_heap);
@@ -123,6 +124,10 @@ TraceSummary parse_trace_summary(std::string_view text) {
     ending.unwritten = {get_shares(in, "heap"), get_shares(in, "off_heap")};
     ending.self_tuning = get_choice(in, "self_tuning", self_tuning_names, SelfTuning::always);
     ending.steering = get_choice(in, "steering", steering_names, Steering::acts);
+    ending.pace = in.value("pace", ending.pace);
+    if (!std::ranges::is_sorted(ending.pace) ||
+        (!ending.pace.empty() && (ending.pace.front() < 0 || ending.pace.back() > 1e9)))
+      throw Error("its summary is damaged: the times of its pace must rise");
     ending.options = get_options(in);
     return summary;
   });

@@ -61,6 +61,9 @@ struct TraceEnding {
   Unwritten unwritten{};
   SelfTuning self_tuning = SelfTuning::never;
   Steering steering = Steering::none;
+  // Wall time outside the recorder, at the start and after each of some equal parts of the
+  // allocation.
+  std::vector<double> pace{};
   std::string options{};  // the runtime's other options that advice has to allow for, with commas
 };
 

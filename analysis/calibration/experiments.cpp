@@ -6,8 +6,10 @@
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
+#include <iterator>
 #include <sstream>
 
+#include "analysis/compare/measured_scenario.hpp"
 #include "analysis/measure/measure.hpp"
 #include "analysis/report/format.hpp"
 #include "analysis/temporary_directory.hpp"
@@ -57,21 +59,25 @@ Instructions count_instructions(const record::Target& target, const fs::path& re
   return counted;
 }
 
-void record_and_measure(const record::Target& target, const fs::path& trace, std::size_t runs,
-                        Experiment& experiment) {
+// Returns an experiment for each collector that the trials ran on.
+std::vector<Experiment> record_and_measure(const record::Target& target, const fs::path& trace,
+                                           std::size_t runs, const std::string& kernel) {
   const record::Recording recording =
       record::record_command(target, guest_libraries(), companion_for, trace);
   if (!recording.errors.empty()) throw Error("cannot calibrate: {}", recording.errors.front());
-  experiment.model = &default_model(recording.traces.front().header);
-  experiment.recording = recording.traces.front().summary;
-  const std::vector<Settings> grid = experiment.model->runtime().real()->trials(*experiment.model);
-  const Measurements measurements = measure_grid(target, grid, runs);
-  if (!measurements.error.empty() || !experiment.recording.ending.complete) {
-    throw Error("cannot calibrate: kernel {} did not finish. {}", experiment.kernel,
-                measurements.error);
+  const record::RecordedTrace& recorded = recording.traces.front();
+  const Model& own = default_model(recorded.header);
+  const Measurements measurements = measure_grid(target, own.runtime().real()->trials(own), runs);
+  if (!measurements.error.empty() || !recorded.summary.ending.complete)
+    throw Error("cannot calibrate: kernel {} did not finish. {}", kernel, measurements.error);
+  std::vector<Experiment> experiments;
+  for (const Result& measured : measurements.points) {
+    const Scenario scenario = scenario_of(measured, recorded.header);
+    if (experiments.empty() || experiments.back().model != scenario.model)
+      experiments.push_back({kernel, scenario.model, recorded.summary});
+    experiments.back().trials.push_back({scenario.pinned, measured});
   }
-  for (std::size_t i = 0; i < grid.size(); ++i)
-    experiment.trials.push_back({grid[i], measurements.points[i]});
+  return experiments;
 }
 
 // Returns the command that lists the kernels, or runs the one whose name is added.
@@ -84,14 +90,13 @@ std::vector<std::string> build_kernels(const Compiler& compiler,
 }
 
 // Without the settings in the environment, which may make a runtime print.
-std::vector<Experiment> list_kernels(const RealRuntime& runtime, std::vector<std::string> command) {
+std::vector<std::string> list_kernels(const RealRuntime& runtime,
+                                      std::vector<std::string> command) {
   for (const std::string& variable : runtime.variables())
     command.insert(command.begin(), {"-u", variable});
   command.insert(command.begin(), "env");
-  std::vector<Experiment> experiments;
   std::istringstream names(output_of(command));
-  for (std::string name; names >> name;) experiments.push_back({name});
-  return experiments;
+  return {std::istream_iterator<std::string>(names), {}};
 }
 
 }  // namespace
@@ -115,13 +120,14 @@ std::vector<Experiment> run_experiments(const Compiler& compiler, const MemoryGe
     running.command.push_back(kernel);
     return running;
   };
-  std::vector<Experiment> experiments = list_kernels(*compiler.runtime, program);
+  const std::vector<std::string> kernels = list_kernels(*compiler.runtime, program);
 
+  std::vector<Experiment> experiments;
   double done = 0;
-  for (Experiment& experiment : experiments) {
-    if (progress) progress(0.85 * done++ / static_cast<double>(experiments.size()));
-    record_and_measure(target(experiment.kernel), directory / experiment.kernel, options.runs,
-                       experiment);
+  for (const std::string& kernel : kernels) {
+    if (progress) progress(0.85 * done++ / static_cast<double>(kernels.size()));
+    std::ranges::move(record_and_measure(target(kernel), directory / kernel, options.runs, kernel),
+                      std::back_inserter(experiments));
   }
   tbb::parallel_for(std::size_t{0}, experiments.size(), [&](std::size_t i) {
     const std::string& kernel = experiments[i].kernel;

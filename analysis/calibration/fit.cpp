@@ -1,5 +1,7 @@
 #include "analysis/calibration/fit.hpp"
 
+#include <fmt/core.h>
+
 #include "analysis/calibration/least_squares.hpp"
 #include "analysis/statistics.hpp"
 #include "sim/evidence/scale.hpp"
@@ -144,7 +146,9 @@ void adopt_latencies(Profile& profile, const Latencies& latencies) {
   }
 }
 
-std::vector<FitQuality> fit_profile(Profile& profile, std::span<const Experiment> experiments) {
+namespace {
+
+std::vector<FitQuality> fit_family(Profile& profile, std::span<const Experiment> experiments) {
   Costs& costs = profile.families.at(std::string(experiments.front().model->family.costs));
   std::vector<FitQuality> fits;
   if (const auto equations = instruction_equations(experiments); !equations.empty()) {
@@ -168,6 +172,21 @@ std::vector<FitQuality> fit_profile(Profile& profile, std::span<const Experiment
                                 const double recorded = *it.recording.ending.mutator_seconds;
                                 return std::pair{recorded - own_seconds(it, profile), recorded};
                               }));
+  return fits;
+}
+
+}  // namespace
+
+std::vector<FitQuality> fit_profile(Profile& profile, std::span<const Experiment> experiments) {
+  std::map<std::string_view, std::vector<Experiment>> families;
+  for (const Experiment& it : experiments) families[it.model->family.costs].push_back(it);
+  std::vector<FitQuality> fits;
+  for (const auto& [family, own] : families) {
+    for (FitQuality& fit : fit_family(profile, own)) {
+      if (families.size() > 1) fit.what += fmt::format(", {}", own.front().model->name);
+      fits.push_back(std::move(fit));
+    }
+  }
   return fits;
 }
 

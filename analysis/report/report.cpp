@@ -160,9 +160,11 @@ std::string describe_settings(const Result& result) {
   if (result.model != model->name && !result.model.starts_with(model->family.name)) return "";
   const std::size_t headline = std::min<std::size_t>(model->settings.size(), 2);
   Settings shown = result.settings;
-  for (const SettingSpec& spec : model->settings.last(model->settings.size() - headline)) {
+  for (const SettingSpec& spec : model->settings) {
     const auto found = shown.find(spec.name);
-    if (found != shown.end() && found->second == spec.fallback) shown.erase(found);
+    if (found == shown.end()) continue;
+    const bool leads = &spec < model->settings.data() + headline && found->second != 0;
+    if (spec.is_circumstance || (found->second == spec.fallback && !leads)) shown.erase(found);
   }
   return format_settings(model->settings, shown);
 }

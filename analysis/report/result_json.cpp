@@ -77,6 +77,7 @@ Json to_json(const Result& result) {
   out["set_by_program"] = result.set_by_program;
   if (!result.engine.empty()) out["engine"] = result.engine;
   if (result.out_of_memory) out["out_of_memory"] = true;
+  if (result.near_out_of_memory) out["near_out_of_memory"] = true;
   put_figures(out, result);
   put_tally(out, "causes", "minor", result.minor_causes, Measure::count);
   put_tally(out, "causes", "major", result.major_causes, Measure::count);
@@ -98,6 +99,7 @@ Result result_from_json(const Json& in) {
   result.kind = kind == "predicted" ? Result::Kind::predicted : Result::Kind::measured;
   result.engine = in.value("engine", "");
   result.out_of_memory = in.value("out_of_memory", false);
+  result.near_out_of_memory = in.value("near_out_of_memory", false);
   result.model = in.value("model", "");
   result.command = in.value("command", result.command);
   result.arguments_digest = in.value("arguments_digest", "");

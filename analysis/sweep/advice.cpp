@@ -78,11 +78,12 @@ Advice advise(const SweepResults& results) {
   const Result& best = results.wholes[*results.best];
   Advice advice{};
   const Scenario& scenario = results.grid[*results.best];
-  advice.keep_current = best.model == current.model && results.goal.allows(current) &&
+  advice.keep_current = results.current_is_known && best.model == current.model &&
+                        results.goal.allows(current) &&
                         results.goal.rank(current).first <= results.goal.rank(best).first;
   if (!advice.keep_current)
     advice.lines = scenario.model->runtime().lines_for(scenario, results.usage);
-  advice.drivers = drivers_of(current, best);
+  if (results.current_is_known) advice.drivers = drivers_of(current, best);
   advice.hint = find_model(current.model).runtime().hint(current);
   for (std::size_t trace = 0; trace < results.current.parts.size(); ++trace)
     advice.traces.push_back(advise_on(trace, results));

@@ -44,6 +44,15 @@ Json trace_json(const Answer& answer, std::size_t trace) {
   return out;
 }
 
+void leave_out_current(Json& document) {
+  document.erase("current");
+  if (document.contains("advice")) document["advice"].erase("gain");
+  for (Json& trace : document["traces"]) {
+    trace.erase("current");
+    trace.erase("gain");
+  }
+}
+
 }  // namespace
 
 Answer::Answer(SweepResults found, std::optional<Advice> advised)
@@ -100,6 +109,7 @@ std::string to_json_text(const Answer& answer) {
                            {"limits_held", real->limits_held}};
   }
   out["warnings"] = answer.warnings;
+  if (!results.current_is_known) leave_out_current(out);
   return pretty(out);
 }
 

@@ -40,12 +40,13 @@ std::string points_table(const Answer& answer) {
                format_share(*it.time.gc_share), format_bytes(*it.memory.peak_resident_bytes),
                format_seconds(*it.pauses.max_seconds), it.engine, note});
   };
-  add(results.current.whole(), "current");
+  if (results.current_is_known) add(results.current.whole(), "current");
   for (const std::size_t i : rows_to_show(answer)) {
     const Result& point = results.wholes[i];
     const bool unsure =
         (results.goal.pause_seconds || results.goal.p99_seconds) && point.engine != "exact";
     add(point, i == results.best             ? "best"
+               : point.near_out_of_memory    ? "nearly out of memory"
                : !results.goal.allows(point) ? "over the limit"
                : unsure                      ? "pause not confirmed"
                                              : "");
@@ -123,7 +124,8 @@ std::string report(const Answer& answer) {
     parts.push_back(drivers_table(*answer.advice));
   if (!answer.traces.empty()) parts.push_back(points_table(answer));
   if (!answer.results.minimum_heaps.empty()) parts.push_back(minimum_heaps_table(answer.results));
-  if (answer.advice && answer.traces.size() > 1) parts.push_back(traces_table(answer));
+  if (answer.advice && answer.traces.size() > 1 && answer.results.current_is_known)
+    parts.push_back(traces_table(answer));
   if (!answer.measured.empty()) parts.push_back(runs_table(answer));
   return fmt::format("{}", fmt::join(parts, "\n"));
 }

@@ -19,7 +19,7 @@ const std::array<LimitKind, 4>& limit_kinds() {
 }
 
 double Goal::excess(const Result& result) const {
-  double most = result.out_of_memory ? HUGE_VAL : 0;
+  double most = result.out_of_memory || result.near_out_of_memory ? HUGE_VAL : 0;
   for (const LimitKind& kind : limit_kinds()) most = std::max(most, kind.excess(*this, result));
   return most;
 }

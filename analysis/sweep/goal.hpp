@@ -15,6 +15,7 @@ struct Goal {
   bool least_memory = false;  // or else the least time
 
   // Above one if a limit is broken.
+  [[nodiscard]] bool saves_memory() const { return least_memory || memory_bytes; }
   [[nodiscard]] double excess(const Result& result) const;
   [[nodiscard]] bool allows(const Result& result) const { return excess(result) <= 1; }
   // What is to be least, and what then breaks a tie.

@@ -49,6 +49,7 @@ Result Point::whole() const {
       sum.arguments_digest.clear();
     }
     sum.out_of_memory |= part.out_of_memory;
+    sum.near_out_of_memory |= part.near_out_of_memory;
     if (part.engine != sum.engine) sum.engine = "fast";
     unite(sum.set_by_program, part.set_by_program);
     unite(sum.warnings, part.warnings);

@@ -44,8 +44,10 @@ std::vector<const Model*> chosen_models(const SweepRequest& request, const Trace
   for (const std::string& name : request.models) {
     if (std::ranges::count(chosen, &find_model(name)) == 0) chosen.push_back(&find_model(name));
   }
-  if (chosen.empty()) chosen.push_back(&default_model(first));
-  return chosen;
+  if (!chosen.empty()) return chosen;
+  const Model& own = default_model(first);
+  const bool is_open = request.vary.empty() && request.set.empty();
+  return is_open ? own.runtime().alternatives(own) : std::vector{&own};
 }
 
 Items items_for(const Model& model, std::span<const Model* const> chosen, Items items) {
@@ -57,8 +59,7 @@ Items items_for(const Model& model, std::span<const Model* const> chosen, Items 
   return items;
 }
 
-Items default_axes(const Model& model, const Items& set) {
-  Items axes = model.family.default_grid;
+Items default_axes(const Model& model, const Items& set, Items axes) {
   std::erase_if(axes, [&](const std::string& axis) {
     return std::ranges::any_of(set, [&](const std::string& item) {
       return setting_of(model, item) == setting_of(model, axis);
@@ -87,8 +88,11 @@ Scenarios scenarios_of(const SweepRequest& request, const TraceHeader& first,
   Scenarios scenarios;
   for (const Model* model : chosen) {
     const Items set = items_for(*model, chosen, fixed);
-    const Items vary =
-        request.vary.empty() ? default_axes(*model, set) : items_for(*model, chosen, request.vary);
+    const Items vary = request.vary.empty()
+                           ? default_axes(*model, set,
+                                          model->runtime().default_grid(
+                                              *model, first, request.goal.saves_memory()))
+                           : items_for(*model, chosen, request.vary);
     const auto relative = [&](const std::string& item) { return has_multiples(*model, item); };
     // A trial with any minimum finds mistakes before the search, which is slow.
     std::vector<Settings> grid = grid_at(*model, set, vary, Bytes{8 << 20});

@@ -35,7 +35,10 @@ Usage usage_of(std::deque<Subject>& subjects, const Model& model) {
   Usage usage{.options = first.summary().ending.options,
               .at_start = first.starting_settings({&model}).values(),
               .same_model = subjects.front().exact().current().model == &model};
-  if (!first.header().command.empty() && first.header().runtime == model.recorded_as)
+  usage.model = first.unmodelled_collector();
+  if (usage.model.empty()) usage.model = first.model().name;
+  usage.same_model &= first.unmodelled_collector().empty();
+  if (!first.header().command.empty() && first.is_of_runtime(model))
     usage.executable = std::filesystem::path(first.header().command.front()).filename();
   for (Subject& subject : subjects) {
     const Settings& own = subject.exact().current_outcome().set_by_program;

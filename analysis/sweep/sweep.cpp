@@ -79,6 +79,14 @@ SweepResults Sweep::conclude(std::vector<Point> points) {
   }
   confirm(results, std::move(tasks));
   results.varied = varied_;
+  if (const std::string own = subjects_.front().trace().unmodelled_collector();
+      !own.empty() && request_.match.empty()) {
+    results.current_is_known = false;
+    results.warnings.push_back(
+        fmt::format("the program runs on {}, which has no model, so nothing is compared with its "
+                    "current cost: gcsim tune measures that",
+                    own));
+  }
   if (results.best) results.usage = usage_of(subjects_, *grid_[*results.best].model);
   for (Subject& subject : subjects_) {
     results.corrections.push_back(subject.exact().predictor().correction());

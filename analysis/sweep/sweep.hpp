@@ -30,6 +30,7 @@ struct SweepResults {
   std::optional<std::size_t> nearest{};               // to the limits, if there is no best
   std::set<std::string> varied{};                     // the settings that the grid is of
   Usage usage{};                                      // for advice on the best point
+  bool current_is_known = true;  // if not, it is a stand-in that must not be shown
 };
 
 // These decide how long a sweep takes, and never its results.

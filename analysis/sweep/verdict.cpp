@@ -35,7 +35,10 @@ std::vector<std::vector<std::string>> figures_of(const Answer& answer, const Res
   const auto add = [&](std::string_view label, const FigureSpec& spec, bool from_runs,
                        const char* source) {
     const auto text = [&](const Result& it) { return format_figure(spec.of(it), spec.measure); };
-    rows.push_back({std::string(label), text(from_runs ? *real_current : current),
+    rows.push_back({std::string(label),
+                    from_runs                         ? text(*real_current)
+                    : answer.results.current_is_known ? text(current)
+                                                      : "",
                     other == nullptr ? "" : text(from_runs ? *real : *other), source});
   };
   const char* source = real != nullptr ? "measured" : "predicted";
@@ -91,7 +94,8 @@ const Result* measurement_of(const Answer& answer, const Result& point) {
 
 std::string setting_label(const Answer& answer, const Result& result) {
   const bool own_model = std::ranges::all_of(answer.results.grid, [&](const Scenario& it) {
-    return it.model->name == answer.results.current.parts.front().model;
+    return answer.results.current_is_known &&
+           it.model->name == answer.results.current.parts.front().model;
   });
   return (own_model ? "" : result.model + ' ') + describe_settings(result);
 }
@@ -115,20 +119,22 @@ Verdict verdict_of(const Answer& answer) {
   const Goal& goal = answer.results.goal;
   const Result current = answer.results.current.whole();
   const Result& best = answer.results.wholes[*answer.results.best];
-  Verdict verdict{
-      fmt::format("The {}{} is {}. It {}.", goal.least_memory ? "smallest" : "fastest",
-                  limits_text(goal), setting_label(answer, best), gain_text(advice.gain, current)),
-      {advice.lines.environment, advice.lines.flags, advice.lines.source},
-      {advice.lines.note},
-      figures_of(answer, &best, "advised")};
+  Verdict verdict{fmt::format("The {}{} is {}.", goal.least_memory ? "smallest" : "fastest",
+                              limits_text(goal), setting_label(answer, best)),
+                  {advice.lines.environment, advice.lines.flags, advice.lines.source},
+                  {advice.lines.note},
+                  figures_of(answer, &best, "advised")};
   std::erase(verdict.lines, "");
   std::erase(verdict.notes, "");
+  if (!answer.results.current_is_known) return verdict;
+  verdict.heading += fmt::format(" It {}.", gain_text(advice.gain, current));
   if (!goal.allows(current)) {
     verdict.notes.emplace_back("The current settings are over the limit.");
   } else if (!goal.least_memory && !advice.gain.worth_tuning() && best.model == current.model) {
     verdict.notes.emplace_back("This is not worth tuning: the gain is inside the error.");
   }
-  if (goal.least_memory && !goal.gc_share && best.time.total_seconds > 1.2 * *current.time.total_seconds)
+  if (goal.least_memory && !goal.gc_share &&
+      best.time.total_seconds > 1.2 * *current.time.total_seconds)
     verdict.notes.emplace_back("To bound the slowdown, give --max-gc-share.");
   if (const auto& real = answer.verification; real && !answer.traces.empty())
     verdict.notes.push_back(

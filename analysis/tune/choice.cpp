@@ -26,7 +26,8 @@ bool fits_machine(const Result& it) {
 double excess_of(const Candidate& it, const Goal& goal, Proof proof) {
   if (it.failed) return HUGE_VAL;
   if (!it.runs.empty()) return goal.excess(it.predicted);
-  if (proof == Proof::measured || it.predicted.out_of_memory || !fits_machine(it.predicted))
+  if (proof == Proof::measured || it.predicted.out_of_memory || it.predicted.near_out_of_memory ||
+      !fits_machine(it.predicted))
     return HUGE_VAL;
   if (proof == Proof::safe) return goal.excess(it.predicted);
   double most = 0;
@@ -45,10 +46,13 @@ bool only_ties(const Result& one, const Result& other, const Goal& goal) {
   return goal.rank(one).first * (1 + tie) >= goal.rank(other).first;
 }
 
+double changes_in(const Entry& it) {
+  return static_cast<double>(it.first.changes.size() + it.second.switches);
+}
+
 // What decides a tie.
 double burden(const Entry& it, const Goal& goal) {
-  return std::log(goal.rank(it.second.predicted).second) +
-         price_of_a_change * static_cast<double>(it.first.size());
+  return std::log(goal.rank(it.second.predicted).second) + price_of_a_change * changes_in(it);
 }
 
 // By enough to be worth a run.
@@ -71,13 +75,13 @@ std::vector<const Entry*> within(const Candidates& candidates, const Goal& goal,
 }
 
 // Of those not yet run, the fastest if it errs in our favour.
-std::optional<Settings> challenger(const Forecast& forecast, const Goal& goal, const Result& best) {
+std::optional<Proposal> challenger(const Forecast& forecast, const Goal& goal, const Result& best) {
   std::vector<const Entry*> entries = within(forecast.candidates(), goal, Proof::likely);
   std::erase_if(entries, [](const Entry* it) { return !it->second.runs.empty(); });
   if (entries.empty() || goal.least_memory) return {};
   const auto hope = [&](const Entry& it) {
     const Result& predicted = it.second.predicted;
-    return *predicted.time.total_seconds * (1 + tie / 2 * static_cast<double>(it.first.size())) -
+    return *predicted.time.total_seconds * (1 + tie / 2 * changes_in(it)) -
            forecast.correction().change_error(best, predicted) / nine_in_ten;
   };
   const Entry* first = least(entries, hope);
@@ -87,7 +91,7 @@ std::optional<Settings> challenger(const Forecast& forecast, const Goal& goal, c
 
 }  // namespace
 
-std::optional<Settings> choose(const Candidates& candidates, const Goal& goal, Proof proof) {
+std::optional<Proposal> choose(const Candidates& candidates, const Goal& goal, Proof proof) {
   std::vector<const Entry*> entries = within(candidates, goal, proof);
   if (entries.empty()) return {};
   const auto rank = [&](const Entry& it) { return goal.rank(it.second.predicted); };
@@ -103,21 +107,21 @@ std::optional<Settings> choose(const Candidates& candidates, const Goal& goal, P
   return (entries.empty() ? chosen : least(entries, rank))->first;
 }
 
-std::optional<Settings> nearest(const Candidates& candidates, const Goal& goal, Proof proof) {
+std::optional<Proposal> nearest(const Candidates& candidates, const Goal& goal, Proof proof) {
   const auto excess = [&](const Entry& it) { return excess_of(it.second, goal, proof); };
   const Entry& found = *std::ranges::min_element(candidates, {}, excess);
   if (std::isinf(excess(found))) return {};
   return found.first;
 }
 
-std::optional<Settings> worth_a_run(const Forecast& forecast, const Goal& goal, bool last) {
+std::optional<Proposal> worth_a_run(const Forecast& forecast, const Goal& goal, bool last) {
   const Candidates& candidates = forecast.candidates();
-  const auto is_new = [&](const std::optional<Settings>& it) {
+  const auto is_new = [&](const std::optional<Proposal>& it) {
     return it && candidates.at(*it).runs.empty();
   };
-  std::optional<Settings> hoped = choose(candidates, goal, Proof::likely);
-  const std::optional<Settings> proven = choose(candidates, goal, Proof::measured);
-  const auto is_ahead = [&](const std::optional<Settings>& it) {
+  std::optional<Proposal> hoped = choose(candidates, goal, Proof::likely);
+  const std::optional<Proposal> proven = choose(candidates, goal, Proof::measured);
+  const auto is_ahead = [&](const std::optional<Proposal>& it) {
     return is_new(it) &&
            (!proven || improves(*candidates.find(*it), *candidates.find(*proven), goal));
   };

@@ -14,11 +14,11 @@ enum class Proof : std::uint8_t {
 };
 
 // The best for the goal. Among those that tie, less of the other cost and fewer changes win.
-std::optional<Settings> choose(const Candidates& candidates, const Goal& goal, Proof proof);
+std::optional<Proposal> choose(const Candidates& candidates, const Goal& goal, Proof proof);
 // The one that breaks the limits least.
-std::optional<Settings> nearest(const Candidates& candidates, const Goal& goal, Proof proof);
+std::optional<Proposal> nearest(const Candidates& candidates, const Goal& goal, Proof proof);
 
 // The one whose run would decide most, if any may still beat the best that was run.
-std::optional<Settings> worth_a_run(const Forecast& forecast, const Goal& goal, bool last);
+std::optional<Proposal> worth_a_run(const Forecast& forecast, const Goal& goal, bool last);
 
 }  // namespace gcsim

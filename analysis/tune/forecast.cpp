@@ -9,6 +9,7 @@
 #include "analysis/sweep/goal.hpp"
 #include "analysis/sweep/grid.hpp"
 #include "analysis/sweep/point.hpp"
+#include "runtimes/list.hpp"
 #include "traces/error.hpp"
 
 namespace gcsim {
@@ -36,50 +37,62 @@ void hold_to_runs(Candidate& candidate, const Model& model, bool is_current) {
 }  // namespace
 
 Forecast::Forecast(std::span<const std::filesystem::path> traces, PredictionOptions options,
-                   const std::optional<Result>& baseline) {
+                   const Result& first_run) {
   options.corrects = false;
+  const Trace first = open_trace(traces.front());
+  const Model& own = first.model();
+  models_ = own.runtime().alternatives(own);
+  if (first.unmodelled_collector().empty() && model_of_measured(first_run.model) == &own)
+    current_ = Proposal{&own};
   // The processes of a build cannot be told apart from one run to the next.
-  std::vector<Result> own;
-  if (baseline && traces.size() == 1) own.push_back(*baseline);
+  std::vector<Result> baseline;
+  if (current_ && traces.size() == 1) baseline.push_back(first_run);
   for (const std::filesystem::path& trace : traces) {
-    const Model& other = subjects_.emplace_back(trace, options, own, nullptr, true).trace().model();
-    if (&other != &model())
-      throw Error("its processes run on both {} and {}: name those of one with --process",
-                  model().name, other.name);
+    const Model& other =
+        subjects_.emplace_back(trace, options, baseline, nullptr, true).trace().model();
+    if (&other != &own)
+      throw Error("its processes run on both {} and {}: name those of one with --process", own.name,
+                  other.name);
   }
   prepare();
-  usage_ = usage_of(subjects_, model());
   correction_ = subjects_.front().exact().predictor().correction_by({});
-  consider(std::array{Settings{}});
+  for (const Model* model : models_) {
+    usages_[model] = usage_of(subjects_, *model);
+    consider(*model, std::array{Settings{}});
+  }
 }
 
 void Forecast::prepare() {
-  std::vector<Scenario> grid;
-  for (Settings& pinned : parse_grid(model().settings, {}, model().family.default_grid))
-    grid.push_back({&model(), std::move(pinned)});
   tbb::parallel_for_each(subjects_, [&](Subject& subject) {
-    Engine& fast = subject.fast(model());
+    for (const Model* model : models_) subject.fast(*model);
     // Isolated, so that a thread that waits does not take up another trace and its memory.
     tbb::this_task_arena::isolate([&] {
-      tbb::parallel_invoke([&] { subject.exact().prepare(grid); }, [&] { fast.prepare(grid); });
+      tbb::parallel_for_each(models_, [&](const Model* model) {
+        std::vector<Scenario> grid;
+        for (Settings& pinned : parse_grid(model->settings, {}, model->family.default_grid))
+          grid.push_back({model, std::move(pinned)});
+        tbb::parallel_invoke([&] { subject.exact().prepare(grid); },
+                             [&] { subject.fast(*model).prepare(grid); });
+      });
     });
   });
 }
 
-void Forecast::consider(std::span<const Settings> settings) {
-  const Settings current = usage_.current();
+void Forecast::consider(const Model& model, std::span<const Settings> settings) {
+  const Settings current = usage(model).current();
   std::vector<Candidates::value_type*> fresh;
   for (const Settings& wanted : settings) {
     const std::optional<Settings> whole =
-        wanted.empty() ? wanted : model().runtime().startable(current, wanted);
+        wanted.empty() ? wanted : model.runtime().startable(current, changes_from(current, wanted));
     if (!whole) continue;
-    const auto [place, is_new] = candidates_.try_emplace(changes_from(current, *whole));
+    const auto [place, is_new] = candidates_.try_emplace({&model, changes_from(current, *whole)});
+    place->second.switches = !usage(model).same_model;
     if (is_new) fresh.push_back(&*place);
   }
   tbb::parallel_for_each(fresh, [&](Candidates::value_type* entry) {
     Point point;
     for (Subject& subject : subjects_)
-      point.parts.push_back(subject.fast(model()).estimate({&model(), entry->first}));
+      point.parts.push_back(subject.fast(model).estimate({&model, entry->first.changes}));
     Candidate& candidate = entry->second;
     candidate.scaled = point.whole();
     // These are about predictions that no run has corrected.
@@ -87,14 +100,14 @@ void Forecast::consider(std::span<const Settings> settings) {
       return it.find("--baseline") != std::string::npos || it.ends_with("gcsim calibrate") ||
              it.find("validated range") != std::string::npos ||
              it.find("gcsim tune") != std::string::npos ||
- it.find("the predicted promotion") != std::string::npos;
+             it.find("the predicted promotion") != std::string::npos;
     });
     correction_->apply(candidate.predicted = candidate.scaled);
   });
 }
 
-void Forecast::observe(const Settings& changes, std::optional<Result> run) {
-  Candidate& candidate = candidates_.at(changes);
+void Forecast::observe(const Proposal& proposal, std::optional<Result> run) {
+  Candidate& candidate = candidates_.at(proposal);
   candidate.failed |= !run;
   if (run) candidate.runs.push_back(std::move(*run));
   correct();
@@ -102,25 +115,26 @@ void Forecast::observe(const Settings& changes, std::optional<Result> run) {
 
 void Forecast::correct() {
   std::vector<Observation> observations;
-  for (const auto& [changes, it] : candidates_) {
-    if (!it.runs.empty() && !it.scaled.out_of_memory)
-      observations.push_back({it.scaled, combine_runs(it.runs)});
+  for (const auto& [proposal, it] : candidates_) {
+    if (it.runs.empty() || it.scaled.out_of_memory) continue;
+    observations.insert(proposal == current_ ? observations.begin() : observations.end(),
+                        {it.scaled, combine_runs(it.runs)});
   }
   correction_ = subjects_.front().exact().predictor().correction_by(observations);
-  for (auto& [changes, it] : candidates_) {
+  for (auto& [proposal, it] : candidates_) {
     correction_->apply(it.predicted = it.scaled);
-    hold_to_runs(it, model(), changes.empty());
+    hold_to_runs(it, *proposal.model, proposal == current_);
   }
 }
 
-Result Forecast::with_exact_counts(const Settings& changes) const {
+Result Forecast::with_exact_counts(const Proposal& proposal) const {
   Point point{std::vector<Result>(subjects_.size())};
   tbb::parallel_for(std::size_t{0}, subjects_.size(), [&](std::size_t i) {
-    point.parts[i] =
-        Predictor(subjects_[i].trace(), {default_profile(), false}).predict({&model(), changes});
+    point.parts[i] = Predictor(subjects_[i].trace(), {default_profile(), false})
+                         .predict({proposal.model, proposal.changes});
   });
   const Result exact = point.whole();
-  Result result = candidates_.at(changes).predicted;
+  Result result = candidates_.at(proposal).predicted;
   result.counts = exact.counts;
   result.minor_causes = exact.minor_causes;
   result.major_causes = exact.major_causes;

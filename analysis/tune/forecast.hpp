@@ -9,38 +9,52 @@ struct Candidate {
   Result scaled;  // the fast engine's estimate, before any correction
   Result predicted{};
   std::vector<Result> runs{};
-  bool failed = false;  // the command does not run at it
+  bool switches = false;  // to another collector
+  bool failed = false;    // the command does not run at it
 };
 
-// By their changes from the current settings.
-using Candidates = std::map<Settings, Candidate>;
+// A collector, and the changes from the program's current settings on it.
+struct Proposal {
+  const Model* model = nullptr;
+  Settings changes{};
+
+  // The models of a runtime lie in one array, so this order is the same in every run.
+  friend auto operator<=>(const Proposal&, const Proposal&) = default;
+};
+
+using Candidates = std::map<Proposal, Candidate>;
 
 // Several traces are one workload: their times add up, and their memory is the largest.
 class Forecast {
  public:
-  // `baseline` is a run on the traces' own collector and settings, if there is one.
+  // `first_run` is at the current settings.
   Forecast(std::span<const std::filesystem::path> traces, PredictionOptions options,
-           const std::optional<Result>& baseline);
+           const Result& first_run);
 
-  [[nodiscard]] const Model& model() const { return subjects_.front().trace().model(); }
-  [[nodiscard]] const Usage& usage() const { return usage_; }
+  // Absent if the program's own collector has no model.
+  [[nodiscard]] const std::optional<Proposal>& current() const { return current_; }
+  // The traces' own first.
+  [[nodiscard]] const std::vector<const Model*>& models() const { return models_; }
+  [[nodiscard]] const Usage& usage(const Model& model) const { return usages_.at(&model); }
   [[nodiscard]] const Candidates& candidates() const { return candidates_; }
   [[nodiscard]] const Correction& correction() const { return *correction_; }
 
   // Estimates those that are new, as the real runtime would have to be given them.
-  void consider(std::span<const Settings> settings);
+  void consider(const Model& model, std::span<const Settings> settings);
   // Corrects every candidate by a run of one, or without a run, rules it out.
-  void observe(const Settings& changes, std::optional<Result> run);
+  void observe(const Proposal& proposal, std::optional<Result> run);
 
   // Its prediction, with the counts of a replay in place of the estimated ones.
-  [[nodiscard]] Result with_exact_counts(const Settings& changes) const;
+  [[nodiscard]] Result with_exact_counts(const Proposal& proposal) const;
 
  private:
   void prepare();
   void correct();
 
   std::deque<Subject> subjects_;
-  Usage usage_;
+  std::vector<const Model*> models_;
+  std::map<const Model*, Usage> usages_;
+  std::optional<Proposal> current_;
   Candidates candidates_;
   std::optional<Correction> correction_;
 };

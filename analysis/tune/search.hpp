@@ -9,21 +9,28 @@ namespace gcsim {
 
 class Search {
  public:
-  // Considers every combination of the two settings that matter most.
+  // Considers every combination of the two settings that matter most, on each collector.
   Search(Forecast& forecast, Goal goal);
 
   // Considers the neighbours of the best so far, in every setting, until the best stays.
   void climb();
 
-  [[nodiscard]] const std::vector<Axis>& axes() const { return axes_; }
+  [[nodiscard]] const std::vector<Axis>& axes(const Model& model) const {
+    return spaces_.at(&model).axes;
+  }
 
  private:
-  [[nodiscard]] std::vector<Settings> neighbours(const Settings& changes) const;
+  struct Space {
+    Settings fixed;
+    std::vector<Axis> axes;  // each in order, with the current value among its own
+  };
+
+  [[nodiscard]] Space space_of(const Model& model) const;
+  [[nodiscard]] std::vector<Settings> neighbours(const Proposal& proposal) const;
 
   Forecast& forecast_;
   Goal goal_;
-  Settings fixed_;
-  std::vector<Axis> axes_;  // each in order, with the current value among its own
+  std::map<const Model*, Space> spaces_;
 };
 
 }  // namespace gcsim

@@ -50,6 +50,12 @@ class Barrier {
     }
   }
 
+  // Forgets the slots of other objects. Not for an object barrier.
+  template <class Wanted>
+  void retain(Wanted wanted) {
+    std::erase_if(slots_, [&](Slot it) { return !wanted(it.object); });
+  }
+
   void clear() {
     slots_.clear();
     for (const Ref object : objects_) graph_[object].logged = false;

@@ -18,6 +18,7 @@ class HighWater {
     touched_ += page_size * pages;
   }
 
+  void assume_all() { touched_ = Bytes{UINT64_MAX}; }
   void release_above(Bytes end) { touched_ = std::min(touched_, end); }
 
  private:
@@ -73,6 +74,10 @@ class BumpSpace {
     return survivors;
   }
 
+  // Frees what the latest trace did not reach, and leaves the rest in place.
+  void forget_dead() { kit_->sweep(objects_); }
+
+  void leave_pages_to_caller() { pages_.assume_all(); }
   void touch_up_to(Bytes end) { pages_.reach(end, kit_->meter); }
   void uncommit_above(Bytes end) { pages_.release_above(end); }
   // Only while it is empty.

@@ -2,6 +2,7 @@
 // docs/adding-a-collector.md.
 #pragma once
 
+#include "heap/clock.hpp"
 #include "heap/graph/off_heap.hpp"
 #include "heap/graph/tracer.hpp"
 #include "heap/settings.hpp"
@@ -37,6 +38,13 @@ struct Kit {
   OffHeap off_heap{};
   Statistics statistics{};
   Bytes clock{};  // allocation so far
+  const Clock* wall_clock = &steady_clock;
+  double paused_seconds = 0;
+
+  static inline const Clock steady_clock{};
+
+  [[nodiscard]] double now() const { return wall_clock->program_seconds(clock) + paused_seconds; }
+  [[nodiscard]] double last_cpu_seconds() const { return wall_clock->collection_seconds(); }
 
   void begin_minor(MinorCause cause) {
     ++statistics.minors[ordinal(cause)];
@@ -50,9 +58,24 @@ struct Kit {
     meter.count(Work::full_collection, 1);
   }
 
-  void end(const Footprint& after) {
-    meter.end({to_words(after.size), to_words(after.used)});
+  // Returns the length of the pause.
+  double end(const Footprint& after, double stopped_share = 1) {
+    meter.end({to_words(after.size), to_words(after.used), stopped_share});
     note(after);
+    paused_seconds += stopped_share * last_cpu_seconds();
+    return stopped_share * last_cpu_seconds();
+  }
+
+  // `room` is the most that the heap could keep and still run well.
+  void note_live(Bytes live, Bytes room) {
+    statistics.fullest = std::max(statistics.fullest, live.real() / room.real());
+  }
+
+  void remember_young_pointers(Ref object) {
+    const std::span<Ref> slots = graph.slots(object);
+    for (std::uint32_t i = 0; i < slots.size(); ++i) {
+      if (graph.is_young(slots[i])) barrier.remember(object, i);
+    }
   }
 
   void note(const Footprint& now) {

@@ -16,7 +16,7 @@ class PlanCollector final : public Collector {
   [[gnu::flatten]] void epoch(const Epoch& epoch) override {
     if (kit_.statistics.out_of_memory) return;
     const Needs needs = needs_of(epoch);
-    kit_.statistics.out_of_memory = !make_room(needs);
+    if (!make_room(needs)) kit_.statistics.out_of_memory = true;
     if (kit_.statistics.out_of_memory) return;
     add_objects(epoch, needs.gap);
     if (kit_.barrier.is_on()) kit_.meter.count(Work::barrier, epoch.totals.barriers);
@@ -31,8 +31,8 @@ class PlanCollector final : public Collector {
     if (kit_.statistics.out_of_memory) return;
     switch (event.kind) {
       case EventKind::major:
-        // With an amount it was HotSpot's own, for its metaspace.
-        if (event.amount > 0 && !requires { P::has_metaspace; }) return;
+        // With an amount it was HotSpot's own, for its metaspace or its compiled code.
+        if (event.amount > 0) return collect_for_metaspace();
         [[fallthrough]];
       case EventKind::full_major: return collect(Urgency::full, MajorCause::program);
       case EventKind::compact: return collect(Urgency::last_resort, MajorCause::program);
@@ -54,6 +54,7 @@ class PlanCollector final : public Collector {
   }
 
   void stand_in_for_cleaners() override { kit_.tracer.drop_payloads(); }
+  void use_clock(const Clock& clock) override { kit_.wall_clock = &clock; }
   void settle() override {}
 
   const Statistics& statistics() override {
@@ -106,7 +107,9 @@ class PlanCollector final : public Collector {
       const Bytes part = std::min(left, plan_.room());
       consume(part);
       if ((left -= part) == Bytes{}) break;
-      if (!collect_until([&] { return plan_.room() > least_room(); })) return false;
+      if (!collect_until([&] { return plan_.room() > least_room(); }) ||
+          kit_.statistics.out_of_memory)
+        return false;
       if (++collections == 2) kit_.statistics.in_long_epochs += to_words(needs.divisible);
       if (collections > most_collections_per_epoch)
         throw Error("an epoch allocates over {} times what this heap holds", collections - 1);
@@ -135,7 +138,7 @@ class PlanCollector final : public Collector {
     return std::ranges::any_of(std::array{Urgency::routine, Urgency::full, Urgency::last_resort},
                                [&](Urgency urgency) {
                                  collect(urgency, MajorCause::heap_full);
-                                 return satisfied();
+                                 return kit_.statistics.out_of_memory || satisfied();
                                });
   }
 
@@ -144,6 +147,15 @@ class PlanCollector final : public Collector {
     kit_.tracer.clear_soft_references(urgency == Urgency::last_resort);
     plan_.collect(urgency, cause);
     kit_.off_heap.release(graph_);
+  }
+
+  void collect_for_metaspace() {
+    if constexpr (requires { plan_.collect_for_metaspace(); }) {
+      kit_.note(plan_.footprint());
+      kit_.tracer.clear_soft_references(false);
+      plan_.collect_for_metaspace();
+      kit_.off_heap.release(graph_);
+    }
   }
 
   static bool is_weak(Kind kind, std::uint32_t slot) {

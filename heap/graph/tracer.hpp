@@ -43,14 +43,15 @@ class Tracer {
   // Nearly depth first. A caller that leaves objects young must then remember the pointers to them.
   template <class Keep>
   void trace_all(Keep keep) {
-    mark_ = full_mark_ ^= 1;
     barrier_.clear();
-    meter_roots(Activity::marking);
-    graph_.roots().for_each([&](Ref root) {
-      meter_.count(Work::major_root, 1);
-      reach<false>(root, keep);
-    });
-    finish<false>(keep);
+    mark_all(keep);
+  }
+
+  // The same, for a caller that moves nothing.
+  void trace_snapshot() {
+    auto stay = [](Ref) {};
+    mark_all(stay);
+    barrier_.retain([&](Ref object) { return is_marked(object); });
   }
 
   // See Collector::stand_in_for_cleaners.
@@ -62,6 +63,17 @@ class Tracer {
   [[nodiscard]] bool is_marked(Ref object) const { return graph_[object].mark == mark_; }
 
  private:
+  template <class Keep>
+  void mark_all(Keep& keep) {
+    mark_ = full_mark_ ^= 1;
+    meter_roots(Activity::marking);
+    graph_.roots().for_each([&](Ref root) {
+      meter_.count(Work::major_root, 1);
+      reach<false>(root, keep);
+    });
+    finish<false>(keep);
+  }
+
   void meter_roots(Activity activity) {
     const Bytes depth = graph_.roots().stack_depth();
     meter_.count(Work::stack_word, to_words(depth).count);

@@ -4,6 +4,8 @@
 
 #include <boost/algorithm/string.hpp>
 
+#include "runtimes/hotspot/settings.hpp"
+
 namespace gcsim::hotspot {
 namespace {
 
@@ -11,10 +13,12 @@ constexpr std::uint64_t mebibyte = 1 << 20;
 constexpr std::uint64_t heap_grain = 2 * mebibyte;
 
 std::string flag_for(const SettingSpec& spec, std::uint64_t value) {
-  if (spec.unit == Unit::bytes)
+  if (spec.name.starts_with("Xm"))
     return fmt::format("-{}{}", spec.name, format_setting_value(spec, value));
   if (spec.unit == Unit::choice) return fmt::format("-XX:{}{}", value != 0 ? '+' : '-', spec.name);
-  return fmt::format("-XX:{}={}", spec.name, value);
+  return fmt::format(
+      "-XX:{}={}", spec.name,
+      spec.unit == Unit::bytes ? format_setting_value(spec, value) : std::to_string(value));
 }
 
 }  // namespace
@@ -33,6 +37,13 @@ std::optional<Settings> consistent_flags(const Settings& current, Settings pinne
   } else if (all.at("Xms") > most) {
     pinned["Xms"] = most;
   }
+  if (young == 0 && !changes_from(current, pinned).contains("Xmn")) pinned.erase("Xmn");
+  // The JVM would derive another initial size from either of these, unless it is given one.
+  if (const Settings changes = changes_from(current, pinned);
+      changes.contains("Xmn") || changes.contains("Xmx"))
+    pinned.emplace("Xms", all.at("Xms"));
+  pinned = with_implied_flags(std::move(pinned));
+  std::erase_if(pinned, [&](const auto& it) { return !current.contains(it.first); });
   if (all.at("MinHeapFreeRatio") > all.at("MaxHeapFreeRatio")) {
     const bool raises = pinned.contains("MinHeapFreeRatio");
     if (raises && pinned.contains("MaxHeapFreeRatio")) return {};
@@ -44,39 +55,78 @@ std::optional<Settings> consistent_flags(const Settings& current, Settings pinne
 
 PasteLines jvm_lines(const Scenario& scenario, const Usage& usage) {
   Settings changes = changes_from(usage.current(), scenario.pinned);
-  // The JVM would derive another initial size from either of these, unless it is given one.
-  if (changes.contains("Xmn") || changes.contains("Xmx"))
+  if (changes.contains("Xmn") || changes.contains("Xmx") || changes.contains("MinHeapSize"))
     changes.emplace("Xms", usage.current().at("Xms"));
+  // A zero is what another flag implies, or the JVM's own choice, and no flag can say that.
+  std::erase_if(changes, [&](const auto& it) {
+    const HeapFlag& flag = *find_flag(it.first);
+    return it.first == "jdk" || (it.second == 0 && flag.spec.unit == Unit::bytes);
+  });
+  const std::string_view name = scenario.model->name;
+  const auto index =
+      std::ranges::find(collector_names, name.substr(name.find('-') + 1)) - collector_names.begin();
+  const std::string own(collector_flags.at(index));
   std::vector<std::string> flags;
   boost::split(flags, usage.options, [](char c) { return c == ','; });
-  std::erase(flags, "");
+  std::erase_if(flags, [&](const std::string& it) { return it.empty() || it == own; });
   for (std::string& flag : flags) flag.insert(0, "-XX:-");
-  flags.emplace_back("-XX:+UseSerialGC");
+  flags.push_back("-XX:+" + own);
   for (const SettingSpec& spec : scenario.model->settings) {
-    if (const auto value = changes.find(spec.name); value != changes.end())
-      flags.push_back(flag_for(spec, value->second));
+    const auto value = changes.find(spec.name);
+    if (value == changes.end()) continue;
+    if (is_experimental(spec.name)) flags.emplace_back("-XX:+UnlockExperimentalVMOptions");
+    flags.push_back(flag_for(spec, value->second));
   }
+  std::string remarks;
+  if (usage.model.starts_with("hotspot") && usage.model != name)
+    remarks += fmt::format(" They replace {} with {}.", usage.model, name);
+  if (changes.contains("Xmx")) remarks += " -Xmx suits this input: a larger one may need more.";
   // The JDK's other tools hand the JVM only what follows -J.
   const bool is_tool = !usage.executable.empty() && usage.executable != "java";
   const std::string prefix = is_tool ? "-J" : "";
-  return {.flags = prefix + boost::join(flags, ' ' + prefix),
-          .note = is_tool ? fmt::format("Put these after any -J flags of {}.", usage.executable)
-                          : "Put these after the JVM's other flags, and before the class or -jar.",
-          .runtime_flags = boost::join(flags, " ")};
+  return {
+      .flags = prefix + boost::join(flags, ' ' + prefix),
+      .note = (is_tool ? fmt::format("Put these after any -J flags of {}.", usage.executable)
+                       : "Put these after the JVM's other flags, and before the class or -jar.") +
+              remarks,
+      .runtime_flags = boost::join(flags, " ")};
 }
 
-// Xmx stays as it is, since a smaller one could fail on another input.
-std::vector<std::string> sizes_to_search(const Result& current) {
-  const double useful = std::min(1.5 * *current.counts.allocated_bytes,
-                                 static_cast<double>(current.settings.at("Xmx")));
+std::string heap_sizes_up_to(std::uint64_t most) {
+  std::string sizes = fmt::format("Xmx={}", most);
+  for (std::uint64_t octave = 16 * mebibyte; octave < most; octave *= 2) {
+    for (std::uint64_t size = octave; size < std::min(2 * octave, most); size += octave / 4) {
+      // Steps are fine where a heap is likely to be tight.
+      if (size == octave || octave >= most / 256) sizes += fmt::format(",{}", size);
+    }
+  }
+  return sizes;
+}
+
+std::vector<std::string> sizes_to_search(const Result& current, bool saves_memory) {
+  const std::uint64_t most = current.settings.at("Xmx");
+  const double useful = std::min(1.5 * *current.counts.allocated_bytes, static_cast<double>(most));
   std::string young = "Xmn=2M,4M";
   std::string initial = "Xms=16M,32M";
   for (std::uint64_t size = 8; static_cast<double>(size * mebibyte) < useful; size *= 2) {
-    young += fmt::format(",{}M,{}M", size, size * 3 / 2);
+    young += fmt::format(",{}M", size);
+    if (!saves_memory) young += fmt::format(",{}M", size * 3 / 2);
     if (size >= 32) initial += fmt::format(",{}M", 2 * size);
   }
-  return {young, initial, "SurvivorRatio=1,2,4,8,32", "MaxTenuringThreshold=0,1,3,15",
-          "MinHeapFreeRatio=10,20,40,60"};
+  std::vector<std::string> axes{young, initial};
+  if (saves_memory) {
+    const auto roomy = static_cast<std::uint64_t>(4 * *current.memory.peak_resident_bytes);
+    axes.insert(axes.begin(), heap_sizes_up_to(std::min(most, std::bit_floor(roomy))));
+  }
+  if (current.model == "hotspot-serial") {
+    axes.insert(axes.end(), {"SurvivorRatio=1,2,4,8,32", "MaxTenuringThreshold=0,1,3,15",
+                             "MinHeapFreeRatio=10,20,40,60"});
+  } else if (current.model == "hotspot-parallel") {
+    axes.insert(axes.end(), {"GCTimeRatio=4,19,99", "UseAdaptiveSizePolicy=false,true"});
+  } else {
+    axes.emplace_back("MaxGCPauseMillis=5,10,25,50,100,200,500");
+  }
+  return axes;
 }
 
 }  // namespace gcsim::hotspot

@@ -1,15 +1,23 @@
 #include "runtimes/hotspot/models.hpp"
 
+#include "runtimes/hotspot/g1.hpp"
+#include "runtimes/hotspot/parallel.hpp"
 #include "runtimes/hotspot/serial.hpp"
 #include "sim/engines/thinned_engine.hpp"
 #include "sim/plan_model.hpp"
 
 namespace gcsim::hotspot {
 
-std::vector<Model> models_of(const Family& family) {
-  return {{"hotspot-serial", family, serial_setting_specs(),
+std::vector<Model> models_of(std::span<const Family, 3> families) {
+  return {{"hotspot-serial", families[0], setting_specs(Gc::serial),
            "eden and two survivor spaces over a compacted old generation", true,
-           plan_collector<Serial>, thinned_engine, "hotspot-17"}};
+           plan_collector<Serial>, thinned_engine, "hotspot-", false, with_implied_flags},
+          {"hotspot-parallel", families[1], setting_specs(Gc::parallel),
+           "the same with several workers, and sizes that follow the cost", true,
+           plan_collector<Parallel>, thinned_engine, "hotspot-", true, with_implied_flags},
+          {"hotspot-g1", families[2], setting_specs(Gc::g1),
+           "regions, a goal for pauses, and marking beside the program", true, plan_collector<G1>,
+           thinned_engine, "hotspot-", true, with_implied_flags}};
 }
 
 }  // namespace gcsim::hotspot

@@ -1,10 +1,12 @@
-// The models of HotSpot's collectors.
+// HotSpot's collectors, in the order of Gc. Each is a family, with prices of its own.
 #pragma once
+
+#include <span>
 
 #include "sim/model.hpp"
 
 namespace gcsim::hotspot {
 
-std::vector<Model> models_of(const Family& family);
+std::vector<Model> models_of(std::span<const Family, 3> families);
 
 }  // namespace gcsim::hotspot

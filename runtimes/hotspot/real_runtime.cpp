@@ -1,7 +1,7 @@
 #include "runtimes/hotspot/real_runtime.hpp"
 
 #include "runtimes/hotspot/java_kernels.hpp"
-#include "runtimes/hotspot/serial_sizing.hpp"
+#include "runtimes/hotspot/settings.hpp"
 
 namespace gcsim::hotspot {
 namespace {
@@ -24,21 +24,18 @@ class RealJvm final : public RealRuntime {
     return {"Java", library, "", obstacle};
   }
 
-  [[nodiscard]] SettingSpecs settings() const override { return serial_setting_specs(); }
+  [[nodiscard]] SettingSpecs settings() const override { return measurable_specs(); }
 
   void complete(Result& result, const record::Farewell& farewell) const override {
     result.counts.compactions.reset();
     result.time.compaction_seconds.reset();
-    const bool serial = result.model == "hotspot-serial";
-    if (!serial && result.model != "hotspot-parallel" && result.model != "hotspot-g1") {
+    if (result.counts.major_collections < 0.0) result.counts.major_collections.reset();
+    if (result.model != "hotspot-serial" && result.model != "hotspot-parallel" &&
+        result.model != "hotspot-g1") {
       result.counts.promoted_bytes.reset();
       return;
     }
     result.memory.minor_heap_bytes = farewell.young_generation_bytes;
-    if (!serial) {
-      result.warnings.emplace_back(
-          "promotion is approximate: it is the old generation's growth over young collections");
-    }
   }
 
   [[nodiscard]] std::vector<std::string> compilers() const override { return {"javac"}; }
@@ -56,9 +53,20 @@ class RealJvm final : public RealRuntime {
   // From young collections alone to frequent full ones.
   [[nodiscard]] std::vector<Settings> trials(const Model& /*model*/) const override {
     std::vector<Settings> grid;
-    for (const auto& [young, initial, most] : std::initializer_list<std::array<std::uint64_t, 3>>{
-             {4, 512, 512}, {10, 16, 96}, {24, 32, 112}, {48, 64, 256}, {96, 512, 512}}) {
-      grid.push_back({{"Xmn", young << 20}, {"Xms", initial << 20}, {"Xmx", most << 20}});
+    const auto add = [&](Gc gc, std::uint64_t young, std::uint64_t initial, std::uint64_t most) {
+      grid.push_back({{"collector", ordinal(gc)},
+                      {"Xmn", young << 20},
+                      {"Xms", initial << 20},
+                      {"Xmx", most << 20}});
+    };
+    add(Gc::serial, 4, 512, 512);
+    add(Gc::serial, 10, 16, 96);
+    add(Gc::serial, 48, 64, 256);
+    add(Gc::serial, 96, 512, 512);
+    for (const Gc gc : {Gc::parallel, Gc::g1}) {
+      add(gc, 8, 512, 512);
+      add(gc, 16, 96, 96);
+      add(gc, 96, 512, 512);
     }
     return grid;
   }

@@ -1,16 +1,51 @@
 #include "runtimes/hotspot/runtime.hpp"
 
+#include <fmt/format.h>
+
 #include "runtimes/hotspot/advice.hpp"
 #include "runtimes/hotspot/models.hpp"
 #include "runtimes/hotspot/real_runtime.hpp"
+#include "runtimes/hotspot/settings.hpp"
+#include "traces/error.hpp"
 
 namespace gcsim::hotspot {
 namespace {
+
+// An older trace does not say.
+std::size_t collector_in(const TraceHeader& header) {
+  const auto found = header.settings.find("collector");
+  return found == header.settings.end() ? 0 : std::min(found->second, collector_names.size() - 1);
+}
+
+// Some belong to one collector, and do nothing under another.
+bool matters_to(const Model& model, std::string_view flag) {
+  if (flag.starts_with("G1")) return model.name == "hotspot-g1";
+  return !flag.starts_with("Z") && !flag.starts_with("Shenandoah") && !flag.starts_with("Epsilon");
+}
 
 class Hotspot final : public Runtime {
  public:
   [[nodiscard]] std::span<const Model> models() const override { return models_; }
   [[nodiscard]] const RealRuntime* real() const override { return &real_runtime(); }
+
+  [[nodiscard]] const Model* recorded_model(const TraceHeader& header) const override {
+    return &models_[collector_in(header) < models_.size() ? collector_in(header) : 0];
+  }
+  [[nodiscard]] std::string unmodelled_collector(const TraceHeader& header) const override {
+    if (collector_in(header) < models_.size()) return "";
+    return fmt::format("hotspot-{}", collector_names[collector_in(header)]);
+  }
+
+  void check_is_modelled(const TraceHeader& header, const Model& model) const override {
+    if (!header.runtime.starts_with(model.recorded_as)) return;
+    for (const auto& [name, value] : header.settings) {
+      if (name == "collector" || find_flag(name) != nullptr || !matters_to(model, name)) continue;
+      throw Error(
+          "the program ran with the flag {}, which {} does not model. Record it without that flag, "
+          "or compare settings with gcsim measure",
+          name, model.name);
+    }
+  }
 
   [[nodiscard]] bool lacks_cleaners_writes() const override { return true; }
 
@@ -22,9 +57,9 @@ class Hotspot final : public Runtime {
   // The JIT compilers take more or less from run to run.
   [[nodiscard]] double memory_spread() const override { return 0.06; }
 
-  [[nodiscard]] std::vector<std::string> caveats(const Model& /*model*/,
+  [[nodiscard]] std::vector<std::string> caveats(const Model& model,
                                                  const Settings& settings) const override {
-    if (settings.at("Xmn") < settings.at("Xms")) return {};
+    if (settings.at("Xmn") < settings.at("Xms") || model.name == "hotspot-g1") return {};
     return {"Xms leaves no room for Xmn, so the young generation starts smaller, and may stay so"};
   }
 
@@ -35,22 +70,49 @@ class Hotspot final : public Runtime {
   [[nodiscard]] PasteLines lines_for(const Scenario& scenario, const Usage& usage) const override {
     return jvm_lines(scenario, usage);
   }
-  [[nodiscard]] std::vector<std::string> search_space(const Result& current) const override {
-    return sizes_to_search(current);
+  [[nodiscard]] std::vector<const Model*> alternatives(const Model& model) const override {
+    std::vector<const Model*> all{&model};
+    for (const Model& other : models_) {
+      if (&other != &model) all.push_back(&other);
+    }
+    return all;
+  }
+  [[nodiscard]] std::vector<std::string> default_grid(const Model& model, const TraceHeader& header,
+                                                      bool saves_memory) const override {
+    const auto most = header.settings.find("Xmx");
+    if (!saves_memory || most == header.settings.end()) return model.family.default_grid;
+    return {heap_sizes_up_to(most->second), "Xmn=0,8M,16M,32M,64M,128M"};
+  }
+  [[nodiscard]] std::vector<std::string> search_space(const Result& current,
+                                                      bool saves_memory) const override {
+    return sizes_to_search(current, saves_memory);
   }
 
  private:
-  Family family_{
-      "hotspot",
-      *this,
-      "hotspot",
-      {"Xmn=4M,6M,8M,12M,16M,24M,32M,48M,64M,96M,128M,192M,256M", "SurvivorRatio=2,8",
-       "MaxTenuringThreshold=1,15"},
-      {{"Xmn", 8 << 20, 128 << 20}, {"SurvivorRatio", 8, 8}, {"MaxTenuringThreshold", 15, 15}},
-      {"mutator", "card_mark", "process_roots", "copy_to_survivor_space", "allocate",
-       "mark_sweep_phase1", "page_table", "process_references", "prepare_for_compaction",
-       "adjust_and_compact", "page_faults"}};
-  std::vector<Model> models_ = models_of(family_);
+  [[nodiscard]] Family family(std::string_view name, std::vector<std::string> grid,
+                              std::vector<ValidatedRange> validated, std::string_view copying,
+                              std::string_view marking) const {
+    return {name,
+            *this,
+            name,
+            std::move(grid),
+            std::move(validated),
+            {"mutator", "card_mark", "process_roots", copying, "allocate", marking, "page_table",
+             "process_references", "prepare_for_compaction", "adjust_and_compact", "page_faults"}};
+  }
+
+  std::array<Family, 3> families_{
+      family(
+          "hotspot",
+          {"Xmn=4M,6M,8M,12M,16M,24M,32M,48M,64M,96M,128M,192M,256M", "SurvivorRatio=2,8",
+           "MaxTenuringThreshold=1,15"},
+          {{"Xmn", 8 << 20, 128 << 20}, {"SurvivorRatio", 8, 8}, {"MaxTenuringThreshold", 15, 15}},
+          "copy_to_survivor_space", "mark_sweep_phase1"),
+      family("hotspot-parallel", {"Xmn=0,16M..512M", "GCTimeRatio=9,99"},
+             {{"ActiveProcessorCount", 1, 2}}, "copy_to_survivor_space", "marking_phase"),
+      family("hotspot-g1", {"Xmn=0,16M..512M", "MaxGCPauseMillis=20,200"},
+             {{"ActiveProcessorCount", 1, 2}}, "do_copy_to_survivor_space", "do_marking_step")};
+  std::vector<Model> models_ = models_of(families_);
 };
 
 }  // namespace

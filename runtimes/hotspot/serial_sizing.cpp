@@ -3,64 +3,28 @@
 #include <algorithm>
 #include <cmath>
 
-namespace gcsim {
+namespace gcsim::hotspot {
 namespace {
 
 constexpr Bytes generation_grain{64 << 10};
-constexpr Bytes heap_grain{2 << 20};
-constexpr Bytes least_young = generation_grain * 3;
 constexpr Bytes least_change{192 << 10};  // MinHeapDeltaBytes
 constexpr Bytes young_per_thread{5320};   // NewSizeThreadIncrease
 
-Bytes round_down(Bytes size, Bytes grain) { return size / grain.count * grain.count; }
-Bytes round_up(Bytes size, Bytes grain) { return round_down(size + grain - Bytes{1}, grain); }
-
 }  // namespace
 
-SettingSpecs serial_setting_specs() {
-  constexpr std::uint64_t largest = std::uint64_t{31} << 30;  // with compressed references
-  static constexpr std::array<std::string_view, 2> booleans{"false", "true"};
-  static const std::vector<SettingSpec> specs{
-      {"Xmn", "NewSize", "minor-heap", Unit::bytes, 0, 0, largest,
-       "size of the young generation; with 0 it follows NewRatio"},
-      {"Xmx", "MaxHeapSize", "heap", Unit::bytes, 1 << 30, 2 << 20, largest,
-       "greatest size of the whole heap"},
-      {"Xms", "InitialHeapSize", "", Unit::bytes, 64 << 20, 2 << 20, largest,
-       "its initial size, which is at most Xmx"},
-      {"NewRatio", "", "", Unit::number, 2, 1, 1000, "old generation over young generation"},
-      {"SurvivorRatio", "", "", Unit::number, 8, 1, 100'000, "eden over one survivor space"},
-      {"MaxTenuringThreshold", "", "", Unit::number, 15, 0, 15,
-       "most young collections that an object stays young through"},
-      {"TargetSurvivorRatio", "", "", Unit::percent, 50, 0, 100,
-       "use of a survivor space past which the threshold falls"},
-      {"MinHeapFreeRatio", "", "", Unit::percent, 40, 0, 99,
-       "free share of the old generation below which it grows"},
-      {"MaxHeapFreeRatio", "", "", Unit::percent, 70, 0, 100, "and above which it shrinks"},
-      {"AlwaysPreTouch", "", "", Unit::choice, 0, 0, 1,
-       "whether the heap is resident as soon as it is committed", booleans},
-  };
-  return specs;
-}
-
 SerialSizing::SerialSizing(const Settings& settings)
-    : new_ratio_(settings.at("NewRatio")),
-      survivor_ratio_(settings.at("SurvivorRatio")),
+    : new_ratio_(std::max<std::uint64_t>(settings.at("NewRatio"), 1)),
+      survivor_ratio_(std::max<std::uint64_t>(settings.at("SurvivorRatio"), 1)),
       target_survivor_ratio_(settings.at("TargetSurvivorRatio")),
       min_free_(static_cast<double>(settings.at("MinHeapFreeRatio")) / 100),
       max_free_(std::max(static_cast<double>(settings.at("MaxHeapFreeRatio")) / 100, min_free_)),
       max_threshold_(static_cast<unsigned>(settings.at("MaxTenuringThreshold"))),
       threshold_(max_threshold_) {
-  const Bytes max = round_up(Bytes{settings.at("Xmx")}, heap_grain);
-  const Bytes initial = std::min(round_up(Bytes{settings.at("Xms")}, heap_grain), max);
-  const auto young_of = [&](Bytes heap) {
-    const Bytes wanted =
-        settings.at("Xmn") > 0 ? Bytes{settings.at("Xmn")} : heap / (new_ratio_ + 1);
-    return std::clamp(round_down(wanted, generation_grain), least_young, heap - generation_grain);
-  };
-  max_young_ = young_of(max);
-  max_old_ = max - max_young_;
-  set_young(initial_young_ = young_of(initial));
-  old_ = initial_old_ = std::min(initial - young_, max_old_);
+  const GenerationSizes sizes(settings, generation_grain);
+  max_young_ = sizes.max_young;
+  max_old_ = sizes.max_old;
+  set_young(initial_young_ = sizes.initial_young);
+  old_ = initial_old_ = sizes.initial_old;
 }
 
 void SerialSizing::set_young(Bytes size) {
@@ -70,25 +34,15 @@ void SerialSizing::set_young(Bytes size) {
 }
 
 void SerialSizing::adapt_threshold(const AgeTable& ages) {
-  const Bytes wanted = survivor_ * target_survivor_ratio_ / 100;
-  unsigned age = 1;
-  for (Bytes total; age < max_threshold_ && (total += ages[age]) <= wanted;) ++age;
-  threshold_ = std::min(age, max_threshold_);
+  threshold_ = threshold_for(ages, survivor_ * target_survivor_ratio_ / 100, max_threshold_);
 }
 
 bool SerialSizing::promotion_is_safe(Bytes young_used, Bytes old_used) const {
   const Bytes available = max_old_ - old_used;
-  return available >= young_used || available.real() >= mean_promotion_ + 3 * promotion_deviation_;
+  return available >= young_used || available.real() >= promotion_.padded();
 }
 
-// The first samples weigh more, so that the averages do not start from zero.
-void SerialSizing::note_promotion(Bytes promoted) {
-  const double weight = static_cast<double>(std::max<std::uint64_t>(10, 100 / ++promotions_)) / 100;
-  mean_promotion_ = std::lerp(mean_promotion_, promoted.real(), weight);
-  if (promoted == Bytes{}) return;
-  promotion_deviation_ =
-      std::lerp(promotion_deviation_, std::abs(promoted.real() - mean_promotion_), weight);
-}
+void SerialSizing::note_promotion(Bytes promoted) { promotion_.add(promoted.real()); }
 
 bool SerialSizing::expand_old(Bytes used) {
   if (used > max_old_) return false;
@@ -126,4 +80,4 @@ void SerialSizing::resize_young(bool eden_is_empty) {
   if (wanted > young_ || eden_is_empty) set_young(wanted);
 }
 
-}  // namespace gcsim
+}  // namespace gcsim::hotspot

@@ -1,19 +1,11 @@
-// The arithmetic of HotSpot 17's Serial collector: its settings, the sizes of its spaces, the
-// tenuring threshold and the promotion guarantee.
+// The arithmetic of Serial: the sizes of its spaces, the tenuring threshold and the promotion
+// guarantee.
 #pragma once
 
-#include <array>
-#include <vector>
+#include "runtimes/hotspot/averages.hpp"
+#include "runtimes/hotspot/settings.hpp"
 
-#include "heap/settings.hpp"
-#include "traces/units.hpp"
-
-namespace gcsim {
-
-SettingSpecs serial_setting_specs();
-
-// Bytes in a survivor space, by age.
-using AgeTable = std::array<Bytes, 17>;
+namespace gcsim::hotspot {
 
 class SerialSizing {
  public:
@@ -50,8 +42,7 @@ class SerialSizing {
   Bytes initial_young_, max_young_, young_, survivor_;
   Bytes initial_old_, max_old_, old_;
   std::uint64_t shrink_percent_ = 0;
-  std::uint64_t promotions_ = 0;
-  double mean_promotion_ = 0, promotion_deviation_ = 0;
+  PaddedAverage promotion_{10};
 };
 
-}  // namespace gcsim
+}  // namespace gcsim::hotspot

@@ -61,7 +61,8 @@ class Ocaml final : public Runtime {
   [[nodiscard]] PasteLines lines_for(const Scenario& scenario, const Usage& usage) const override {
     return paste_lines(scenario, usage);
   }
-  [[nodiscard]] std::vector<std::string> search_space(const Result& current) const override {
+  [[nodiscard]] std::vector<std::string> search_space(const Result& current,
+                                                      bool /*saves_memory*/) const override {
     return settings_to_search(current);
   }
   [[nodiscard]] std::string hint(const Result& current) const override {

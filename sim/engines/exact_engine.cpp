@@ -97,8 +97,9 @@ Scenario ExactEngine::simplest(const Scenario& scenario) {
 Replayed ExactEngine::replayed(const Predictor& predictor, const Scenario& scenario,
                                bool with_pauses) {
   const std::string run =
-      fmt::format("{} {} {} {}", scenario.model->name, predictor.options().cache_model,
-                  format_settings(scenario.model->settings, scenario.pinned), machine_);
+      fmt::format("{} {} {} {} {}", scenario.model->name, predictor.options().cache_model, machine_,
+                  format_settings(scenario.model->settings, scenario.pinned),
+                  scenario.model->asks_clock ? digest_of_prices(unscaled_) : 0);
   const std::string priced = fmt::format("{} {}", run, digest_of_prices(predictor));
   if (const std::optional<Replayed> found = find(with_pauses ? priced : run)) return *found;
   Replay replay{predictor.run(scenario)};

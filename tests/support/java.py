@@ -1,5 +1,6 @@
 """The Java programs in tests/programs/java, and sizeable workloads from Debian packages."""
 
+import dataclasses
 import re
 import zipfile
 from collections.abc import Callable
@@ -13,7 +14,8 @@ Flags = tuple[str, ...]
 _JVMS = Path("/usr/lib/jvm")
 _JDK_SOURCES = _JVMS / "openjdk-17/src.zip"
 _JARS = Path("/usr/share/java")
-_LIBRARIES = {"Index": "lucene-core-8*.jar", "Orders": "h2.jar"}
+_LIBRARIES = {"Index": ("lucene-core-8*.jar",), "Orders": ("h2.jar",),
+              "Shop": ("tomcat10-embed-core.jar", "tomcat10-annotations-api.jar")}
 
 
 def _installed(folder: Path, pattern: str) -> Path:
@@ -28,13 +30,18 @@ def tool(name: str) -> str:
     return str(_installed(_JVMS, f"java-17-openjdk-*/bin/{name}"))
 
 
-def later_java() -> str | None:
-    """The launcher of a JDK after 17, if one is installed."""
-    for release in sorted(_JVMS.glob("*/release")):
-        version = re.search(r'JAVA_VERSION="(\d+)', release.read_text())
-        if version and int(version[1]) > 17:
-            return str(release.parent / "bin/java")
-    return None
+def jdks() -> dict[int, str]:
+    """The launcher of each version that gcsim records, as far as scripts/setup-jdk found them."""
+    later = {version: paths.BUILD / f"jdk-{version}/lib/jvm/bin/java" for version in (21, 25)}
+    return {17: tool("java"), **{version: str(it) for version, it in later.items() if it.exists()}}
+
+
+def on_jdk(version: int, workload: Workload, *flags: str) -> Workload:
+    """The same program, started by that version, with more flags before its own."""
+    name = Path(workload.command[0]).name
+    launcher = Path(jdks()[version]).with_name(name)
+    words = [it if name == "java" else f"-J{it}" for it in flags]
+    return dataclasses.replace(workload, command=(str(launcher), *words, *workload.command[1:]))
 
 
 def source(name: str) -> Path:
@@ -48,7 +55,7 @@ def jars(*patterns: str) -> str:
 def class_path(name: str) -> str:
     """Compiles a program, and says where it and its library are."""
     file = source(name)
-    library = [jars(_LIBRARIES[name])] if name in _LIBRARIES else []
+    library = [jars(*_LIBRARIES[name])] if name in _LIBRARIES else []
 
     def fill(target: Path) -> None:
         process.run([tool("javac"), "-cp", ":".join([".", *library]), "-d", ".", file],
@@ -123,6 +130,14 @@ def luindex(flags: Flags = ()) -> Workload:
 
 def h2(flags: Flags = ()) -> Workload:
     return Workload("h2", program("Orders", "40000", flags=flags).command)
+
+
+def under_load(server: Workload) -> Workload:
+    """A server that writes its port to a file, with a fixed number of requests from ab."""
+    script = """"$@" & until [ -s port ]; do sleep 0.05; done
+        ab -q -k -c 4 -n 30000 "http://127.0.0.1:$(cat port)/" | grep ^Failed
+        ab -q -n 1 "http://127.0.0.1:$(cat port)/quit" >/dev/null; wait $!"""
+    return dataclasses.replace(server, command=("sh", "-c", script, "sh", *server.command))
 
 
 BY_NAME: dict[str, Callable[[Flags], Workload]] = {"javac": javac, "luindex": luindex, "h2": h2}

@@ -57,7 +57,7 @@ def grid(live_bytes: int) -> list[str]:
 
 def record_and_measure(name: str, runs: int) -> None:
     print(f"measuring {name}", file=sys.stderr)
-    workload = java.BY_NAME[name](())
+    workload = java.BY_NAME[name](("-XX:+UseSerialGC",))
     trace = DIRECTORY / f"{name}.bin"
     workload.run(gcsim.recorder(trace)).run.checked()
     baseline = DIRECTORY / f"{name}-baseline.json"

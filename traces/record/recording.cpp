@@ -118,6 +118,7 @@ TraceEnding ending_of(const Farewell& farewell, const TraceSummary& summary,
   ending.mutator_seconds = farewell.mutator_seconds;
   ending.other_memory = Bytes{farewell.other_memory_bytes};
   ending.unwritten = farewell.unwritten;
+  if (farewell.pace.back() > 0) ending.pace.assign(farewell.pace.begin(), farewell.pace.end());
   ending.recorder = {{"seconds", farewell.epoch_seconds},
                      {"epochs", summary.epochs},
                      {"objects", summary.objects},

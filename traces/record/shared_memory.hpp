@@ -100,7 +100,7 @@ struct Session {
   Lifeline host;
   pid_t host_process;
   Task task;
-  std::array<PinnedSetting, 16> pinned;  // unused ones have no name
+  std::array<PinnedSetting, 40> pinned;  // unused ones have no name
   FixedText<1024> flags;                 // to follow the program's own, with spaces between
   std::array<CounterEvent, counter_count> counters;
   FixedText<4096> names;  // of the executables to watch, each between slashes; empty: the first
@@ -136,6 +136,7 @@ struct Farewell {
   Unwritten unwritten;
   SelfTuning self_tuning;
   Steering steering;
+  std::array<double, 65> pace;  // all zero if it was not taken
   FixedText<512> options;
   bool dependent_memory;
   bool racing_threads;

@@ -90,7 +90,8 @@ Chart frontier_chart(const Answer& answer) {
     return Series::Point{mebibytes(*it.memory.peak_resident_bytes), *it.time.total_seconds,
                          detail(it)};
   };
-  const Series current{"current", Style::marks, Ink::orange, {dot(results.current.whole())}};
+  Series current{"current", Style::marks, Ink::orange};
+  if (results.current_is_known) current.points = {dot(results.current.whole())};
   Series best{results.best ? "advised" : "nearest", Style::marks, Ink::green};
   if (const auto i = results.best ? results.best : results.nearest)
     best.points.push_back(dot(results.wholes[*i]));

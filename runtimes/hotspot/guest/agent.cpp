@@ -39,26 +39,30 @@ class Agent {
   void configure_jvm() {
     hide_options(layout_, briefing_.added_options);
     enable_perf_counters(flags_);
-    if (!records()) yield_to_pinned(flags_, briefing_.guest.session());
-    settings_ = read_settings(flags_);
-    if (!records()) return;
-    if (flags_.get("UseSerialGC") == 0 || flags_.get("UseCompactObjectHeaders") != 0)
-      throw Failure("recording needs the Serial collector, with the usual object headers");
-    const std::string collector =
-        briefing_.collector.empty() ? default_collector(flags_) : briefing_.collector;
-    user_heap_.emplace(flags_, collector == "serial" || collector == "parallel");
+    if (!records()) {
+      yield_to_pinned(flags_, briefing_.guest.session());
+      settings_ = read_settings(flags_, collector_of(flags_));
+      return;
+    }
+    if (collector_of(flags_) != Gc::serial) throw Failure("recording needs the Serial collector");
+    const Gc own = briefing_.collector.value_or(default_collector(flags_));
+    settings_ = read_all_settings(flags_, own);
+    user_heap_.emplace(flags_, own <= Gc::parallel);
     show_memory([this](bool asks_for_use) { return shown_heap(asks_for_use); });
     room_.emplace(flags_, briefing_.option_text);
   }
 
-  void start_watching() {
+  void start_watching(std::size_t chunk_size_field) {
     Guest& guest = briefing_.guest;
     if (room_) {
-      watcher_ = recorder_ = new Recorder(guest, layout_, *room_, *user_heap_, threads_);
-      guest.greet("hotspot-" + std::to_string(known_version), settings_);
+      watcher_ = recorder_ = new Recorder(guest, *briefing_.heap_layout, *room_, *user_heap_,
+                                          threads_, chunk_size_field);
+      guest.greet("hotspot-" + std::to_string(layout_.version), settings_);
     } else {
-      watcher_ = new Measurer(guest, layout_, threads_);
-      guest.greet("hotspot-" + std::string(collector_name(flags_)), settings_);
+      watcher_ = new Measurer(guest, layout_, briefing_.heap_layout, threads_);
+      guest.greet("hotspot-" + std::string(gcsim::hotspot::collector_names.at(
+                                   static_cast<std::size_t>(collector_of(flags_)))),
+                  settings_);
       check_pinned(flags_, guest.session());
     }
   }
@@ -118,11 +122,16 @@ void JNICALL on_thread_end(jvmtiEnv* /*jvmti*/, JNIEnv* jni, jthread thread) {
   (*agent)([&](Agent& it) { it.threads().ended(native); });
 }
 
+// JDK 25 reports a collection for metaspace twice, one inside the other.
+int pause_depth = 0;
+
 void JNICALL on_pause_start(jvmtiEnv* /*jvmti*/) {
+  if (pause_depth++ > 0) return;
   (*agent)([](Agent& it) { it.watcher().pause_begins(); });
 }
 
 void JNICALL on_pause_end(jvmtiEnv* /*jvmti*/) {
+  if (pause_depth == 0 || --pause_depth > 0) return;
   agent->restore_heap();
   (*agent)([](Agent& it) { it.watcher().pause_ends(); });
 }
@@ -168,6 +177,14 @@ void find_threads(jvmtiEnv* jvmti, JNIEnv* jni, Threads& known) {
   jvmti->Deallocate(reinterpret_cast<unsigned char*>(threads));
 }
 
+// The id of an instance field is its offset, above two bits of tags. Zero before JDK 21.
+std::size_t chunk_size_field(JNIEnv* jni) {
+  jclass chunk = jni->FindClass("jdk/internal/vm/StackChunk");
+  jfieldID size = chunk == nullptr ? nullptr : jni->GetFieldID(chunk, "size", "I");
+  jni->ExceptionClear();
+  return reinterpret_cast<std::size_t>(size) >> 2;
+}
+
 // Only one agent can sample allocation, so the user's own have had their turn by now.
 void start_sampling(jvmtiEnv* jvmti) {
   jvmtiCapabilities sampling{};
@@ -184,7 +201,7 @@ void start_sampling(jvmtiEnv* jvmti) {
 void JNICALL on_init(jvmtiEnv* jvmti, JNIEnv* jni, jthread /*thread*/) {
   (*agent)([&](Agent& it) {
     find_threads(jvmti, jni, it.threads());
-    it.start_watching();
+    it.start_watching(it.records() ? chunk_size_field(jni) : 0);
   });
   // The start goes first, so that no pause is seen to end without it.
   for (const jvmtiEvent event :

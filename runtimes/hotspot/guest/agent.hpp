@@ -4,7 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "runtimes/hotspot/guest/layout.hpp"
+#include "runtimes/hotspot/flag_table.hpp"
+#include "runtimes/hotspot/guest/heap_layout.hpp"
 #include "traces/record/guest/guest.hpp"
 #include "traces/units.hpp"
 
@@ -14,9 +15,10 @@ namespace gcsim::record::hotspot {
 struct Briefing {
   Guest& guest;
   const Layout& layout;
+  const HeapLayout* heap_layout;  // null if it is not known
   std::vector<std::string> added_options;
-  std::string collector;  // as the user's options name it, if they do
-  Bytes option_text;      // the length of all the JVM's options
+  std::optional<gcsim::hotspot::Gc> collector;  // as the user's options name it, if they do
+  Bytes option_text;                            // the length of all the JVM's options
 };
 
 // To be called before the JVM is created. Without it, the agent does nothing.

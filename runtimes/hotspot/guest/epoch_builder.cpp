@@ -13,12 +13,14 @@ Object object_of(const Shadow::Entry& entry) {
   const Kind kind = is_weak(entry.shape) ? Kind::reference
                     : entry.slots > 0    ? Kind::scanned
                                          : Kind::opaque;
-  return {Bytes{entry.shape.size}, entry.slots, kind, Placement::young};
+  // With compact headers, an object without fields is smaller than a trace allows.
+  return {std::max(Bytes{entry.shape.size}, least_size(entry.slots)), entry.slots, kind,
+          Placement::young};
 }
 
 }  // namespace
 
-EpochBuilder::EpochBuilder(Guest& guest, const Layout& layout, const Objects& objects,
+EpochBuilder::EpochBuilder(Guest& guest, const HeapLayout& layout, const Objects& objects,
                            const SerialHeap& heap, Bytes epoch_length)
     : guest_(guest),
       objects_(objects),
@@ -105,6 +107,7 @@ void EpochBuilder::add_objects() {
   slot_starts_.assign(1, 0);
   for (const Shadow::Entry& entry : survivors_) {
     epoch_.objects.push_back(object_of(entry));
+    named_ += epoch_.objects.back().size - Bytes{entry.shape.size};
     slot_starts_.push_back(slot_starts_.back() + entry.slots);
   }
   if (!survivors_.empty()) shadow_.read_slots(survivors_.front(), epoch_.slots);

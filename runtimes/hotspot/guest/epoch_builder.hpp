@@ -15,8 +15,8 @@ namespace gcsim::record::hotspot {
 
 class EpochBuilder {
  public:
-  EpochBuilder(Guest& guest, const Layout& layout, const Objects& objects, const SerialHeap& heap,
-               Bytes epoch_length);
+  EpochBuilder(Guest& guest, const HeapLayout& layout, const Objects& objects,
+               const SerialHeap& heap, Bytes epoch_length);
 
   // Before the collection cleans the cards. What the old generation has gained by now was
   // allocated there, unless a collection went by unseen.

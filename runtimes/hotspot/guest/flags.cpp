@@ -25,7 +25,8 @@ Pointer Flags::require(std::string_view name) const {
 std::size_t Flags::width(Pointer flag) const {
   // JVMFlag::FlagType: bool, int, uint, intx, uintx, uint64_t, size_t.
   static constexpr std::array<std::size_t, 7> widths{1, 4, 4, 8, 8, 8, 8};
-  return widths.at(load<unsigned>(flag + layout_.flag_type));
+  const auto type = load<unsigned>(flag + layout_.flag_type);
+  return type < widths.size() ? widths[type] : 0;
 }
 
 std::uint64_t Flags::get(std::string_view name) const {
@@ -35,8 +36,25 @@ std::uint64_t Flags::get(std::string_view name) const {
   return value;
 }
 
+bool Flags::is_chosen(Pointer flag) const {
+  const int attributes = load<int>(flag + layout_.flag_attributes);
+  const int origin = attributes & layout_.origin_mask;
+  return (attributes & layout_.set_on_command_line) != 0 ||
+         (origin >= layout_.command_line_origin && origin <= layout_.last_user_origin);
+}
+
 bool Flags::is_chosen(std::string_view name) const {
-  return (load<int>(require(name) + layout_.flag_attributes) & layout_.set_on_command_line) != 0;
+  return find(name) != 0 && is_chosen(find(name));
+}
+
+std::vector<std::string_view> Flags::all_chosen() const {
+  std::vector<std::string_view> names;
+  for (std::size_t i = 0; i < load<std::size_t>(layout_.flag_count); ++i) {
+    const Pointer flag = load(layout_.flags) + i * layout_.flag_size;
+    const auto* name = load<const char*>(flag + layout_.flag_name);
+    if (name != nullptr && is_chosen(flag)) names.emplace_back(name);
+  }
+  return names;
 }
 
 void Flags::set(std::string_view name, std::uint64_t value) const {
@@ -48,7 +66,8 @@ void Flags::set(std::string_view name, std::uint64_t value) const {
 }
 
 void Flags::unset(std::string_view name) const {
-  const Pointer attributes = require(name) + layout_.flag_attributes;
+  if (find(name) == 0) return;
+  const Pointer attributes = find(name) + layout_.flag_attributes;
   store(attributes, load<int>(attributes) & ~(layout_.origin_mask | layout_.set_on_command_line));
 }
 

@@ -22,17 +22,18 @@ void refuse(const std::string& advice) {
   if (getppid() == guest->session().host_process) _exit(EXIT_FAILURE);
 }
 
-const Layout& known_layout() {
-  std::string cause;
+// The heap's is null if it is not known, which only recording minds.
+std::pair<const Layout*, const HeapLayout*> layouts() {
   try {
     const VmStructs structs(libjvm);
-    const int version = load<int>(structs.address("Abstract_VM_Version", "_vm_major_version"));
-    if (version == known_version) return *new Layout(structs);
-    cause = "it is version " + std::to_string(version);
+    const auto* layout = new Layout(structs);
+    if (has_known_heap(layout->version)) return {layout, new HeapLayout(structs)};
+    if (guest->session().task == Task::measure) return {layout, nullptr};
+    throw Failure("it is version " + std::to_string(layout->version));
   } catch (const Failure& failure) {
-    cause = failure.what();
+    throw Failure(std::string("is a JVM whose layout gcsim does not know: ") + failure.what() +
+                  ". Use OpenJDK 17, 21 or 25");
   }
-  throw Failure("is a JVM whose layout gcsim does not know: " + cause + ". Use OpenJDK 17");
 }
 
 JavaVMOption as_option(const char* text) { return {const_cast<char*>(text), nullptr}; }
@@ -50,12 +51,12 @@ std::vector<JavaVMOption> attach(std::span<const JavaVMOption> own) {
     return it.starts_with("-Dsun.java.command=");
   };
   if (std::ranges::none_of(given, names_program)) return options;
-  const Layout& layout = known_layout();
+  const auto [layout, heap_layout] = layouts();
   // The JVM is given pointers into these, so they are never freed.
   const auto& added = *new std::vector(added_options(guest->session(), given));
   if (!guest->claim()) return options;
-  guest->channel().farewell.options.assign(flags_against_serial(given));
-  brief_agent({*guest, layout, added, users_collector(given), text});
+  guest->channel().farewell.options.assign(flags_to_overrule(given));
+  brief_agent({*guest, *layout, heap_layout, added, users_collector(given), text});
   options.insert(options.begin(), as_option(agent_option));
   for (const std::string& option : added) options.push_back(as_option(option.c_str()));
   return options;
@@ -94,7 +95,7 @@ void intercept_jvm(void* launcher, char** arguments) {
   libjvm = load_libjvm(launcher);
   void* create = libjvm == nullptr ? nullptr : dlsym(libjvm, "JNI_CreateJavaVM");
   void* moved = create == nullptr ? nullptr : redirect(create, reinterpret_cast<void*>(create_jvm));
-  if (moved == nullptr) return refuse("has no server JVM that gcsim can attach to. Use OpenJDK 17");
+  if (moved == nullptr) return refuse("has no server JVM that gcsim can attach to. Use OpenJDK");
   original<& create_jvm> = reinterpret_cast<decltype(&create_jvm)>(moved);
 }
 

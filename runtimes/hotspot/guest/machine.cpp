@@ -22,7 +22,8 @@ Bytes machine_memory() {
 }
 
 std::uint64_t machine_processors(const Flags& flags) {
-  if (const auto given = static_cast<int>(flags.get("ActiveProcessorCount")); given > 0) return given;
+  if (const auto given = static_cast<int>(flags.get("ActiveProcessorCount")); given > 0)
+    return given;
   cpu_set_t allowed;
   const double count = sched_getaffinity(0, sizeof allowed, &allowed) == 0
                            ? CPU_COUNT(&allowed)
@@ -38,11 +39,12 @@ std::uint64_t machine_processors(const Flags& flags) {
 }
 
 // os::is_server_class_machine
-std::string default_collector(const Flags& flags) {
+gcsim::hotspot::Gc default_collector(const Flags& flags) {
+  using enum gcsim::hotspot::Gc;
   constexpr Bytes least_memory{1792 << 20};
   const bool is_server = flags.get("AlwaysActAsServerClassMachine") != 0 ||
                          (machine_processors(flags) >= 2 && machine_memory() >= least_memory);
-  return is_server && flags.get("NeverActAsServerClassMachine") == 0 ? "g1" : "serial";
+  return is_server && flags.get("NeverActAsServerClassMachine") == 0 ? g1 : serial;
 }
 
 }  // namespace gcsim::record::hotspot

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "runtimes/hotspot/guest/options.hpp"
 #include "traces/record/guest/memory_use.hpp"
 
 namespace gcsim::record::hotspot {
@@ -14,16 +13,11 @@ std::int64_t signed_count(Bytes bytes) { return static_cast<std::int64_t>(bytes.
 
 }  // namespace
 
-std::string_view collector_name(const Flags& flags) {
-  for (const auto& [flag, name] : collector_flags) {
-    if (flags.get(flag) != 0) return name;
-  }
-  throw Failure("the JVM uses an unknown collector");
-}
-
-Measurer::Measurer(Guest& guest, const Layout& layout, const Threads& threads)
+Measurer::Measurer(Guest& guest, const Layout& layout, const HeapLayout* heap_layout,
+                   const Threads& threads)
     : guest_(guest), layout_(layout), threads_(threads) {
-  if (collector_ == "serial") serial_.emplace(layout);
+  if (collector_ == Gc::serial && heap_layout != nullptr) serial_.emplace(*heap_layout);
+  if (collector_ == Gc::g1 && heap_layout != nullptr) g1_.emplace(*heap_layout);
   // Agents hear of no collection while the JVM boots.
   if (!generational_ || young_collections_.number() == 0) return;
   totals_[Flow::minor_collections] = young_collections_.number();
@@ -44,7 +38,9 @@ Measurer::Reading Measurer::read() {
 
 void Measurer::pause_begins() {
   if (!serial_) workers_.look_for_more();
-  if (collector_ == "shenandoah") shenandoah_cycles_ += shenandoah_is_idle();
+  if (g1_) g1_->pause_begins();
+  if (collector_ == Gc::shenandoah && layout_.version == 17)
+    shenandoah_cycles_ += shenandoah_is_idle();
   note_heap_size();
   before_ = read();
   set_clock(true);
@@ -81,13 +77,17 @@ void Measurer::count_collections(const Reading& after) {
   if (serial_) {
     // Serial also counts a young collection that it declines for want of room to promote.
     young = after.from_space != before_.from_space;
-    if (full) used_after_young = signed_count(serial_->old_used_before_full_collection());
+    if (full && young > 0)
+      used_after_young = signed_count(serial_->old_used_before_full_collection());
   }
   // The old generation may grow for promotion, and shrink again before the pause ends.
   totals_.peak_heap_words =
       std::max<std::uint64_t>(totals_.peak_heap_words, in_words(used_after_young));
   totals_[Flow::minor_collections] += young;
-  if (young > 0) {
+  if (young > 0 && g1_) {
+    totals_[Flow::promoted_words] +=
+        in_words(signed_count(g1_->young_pause_ended(threads_.allocated())));
+  } else if (young > 0) {
     totals_[Flow::promoted_words] +=
         in_words(std::max<std::int64_t>(0, used_after_young - before_.old_used));
   }
@@ -127,10 +127,11 @@ void Measurer::note_heap_size() {
   totals_.peak_heap_words = std::max(totals_.peak_heap_words, totals_.heap_words);
 }
 
-// G1 pauses twice in a concurrent cycle. Z has no other kind of collection.
+// G1 pauses twice in a concurrent cycle. Z has no other kind of collection. Less than zero if it
+// cannot be told.
 std::int64_t Measurer::major_collections() const {
   if (generational_) return full_collections_.number() + cycle_pauses_.number() / 2;
-  if (collector_ == "shenandoah") return shenandoah_cycles_;
+  if (collector_ == Gc::shenandoah) return layout_.version == 17 ? shenandoah_cycles_ : -1;
   return load<std::uint32_t>(load(layout_.heap) + layout_.total_collections);
 }
 

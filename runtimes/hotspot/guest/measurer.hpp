@@ -3,21 +3,21 @@
 
 #include <optional>
 
+#include "runtimes/hotspot/guest/g1_promotion.hpp"
 #include "runtimes/hotspot/guest/gc_threads.hpp"
 #include "runtimes/hotspot/guest/perf_counters.hpp"
 #include "runtimes/hotspot/guest/serial_heap.hpp"
+#include "runtimes/hotspot/guest/settings.hpp"
 #include "runtimes/hotspot/guest/threads.hpp"
 #include "runtimes/hotspot/guest/watcher.hpp"
 #include "traces/record/guest/guest.hpp"
 
 namespace gcsim::record::hotspot {
 
-// "serial", "parallel", "g1", "z", "shenandoah" or "epsilon".
-std::string_view collector_name(const Flags& flags);
-
 class Measurer final : public Watcher {
  public:
-  Measurer(Guest& guest, const Layout& layout, const Threads& threads);
+  Measurer(Guest& guest, const Layout& layout, const HeapLayout* heap_layout,
+           const Threads& threads);
 
   void pause_begins() override;
   void pause_ends() override;
@@ -49,8 +49,10 @@ class Measurer final : public Watcher {
   Guest& guest_;
   const Layout& layout_;
   const Threads& threads_;
-  std::string_view collector_ = collector_name(Flags(layout_));
-  bool generational_ = collector_ == "serial" || collector_ == "parallel" || collector_ == "g1";
+  Gc collector_ = collector_of(Flags(layout_));
+  bool generational_ = collector_ <= Gc::g1;
+  // Where the layout is not known, promotion is the old generation's growth.
+  std::optional<G1Promotion> g1_;
   std::optional<SerialHeap> serial_;
   GcThreads workers_;
 

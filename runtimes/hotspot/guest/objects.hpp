@@ -2,11 +2,12 @@
 #pragma once
 
 #include "runtimes/hotspot/guest/flags.hpp"
+#include "runtimes/hotspot/guest/heap_layout.hpp"
 #include "traces/units.hpp"
 
 namespace gcsim::record::hotspot {
 
-// ReferenceType, in memory/referenceType.hpp.
+// ReferenceType, in memory/referenceType.hpp. JDK 21 dropped `other`.
 enum class Strength : std::uint8_t { none, other, soft, weak, final, phantom };
 
 struct Shape {
@@ -18,8 +19,11 @@ struct Shape {
 
 class Objects {
  public:
-  Objects(const Layout& layout, const Flags& flags)
+  // `chunk_size` is the offset of that field in a StackChunk, if the JDK has virtual threads.
+  Objects(const HeapLayout& layout, const Flags& flags, std::size_t chunk_size)
       : layout_(layout),
+        chunk_size_(chunk_size),
+        compact_headers_(flags.get("UseCompactObjectHeaders") != 0),
         narrow_oops_(flags.get("UseCompressedOops") != 0),
         narrow_klasses_(flags.get("UseCompressedClassPointers") != 0),
         alignment_(flags.get("ObjectAlignmentInBytes")) {}
@@ -48,6 +52,7 @@ class Objects {
   }
 
   [[nodiscard]] Pointer klass_of(Pointer object) const {
+    if (compact_headers_) return klass_base_ + (load(object) >> 42 << klass_shift_);
     const Pointer field = object + layout_.klass;
     return narrow_klasses_ ? klass_base_ + (Pointer{load<std::uint32_t>(field)} << klass_shift_)
                            : load(field);
@@ -62,7 +67,7 @@ class Objects {
 
     Shape shape{.size = static_cast<std::size_t>(helper & ~7),
                 .is_mirror = klass == mirror_klass_,
-                .strength = load<Strength>(klass + layout_.reference_type)};
+                .strength = strength_of(klass)};
     // The referent is the first field, and the maps leave it out.
     if (shape.strength != Strength::none) visit(object + aligned(header_size_, slot_size()), 1);
     Pointer map = klass + layout_.vtable +
@@ -74,6 +79,8 @@ class Objects {
     if (shape.is_mirror) {
       visit(object + shape.size, load<std::uint32_t>(object + load<int>(layout_.mirror_statics)));
       shape.size = sizeof(Pointer) * load<std::uint32_t>(object + load<int>(layout_.mirror_words));
+    } else if ((helper & 1) != 0 && class_name(object) == "jdk/internal/vm/StackChunk") {
+      shape.size = describe_stack(object, shape.size, visit);
     }
     return shape;
   }
@@ -106,6 +113,20 @@ class Objects {
             load<std::uint16_t>(symbol + layout_.symbol_length)};
   }
 
+  [[nodiscard]] Strength strength_of(Pointer klass) const {
+    const auto type = load<std::uint8_t>(klass + layout_.reference_type);
+    return static_cast<Strength>(type + (type > 0 && layout_.version >= 21));
+  }
+
+  // A parked virtual thread's frames, then a bit for each slot. They count as conservatively as a
+  // running thread's. Returns the chunk's size.
+  template <class Visit>
+  std::size_t describe_stack(Pointer chunk, std::size_t start, Visit visit) const {
+    const std::size_t bytes = sizeof(Pointer) * load<std::uint32_t>(chunk + chunk_size_);
+    visit(chunk + start, bytes / slot_size());
+    return aligned(start + bytes + aligned(bytes / slot_size(), 64) / 8, alignment_);
+  }
+
   static std::size_t aligned(std::size_t size, std::size_t unit) {
     return (size + unit - 1) & ~(unit - 1);
   }
@@ -120,11 +141,13 @@ class Objects {
     return {.size = aligned(header + (length << (helper & 0x3f)), alignment_), .is_array = true};
   }
 
-  const Layout& layout_;
+  const HeapLayout& layout_;
+  std::size_t chunk_size_;
+  bool compact_headers_;
   bool narrow_oops_;
   bool narrow_klasses_;
   std::size_t alignment_;
-  std::size_t header_size_ = layout_.klass + (narrow_klasses_ ? 4 : 8);
+  std::size_t header_size_ = compact_headers_ ? 8 : layout_.klass + (narrow_klasses_ ? 4 : 8);
   Pointer oop_base_ = load(layout_.oop_base);
   int oop_shift_ = load<int>(layout_.oop_shift);
   Pointer klass_base_ = load(layout_.klass_base);

@@ -14,9 +14,13 @@
 namespace gcsim::record::hotspot {
 namespace {
 
-// The flags that select a collector other than Serial.
-constexpr std::array rivals{"UseParallelGC",   "UseG1GC",      "UseZGC",
-                            "UseShenandoahGC", "UseEpsilonGC", "AggressiveHeap"};
+using gcsim::hotspot::collector_flags;
+
+std::vector<std::string> choosing_flags() {
+  std::vector<std::string> flags(collector_flags.begin(), collector_flags.end());
+  flags.emplace_back("AggressiveHeap");
+  return flags;
+}
 
 std::string variable(const char* name) {
   const char* value = std::getenv(name);
@@ -48,8 +52,9 @@ void hide(const Layout& layout, std::span<const std::string> options) {
   store(layout.argument_count, static_cast<int>(all.size() - options.size()));
 }
 
+// The last mention wins.
 bool turns_on(const std::string& options, const std::string& flag) {
-  return options.find('+' + flag) != std::string::npos;
+  return options.rfind('+' + flag) + 1 > options.rfind('-' + flag) + 1;
 }
 
 // Those that come before any that gcsim adds.
@@ -63,21 +68,22 @@ std::string earlier_options(std::span<const std::string> given) {
 
 }  // namespace
 
-std::string flags_against_serial(std::span<const std::string> given) {
+std::string flags_to_overrule(std::span<const std::string> given) {
   const std::string earlier = earlier_options(given);
   std::string flags;
-  for (const std::string flag : rivals) {
+  for (const std::string& flag : choosing_flags()) {
     if (turns_on(earlier, flag)) flags += flag + ',';
   }
   return turns_on(earlier, "UseStringDeduplication") ? flags + "UseStringDeduplication," : flags;
 }
 
-std::string users_collector(std::span<const std::string> given) {
+std::optional<Gc> users_collector(std::span<const std::string> given) {
   const std::string options = earlier_options(given) + with_option_files(variable("_JAVA_OPTIONS"));
-  for (const auto& [flag, name] : collector_flags) {
-    if (turns_on(options, flag)) return name;
+  if (turns_on(options, "UseStringDeduplication")) return Gc::deduplicating;
+  for (std::size_t i = 0; i < collector_flags.size(); ++i) {
+    if (turns_on(options, std::string(collector_flags[i]))) return static_cast<Gc>(i);
   }
-  return turns_on(options, "AggressiveHeap") ? "parallel" : "";
+  return turns_on(options, "AggressiveHeap") ? std::optional(Gc::parallel) : std::nullopt;
 }
 
 std::vector<std::string> added_options(const Session& session, std::span<const std::string> given) {
@@ -85,22 +91,22 @@ std::vector<std::string> added_options(const Session& session, std::span<const s
     std::istringstream words{std::string(session.flags.view())};
     return {std::istream_iterator<std::string>(words), {}};
   }
+  const bool records = session.task == Task::record;
+  std::vector<std::string> options = pinned_options(session);
+  const std::optional<Gc> wanted = records ? Gc::serial : pinned_collector(session);
+  if (!wanted) return options;
+
+  const std::string own(collector_flags.at(static_cast<std::size_t>(*wanted)));
   const std::string earlier = earlier_options(given);
   const std::string later = with_option_files(variable("_JAVA_OPTIONS"));
-
-  std::vector<std::string> options;
-  if (session.task == Task::measure) {
-    options = pinned_options(session);
-    const auto named = [&](const char* flag) { return turns_on(earlier + later, flag); };
-    if (options.empty() || std::ranges::any_of(rivals, named)) return options;
-  }
-  for (const std::string rival : rivals) {
+  for (const std::string& rival : choosing_flags()) {
+    if (rival == own) continue;
     if (turns_on(later, rival))
       throw Failure("has -XX:+" + rival + " in _JAVA_OPTIONS. Move it to the command line");
     if (turns_on(earlier, rival)) options.push_back("-XX:-" + rival);
   }
   // Serial would print that it cannot deduplicate strings.
-  options.insert(options.end(), {"-XX:+UseSerialGC", "-XX:-UseStringDeduplication"});
+  options.insert(options.end(), {"-XX:+" + own, "-XX:-UseStringDeduplication"});
   return options;
 }
 

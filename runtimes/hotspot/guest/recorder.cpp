@@ -18,13 +18,13 @@ constexpr Bytes soft_cache{8 << 20};
 
 }  // namespace
 
-Recorder::Recorder(Guest& guest, const Layout& layout, const RecordingHeap& room, UserHeap& user,
-                   Threads& threads)
+Recorder::Recorder(Guest& guest, const HeapLayout& layout, const RecordingHeap& room,
+                   UserHeap& user, Threads& threads, std::size_t chunk_size_field)
     : guest_(guest),
       room_(room),
       user_(user),
       threads_(threads),
-      objects_(layout, Flags(layout)),
+      objects_(layout, Flags(layout), chunk_size_field),
       heap_(layout),
       builder_(guest, layout, objects_, heap_, room.young_size()),
       last_cause_(layout, "sun.gc.lastCause"),
@@ -39,6 +39,7 @@ void Recorder::check_room() const {
 
 // Agents hear of no collection while the JVM boots, nor of those for a heap dump or histogram.
 void Recorder::pause_begins() {
+  pace_.pause_begins();
   pause_start_ = thread_cpu_time();
   check_room();
   peak_used_ = std::max(peak_used_, heap_.old_used());
@@ -58,7 +59,7 @@ bool Recorder::takes_full_collection() {
   if (!std::exchange(full_is_due_, false) && (expects_full_ || !is_overgrown(user_, used)))
     return false;
   const Bytes most = user_.whole({}).most;
-  const Bytes needed = user_.live() + builder_.references().backlog().softly_held;
+  const Bytes needed = user_.live() + builder_.references().recently_softly_held();
   room_.keep_soft_references_as_if_free(most - std::min(most, needed), used);
   return expects_full_ = true;
 }
@@ -83,11 +84,12 @@ void Recorder::pause_ends() {
     look_for_racing_threads();
   }
   epoch_time_ += thread_cpu_time() - pause_start_;
+  pace_.pause_ends(builder_.sent());
 }
 
 void Recorder::send_request() {
   Event event{EventKind::full_major};
-  if (last_cause_.text().starts_with("Metadata"))
+  if (last_cause_.text().starts_with("Metadata") || last_cause_.text().starts_with("CodeCache"))
     event = {EventKind::major, {}, static_cast<std::uint64_t>(metaspace_size_.number())};
   if (event.kind == EventKind::full_major) steering_.gave_order(threads_.allocated());
   guest_.send(Message::event, event);
@@ -96,14 +98,14 @@ void Recorder::send_request() {
 void Recorder::keep_pace(bool full, bool by_request) {
   const Bytes allocated = builder_.sent();
   const Bytes used = heap_.old_used() - std::min(heap_.old_used(), builder_.left_in_place());
-  Backlog& backlog = builder_.references().backlog();
   if (full) {
     user_.collected_fully(allocated, used, by_request);
-    backlog = {};
+    builder_.references().collected_fully();
     allocated_at_full_ = allocated;
     expects_full_ = false;
   }
   user_.epoch_ended(allocated, used);
+  Backlog& backlog = builder_.references().backlog();
   backlog.allocated = allocated - allocated_at_full_;
   const Bytes room = room_.usable_size() - std::min(room_.usable_size(), heap_.old_used());
   const bool nearly_full = heap_.old_used() - user_.live() > room * 2;
@@ -126,13 +128,15 @@ void Recorder::program_exits() {
   farewell.totals[Flow::promoted_words] =
       static_cast<std::int64_t>(to_words(builder_.named()).count);
   farewell.unsent_words = to_words(std::max(threads_.allocated(), sent) - sent).count;
+  pace_.write(std::max(threads_.allocated(), sent), farewell.pace);
   farewell.mutator_seconds = static_cast<double>(process_cpu_time() - epoch_time_) * 1e-9;
   farewell.epoch_seconds = static_cast<double>(epoch_time_) * 1e-9;
   peak_used_ = std::max(peak_used_, heap_.old_used());
   farewell.heap_bytes = peak_used_.count;
   const Bytes resident = status_size(getpid(), "VmRSS");
-  const Bytes known = peak_used_ + builder_.references().off_heap() + room_.young_size() + room_.card_table_size() +
-                      resident_memory(getpid()).gcsim + builder_.footprint();
+  const Bytes known = peak_used_ + builder_.references().off_heap() + room_.young_size() +
+                      room_.card_table_size() + resident_memory(getpid()).gcsim +
+                      builder_.footprint();
   farewell.other_memory_bytes =
       std::max(resident - std::min(resident, known), status_size(getpid(), "RssFile")).count;
   farewell.reason = Farewell::Reason::exit;

@@ -6,6 +6,7 @@
 #include "runtimes/hotspot/guest/recording_heap.hpp"
 #include "runtimes/hotspot/guest/threads.hpp"
 #include "runtimes/hotspot/guest/watcher.hpp"
+#include "traces/record/guest/pace_log.hpp"
 #include "traces/record/guest/steering_watch.hpp"
 #include "traces/record/guest/stopwatch.hpp"
 
@@ -13,8 +14,8 @@ namespace gcsim::record::hotspot {
 
 class Recorder final : public Watcher {
  public:
-  Recorder(Guest& guest, const Layout& layout, const RecordingHeap& room, UserHeap& user,
-           Threads& threads);
+  Recorder(Guest& guest, const HeapLayout& layout, const RecordingHeap& room, UserHeap& user,
+           Threads& threads, std::size_t chunk_size_field);
 
   void pause_begins() override;
   void pause_ends() override;
@@ -59,6 +60,7 @@ class Recorder final : public Watcher {
   std::uint64_t windows_ = 0;
   std::uint64_t racing_windows_ = 0;
 
+  PaceLog pace_;
   Nanoseconds pause_start_ = 0;
   Nanoseconds epoch_time_ = 0;  // in collections, and in turning them into epochs
 };

@@ -52,7 +52,13 @@ RecordingHeap::RecordingHeap(const Flags& flags, Bytes option_text)
   flags.set("MaxNewSize", young_.count);
   flags.set("SurvivorRatio", 22);  // the least survivor spaces, of 64 KiB
   flags.set("MaxTenuringThreshold", 0);
-  flags.set("PretenureSizeThreshold", 0);
+  // What goes straight to the old generation is in the trace even if it dies at once. A model must
+  // see each array that G1 or the user's own threshold would set apart.
+  const std::uint64_t own = flags.get("PretenureSizeThreshold");
+  constexpr std::uint64_t humongous = 512 << 10;
+  flags.set("PretenureSizeThreshold",
+            own == 0 ? humongous : std::clamp(own, humongous / 16, humongous));
+  if (flags.get("GCCardSizeInBytes") != 0) flags.set("GCCardSizeInBytes", 512);
   flags.set("TLABSize", 0);
   flags.unset("TLABSize");
 

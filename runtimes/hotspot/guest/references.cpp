@@ -24,8 +24,19 @@ void References::add(const Shadow::Entry& reference, const Shadow& shadow) {
     backlog_.softly_held += Bytes{objects_.size_of(referent)};
     softly_held_ += Bytes{objects_.size_of(referent)};
   }
-  backlog_.cleaners += strength >= Strength::final;
+  if (strength >= Strength::final) cleaners_.push_back(reference.address);
   backlog_.weak_references += strength == Strength::weak;
+}
+
+Backlog& References::backlog() {
+  std::erase_if(cleaners_, [&](Pointer it) { return objects_.referent(it) == 0; });
+  backlog_.cleaners = cleaners_.size();
+  return backlog_;
+}
+
+void References::collected_fully() {
+  cleaners_.clear();
+  backlog_ = {};
 }
 
 void References::follow(const std::function<Pointer(Pointer)>& moved) {

@@ -20,7 +20,10 @@ class References {
   // After a compaction.
   void follow(const std::function<Pointer(Pointer)>& moved);
 
-  Backlog& backlog() { return backlog_; }
+  // Leaves out the cleaners that the program has run itself by now, as by closing a file.
+  Backlog& backlog();
+  void collected_fully();
+  [[nodiscard]] Bytes recently_softly_held() const { return backlog_.softly_held; }
   [[nodiscard]] Bytes softly_held() const { return softly_held_; }
   // Of the direct buffers that were not known to be free at the last compaction, or came since.
   [[nodiscard]] Bytes off_heap() const;
@@ -29,6 +32,7 @@ class References {
   Guest& guest_;
   const Objects& objects_;
   Backlog backlog_;
+  std::vector<Pointer> cleaners_;                   // of the backlog
   Bytes softly_held_;                               // directly, in all
   std::vector<std::pair<Pointer, Bytes>> buffers_;  // by their cleaners
 };

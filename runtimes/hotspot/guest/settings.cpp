@@ -6,13 +6,15 @@
 #include <limits>
 #include <optional>
 
+#include "runtimes/hotspot/guest/machine.hpp"
+
 namespace gcsim::record::hotspot {
 namespace {
 
+using gcsim::hotspot::find_flag;
+using gcsim::hotspot::HeapFlag;
+
 constexpr std::array sizes{"Xms", "Xmx", "Xmn"};
-constexpr std::array plain_flags{
-    "NewRatio",         "SurvivorRatio",    "MaxTenuringThreshold", "TargetSurvivorRatio",
-    "MinHeapFreeRatio", "MaxHeapFreeRatio", "AlwaysPreTouch"};
 
 constexpr std::uint64_t heap_alignment = 2 << 20;
 constexpr std::uint64_t space_alignment = 64 << 10;
@@ -24,6 +26,51 @@ std::optional<std::uint64_t> pinned_value(const Session& session, std::string_vi
   return {};
 }
 
+// The size that -Xmn gives to both, or zero.
+std::uint64_t young_size(const Flags& flags) {
+  const bool fixed = flags.is_chosen("NewSize") && flags.get("NewSize") == fixed_young_size(flags);
+  return fixed ? flags.get("NewSize") : 0;
+}
+
+std::optional<std::uint64_t> chosen_value(const Flags& flags, std::string_view name) {
+  if (name == "jdk") return flags.jdk();
+  if (name == "ActiveProcessorCount") return machine_processors(flags);
+  if (name == "Xmn") return young_size(flags);
+  if (name == "Xmx") return heap_size(flags, "MaxHeapSize");
+  if (name == "Xms") return heap_size(flags, "InitialHeapSize");
+  if (name == "MinHeapSize") {
+    const std::uint64_t least = heap_size(flags, "MinHeapSize");
+    return least < heap_size(flags, "InitialHeapSize") ? least : 0;
+  }
+  if (!flags.is_chosen(name) || (name.ends_with("NewSize") && young_size(flags) > 0)) return {};
+  return flags.get(name);
+}
+
+// By its name, since the JVM does not tell. Those that only report, or whose effect is in the trace
+// or in another flag's value, do not count.
+bool steers_collector(std::string_view name) {
+  const auto has_any = [&](std::initializer_list<std::string_view> parts) {
+    return std::ranges::any_of(parts,
+                               [&](std::string_view it) { return name.find(it) != name.npos; });
+  };
+  if (std::ranges::count(gcsim::hotspot::collector_flags, name) > 0 ||
+      has_any({"Print", "Log", "Trace", "Dump", "Verify", "CodeHeap", "Metaspace", "RAM",
+               "HeapSize", "DisableExplicitGC", "GCOverheadLimit", "ParallelRefProc",
+               "AlwaysTenure", "NeverTenure", "Deduplication", "HeapBase", "GCNotification"}))
+    return false;
+  return has_any({"GC", "G1", "Heap", "Tenur", "Survivor", "OldSize", "Young", "TLAB", "PLAB",
+                  "Adaptive", "MarkSweep", "Scavenge", "Promot", "Generation", "ParallelOld",
+                  "Compaction", "NUMA"});
+}
+
+// A zero that leaves the value to the JVM is no option.
+bool is_left_open(const PinnedSetting& pin) {
+  const HeapFlag* flag = find_flag(pin.name.view());
+  return pin.value == 0 && flag != nullptr && flag->spec.unit != Unit::choice &&
+         flag->spec.unit != Unit::percent &&
+         std::ranges::count(flag->defaults, std::optional<std::uint64_t>(0)) > 0;
+}
+
 // Why the JVM would ignore this setting, though its flag holds the value.
 const char* reason_to_ignore(const Flags& flags, const Session& session, const PinnedSetting& pin) {
   const std::string_view name = pin.name.view();
@@ -31,6 +78,9 @@ const char* reason_to_ignore(const Flags& flags, const Session& session, const P
   if (!of_whole_heap &&
       flags.get("UseSerialGC") + flags.get("UseParallelGC") + flags.get("UseG1GC") == 0)
     return "this collector has no generations";
+  if (find_flag(name) == nullptr) return "a JVM has no such setting";
+  if (!find_flag(name)->default_for(collector_of(flags)))
+    return "this collector has no such setting";
   if (name == "NewRatio" && !pinned_value(session, "Xmn") && flags.is_chosen("MaxNewSize") &&
       flags.is_chosen("NewSize"))
     return "the program's own flags fix the young generation's size. Add Xmn=0 to free it";
@@ -46,9 +96,7 @@ const char* reason_to_ignore(const Flags& flags, const Session& session, const P
 void check_value(const Flags& flags, const PinnedSetting& pin) {
   const std::string_view name = pin.name.view();
   const auto* size = std::ranges::find(sizes, name);
-  if (size == sizes.end() && std::ranges::count(plain_flags, name) == 0)
-    throw no_effect(pin, "a JVM has no such setting");
-  if (size != sizes.end() && pin.value == 0) return;  // left to the JVM
+  if (is_left_open(pin)) return;
 
   constexpr std::array size_flags{"InitialHeapSize", "MaxHeapSize", "MaxNewSize"};
   const std::uint64_t value =
@@ -57,7 +105,7 @@ void check_value(const Flags& flags, const PinnedSetting& pin) {
                                       ? space_alignment
                                       : std::max(heap_alignment, flags.get("G1HeapRegionSize"));
   if (std::max(value, pin.value) - std::min(value, pin.value) <
-      (size == sizes.end() ? 1 : alignment))
+      (find_flag(name)->spec.unit == Unit::bytes ? alignment : 1))
     return;
   throw no_effect(pin, "the JVM runs with " + setting_text(value) +
                            (std::getenv("_JAVA_OPTIONS") != nullptr
@@ -69,36 +117,76 @@ void check_value(const Flags& flags, const PinnedSetting& pin) {
 
 void check_pinned(const Flags& flags, const Session& session) {
   for (const PinnedSetting& pin : session.pins()) {
+    if (pin.name.view() == "collector") {
+      if (collector_of(flags) == static_cast<Gc>(pin.value)) continue;
+      throw no_effect(pin, "_JAVA_OPTIONS names another");
+    }
     if (const char* reason = reason_to_ignore(flags, session, pin)) throw no_effect(pin, reason);
     check_value(flags, pin);
   }
 }
 
-std::vector<Event> read_settings(const Flags& flags) {
+Gc collector_of(const Flags& flags) {
+  const auto& all = gcsim::hotspot::collector_flags;
+  const auto* found =
+      std::ranges::find_if(all, [&](std::string_view it) { return flags.get(it) != 0; });
+  if (found == all.end()) throw Failure("the JVM uses an unknown collector");
+  return static_cast<Gc>(found - all.begin());
+}
+
+std::vector<Event> read_settings(const Flags& flags, Gc gc) {
   std::vector<Event> settings;
-  const auto add = [&](const char* name, std::uint64_t value) {
-    settings.push_back({EventKind::set, {}, value, 0, name});
+  for (const HeapFlag& flag : gcsim::hotspot::flag_table::all) {
+    if (const auto fallback = flag.default_for(gc)) {
+      settings.push_back({EventKind::set,
+                          {},
+                          chosen_value(flags, flag.spec.name).value_or(*fallback),
+                          0,
+                          std::string(flag.spec.name)});
+    }
+  }
+  return settings;
+}
+
+// A flag that this collector ignores would act on another one that advice switches to.
+std::vector<Event> read_all_settings(const Flags& flags, Gc gc) {
+  std::vector<Event> settings = read_settings(flags, gc);
+  const auto add = [&](std::string_view name, std::uint64_t value) {
+    settings.push_back({EventKind::set, {}, value, 0, std::string(name)});
   };
-  add("Xms", heap_size(flags, "InitialHeapSize"));
-  add("Xmx", heap_size(flags, "MaxHeapSize"));
-  add("Xmn", fixed_young_size(flags));
-  for (const char* name : plain_flags) add(name, flags.get(name));
+  add("collector", static_cast<std::uint64_t>(gc));
+  if (const std::uint64_t least = chosen_value(flags, "MinHeapSize").value_or(0); least > 0)
+    add("MinHeapSize", least);
+  for (const std::string_view name : flags.all_chosen()) {
+    const HeapFlag* flag = find_flag(name);
+    if (flag == nullptr ? steers_collector(name) : !flag->default_for(gc) && name != "MinHeapSize")
+      add(name, flags.get(name));
+  }
   return settings;
 }
 
 std::vector<std::string> pinned_options(const Session& session) {
   std::vector<std::string> options;
-  for (const std::string name : sizes) {
-    const std::uint64_t bytes = pinned_value(session, name).value_or(0);
-    if (bytes > 0) options.push_back('-' + name + std::to_string(bytes));
-  }
-  for (const std::string name : plain_flags) {
-    const auto value = pinned_value(session, name);
-    if (!value) continue;
-    options.push_back(name == "AlwaysPreTouch" ? (*value != 0 ? "-XX:+" : "-XX:-") + name
-                                               : "-XX:" + name + '=' + std::to_string(*value));
+  // In the table's order, so that NewSize follows -Xmn.
+  for (const HeapFlag& flag : gcsim::hotspot::flag_table::all) {
+    const std::string name(flag.spec.name);
+    const auto pin = std::ranges::find(session.pins(), name,
+                                       [](const PinnedSetting& it) { return it.name.view(); });
+    if (pin == session.pins().end() || is_left_open(*pin)) continue;
+    if (gcsim::hotspot::is_experimental(name))
+      options.emplace_back("-XX:+UnlockExperimentalVMOptions");
+    const std::string value = std::to_string(pin->value);
+    options.push_back(name.starts_with("Xm") ? '-' + name + value
+                      : flag.spec.unit == Unit::choice
+                          ? (pin->value != 0 ? "-XX:+" : "-XX:-") + name
+                          : std::string("-XX:").append(name).append("=").append(value));
   }
   return options;
+}
+
+std::optional<Gc> pinned_collector(const Session& session) {
+  const std::optional<std::uint64_t> value = pinned_value(session, "collector");
+  return value ? std::optional(static_cast<Gc>(*value)) : std::nullopt;
 }
 
 void yield_to_pinned(const Flags& flags, const Session& session) {
@@ -110,7 +198,8 @@ void yield_to_pinned(const Flags& flags, const Session& session) {
       flags.set(name, size);
   }
   if (pinned_value(session, "Xmn") == 0U && flags.is_chosen("MaxNewSize")) {
-    flags.set("NewSize", 3 * space_alignment);
+    constexpr std::uint64_t usual_new_size = 1'363'144;
+    flags.set("NewSize", usual_new_size);
     flags.set("MaxNewSize", std::numeric_limits<std::uint64_t>::max());
     flags.unset("NewSize");
     flags.unset("MaxNewSize");

@@ -4,16 +4,25 @@
 #include <string>
 #include <vector>
 
+#include "runtimes/hotspot/flag_table.hpp"
 #include "runtimes/hotspot/guest/flags.hpp"
 #include "traces/record/guest/guest.hpp"
 
 namespace gcsim::record::hotspot {
 
-// Those in force, as events of kind `set`. Xmn is zero unless the user fixed it.
-std::vector<Event> read_settings(const Flags& flags);
+using gcsim::hotspot::Gc;
+
+// The one that runs.
+Gc collector_of(const Flags& flags);
+
+// Those that the collector has, as events of kind `set`.
+std::vector<Event> read_settings(const Flags& flags, Gc gc);
+// The same for a trace, with the collector, and every other GC flag that the user chose.
+std::vector<Event> read_all_settings(const Flags& flags, Gc gc);
 
 // The options that select the pinned settings. Names that HotSpot lacks are left out.
 std::vector<std::string> pinned_options(const Session& session);
+std::optional<Gc> pinned_collector(const Session& session);
 // Makes the program's own flags give way where they contradict a pinned setting.
 void yield_to_pinned(const Flags& flags, const Session& session);
 // Once the heap is made: throws a Failure unless each pinned setting is in force, give or take the

@@ -38,7 +38,7 @@ inline Shadow::Entry Shadow::add_one(Pointer end, std::uint32_t& slots) {
     mark_slots(first, count);
     own += count;
   });
-  if (Bytes{shape.size} < least_size(own) || shape.size > end - top_)
+  if (shape.size < 8 + slot_grain * own || shape.size > end - top_)
     throw Failure("self-check: an object does not fit its place in the old generation");
   if (Bytes{shape.size} > max_object_size)
     throw Failure("the program allocated an array of 2 GiB or more, which a trace cannot hold");

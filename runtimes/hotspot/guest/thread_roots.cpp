@@ -56,8 +56,9 @@ void ThreadRoots::scan() {
   const std::span threads = this->threads();
   // What changes least goes first, since a root that shifts is a change in the trace.
   for (const Pointer thread : threads) {
-    const Pointer handle = load(thread + layout_.thread_object);
-    if (handle != 0) consider(load(handle), others_);
+    for (const std::size_t field : layout_.thread_handles) {
+      if (const Pointer handle = load(thread + field); handle != 0) consider(load(handle), others_);
+    }
   }
   for (const Pointer thread : threads) {
     scan_stack(thread, thread == threads.front() ? main_stack_ : others_);
@@ -78,8 +79,7 @@ void ThreadRoots::scan_stack(Pointer thread, std::vector<Pointer>& roots) {
 }
 
 void ThreadRoots::scan_handles(Pointer thread) {
-  for (const std::size_t field :
-       {layout_.vm_result, layout_.pending_exception, layout_.unwinding_exception}) {
+  for (const std::size_t field : layout_.thread_objects) {
     consider(load(thread + field), others_);
   }
   for (Pointer block = load(thread + layout_.local_handles); block != 0;) {

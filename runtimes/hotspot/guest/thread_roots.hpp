@@ -11,7 +11,7 @@ namespace gcsim::record::hotspot {
 
 class ThreadRoots {
  public:
-  ThreadRoots(const Layout& layout, const Objects& objects, const Shadow& shadow)
+  ThreadRoots(const HeapLayout& layout, const Objects& objects, const Shadow& shadow)
       : layout_(layout), objects_(objects), shadow_(shadow) {}
 
   void scan();
@@ -38,7 +38,7 @@ class ThreadRoots {
     if (is_object(shadow_.id_of(word))) roots.push_back(word);
   }
 
-  const Layout& layout_;
+  const HeapLayout& layout_;
   const Objects& objects_;
   const Shadow& shadow_;
   std::vector<Pointer> main_stack_;

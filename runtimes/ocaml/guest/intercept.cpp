@@ -132,6 +132,7 @@ void note_weak(Value ephemeron, std::intptr_t first_key, std::intptr_t keys) {
 template <Index Read, int Copy>
 Value set_key(Value ephemeron, Value index, Value key) {
   note_weak(ephemeron, Read(index), 1);
+  if (recording()) recorder.part->weak_key_set();
   return original<&set_key<Read, Copy>>(ephemeron, index, key);
 }
 

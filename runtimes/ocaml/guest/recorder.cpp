@@ -18,8 +18,9 @@ constexpr std::size_t shortest_epoch_words = 8192;
 constexpr std::size_t young_stores_per_epoch = shortest_epoch_words / 8;
 // A program that reads its statistics more often gets figures that may be this old.
 constexpr std::uint64_t epochs_between_readings = 32;
-// With more reads of weak slots than one for so many objects, their contents shape the run.
-constexpr std::uint64_t objects_per_weak_read = 32;
+// With more weak keys than one for so many objects, what is found of them again shapes the run.
+constexpr std::uint64_t objects_per_weak_key = 8;
+constexpr std::uint64_t few_weak_reads = 1000;
 // The runtime's default for n: the most that one block counts against the minor heap.
 constexpr double off_heap_bytes_per_epoch = 8192;
 constexpr double epochs_per_resource_limit = 64;
@@ -268,7 +269,8 @@ void Recorder::program_exits() {
   farewell.other_memory_bytes =
       std::max(peak - std::min(peak, known), status_size(getpid(), "RssFile")).count;
   farewell.unpromoted_words = builder_.unpromoted_words();
-  if (weak_reads_ > 1000 + promotions_ / objects_per_weak_read) steering_.reuses_weak_data();
+  if (weak_reads_ > few_weak_reads && weak_keys_ > promotions_ / objects_per_weak_key)
+    steering_.reuses_weak_data();
   farewell.dependent_memory = runtime_.has_dependent_memory();
   farewell.reason = Farewell::Reason::exit;
 }

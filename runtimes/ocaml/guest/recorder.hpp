@@ -39,6 +39,7 @@ class Recorder {
   void block_promoted(Value* header, std::size_t fields);
   void block_allocated(Value* header, std::size_t fields, bool unmarshalled);
   void field_will_change(Value* field, Value value);
+  void weak_key_set() { ++weak_keys_; }
   void weak_slot_read(Value value);
   void plugin_loaded(const Value* blocks);
   void settings_will_change(Value control);
@@ -74,6 +75,7 @@ class Recorder {
   MajorPace pace_{runtime_, plain_};
   SteeringWatch steering_{guest_.channel().farewell.steering};
   std::vector<Value> weakly_read_;  // in this epoch
+  std::uint64_t weak_keys_ = 0;
   std::uint64_t weak_reads_ = 0;
   std::uint64_t promotions_ = 0;
   std::size_t native_roots_ = 0;

@@ -45,8 +45,9 @@ class JavaMeasure(case.Case):
         program.run(gcsim.measurer(output, "--set", setting)).run.checked()
         return gcsim.load(output)
 
-    def test_pinned_settings_win_and_select_serial(self):
-        result = self.measure_at("Xmx=64m,Xmn=10m,SurvivorRatio=3", "-Xms128m", "-Xmn30m")
+    def test_pinned_settings_win(self):
+        result = self.measure_at("collector=serial,Xmx=64m,Xmn=10m,SurvivorRatio=3",
+                                 "-XX:+UseG1GC", "-Xms128m", "-Xmn30m")
         self.assertEqual(result["model"], "hotspot-serial")
         self.assertEqual([result["settings"][name] for name in ("Xms", "Xmx", "Xmn")],
                          [64 * MIB, 64 * MIB, 10 * MIB])
@@ -58,7 +59,8 @@ class JavaMeasure(case.Case):
         self.assertEqual(self.measure_at("Xmx=64m", "-XX:+UseG1GC")["model"], "hotspot-g1")
 
     def test_young_size_can_be_left_to_the_ratio_again(self):
-        result = self.measure_at("Xmn=0,NewRatio=3", "-Xms64m", "-Xmx64m", "-Xmn30m")
+        result = self.measure_at("collector=serial,Xmn=0,NewRatio=3", "-Xms64m", "-Xmx64m",
+                                 "-Xmn30m")
         self.assertEqual(result["memory"]["minor_heap_bytes"], 16 * MIB)
 
     def collections(self, flag, model):
@@ -81,6 +83,16 @@ class JavaMeasure(case.Case):
     def test_g1(self):
         major, pauses = self.collections("-XX:+UseG1GC", "hotspot-g1")
         self.assertAlmostEqual(major, pauses("Full") + pauses("Remark|Cleanup") // 2, delta=1)
+
+    def test_promotion_of_g1_leaves_out_humongous_objects(self):
+        log, output = self.scratch / "gc.log", self.scratch / "run.json"
+        for version in java.jdks():
+            flags = ("-XX:+UseG1GC", "-Xmn16m", "-Xms1g", "-Xmx1g", f"-Xlog:gc+plab=debug:file={log}")
+            java.on_jdk(version, java.program("Batches"), *flags).run(
+                gcsim.measurer(output)).run.checked()
+            logged = re.findall(r"Old PLAB allocation:.* used: (\d+)B", log.read_text())
+            self.assertAlmostEqual(gcsim.load(output)["counts"]["promoted_bytes"]
+                                   / sum(map(int, logged)), 1, delta=0.1)
 
     def test_z(self):
         major, pauses = self.collections("-XX:+UseZGC", "hotspot-z")

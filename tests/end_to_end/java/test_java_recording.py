@@ -4,7 +4,7 @@ import dataclasses
 import shlex
 import unittest
 
-from support import case, gcsim, java, process
+from support import case, gcsim, java, paths, process
 from support.workload import Workload
 
 MIB = 1 << 20
@@ -74,10 +74,10 @@ class Contents(JavaCase):
     def test_settings_are_the_users_own(self):
         workload = habit("rotate", "-Xms32m", "-Xmx99m", "-Xmn8m", "-XX:MaxTenuringThreshold=3")
         env = {"JAVA_TOOL_OPTIONS": "-XX:SurvivorRatio=4"}
-        self.assertEqual(self.info(dataclasses.replace(workload, env=env))["settings"], {
-            "Xms": 32 * MIB, "Xmx": 100 * MIB, "Xmn": 8 * MIB, "NewRatio": 2, "SurvivorRatio": 4,
-            "MaxTenuringThreshold": 3, "TargetSurvivorRatio": 50, "MinHeapFreeRatio": 40,
-            "MaxHeapFreeRatio": 70, "AlwaysPreTouch": 0})
+        settings = self.info(dataclasses.replace(workload, env=env))["settings"]
+        expected = {"Xms": 32 * MIB, "Xmx": 100 * MIB, "Xmn": 8 * MIB, "SurvivorRatio": 4,
+                    "MaxTenuringThreshold": 3, "MinHeapFreeRatio": 40, "jdk": 17}
+        self.assertEqual({name: settings[name] for name in expected}, expected)
 
     def test_warns_of_racing_threads(self):
         info = self.info(habit("racingThreads"))
@@ -148,12 +148,9 @@ class Refusals(case.Case):
         self.assertRegex(run.stderr, cause)
         self.assertEqual(self.traces(), [])
 
-    @unittest.skipUnless(java.later_java(), "needs a JDK after 17")
+    @unittest.skipUnless((paths.BUILD / "jdk-8").exists(), "needs JDK 8")
     def test_unknown_jdk(self):
-        command = [java.later_java(), *habit("drop").command[1:]]
-        self.check(command, "layout.*Use OpenJDK 17")
-        script = f"{shlex.join(command)} && echo finished"
-        self.check(["sh", "-c", script], "layout", b"65537\n1\nfinished\n")
+        self.check([paths.BUILD / "jdk-8/bin/jar", "tf", "absent.jar"], "gcsim.*Use OpenJDK")
 
     def test_jvm_that_rejects_its_options(self):
         self.check(habit("drop", "-Xbogus").command, "the JVM did not start")

@@ -17,9 +17,9 @@ Candidate candidate(double seconds, double bytes, bool was_run = false) {
   return it;
 }
 
-const Settings one{{"o", 200}};
-const Settings other{{"o", 300}};
-const Settings two{{"o", 200}, {"s", 4096}};
+const Proposal one{nullptr, {{"o", 200}}};
+const Proposal other{nullptr, {{"o", 300}}};
+const Proposal two{nullptr, {{"o", 200}, {"s", 4096}}};
 
 TEST(Choice, GivesATieToLessMemoryAndThenToFewerChanges) {
   EXPECT_EQ(choose({{one, candidate(1.005, 100)}, {other, candidate(1, 150)}}, {}, Proof::likely),
@@ -35,7 +35,7 @@ TEST(Choice, AsksMoreOfALimitTheSurerItMustBe) {
       {{}, candidate(3, 50, true)}, {one, candidate(2, 80)}, {other, candidate(1, 95)}};
   EXPECT_EQ(choose(all, {100}, Proof::likely), other);
   EXPECT_EQ(choose(all, {100}, Proof::safe), one);
-  EXPECT_EQ(choose(all, {100}, Proof::measured), Settings{});
+  EXPECT_EQ(choose(all, {100}, Proof::measured), Proposal{});
 }
 
 TEST(Choice, NeverAdvisesWhatBreaksALimitOrIsBeatenByAnotherRun) {
@@ -46,7 +46,7 @@ TEST(Choice, NeverAdvisesWhatBreaksALimitOrIsBeatenByAnotherRun) {
     for (std::uint64_t i = 0; i < 8; ++i) {
       Settings changes{{"o", i}};
       if (random() % 2 == 0) changes["s"] = i;
-      all[changes] = candidate(near_one(random), 100 * near_one(random), true);
+      all[{nullptr, changes}] = candidate(near_one(random), 100 * near_one(random), true);
     }
     const Goal goal{.memory_bytes = 104.5, .least_memory = trial % 2 == 0};
     const Result& chosen = all.at(choose(all, goal, Proof::measured).value()).predicted;

@@ -8,7 +8,8 @@ namespace gcsim {
 namespace {
 
 TEST(Serial, SizesItsSpacesAsTheJvmDoes) {
-  const SerialSizing sizes(LiveSettings(serial_setting_specs(), {}, {{"Xmn", 8 << 20}}).values());
+  const hotspot::SerialSizing sizes(
+      LiveSettings(setting_specs(hotspot::Gc::serial), {}, {{"Xmn", 8 << 20}}).values());
   EXPECT_EQ(sizes.eden(), Bytes{6656 << 10});
   EXPECT_EQ(sizes.survivor(), Bytes{768 << 10});
 }

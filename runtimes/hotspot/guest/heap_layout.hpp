@@ -1,0 +1,73 @@
+// Where JDK 17, 21 and 25 keep what recording reads: Serial's heap, classes, and threads' roots.
+#pragma once
+
+#include <vector>
+
+#include "runtimes/hotspot/guest/layout.hpp"
+
+namespace gcsim::record::hotspot {
+
+// Others may have the same names and mean something else by them.
+constexpr bool has_known_heap(int version) {
+  return version == 17 || version == 21 || version == 25;
+}
+
+struct HeapLayout : Layout {
+  using Layout::Layout;
+
+  [[nodiscard]] const char* since(int first, const char* name, const char* earlier) const {
+    return version >= first ? name : earlier;
+  }
+
+  Offset young_generation = vm.offset(since(25, "SerialHeap", "GenCollectedHeap"), "_young_gen");
+  Offset old_generation = vm.offset(since(25, "SerialHeap", "GenCollectedHeap"), "_old_gen");
+  Offset generation_region = vm.offset("Generation", "_reserved");
+  Offset from_space = vm.offset("DefNewGeneration", "_from_space");
+  Offset old_space = vm.offset("TenuredGeneration", "_the_space");
+  Offset space_bottom = vm.offset(since(25, "ContiguousSpace", "Space"), "_bottom");
+  Offset space_top = vm.offset("ContiguousSpace", "_top");
+  Offset card_table = vm.offset(since(21, "TenuredGeneration", "CardGeneration"), "_rs");
+  Offset card_base = vm.offset("CardTable", "_byte_map_base");
+
+  Pointer oop_base = vm.address("CompressedOops", since(25, "_base", "_narrow_oop._base"));
+  Pointer oop_shift = vm.address("CompressedOops", since(25, "_shift", "_narrow_oop._shift"));
+  Pointer klass_base =
+      vm.address("CompressedKlassPointers", since(25, "_base", "_narrow_klass._base"));
+  Pointer klass_shift =
+      vm.address("CompressedKlassPointers", since(25, "_shift", "_narrow_klass._shift"));
+  Offset klass = vm.offset("oopDesc", "_metadata._klass");
+  Offset klass_name = vm.offset("Klass", "_name");
+  Offset symbol_length = vm.offset("Symbol", "_length");
+  Offset symbol_text = vm.offset("Symbol", "_body");
+  Offset layout_helper = vm.offset("Klass", "_layout_helper");
+  Offset vtable_words = vm.offset("Klass", "_vtable_len");
+  Offset itable_words = vm.offset("InstanceKlass", "_itable_len");
+  Offset oop_map_count = vm.offset("InstanceKlass", "_nonstatic_oop_map_size");
+  Offset reference_type = vm.offset("InstanceKlass", "_reference_type");
+  Offset vtable = vm.size("InstanceKlass");
+  Pointer mirror_klass =
+      vm.address("vmClasses", "_klasses[static_cast<int>(vmClassID::Class_klass_knum)]");
+  Pointer mirror_words = vm.address("java_lang_Class", "_oop_size_offset");
+  Pointer mirror_statics = vm.address("java_lang_Class", "_static_oop_field_count_offset");
+
+  Offset last_java_sp =
+      vm.offset("JavaThread", "_anchor") + vm.offset("JavaFrameAnchor", "_last_Java_sp");
+  Offset stack_base = vm.offset("JavaThread", "_stack_base");
+  Offset local_handles = vm.offset(since(21, "JavaThread", "Thread"), "_active_handles");
+  Offset handles = vm.offset("JNIHandleBlock", "_handles");
+  Offset handle_count = vm.offset("JNIHandleBlock", "_top");
+  Offset next_handles = vm.offset("JNIHandleBlock", "_next");
+  int handles_per_block = vm.constant("JNIHandleBlock::block_size_in_oops");
+
+  // A thread's own fields: those that hold a handle, and those that hold an object.
+  std::vector<Offset> thread_handles =
+      version < 21
+          ? std::vector{vm.offset("JavaThread", "_threadObj")}
+          : std::vector{vm.offset("JavaThread", "_threadObj"), vm.offset("JavaThread", "_vthread"),
+                        vm.offset("JavaThread", "_scopedValueCache")};
+  std::vector<Offset> thread_objects{
+      vm.offset("ThreadShadow", "_pending_exception"), vm.offset("JavaThread", "_exception_oop"),
+      vm.offset("JavaThread", since(25, "_exception_oop", "_vm_result"))};
+};
+
+}  // namespace gcsim::record::hotspot

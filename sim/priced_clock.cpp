@@ -1,0 +1,27 @@
+#include "sim/priced_clock.hpp"
+
+#include <cmath>
+
+namespace gcsim {
+
+PricedClock::PricedClock(const TraceSummary& trace, const Profile& profile, const Model& model)
+    : profile_(profile),
+      prices_(profile.costs(model.family.costs).cycles_without_cache),
+      allocated_(std::max(trace.young_bytes + trace.direct_bytes, word_size)),
+      pace_(trace.ending.pace) {
+  if (pace_.size() > 1) return;
+  const Cycles guess{to_words(allocated_).real() * profile.mutator_cycles_per_word};
+  pace_ = {0, trace.ending.mutator_seconds.value_or(profile.seconds(guess))};
+}
+
+void PricedClock::collection_ended(const Ledger& ledger) {
+  last_ = profile_.seconds(prices_.total(Ledger{ledger.work}));
+}
+
+double PricedClock::program_seconds(Bytes allocated) const {
+  const double place = allocated.real() / allocated_.real() * static_cast<double>(pace_.size() - 1);
+  const std::size_t before = std::min(static_cast<std::size_t>(place), pace_.size() - 2);
+  return std::lerp(pace_[before], pace_[before + 1], place - static_cast<double>(before));
+}
+
+}  // namespace gcsim
