@@ -17,6 +17,8 @@ class Clock {
   }
   // Of CPU time, in the collection that ended last.
   [[nodiscard]] virtual double collection_seconds() const { return 0.01; }
+  // The part of that which went on copying objects.
+  [[nodiscard]] virtual double copying_share() const { return 1; }
 };
 
 }  // namespace gcsim

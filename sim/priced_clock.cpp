@@ -16,6 +16,12 @@ PricedClock::PricedClock(const TraceSummary& trace, const Profile& profile, cons
 
 void PricedClock::collection_ended(const Ledger& ledger) {
   last_ = profile_.seconds(prices_.total(Ledger{ledger.work}));
+  using enum Work;
+  Ledger copying;
+  for (const Work unit :
+       {promoted_object, promoted_word, promoted_field, young_pointer, tenured_object, first_touch})
+    copying.work[ordinal(unit)] = ledger.work[ordinal(unit)];
+  copying_share_ = profile_.seconds(prices_.total(copying)) / std::max(last_, 1e-12);
 }
 
 double PricedClock::program_seconds(Bytes allocated) const {

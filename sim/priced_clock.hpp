@@ -16,6 +16,7 @@ class PricedClock final : public Clock {
 
   [[nodiscard]] double program_seconds(Bytes allocated) const override;
   [[nodiscard]] double collection_seconds() const override { return last_; }
+  [[nodiscard]] double copying_share() const override { return copying_share_; }
 
  private:
   const Profile& profile_;
@@ -23,6 +24,7 @@ class PricedClock final : public Clock {
   Bytes allocated_;
   std::vector<double> pace_;
   double last_ = 0;
+  double copying_share_ = 1;
 };
 
 }  // namespace gcsim

@@ -48,6 +48,8 @@ class G1 {
   }
 
   void consume(Bytes bytes) {
+    // Survival is learnt by region, so an object must lie in the one of its epoch.
+    eden_.skip_garbage();
     eden_.consume(bytes);
     for (Bytes start = usable_part() * eden_regions_.size();
          start < eden_.used() && regions_.available() > 0; start += usable_part()) {
@@ -134,7 +136,9 @@ class G1 {
     if (mixed) copied += evacuate_old(time_left);
     const double length = end_pause();
     last_pause_end_ = kit_.now();
-    policy_.pause_ended(kit_.now(), length, copied, survived);
+    regions_.expand(policy_.growth());
+    policy_.pause_ended(kit_.now(), length, length * kit_.wall_clock->copying_share(), copied,
+                        survived);
     if (!mixed) policy_.note_old_allocation(old_allocation_, program_ran);
     old_allocation_ = {};
 
@@ -147,10 +151,7 @@ class G1 {
       begin_marking();
     }
     marking_wanted_ = !mixed && should_mark({});
-    // JDK 17 plans the next eden before it grows the heap.
-    if (jdk_ >= 21) regions_.expand(policy_.growth());
     plan_young();
-    if (jdk_ < 21) regions_.expand(policy_.growth());
   }
 
   void plan_young() {

@@ -5,7 +5,6 @@
 namespace gcsim::hotspot {
 namespace {
 
-constexpr double fixed_pause_seconds = 0.002;
 constexpr int remembered_pauses = 10;
 
 // What G1 assumes before it has seen a pause.
@@ -58,7 +57,7 @@ std::size_t G1Policy::most_eden(std::size_t limit, std::size_t free, Bytes survi
   for (; eden < limit && eden + 1 < free; ++eden) {
     surviving += survival(eden);
     const double copied = survivor_bytes.real() + surviving * regions_.size().real();
-    if (fixed_pause_seconds + copied * seconds_per_byte_.next() > pause_goal_ ||
+    if (other_seconds_.next() + copied * seconds_per_byte_.next() > pause_goal_ ||
         margin * surviving > static_cast<double>(free - eden - 1))
       break;
   }
@@ -67,7 +66,7 @@ std::size_t G1Policy::most_eden(std::size_t limit, std::size_t free, Bytes survi
 
 Bytes G1Policy::time_left_to_copy(std::size_t eden, Bytes survivor_bytes) const {
   double bytes =
-      (pause_goal_ - fixed_pause_seconds) / seconds_per_byte_.next() - survivor_bytes.real();
+      (pause_goal_ - other_seconds_.next()) / seconds_per_byte_.next() - survivor_bytes.real();
   for (std::size_t age = 0; age < eden; ++age) bytes -= survival(age) * regions_.size().real();
   return Bytes{static_cast<std::uint64_t>(std::max(bytes, 0.0))};
 }
@@ -92,12 +91,12 @@ void G1Policy::plan_young(std::size_t survivors, Bytes survivor_bytes, bool mixe
       std::clamp(survivors + less(free + borrowed, reserve), survivors + 1, unrestrained_young_);
 }
 
-void G1Policy::pause_ended(double now, double length, Bytes copied,
+void G1Policy::pause_ended(double now, double length, double copying, Bytes copied,
                            std::span<const Bytes> survived) {
   pauses_.push_back({std::exchange(last_end_, now), length});
   if (pauses_.size() > remembered_pauses) pauses_.pop_front();
-  if (copied > Bytes{64 << 10})
-    seconds_per_byte_.add(std::max(length - fixed_pause_seconds, length / 2) / copied.real());
+  if (copied > Bytes{}) seconds_per_byte_.add(copying / copied.real());
+  other_seconds_.add(length - copying);
   if (survived.empty()) return;
   survival_.resize(std::max(survival_.size(), survived.size()), Forecaster());
   for (std::size_t age = 0; age < survival_.size(); ++age) {
@@ -108,6 +107,7 @@ void G1Policy::pause_ended(double now, double length, Bytes copied,
 
 // G1HeapSizingPolicy::young_collection_expansion_amount
 std::size_t G1Policy::growth() {
+  if (pauses_.empty()) return 0;
   const double goal = 1 / (1 + static_cast<double>(settings_.at("GCTimeRatio")));
   const auto committed = static_cast<double>(regions_.committed());
   const auto most = static_cast<double>(regions_.most());

@@ -20,9 +20,11 @@ class G1Policy {
   // What a pause could still copy within its goal, after so many regions of eden.
   [[nodiscard]] Bytes time_left_to_copy(std::size_t eden, Bytes survivor_bytes) const;
 
-  // `survived` has the bytes of each region of eden, the oldest first.
-  void pause_ended(double now, double length, Bytes copied, std::span<const Bytes> survived);
-  // In regions. Once after each young pause.
+  // `survived` has the bytes of each region of eden, the oldest first. `copying` is part of
+  // the length.
+  void pause_ended(double now, double length, double copying, Bytes copied,
+                   std::span<const Bytes> survived);
+  // In regions. Once in each young pause, before it has ended.
   std::size_t growth();
   void forget_pause_shares() { over_ = {}; }
 
@@ -55,6 +57,7 @@ class G1Policy {
   std::size_t young_target_ = 0;
   std::size_t unrestrained_young_ = 0;
   Forecaster seconds_per_byte_;
+  Forecaster other_seconds_{0.005};                    // of a pause
   std::vector<Forecaster> survival_{Forecaster(0.4)};  // by age in regions of allocation
   Forecaster marking_seconds_, old_allocation_rate_;
   std::deque<Pause> pauses_;  // the last ten

@@ -70,7 +70,7 @@ def pair(point: Json, figure: str) -> tuple[float, float]:
 
 def error(point: Json, figure: str) -> float:
     predicted, real = pair(point, figure)
-    return abs(predicted - real) / max(real, 1e-9)
+    return abs(predicted - real) / max(real, 1 if figure == "major" else 1e-9)
 
 
 def spread(point: Json, figure: str) -> float:

@@ -27,6 +27,7 @@ Recorder::Recorder(Guest& guest, const HeapLayout& layout, const RecordingHeap& 
       objects_(layout, Flags(layout), chunk_size_field),
       heap_(layout),
       builder_(guest, layout, objects_, heap_, room.young_size()),
+      cause_(layout, "sun.gc.cause"),
       last_cause_(layout, "sun.gc.lastCause"),
       metaspace_size_(layout, "sun.gc.metaspace.capacity") {}
 
@@ -68,7 +69,7 @@ void Recorder::pause_ends() {
   const bool full = heap_.full_collections() != full_collections_;
   room_.allow_compaction(false);
   // It may have compacted as a last resort, and ends with an object that has no header yet.
-  if (full && last_cause_.text() == "Allocation Failure")
+  if (full && cause() == "Allocation Failure")
     throw Failure("an allocation did not fit the recording heap");
   // A thread in a JNI critical section puts a collection off.
   if (full || heap_.from_space() != from_space_) {
@@ -77,7 +78,7 @@ void Recorder::pause_ends() {
       builder_.compaction_ended(kept);
     builder_.collection_ends(seen != full_collections_seen_, threads_.allocated());
     missed_boot_collection_ = false;
-    const bool ours = full && expects_full_ && last_cause_.text().starts_with("JvmtiEnv");
+    const bool ours = full && expects_full_ && cause().starts_with("JvmtiEnv");
     const bool requested = seen != full_collections_seen_ && !ours;
     if (requested) send_request();
     keep_pace(full, requested);
@@ -87,9 +88,14 @@ void Recorder::pause_ends() {
   pace_.pause_ends(builder_.sent());
 }
 
+// Before JDK 25 the collection is over by now, as far as these counters tell.
+std::string_view Recorder::cause() const {
+  return cause_.text() == "No GC" ? last_cause_.text() : cause_.text();
+}
+
 void Recorder::send_request() {
   Event event{EventKind::full_major};
-  if (last_cause_.text().starts_with("Metadata") || last_cause_.text().starts_with("CodeCache"))
+  if (cause().starts_with("Metadata") || cause().starts_with("CodeCache"))
     event = {EventKind::major, {}, static_cast<std::uint64_t>(metaspace_size_.number())};
   if (event.kind == EventKind::full_major) steering_.gave_order(threads_.allocated());
   guest_.send(Message::event, event);

@@ -29,6 +29,7 @@ class Recorder final : public Watcher {
 
  private:
   void check_room() const;
+  [[nodiscard]] std::string_view cause() const;
   void send_request();
   void keep_pace(bool full, bool by_request);
   void look_for_racing_threads();
@@ -42,6 +43,7 @@ class Recorder final : public Watcher {
   EpochBuilder builder_;
   Stamps stamps_{objects_};
   SteeringWatch steering_{guest_.channel().farewell.steering};
+  PerfCounter cause_;
   PerfCounter last_cause_;
   PerfCounter metaspace_size_;
 

@@ -37,6 +37,12 @@ class Counts(CollectorCase):
                                         "UseAdaptiveSizePolicy=false", 0.1)
             self.assert_counts(program, "collector=g1,Xmn=16m,Xms=96m,Xmx=96m", 0.1)
 
+    def test_only_the_program_s_own_full_collections_are_events(self):
+        for version in java.jdks():
+            for habit, count in (("rotate", 0), ("awaitCollector", 2)):
+                self.record(java.on_jdk(version, java.program("Habits", habit), "-Xms8m")).checked()
+                self.assertEqual(gcsim.info(self.trace)["events"].get("full_major", 0), count)
+
     def test_serial_s_other_flags(self):
         for flag in ("NewSize=256m", "MaxNewSize=16m", "PretenureSizeThreshold=100k"):
             heap = "-Xmx48m" if flag.startswith("Pre") else "-Xmx1g"
