@@ -1,5 +1,7 @@
 #include "analysis/tune/search.hpp"
 
+#include <cmath>
+
 #include "analysis/tune/choice.hpp"
 #include "traces/error.hpp"
 
@@ -15,12 +17,23 @@ Axis around(const Axis& axis, std::uint64_t value) {
   return {axis.name, {first - (first != all.begin()), last + (last != all.end())}};
 }
 
+// From the last value down.
+Axis every(std::size_t step, const Axis& axis) {
+  Axis fewer{axis.name, {}};
+  for (std::size_t i = (axis.values.size() - 1) % step; i < axis.values.size(); i += step)
+    fewer.values.push_back(axis.values[i]);
+  return fewer;
+}
+
 }  // namespace
 
 Search::Search(Forecast& forecast, Goal goal) : forecast_(forecast), goal_(goal) {
   for (const Model* model : forecast.models()) {
     const Space& space = spaces_[model] = space_of(*model);
-    forecast.consider(*model, cross(space.fixed, std::span(space.axes).first(main_axes)));
+    // Several collectors share the time, and climbing fills in the gaps.
+    const std::size_t step = forecast.models().size() > 1 ? 2 : 1;
+    forecast.consider(*model,
+                      cross(space.fixed, std::array{every(step, space.axes[0]), space.axes[1]}));
   }
 }
 
@@ -43,12 +56,21 @@ Search::Space Search::space_of(const Model& model) const {
   return space;
 }
 
+// A plateau has no end of neighbours that are better by a hair.
 void Search::climb() {
-  for (std::size_t known = 0;
-       std::exchange(known, forecast_.candidates().size()) < forecast_.candidates().size();) {
+  constexpr double worthwhile = 0.99;
+  for (std::pair last{HUGE_VAL, HUGE_VAL};;) {
     std::optional<Proposal> best = choose(forecast_.candidates(), goal_, Proof::likely);
-    if (!best) best = nearest(forecast_.candidates(), goal_, Proof::likely);
-    if (best) forecast_.consider(*best->model, neighbours(*best));
+    const bool fits = best.has_value();
+    if (!fits) best = nearest(forecast_.candidates(), goal_, Proof::likely);
+    if (!best) return;
+    const Result& it = forecast_.candidates().at(*best).predicted;
+    const std::pair now{fits ? 0 : goal_.excess(it), goal_.rank(it).first};
+    if (now.first >= last.first * worthwhile &&
+        !(fits && (last.first > 0 || now.second < last.second * worthwhile)))
+      return;
+    last = now;
+    forecast_.consider(*best->model, neighbours(*best));
   }
 }
 

@@ -12,7 +12,7 @@ class Search {
   // Considers every combination of the two settings that matter most, on each collector.
   Search(Forecast& forecast, Goal goal);
 
-  // Considers the neighbours of the best so far, in every setting, until the best stays.
+  // Considers the neighbours of the best so far, in every setting, while that gains 1%.
   void climb();
 
   [[nodiscard]] const std::vector<Axis>& axes(const Model& model) const {

@@ -105,7 +105,11 @@ class Tuning {
 
   void run(const Proposal& proposal) {
     const auto& [model, changes] = proposal;
-    std::string label = format_settings(model->settings, changes);
+    Settings named = changes;
+    std::erase_if(named, [&](const auto& it) {
+      return find_setting(proposal.model->settings, it.first).is_circumstance;
+    });
+    std::string label = format_settings(model->settings, named);
     if (at(proposal).switches) label = fmt::format("{} {}", model->name, label);
     std::optional<Result> result = runner_.measure(lines_for(proposal), label);
     if (result) check_effect({model, changes}, *result);

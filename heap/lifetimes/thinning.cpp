@@ -62,18 +62,18 @@ class Reenactment {
     epoch_.clear();
   }
 
- private:
-  struct Held {
-    ObjectId object;
-    std::uint32_t root;
-  };
-
   ObjectId add(const Object& object) {
     epoch_.objects.push_back(object);
     epoch_.slots.resize(epoch_.slots.size() + object.slots);
     epoch_.totals.young_bytes += object.size;
     return std::exchange(next_, next_ + 1);
   }
+
+ private:
+  struct Held {
+    ObjectId object;
+    std::uint32_t root;
+  };
 
   Held root(ObjectId object) {
     if (spare_roots_.empty())
@@ -106,7 +106,8 @@ class Thinner final : public LifeObserver {
   }
 
   void event(const Event& event, Lifetimes& /*lifetimes*/) override {
-    if (event.kind >= EventKind::minor && event.kind <= EventKind::compact)
+    if ((event.kind >= EventKind::minor && event.kind <= EventKind::compact) ||
+        event.kind == EventKind::off_heap)
       requests_.emplace_back(allocated_.size(), event);
   }
 
@@ -119,11 +120,17 @@ class Thinner final : public LifeObserver {
     Reenactment reenactment(sample_);
     auto step = steps.begin();
     auto request = requests_.begin();
+    ObjectId garbage{};
     for (std::size_t done = 0;; ++done) {
-      for (; request != requests_.end() && request->first == done; ++request)
+      for (; request != requests_.end() && request->first == done; ++request) {
+        if (request->second.kind == EventKind::off_heap) request->second.object = garbage;
         writer_.event(request->second);
+      }
       if (done == allocated_.size()) break;
       for (; step != steps.end() && step->epoch <= done + 1; ++step) reenactment.take(*step);
+      // Memory outside the heap is taken to go with the next collection.
+      if (request != requests_.end() && request->first == done + 1)
+        garbage = reenactment.add(holder);
       reenactment.end_epoch(allocated_[done], writer_);
     }
     const double words = std::max(words_, 1.0);

@@ -57,7 +57,10 @@ SavedWork::SavedWork(const fs::path& trace, bool fresh)
 std::optional<fs::path> SavedWork::derived_trace(const std::string& key,
                                                  const std::function<void(const fs::path&)>& make) {
   try {
-    if (fresh_ || !is_whole(path_of(key))) make(path_of(key));
+    // Several models may want the same one.
+    const std::scoped_lock lock(deriving_);
+    if (!derived_.contains(key) && (fresh_ || !is_whole(path_of(key)))) make(path_of(key));
+    derived_.insert(key);
     return path_of(key);
   } catch (const OutputError&) {
     failed_ = true;

@@ -86,6 +86,8 @@ class SavedWork {
   std::string digest_;
   std::string prefix_;
   bool fresh_;
+  std::mutex deriving_;
+  std::set<std::string> derived_;
   std::atomic<bool> failed_ = false;
   std::mutex mutex_;
   std::map<std::string, Lazy<std::any>> shared_;

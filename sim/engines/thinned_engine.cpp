@@ -79,12 +79,7 @@ class ThinnedEngine final : public Engine {
 }  // namespace
 
 std::unique_ptr<Engine> thinned_engine(const Model& model, ExactEngine& exact) {
-  const TraceSummary& summary = exact.trace().summary();
-  const auto off_heap = summary.ending.recorder.find("off_heap_bytes");
-  // A sample knows nothing of soft references or direct buffers.
-  if (summary.objects <= 10 * sample_size || summary.ending.steering == Steering::acts ||
-      (off_heap != summary.ending.recorder.end() && off_heap->second > (16 << 20)))
-    return cacheless_engine(model, exact);
+  if (exact.trace().summary().objects <= 10 * sample_size) return cacheless_engine(model, exact);
   return std::make_unique<ThinnedEngine>(model, exact);
 }
 

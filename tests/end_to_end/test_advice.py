@@ -139,7 +139,8 @@ class Tuning(AdviceCase):
     def test_a_limit_that_nothing_meets_is_named(self):
         run = self.program.run(gcsim.tuner(self.trace, *RUNS, "--max-memory", "1MiB")).run
         self.assertEqual(run.status, 3)
-        self.assertRegex(run.stdout.decode(), "(?s)The nearest is s=.*Peak memory stands in the way")
+        self.assertRegex(run.stdout.decode(),
+                         "(?s)The nearest is s=.*Peak memory stands in the way")
 
     def test_a_command_that_fails_is_refused_and_leaves_no_files(self):
         run = OCAML.program("echo", "5").run(gcsim.tuner(self.trace),
@@ -152,7 +153,8 @@ class Builds(AdviceCase):
     def setUp(self):
         super().setUp()
         (self.scratch / "dune-project").write_text("(lang dune 2.0)")
-        (self.scratch / "dune").write_text("(executable (name b) (ocamlopt_flags -w -a) (flags -w -a))")
+        (self.scratch / "dune").write_text(
+            "(executable (name b) (ocamlopt_flags -w -a) (flags -w -a))")
         library = process.run(["ocamlopt.opt", "-where"]).stdout.decode().strip()
         with open(f"{library}/camlinternalFormat.ml") as large:
             text = large.read()

@@ -79,7 +79,8 @@ def serial(name, flags):
 
 class Java(RecordingCase):
     def test_cleaners_give_direct_memory_back(self):
-        self.check(serial("Cleaners", "-Xmx256m -XX:MaxDirectMemorySize=32m -XX:+DisableExplicitGC"))
+        self.check(serial("Cleaners",
+                          "-Xmx256m -XX:MaxDirectMemorySize=32m -XX:+DisableExplicitGC"))
 
     def test_direct_buffers_are_resident_until_a_collection(self):
         for young in ("8m", "128m"):

@@ -61,8 +61,8 @@ def score(name: str, rounds: int) -> list[Score]:
     make, rivals = PROGRAMS[name]
     workload = make()
     if workload.usual_status != 0:
-        workload = dataclasses.replace(workload, usual_status=0,
-                                       command=("sh", "-c", '"$@" || true', "sh", *workload.command))
+        workload = dataclasses.replace(
+            workload, usual_status=0, command=("sh", "-c", '"$@" || true', "sh", *workload.command))
     variants = {CURRENT: workload, **rivals(workload)}
     # One run of each is what a search by real runs alone can afford in the same time.
     survey = plain_runs.interleave(variants, 1)

@@ -12,8 +12,8 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from migration import ocamllex, word_index
 from support import gcsim, java, markdown, process, programs, workloads
+from support.both_versions import ocamllex, word_index
 from support.pasting import pasted
 from support.workload import Workload
 

@@ -4,51 +4,20 @@
 Exits with 3 if a target is missed.
 """
 
-import shutil
 import sys
 from collections.abc import Callable
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from support import cache, gcsim, markdown, paths, process, programs, truth, workloads
+from support import gcsim, markdown, paths, process, programs, truth
 from support.accuracy import QUANTITIES, Pair
+from support.both_versions import ocamllex, word_index
 from support.programs import Toolchain
 from support.workload import Workload
 
 SETTINGS = ("s=256k,o=120", "s=256k,o=40", "s=32k,o=80", "s=1M,o=200")
 LIMITS = {"peak_heap_bytes": 0.15, "major_collections": 0.20}
-
-LEXER_MODULES = ("cset", "syntax", "parser", "lexer", "table", "lexgen", "compact", "common",
-                 "output", "outputbis", "main")
-
-
-def keyword_lexer(target: Path) -> None:
-    """With a rule for each of many of the type checker's identifiers."""
-    source, = workloads.ocaml_sources("typing/typecore.ml")
-    words = sorted({it for it in source.read_text().split() if it.isidentifier()})[:1200]
-    rules = "".join(f'| "{word}" ([\'0\'-\'9\']* as n) {{ n }}\n' for word in words)
-    (target / "words.mll").write_text(f"rule token = parse\n{rules}")
-
-
-def ocamllex(toolchain: Toolchain) -> Workload:
-    def build(target: Path) -> None:
-        for source in workloads.ocaml_sources("lex/*.ml*"):
-            shutil.copy(source, target)
-        for generator in (["ocamlyacc", "parser.mly"], ["ocamllex", "lexer.mll"]):
-            process.run(generator, target, toolchain.env).checked()
-        files = [name for module in LEXER_MODULES for name in (f"{module}.mli", f"{module}.ml")
-                 if (target / name).exists()]
-        process.run(["ocamlopt.opt", *toolchain.flags, "-w", "-a", *files, "-o", "lex"], target,
-                    toolchain.env).checked()
-
-    program = cache.directory(f"{toolchain.runtime}/ocamllex", build) / "lex"
-    return Workload("ocamllex", (str(program), "-ml", "words.mll"),
-                    (cache.directory("keyword-lexer", keyword_lexer) / "words.mll",))
-
-
-def word_index(toolchain: Toolchain) -> Workload:
-    return toolchain.program("word_index", *map(str, workloads.ocaml_sources("*/*.ml", "*/*.c")))
 
 
 def compare(make: Callable[[Toolchain], Workload]) -> list[tuple[list[str], bool]]:

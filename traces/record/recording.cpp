@@ -129,8 +129,6 @@ TraceEnding ending_of(const Farewell& farewell, const TraceSummary& summary,
                      {"stack_roots", handled.stack_roots},
                      {"other_roots", handled.other_roots},
                      {"pages", farewell.heap_bytes / page_size.count}};
-  if (farewell.off_heap_bytes > 0)
-    ending.recorder["off_heap_bytes"] = static_cast<double>(farewell.off_heap_bytes);
   return ending;
 }
 

@@ -140,7 +140,6 @@ struct Farewell {
   FixedText<512> options;
   bool dependent_memory;
   bool racing_threads;
-  std::uint64_t off_heap_bytes;  // in all, where only an exact replay can follow them
 
   // Of a measurement.
   Bytes kernel_peak;                     // of resident memory

@@ -12,7 +12,6 @@ void References::add(const Shadow::Entry& reference, const Shadow& shadow) {
   if (strength == Strength::phantom) {
     if (const Bytes size = objects_.off_heap_size(reference.address); size > Bytes{}) {
       send(EventKind::off_heap, reference.address, size);
-      guest_.channel().farewell.off_heap_bytes += size.count;
       backlog_.off_heap += size * (referent != 0);
       if (referent != 0) buffers_.emplace_back(reference.address, size);
     }

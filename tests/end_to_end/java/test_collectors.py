@@ -74,7 +74,8 @@ class StartUp(case.Case):
         gcsim.synth("garbage", self.trace, "--allocate", "64KiB")
         choices = random.Random(16)
         for _ in range(30):
-            version, collector = choices.choice([*java.jdks()]), choices.choice(["Serial", "Parallel"])
+            version = choices.choice([*java.jdks()])
+            collector = choices.choice(["Serial", "Parallel"])
             most = choices.choice([64, 300, 1024])
             flags = {"MaxHeapSize": most * MIB,
                      "InitialHeapSize": choices.choice([16, 50, most]) * MIB}

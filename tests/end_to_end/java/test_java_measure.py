@@ -87,7 +87,8 @@ class JavaMeasure(case.Case):
     def test_promotion_of_g1_leaves_out_humongous_objects(self):
         log, output = self.scratch / "gc.log", self.scratch / "run.json"
         for version in java.jdks():
-            flags = ("-XX:+UseG1GC", "-Xmn16m", "-Xms1g", "-Xmx1g", f"-Xlog:gc+plab=debug:file={log}")
+            flags = ("-XX:+UseG1GC", "-Xmn16m", "-Xms1g", "-Xmx1g",
+                     f"-Xlog:gc+plab=debug:file={log}")
             java.on_jdk(version, java.program("Batches"), *flags).run(
                 gcsim.measurer(output)).run.checked()
             logged = re.findall(r"Old PLAB allocation:.* used: (\d+)B", log.read_text())

@@ -13,6 +13,7 @@ TEST(RecheckSchedule, ComesBackSoonToOldMemoryThatIsStoredTo) {
     while (count-- > 0) {
       schedule.advance(cards, [&](std::size_t first, std::size_t end) {
         visits += first <= card && card < end;
+        return std::size_t{0};
       });
     }
     return visits;
