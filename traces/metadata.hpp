@@ -67,6 +67,15 @@ struct TraceEnding {
   std::string options{};  // the runtime's other options that advice has to allow for, with commas
 };
 
+// What the recorder learnt of the program's ways.
+inline void copy_traits(const TraceEnding& from, TraceEnding& to) {
+  to.unwritten = from.unwritten;
+  to.self_tuning = from.self_tuning;
+  to.steering = from.steering;
+  to.pace = from.pace;
+  to.options = from.options;
+}
+
 struct TraceSummary {
   std::uint64_t epochs = 0;
   std::uint64_t objects = 0;  // those with an id

@@ -106,8 +106,9 @@ class SettingsWithoutEffect(TruthCase):
                            env={"_JAVA_OPTIONS": variable})
 
     def test_java_options_that_name_another_setting_do_no_harm(self):
-        java.program("Holder", "10").run(gcsim.measurer(self.output, "--set", "Xmn=32m"),
-                                         env={"_JAVA_OPTIONS": "-Xmx256m"}).run.checked()
+        java.program("Holder", "10").run(
+            gcsim.measurer(self.output, "--set", "collector=serial,Xmn=32m"),
+            env={"_JAVA_OPTIONS": "-Xmx256m"}).run.checked()
         self.assertEqual(gcsim.load(self.output)["memory"]["minor_heap_bytes"], 32 << 20)
 
     def test_jvm_that_overrules_or_ignores_a_setting(self):

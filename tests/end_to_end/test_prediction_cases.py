@@ -107,7 +107,6 @@ class EphemeronTable(PredictionCase):
         self.assert_in_range(*both)
 
     @needs_ocaml_5
-    @unittest.expectedFailure
     def test_peak_heap_on_5(self):
         self.assert_near(*(it["counts"]["peak_heap_bytes"] for it in self.moved_to_5()))
 

@@ -117,7 +117,8 @@ def _on_debian_13(workload: Workload, **env: Path) -> Workload:
     name, *arguments = workload.command
     command = (_LIBRARIES_13 / "ld-linux-x86-64.so.2", "--library-path", _LIBRARIES_13,
                _DEBIAN_13 / "usr/bin" / name, *arguments)
-    return dataclasses.replace(workload, name=f"{workload.name}_5", command=tuple(map(str, command)),
+    return dataclasses.replace(workload, name=f"{workload.name}_5",
+                               command=tuple(map(str, command)),
                                env={key: str(path) for key, path in env.items()})
 
 

@@ -10,6 +10,7 @@
 
 #include <array>
 #include <atomic>
+#include <chrono>
 #include <csignal>
 #include <cstring>
 #include <tuple>
@@ -21,6 +22,12 @@ namespace {
 
 std::atomic<pid_t> command = 0;
 int to_witness = -1;
+
+// A signal for the group may end the command before gcsim has seen its own copy. That must not cost
+// the trace, so for a moment a signal only keeps another command from starting.
+constexpr std::chrono::milliseconds grace{200};
+std::atomic<std::chrono::steady_clock::time_point> command_ended;
+std::atomic<int> deferred = 0;
 
 struct Arrival {
   pid_t command;
@@ -76,6 +83,9 @@ void on_signal(int signal, siginfo_t* info, void* /*context*/) {
   const bool harmless = signal == SIGWINCH || signal == SIGCONT || signal == SIGURG;
   if (harmless || (arrival.command != 0 && info->si_pid != getpid())) {
     std::ignore = write(to_witness, &arrival, sizeof arrival);
+  } else if (info->si_pid != getpid() &&
+             std::chrono::steady_clock::now() < command_ended.load() + grace) {
+    deferred = signal;
   } else {
     std::signal(signal, SIG_DFL);
     std::raise(signal);
@@ -96,6 +106,7 @@ void handle(const sigset_t& signals, const struct sigaction& wanted) {
 }  // namespace
 
 pid_t fork_with_relay(const std::function<void()>& start) {
+  if (deferred != 0) std::raise(deferred);
   const sigset_t signals = relayed_signals();
   sigset_t before;
   pthread_sigmask(SIG_BLOCK, &signals, &before);
@@ -116,6 +127,7 @@ pid_t fork_with_relay(const std::function<void()>& start) {
 int wait_for_command() {
   int status = 0;
   waitpid(command, &status, 0);
+  command_ended = std::chrono::steady_clock::now();
   command = 0;
   return status;
 }

@@ -104,6 +104,10 @@ void TextWriter::ending(const TraceEnding& ending) {
   if (ending.mutator_seconds) put_line("mutator_seconds {}", *ending.mutator_seconds);
   if (ending.other_memory) put_line("other_memory {}", ending.other_memory->count);
   for (const std::string& warning : ending.warnings) put_line("warning {}", quote(warning));
+  TraceSummary rest{};
+  const std::string nothing = to_json_text(rest);
+  copy_traits(ending, rest.ending);
+  if (to_json_text(rest) != nothing) put_line("traits {}", quote(to_json_text(rest)));
 }
 
 void TextWriter::put_object(const Object& object, std::span<const ObjectId> slots) {

@@ -48,6 +48,7 @@ class RecordParser {
   void mutator_seconds() { ending_.mutator_seconds = amount("a number of seconds"); }
   void recorder();
   void other_memory() { ending_.other_memory = Bytes{fields_.number("the size")}; }
+  void traits() { copy_traits(parse_trace_summary(fields_.word("the JSON")).ending, ending_); }
   void warning() { ending_.warnings.push_back(fields_.word("the text")); }
 
   ObjectId value() { return ids_.refer(fields_.word("the value"), line_); }
@@ -101,6 +102,7 @@ void RecordParser::parse(std::uint64_t line) {
       {"mutator_seconds", &RecordParser::mutator_seconds},
       {"recorder", &RecordParser::recorder},
       {"other_memory", &RecordParser::other_memory},
+      {"traits", &RecordParser::traits},
       {"warning", &RecordParser::warning}};
   line_ = line;
   for (const auto& [keyword, parse_rest] : keywords) {

@@ -1,5 +1,6 @@
 #include "runtimes/hotspot/guest/recorder.hpp"
 
+#include <malloc.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -81,6 +82,7 @@ void Recorder::pause_ends() {
     const bool ours = full && expects_full_ && cause().starts_with("JvmtiEnv");
     const bool requested = seen != full_collections_seen_ && !ours;
     if (requested) send_request();
+    if (stamped_) malloc_trim(0);  // or what a compaction borrowed would count as the JVM's own
     keep_pace(full, requested);
     look_for_racing_threads();
   }

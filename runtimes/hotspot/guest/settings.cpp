@@ -90,6 +90,8 @@ const char* reason_to_ignore(const Flags& flags, const Session& session, const P
   if (name == "Xmn" && flags.get("UseG1GC") != 0 && pin.value > 0 &&
       pin.value < flags.get("G1HeapRegionSize"))
     return "it is less than one of G1's regions";
+  if (name == "Xmn" && flags.get("UseG1GC") != 0 && pin.value >= flags.get("MaxHeapSize"))
+    return "it leaves no room in the heap, so G1 cuts it down to fit its other sizes";
   return nullptr;
 }
 

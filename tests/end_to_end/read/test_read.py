@@ -203,4 +203,6 @@ class AsMeasurements(ReadCase):
         predicted = gcsim.document(*replay, self.file(synthetic.GPROF))
         self.assertAlmostEqual(predicted["time"]["gc_share"], 0.13, delta=0.01)
         self.assert_error(1, "a baseline needs", *replay, self.file(synthetic.STATISTICS))
-        self.assert_error(1, "hotspot-g1.*no model", *replay, self.file(synthetic.UNIFIED))
+        self.assert_error(1, "hotspot-z.*no model", *replay,
+                          self.file(synthetic.UNIFIED.replace(
+                              "Using G1", "Using The Z Garbage Collector")))

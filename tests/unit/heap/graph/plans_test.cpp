@@ -23,7 +23,14 @@ std::vector<Model> plans() {
 
 // Roomy enough for any random program, and tight enough to fill several times.
 std::string cramped_settings(const Model& model, std::uint64_t seed) {
-  if (model.family.name == "hotspot") {
+  if (model.name == "hotspot-parallel" || model.name == "hotspot-g1") {
+    return fmt::format("Xms=2M,Xmx={}M,Xmn=2M,MaxTenuringThreshold={},jdk={},MinHeapFreeRatio=5",
+                       8 + seed % 2 * 4, seed * 3 % 16, 17 + seed % 3 * 4) +
+           (model.name == "hotspot-g1"
+                ? fmt::format(",InitiatingHeapOccupancyPercent={}", seed % 2 * 45)
+                : "");
+  }
+  if (model.name == "hotspot-serial") {
     return fmt::format("Xms=2M,Xmx={}M,Xmn={}k,SurvivorRatio={},MaxTenuringThreshold={}",
                        2 + seed % 2 * 4, 192 + seed % 3 * 128, 1 + seed % 4, seed * 3 % 16);
   }
@@ -104,6 +111,32 @@ TEST(Plans, CopyReservesHalveWhatAHeapHolds) {
     const double held = fill_until_out_of_memory("heap=8MiB", name).real() / (8 << 20);
     EXPECT_LE(held, share) << name;
     EXPECT_GT(held, share * 0.9) << name;
+  }
+}
+
+TEST(Plans, SoftReferencesGoOnlyAsALastResort) {
+  Simulated model("Xmn=8M", "hotspot-serial");
+  Epoch epoch = rooted(0, {Bytes{24}, 1});
+  epoch.objects.push_back({Bytes{16}, 0, Kind::opaque});
+  epoch.slots = {ObjectId::first + 1};
+  epoch.totals.young_bytes = Bytes{40};
+  model.epoch(epoch);
+  model.event({EventKind::soft, ObjectId::first});
+  model.event({EventKind::full_major});
+  EXPECT_TRUE(model.holds(ObjectId::first + 1));
+  model.event({EventKind::compact});
+  EXPECT_FALSE(model.holds(ObjectId::first + 1));
+}
+
+TEST(Plans, G1FreesAHumongousArrayInAYoungPauseUnlessItHasReferences) {
+  for (const std::uint32_t slots : {0, 100}) {
+    Simulated model("Xmx=64M", "hotspot-g1");
+    model.epoch(rooted(0, {Bytes{600 << 10}, slots, slots == 0 ? Kind::opaque : Kind::scanned}));
+    model.event({EventKind::minor});
+    EXPECT_TRUE(model.holds(ObjectId::first));
+    model.epoch({});
+    model.event({EventKind::minor});
+    EXPECT_EQ(model.holds(ObjectId::first), slots > 0);
   }
 }
 
