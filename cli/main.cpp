@@ -15,7 +15,8 @@ void add_option(CLI::App& app, const Option& option) {
       return app.add_flag(option.names, *value, option.help);
     } else {
       CLI::Option* added = app.add_option(option.names, *value, option.help);
-      if constexpr (std::is_same_v<Value, std::uint64_t>) added->check(CLI::Range(std::int64_t{0}, INT64_MAX).description(""));
+      if constexpr (std::is_same_v<Value, std::uint64_t>)
+        added->check(CLI::Range(std::int64_t{0}, INT64_MAX).description(""));
       // A repeatable option takes one value at a time, and leaves the next word alone.
       if (added->nonpositional()) added->allow_extra_args(false);
       return added;

@@ -127,7 +127,13 @@ Verdict verdict_of(const Answer& answer) {
   std::erase(verdict.lines, "");
   std::erase(verdict.notes, "");
   if (!answer.results.current_is_known) return verdict;
-  verdict.heading += fmt::format(" It {}.", gain_text(advice.gain, current));
+  const double smaller = 1 - *best.memory.peak_resident_bytes / *current.memory.peak_resident_bytes;
+  verdict.heading +=
+      fmt::format(" It {}{}.",
+                  goal.least_memory && smaller > 0
+                      ? fmt::format("needs {} less memory, and ", format_share(smaller))
+                      : "",
+                  gain_text(advice.gain, current));
   if (!goal.allows(current)) {
     verdict.notes.emplace_back("The current settings are over the limit.");
   } else if (!goal.least_memory && !advice.gain.worth_tuning() && best.model == current.model) {

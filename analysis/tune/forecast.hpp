@@ -19,7 +19,10 @@ struct Proposal {
   Settings changes{};
 
   // The models of a runtime lie in one array, so this order is the same in every run.
-  friend auto operator<=>(const Proposal&, const Proposal&) = default;
+  friend bool operator<(const Proposal& one, const Proposal& other) {
+    return std::tie(one.model, one.changes) < std::tie(other.model, other.changes);
+  }
+  friend bool operator==(const Proposal&, const Proposal&) = default;
 };
 
 using Candidates = std::map<Proposal, Candidate>;

@@ -13,7 +13,7 @@ constexpr std::size_t main_axes = 2;
 // The value, and the one on either side of it.
 Axis around(const Axis& axis, std::uint64_t value) {
   const std::vector<std::uint64_t>& all = axis.values;
-  const auto [first, last] = std::ranges::equal_range(all, value);
+  const auto [first, last] = std::equal_range(all.begin(), all.end(), value);
   return {axis.name, {first - (first != all.begin()), last + (last != all.end())}};
 }
 

@@ -93,6 +93,8 @@ void G1Policy::plan_young(std::size_t survivors, Bytes survivor_bytes, bool mixe
 
 void G1Policy::pause_ended(double now, double length, double copying, Bytes copied,
                            std::span<const Bytes> survived) {
+  // JDK 25 drops its first guess as soon as it knows better.
+  if (pauses_.empty() && settings_.at("jdk") >= 25) seconds_per_byte_ = {};
   pauses_.push_back({std::exchange(last_end_, now), length});
   if (pauses_.size() > remembered_pauses) pauses_.pop_front();
   if (copied > Bytes{}) seconds_per_byte_.add(copying / copied.real());

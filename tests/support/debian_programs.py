@@ -48,7 +48,8 @@ def java() -> list[Workload]:
     return [
         jdk.javac(), jdk.javadoc(), jdk.luindex(), jdk.h2(), rhino(), saxon(),
         Workload("jdeps", (jdk.tool("jdeps"), "-verbose:class", "-m", "jdk.compiler")),
-        _main("ecj", ("ecj.jar",), "org.eclipse.jdt.internal.compiler.batch.Main", "-11", "-nowarn",
+        _main("ecj", ("eclipse-jdt-core.jar",),
+              "org.eclipse.jdt.internal.compiler.batch.Main", "-11", "-nowarn",
               "-proceedOnError", "-d", "classes", str(logging / "java.logging/java")),
         _main("beanshell", ("bsh.jar",), "bsh.Interpreter", "words.bsh", inputs=("words.bsh",)),
         _main("antlr", ("antlr4.jar", "antlr4-runtime.jar", "antlr3-runtime.jar",

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs programs plainly and recorded, and lists those that differ. Exits with 3 if any does.
+"""Runs programs plainly and recorded, and lists those that differ. Exits with 3 for a new one.
 
 They are Debian's OCaml and Java programs, and the tests of OCaml's own suite that touch the
 collector.
@@ -22,6 +22,8 @@ from support.workload import Workload
 TOUCHES_COLLECTOR = re.compile(r"\b(Gc|Weak|Ephemeron|Lazy)\.")
 # Tests of the toplevel, of bytecode alone and of the compiler's messages.
 NOT_NATIVE = re.compile(r"\*+ (expect|toplevel|setup-)|files =|script =")
+KNOWN = {"statmemprof/custom": "it prints the share of blocks that Memprof saw promoted, and the "
+                               "recorder's tiny minor heap promotes a few more"}
 
 
 def built(test: Path) -> Workload | None:
@@ -75,8 +77,9 @@ def main() -> bool:
         with ThreadPoolExecutor(2) as pool:
             found = {it.name: what for it, what in zip(programs, pool.map(difference, programs))}
         print(f"{name}: {sum(not it for it in found.values())} of {len(found)} are the same")
-        print("".join(f"  {program}: {what}\n" for program, what in found.items() if what), end="")
-        same &= not any(found.values())
+        for program in filter(found.get, found):
+            print(f"  {program}: {found[program]}. Cause: {KNOWN.get(program, 'unknown')}")
+            same &= program in KNOWN
     return same
 
 

@@ -36,7 +36,8 @@ class Agent {
     if (guarded_.part == nullptr && room_) room_->release();
   }
 
-  void configure_jvm() {
+  void configure_jvm(jvmtiEnv* jvmti) {
+    jvmti_ = jvmti;
     hide_options(layout_, briefing_.added_options);
     enable_perf_counters(flags_);
     if (!records()) {
@@ -85,6 +86,11 @@ class Agent {
  private:
   // Once the recording has stopped, threads may have ended unseen.
   ShownHeap shown_heap(bool asks_for_use) {
+    bool counts = false;
+    if (asks_for_use)
+      (*this)(
+          [&](Agent&) { counts = recorder_ != nullptr && recorder_->takes_collection_to_count(); });
+    if (counts) jvmti_->ForceGarbageCollection();
     const std::scoped_lock lock(mutex_);
     if (guarded_.part == nullptr || recorder_ == nullptr) return {user_heap_.value(), {}};
     if (asks_for_use) recorder_->program_reads_heap_size();
@@ -98,6 +104,7 @@ class Agent {
   std::vector<Event> settings_;
   std::optional<RecordingHeap> room_;
   std::optional<UserHeap> user_heap_;
+  jvmtiEnv* jvmti_ = nullptr;
   Watcher* watcher_ = nullptr;
   Recorder* recorder_ = nullptr;  // the same, if it is one
   Guarded<Agent> guarded_;
@@ -211,7 +218,7 @@ void JNICALL on_init(jvmtiEnv* jvmti, JNIEnv* jni, jthread /*thread*/) {
   if (agent->records()) start_sampling(jvmti);
 }
 
-void subscribe(JavaVM* vm) {
+jvmtiEnv* subscribe(JavaVM* vm) {
   jvmtiEnv* jvmti = nullptr;
   if (vm->GetEnv(reinterpret_cast<void**>(&jvmti), JVMTI_VERSION_1_2) != JNI_OK)
     throw Failure("the JVM was built without JVMTI");
@@ -230,14 +237,12 @@ void subscribe(JavaVM* vm) {
   callbacks.NativeMethodBind = on_bind;
   check(jvmti->SetEventCallbacks(&callbacks, sizeof callbacks));
   enable(jvmti, {JVMTI_EVENT_VM_INIT, JVMTI_EVENT_VM_DEATH});
+  return jvmti;
 }
 
 void on_load(JavaVM* vm) {
   if (agent == nullptr) return;
-  (*agent)([&](Agent& it) {
-    subscribe(vm);
-    it.configure_jvm();
-  });
+  (*agent)([&](Agent& it) { it.configure_jvm(subscribe(vm)); });
 }
 
 }  // namespace

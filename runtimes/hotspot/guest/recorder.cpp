@@ -111,6 +111,7 @@ void Recorder::keep_pace(bool full, bool by_request) {
     builder_.references().collected_fully();
     allocated_at_full_ = allocated;
     expects_full_ = false;
+    left_dead_ = !stamped_;
   }
   user_.epoch_ended(allocated, used);
   Backlog& backlog = builder_.references().backlog();

@@ -25,6 +25,11 @@ class Recorder final : public Watcher {
   void restore_heap() noexcept { stamps_.remove(heap_.old_top()); }
   // If so, the caller must ask the JVM for one.
   bool takes_full_collection();
+  // The same, when the program asks how full its heap is. Its own collections leave the dead in
+  // place, where they cannot all be told from the live.
+  bool takes_collection_to_count() {
+    return std::exchange(left_dead_, false) && (expects_full_ = true);
+  }
   void program_reads_heap_size() { steering_.read_heap_size(threads_.allocated()); }
 
  private:
@@ -55,6 +60,7 @@ class Recorder final : public Watcher {
   bool full_is_due_ = false;
   bool expects_full_ = false;  // it has been asked for
   bool stamped_ = false;
+  bool left_dead_ = false;
   Bytes allocated_at_full_;
   Bytes peak_used_;
 

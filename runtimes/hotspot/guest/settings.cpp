@@ -178,7 +178,7 @@ std::vector<std::string> pinned_options(const Session& session) {
     if (gcsim::hotspot::is_experimental(name))
       options.emplace_back("-XX:+UnlockExperimentalVMOptions");
     const std::string value = std::to_string(pin->value);
-    options.push_back(name.starts_with("Xm") ? '-' + name + value
+    options.push_back(name.starts_with("Xm") ? std::string("-").append(name).append(value)
                       : flag.spec.unit == Unit::choice
                           ? (pin->value != 0 ? "-XX:+" : "-XX:-") + name
                           : std::string("-XX:").append(name).append("=").append(value));

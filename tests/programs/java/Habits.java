@@ -118,6 +118,10 @@ public final class Habits {
   /** In units of 16 MiB. */
   static void heapFigures() {
     Link kept = chain(20);
+    sink = new int[5 * MEBIBYTE];
+    churn(2);
+    Link later = chain(1);
+    sink = later;
     System.gc();
     Runtime runtime = Runtime.getRuntime();
     MemoryUsage usage = ManagementFactory.getMemoryMXBean().getHeapMemoryUsage();

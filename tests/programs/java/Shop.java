@@ -41,8 +41,7 @@ public final class Shop extends HttpServlet {
     tomcat.setPort(0);
     tomcat.getConnector().setProperty("address", "127.0.0.1");
     Context context = tomcat.addContext("", null);
-    Tomcat.addServlet(context, "shop", new Shop());
-    context.addServletMappingDecoded("/*", "shop");
+    Tomcat.addServlet(context, "shop", new Shop()).addMapping("/*");
     tomcat.start();
     Files.writeString(Path.of("port"), Integer.toString(tomcat.getConnector().getLocalPort()));
     OPEN.await();
