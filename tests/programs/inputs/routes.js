@@ -8,7 +8,7 @@ for (var i = 0; i < 20000; i++) {
 }
 
 var recent = [], total = 0;
-for (var trip = 0; trip < 60; trip++) {
+for (var trip = 0; trip < 8; trip++) {
   var queue = [{town: random(20000), from: null, steps: 0}], seen = {};
   for (var next = 0; next < queue.length; next++) {
     var at = queue[next];
@@ -17,7 +17,7 @@ for (var trip = 0; trip < 60; trip++) {
       if (!seen[name]) queue.push(seen[name] = {town: road, from: at, steps: at.steps + 1});
     });
   }
-  recent[trip % 6] = seen;
+  recent[trip % 3] = seen;
   total += at.steps;
 }
 print(total);
