@@ -43,7 +43,8 @@ class Install(case.Case):
     def test_completion(self):
         self.assertEqual(self.completions("rep"), ["replay"])
         self.assertEqual(self.completions("sweep", "--max-m"), ["--max-memory"])
-        self.assertEqual(self.completions("replay", "--model", "hotspot-s"), ["hotspot-serial"])
+        self.assertEqual(self.completions("replay", "--model", "hot"),
+                         ["hotspot-serial", "hotspot-parallel", "hotspot-g1"])
         self.assertEqual(self.completions("record", "--", "java", "--"), [])
 
     def test_every_subcommand_has_an_example_and_is_in_the_man_page(self):

@@ -15,7 +15,8 @@ def habit(name: str, *flags: str) -> Workload:
 
 
 def requests(info):
-    return {kind: count for kind, count in info["events"].items() if kind.endswith("major")}
+    """All events but those for the JDK's own soft references and direct buffers."""
+    return {kind: n for kind, n in info["events"].items() if kind not in ("soft", "off_heap")}
 
 
 class JavaCase(case.Case):
@@ -72,11 +73,13 @@ class Contents(JavaCase):
         self.assertEqual((info["warnings"], requests(info)), ([], {"full_major": 1}))
 
     def test_settings_are_the_users_own(self):
-        workload = habit("rotate", "-Xms32m", "-Xmx99m", "-Xmn8m", "-XX:MaxTenuringThreshold=3")
+        workload = habit("rotate", "-XX:+UseSerialGC", "-Xms32m", "-Xmx99m", "-Xmn8m",
+                         "-XX:MaxTenuringThreshold=3")
         env = {"JAVA_TOOL_OPTIONS": "-XX:SurvivorRatio=4"}
         settings = self.info(dataclasses.replace(workload, env=env))["settings"]
         expected = {"Xms": 32 * MIB, "Xmx": 100 * MIB, "Xmn": 8 * MIB, "SurvivorRatio": 4,
-                    "MaxTenuringThreshold": 3, "MinHeapFreeRatio": 40, "jdk": 17}
+                    "MaxTenuringThreshold": 3, "MinHeapFreeRatio": 40, "MaxHeapFreeRatio": 70,
+                    "NewRatio": 2, "TargetSurvivorRatio": 50, "AlwaysPreTouch": 0, "jdk": 17}
         self.assertEqual({name: settings[name] for name in expected}, expected)
 
     def test_warns_of_racing_threads(self):
@@ -151,6 +154,9 @@ class Refusals(case.Case):
     @unittest.skipUnless((paths.BUILD / "jdk-8").exists(), "needs JDK 8")
     def test_unknown_jdk(self):
         self.check([paths.BUILD / "jdk-8/bin/jar", "tf", "absent.jar"], "gcsim.*Use OpenJDK")
+        keytool = shlex.quote(str(paths.BUILD / "jdk-8/bin/keytool"))
+        self.check(["sh", "-c", f"{keytool} -help && echo finished"], "gcsim.*Use OpenJDK",
+                   b"finished\n")
 
     def test_jvm_that_rejects_its_options(self):
         self.check(habit("drop", "-Xbogus").command, "the JVM did not start")
