@@ -46,8 +46,6 @@ class Parallel {
         cause = MajorCause::promotion_guarantee;
       } else if (!scavenge(true)) {
         cause = MajorCause::promotion_failure;
-      } else if (jdk_ < 21 && policy_.expected_promotion() > old_room()) {
-        cause = MajorCause::heap_full;
       } else {
         return;
       }
