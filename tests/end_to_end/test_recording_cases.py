@@ -2,6 +2,7 @@
 
 import dataclasses
 import unittest
+from statistics import mean
 
 from support import case, gcsim, java, programs
 
@@ -12,18 +13,22 @@ FIGURES = (("counts", "minor_collections", 1), ("counts", "major_collections", 1
 
 
 class RecordingCase(case.Case):
-    def check(self, program, but=()):
-        """Returns the prediction."""
+    def both(self, program):
+        """The prediction from a recording, and a measurement."""
         self.record(program).checked()
         program.run(gcsim.measurer(self.scratch / "run.json")).run.checked()
-        real = gcsim.load(self.scratch / "run.json")
-        predicted = gcsim.document("replay", self.trace, "--no-cache")
+        return gcsim.replay(self.trace), gcsim.load(self.scratch / "run.json")
+
+    def check(self, *variants, but=()):
+        """Compares the means over a program's variants. Returns the first one's prediction."""
+        predictions, runs = zip(*map(self.both, variants))
         for section, key, slack in FIGURES:
-            if key in real[section] and key not in but:
-                with self.subTest(figure=key, command=program.command):
-                    self.assertAlmostEqual(predicted[section][key], real[section][key],
-                                           delta=max(slack, 0.15 * real[section][key]))
-        return predicted
+            if key in runs[0][section] and key not in but:
+                predicted, real = (mean(it[section][key] for it in results)
+                                   for results in (predictions, runs))
+                with self.subTest(figure=key, command=variants[0].command):
+                    self.assertAlmostEqual(predicted, real, delta=max(slack, 0.15 * real))
+        return predictions[0]
 
     def warnings_at(self, setting):
         return " ".join(gcsim.document("replay", self.trace, "--no-cache",
@@ -99,9 +104,18 @@ class Java(RecordingCase):
         for young in ("32m", "64m"):
             self.check(serial("Fifo", f"-Xms256m -Xmx256m -Xmn{young}"))
 
+    def test_a_heap_that_follows_its_live_data(self):
+        """A real run's own peak moves from 51 to 60 MiB with small changes, hence the mean."""
+        self.check(*(serial("Footprint", f"-Xms{start}m -Xmx512m -XX:MinHeapFreeRatio=5"
+                                         " -XX:MaxHeapFreeRatio=10") for start in range(16, 26, 2)))
+
     def test_a_dead_local_is_no_root(self):
-        self.check(serial("Footprint",
-                          "-Xms16m -Xmx512m -XX:MinHeapFreeRatio=5 -XX:MaxHeapFreeRatio=10"))
+        """The settings and the largest job take 50 MB. The job before it would add 30."""
+        for version in java.jdks():
+            with self.subTest(version):
+                self.record(java.on_jdk(version, serial("Footprint", "-Xbatch"))).checked()
+                self.assertAlmostEqual(gcsim.info(self.trace)["peak_live_bytes"], 51e6, delta=4e6)
+                self.assertEqual(gcsim.replay(self.trace)["counts"]["lost_references"], 0)
 
     def test_a_growing_table_loses_no_reference(self):
         predicted = self.check(serial("TinyYoung", "-Xms1g -Xmx1g -Xmn340m"))

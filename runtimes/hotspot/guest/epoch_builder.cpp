@@ -85,6 +85,11 @@ void EpochBuilder::compaction_ended(std::span<const std::uint32_t> kept) {
   compacted_ = true;
 }
 
+Bytes EpochBuilder::footprint() const {
+  return shadow_.footprint() + resident_in(epoch_.objects) + resident_in(epoch_.slots) +
+         resident_in(epoch_.writes) + resident_in(survivors_) + resident_in(slot_starts_);
+}
+
 void EpochBuilder::forget_dead() {
   const std::vector<std::pair<Pointer, Pointer>> fillers = shadow_.accept_fillers();
   for (std::size_t i = 0; i < pinned_.size(); ++i) {

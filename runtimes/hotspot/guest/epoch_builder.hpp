@@ -33,7 +33,8 @@ class EpochBuilder {
   [[nodiscard]] Bytes named() const { return named_; }
   // Of the dead, by the last full collection.
   [[nodiscard]] Bytes left_in_place() const { return shadow_.covered(); }
-  [[nodiscard]] Bytes footprint() const { return shadow_.footprint(); }
+  // Resident in the recorder's own tables.
+  [[nodiscard]] Bytes footprint() const;
 
  private:
   struct Pinned {

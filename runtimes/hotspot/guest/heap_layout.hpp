@@ -12,6 +12,47 @@ constexpr bool has_known_heap(int version) {
   return version == 17 || version == 21 || version == 25;
 }
 
+// Of compiled code, and of the frames in a stack.
+struct CodeLayout {
+  using Offset = std::size_t;
+
+  CodeLayout(const VmStructs& structs, int jdk) : vm(structs), version(jdk) {}
+
+  VmStructs vm;
+  int version;
+
+  Pointer heaps = vm.address("CodeCache", "_heaps");
+  Offset array_length = vm.offset("GrowableArrayBase", "_len");
+  Offset array_data = vm.offset("GrowableArray<int>", "_data");
+  Offset heap_memory = vm.offset("CodeHeap", "_memory");
+  Offset segment_map = vm.offset("CodeHeap", "_segmap");
+  Offset segment_shift = vm.offset("CodeHeap", "_log2_segment_size");
+  Offset space_low = vm.offset("VirtualSpace", "_low");
+  Offset space_high = vm.offset("VirtualSpace", "_high");
+  std::size_t block_header = vm.size("HeapBlock");
+
+  Offset blob_name = vm.offset("CodeBlob", "_name");
+  Offset blob_code = vm.offset("CodeBlob", version >= 25 ? "_code_offset" : "_code_begin");
+  Offset frame_words = vm.offset("CodeBlob", "_frame_size");
+  Offset blob_maps = vm.offset("CodeBlob", "_oop_maps");
+  std::size_t maps_header = vm.size("ImmutableOopMapSet");
+  std::size_t map_header = vm.size("ImmutableOopMap");
+  Pointer first_stack_slot = vm.address("VMRegImpl", "stack0");
+
+  Pointer interpreter = vm.address("AbstractInterpreter", "_code");
+  Offset interpreter_start = vm.offset("StubQueue", "_stub_buffer");
+  Offset interpreter_size = vm.offset("StubQueue", "_buffer_limit");
+  int caller_sp = vm.constant("frame::interpreter_frame_sender_sp_offset");
+
+  Pointer return_to_vm = vm.address("StubRoutines", "_call_stub_return_address");
+  int call_from_vm = vm.constant("frame::entry_frame_call_wrapper_offset");
+  Offset call_anchor = vm.offset("JavaCallWrapper", "_anchor");
+  Offset thread_anchor = vm.offset("JavaThread", "_anchor");
+  Offset anchor_sp = vm.offset("JavaFrameAnchor", "_last_Java_sp");
+  Offset anchor_fp = vm.offset("JavaFrameAnchor", "_last_Java_fp");
+  Offset anchor_pc = vm.offset("JavaFrameAnchor", "_last_Java_pc");
+};
+
 struct HeapLayout : Layout {
   using Layout::Layout;
 
@@ -50,8 +91,8 @@ struct HeapLayout : Layout {
   Pointer mirror_words = vm.address("java_lang_Class", "_oop_size_offset");
   Pointer mirror_statics = vm.address("java_lang_Class", "_static_oop_field_count_offset");
 
-  Offset last_java_sp =
-      vm.offset("JavaThread", "_anchor") + vm.offset("JavaFrameAnchor", "_last_Java_sp");
+  CodeLayout code{vm, version};
+  Offset last_java_sp = code.thread_anchor + code.anchor_sp;
   Offset stack_base = vm.offset("JavaThread", "_stack_base");
   Offset local_handles = vm.offset(since(21, "JavaThread", "Thread"), "_active_handles");
   Offset handles = vm.offset("JNIHandleBlock", "_handles");

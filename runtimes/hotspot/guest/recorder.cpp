@@ -75,7 +75,7 @@ void Recorder::pause_ends() {
   // A thread in a JNI critical section puts a collection off.
   if (full || heap_.from_space() != from_space_) {
     const int seen = std::exchange(full_collections_seen_, heap_.full_collections());
-    if (const std::vector<std::uint32_t> kept = stamps_.take_found(); full && stamped_)
+    if (const Table<std::uint32_t> kept = stamps_.take_found(); full && stamped_)
       builder_.compaction_ended(kept);
     builder_.collection_ends(seen != full_collections_seen_, threads_.allocated());
     missed_boot_collection_ = false;

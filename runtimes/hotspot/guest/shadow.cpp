@@ -65,9 +65,12 @@ std::function<Pointer(Pointer)> Shadow::follow(std::span<const std::uint32_t> ke
   carried_ = {};
   extents_ = {};
   fingerprints_ = {};
+  carried_.reserve(kept.size());
+  extents_.reserve(before->objects());
+  fingerprints_.reserve(before->fingerprints_.size());
   cards_.assign(before->cards(), {});
   constexpr std::uint32_t dead = ~0U;
-  std::vector<std::uint32_t> words(before->objects(), dead);  // from the bottom
+  Table<std::uint32_t> words(before->objects(), dead);  // from the bottom
   std::uint32_t slots = 0;
   for (const std::uint32_t number : kept) {
     const Entry entry = add_one(before->top_, slots);
@@ -168,8 +171,8 @@ std::size_t Shadow::end_of_cards_marked_by(std::size_t card) const {
 }
 
 Bytes Shadow::footprint() const {
-  return Bytes{cards_.size() * sizeof(Card) + extents_.size() * sizeof(Extent) +
-               fingerprints_.size() * sizeof(std::uint32_t) + carried_.size() * sizeof(ObjectId)};
+  return resident_in(cards_) + resident_in(extents_) + resident_in(fingerprints_) +
+         resident_in(carried_);
 }
 
 }  // namespace gcsim::record::hotspot

@@ -11,6 +11,7 @@
 
 #include "runtimes/hotspot/guest/objects.hpp"
 #include "runtimes/hotspot/guest/serial_heap.hpp"
+#include "runtimes/hotspot/guest/tables.hpp"
 #include "traces/epoch.hpp"
 
 namespace gcsim::record::hotspot {
@@ -102,12 +103,12 @@ class Shadow {
   const Objects& objects_;
   Pointer bottom_;
   Pointer top_;
-  std::vector<ObjectId> carried_;  // of the objects that the last compaction kept
+  Table<ObjectId> carried_;  // of the objects that the last compaction kept
   ObjectId first_fresh_ = ObjectId::first;
   Bytes covered_;
-  std::vector<Card> cards_;
-  std::vector<Extent> extents_;              // of each object
-  std::vector<std::uint32_t> fingerprints_;  // of each slot
+  Table<Card> cards_;
+  Table<Extent> extents_;              // of each object
+  Table<std::uint32_t> fingerprints_;  // of each slot
 };
 
 }  // namespace gcsim::record::hotspot

@@ -22,14 +22,14 @@ class Stamps {
   void remove(Pointer top) noexcept;
 
   // The numbers of the objects that were found again, which lie in that order from the bottom.
-  std::vector<std::uint32_t> take_found() { return std::exchange(found_, {}); }
+  Table<std::uint32_t> take_found() { return std::exchange(found_, {}); }
 
  private:
   const Objects& objects_;
   Pointer bottom_ = 0;  // zero while there are no stamps
   std::size_t stamped_ = 0;
-  std::vector<std::pair<std::uint32_t, std::uint64_t>> unusual_marks_;
-  std::vector<std::uint32_t> found_;
+  Table<std::pair<std::uint32_t, std::uint64_t>> unusual_marks_;
+  Table<std::uint32_t> found_;
 };
 
 }  // namespace gcsim::record::hotspot

@@ -72,7 +72,9 @@ void ThreadRoots::scan_stack(Pointer thread, std::vector<Pointer>& roots) {
   const Pointer newest = load(thread + layout_.last_java_sp);
   if (newest == 0) return;
   depth_ += Bytes{load(thread + layout_.stack_base) - newest};
+  frames_.walk(thread);
   for_each_word(thread, [&](Word it) {
+    if (!frames_.may_be_root(it.first)) return;
     if (std::ranges::binary_search(stale_, it)) return still_stale_.push_back(it);
     consider(it.second, roots);
   });

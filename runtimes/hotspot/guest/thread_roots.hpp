@@ -1,10 +1,11 @@
-// What the threads hold at a safepoint. Stacks are scanned conservatively: a word counts if it is
-// the address of an object, whole or compressed. A compaction shows up the words that the JVM does
-// not take for roots, such as dead locals, since it leaves them behind.
+// What the threads hold at a safepoint. Outside compiled frames, stacks are scanned conservatively:
+// a word counts if it is the address of an object, whole or compressed. A compaction shows up the
+// words that the JVM does not take for roots, such as dead locals, since it leaves them behind.
 #pragma once
 
 #include <vector>
 
+#include "runtimes/hotspot/guest/compiled_frames.hpp"
 #include "runtimes/hotspot/guest/shadow.hpp"
 
 namespace gcsim::record::hotspot {
@@ -41,6 +42,7 @@ class ThreadRoots {
   const HeapLayout& layout_;
   const Objects& objects_;
   const Shadow& shadow_;
+  CompiledFrames frames_{layout_};
   std::vector<Pointer> main_stack_;
   std::vector<Pointer> others_;
   Bytes depth_;
