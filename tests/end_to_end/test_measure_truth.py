@@ -24,28 +24,30 @@ class TruthCase(case.Case):
 
 
 class ResidentMemory(TruthCase):
-    def check(self, workload, expected):
-        workload.run(gcsim.measurer(self.output)).run.checked()
-        measured = gcsim.load(self.output)["memory"]["peak_resident_bytes"]
-        self.assertAlmostEqual(measured / expected, 1, delta=0.03)
+    def check(self, workload, truth=lambda kernel: kernel["VmHWM"]):
+        """Now and then a JVM's compiler takes 10 or 20 MiB more, so the least of 3 runs counts."""
+        def measured():
+            workload.run(gcsim.measurer(self.output)).run.checked()
+            return gcsim.load(self.output)["memory"]["peak_resident_bytes"]
+
+        kernel = min((kernel_figures(workload) for _ in range(3)), key=truth)
+        self.assertAlmostEqual(min(measured() for _ in range(3)) / truth(kernel), 1, delta=0.03)
+        return kernel
 
     def test_shared_memory_counts(self):
         program = OCAML.program("shared_memory", f"/dev/shm/{self.scratch.name}", "40")
-        kernel = kernel_figures(program)
-        self.assertGreaterEqual(kernel["RssShmem"], 40 << 20)
-        self.check(program, kernel["VmHWM"])
+        self.assertGreaterEqual(self.check(program)["RssShmem"], 40 << 20)
 
     def test_jvm_with_private_memory(self):
-        program = java.program("Holder", "4000000", flags=("-XX:+UseSerialGC", "-Xmx512m"))
-        self.check(program, kernel_figures(program)["VmHWM"])
+        self.check(java.program("Holder", "4000000", flags=("-XX:+UseSerialGC", "-Xmx512m")))
 
     def test_heap_that_is_mapped_three_times_counts_once(self):
+        def once(kernel):
+            return kernel["RssAnon"] + kernel["RssFile"] + kernel["Pss_Shmem"]
+
         flags = ("-XX:+UseZGC", "-Xms600m", "-Xmx600m", "-XX:+AlwaysPreTouch")
-        program = java.program("Holder", "4000000", flags=flags)
-        kernel = kernel_figures(program)
-        once = kernel["RssAnon"] + kernel["RssFile"] + kernel["Pss_Shmem"]
-        self.assertGreater(kernel["VmHWM"], 1.1 * once)
-        self.check(program, once)
+        kernel = self.check(java.program("Holder", "4000000", flags=flags), once)
+        self.assertGreater(kernel["VmHWM"], 1.1 * once(kernel))
 
 
 class IgnoredChildSignal(TruthCase):
