@@ -62,8 +62,8 @@ class OwnSettings(AdviceCase):
 
     def test_a_program_that_steps_aside_gets_its_own_values_in_the_line(self):
         program = OCAML.program("own_settings", "unless-set")
-        answer = self.swept(program, "--vary", "o=20,40", "--minimize", "memory")
-        self.assertEqual(answer["advice"]["environment"], "OCAMLRUNPARAM=s=1M,o=20")
+        answer = self.swept(program, "--vary", "o=300")
+        self.assertEqual(answer["advice"]["environment"], "OCAMLRUNPARAM=s=8M,o=300")
         for answer in (answer, self.tuned(program, "--minimize", "memory", "--max-gc-share", "50")):
             self.assertNotIn("source", answer["advice"])
             self.assert_as_predicted(pasted(program, answer["advice"]), answer)
