@@ -5,6 +5,7 @@
 // own, and visits every object that the next of its kind could, so a stale mark never matches.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <vector>
 
@@ -63,6 +64,8 @@ class Tracer {
   [[nodiscard]] bool is_marked(Ref object) const { return graph_[object].mark == mark_; }
 
  private:
+  static constexpr std::size_t few_payloads = 8;
+
   template <class Keep>
   void mark_all(Keep& keep) {
     mark_ = full_mark_ ^= 1;
@@ -177,9 +180,25 @@ class Tracer {
       released.push_back(object);
     };
     while (follow_payloads<Young>(keep_once, [](Ref) { return true; })) drain<Young>(keep_once);
+    std::vector<Ref> held;
     for (const Ref object : released) {
       for (Ref& slot : graph_.slots(object).subspan(graph_[object].kind == Kind::reference)) {
-        if (is_payload(slot)) slot = null_ref;
+        if (is_payload(slot)) held.push_back(std::exchange(slot, null_ref));
+      }
+    }
+    if (Young && released.size() > few_payloads) reset_pooled(std::move(held));
+  }
+
+  // An old object that just one of many payloads held was lent to it from a pool, as ZipFile lends
+  // inflaters. Its cleaner hands it back without the young objects that it gained meanwhile.
+  void reset_pooled(std::vector<Ref> held) {
+    std::erase_if(held, [&](Ref it) { return graph_.is_young(it); });
+    std::ranges::sort(held);
+    for (std::size_t i = 0; i < held.size(); ++i) {
+      if ((i > 0 && held[i - 1] == held[i]) || (i + 1 < held.size() && held[i + 1] == held[i]))
+        continue;
+      for (Ref& slot : graph_.slots(held[i])) {
+        if (is_payload(slot) && graph_.is_young(slot)) slot = null_ref;
       }
     }
   }
