@@ -43,9 +43,6 @@ class BumpSpace {
     kit_->meter.allocate_below(base_ + used_, bytes);
   }
 
-  // The next object is placed after all that was consumed so far.
-  void skip_garbage() { placed_ = used_; }
-
   // Gives an address to an object that is part of what was consumed.
   void place(Ref object, Bytes gap) {
     placed_ = std::min(placed_ + gap, used_);

@@ -4,8 +4,12 @@
 // Note [snapshot]. Marking finds what was reachable as it began, so the model traces the heap at
 // that moment. Its results take effect at the remark and cleanup pauses, once the clock has moved
 // on by as long as the work takes.
+//
+// The driver inlines all that it calls. What is rare is kept out of that, or this file would take
+// minutes to compile.
 #pragma once
 
+#include "runtimes/hotspot/eden_survival.hpp"
 #include "runtimes/hotspot/g1_old.hpp"
 #include "runtimes/hotspot/g1_policy.hpp"
 #include "runtimes/hotspot/generations.hpp"
@@ -35,7 +39,7 @@ class G1 {
   }
 
   // A humongous object that takes the old generation past the threshold starts a marking.
-  [[nodiscard]] bool fits(Demand demand) {
+  [[nodiscard, gnu::noinline]] bool fits(Demand demand) {
     const Bytes beyond_eden =
         eden_.used() + demand.bump -
         std::min(eden_.used() + demand.bump, regions_.size() * eden_regions_.size());
@@ -47,9 +51,7 @@ class G1 {
     return needed <= regions_.available();
   }
 
-  void consume(Bytes bytes) {
-    // Survival is learnt by region, so an object must lie in the one of its epoch.
-    eden_.skip_garbage();
+  [[gnu::noinline]] void consume(Bytes bytes) {
     eden_.consume(bytes);
     for (Bytes start = usable_part() * eden_regions_.size();
          start < eden_.used() && regions_.available() > 0; start += usable_part()) {
@@ -66,30 +68,26 @@ class G1 {
 
   void place(Ref object, Bytes gap) {
     just_collected_ = false;
-    const Node& node = kit_.graph[object];
-    if (!is_large(Bytes{node.bytes})) return eden_.place(object, gap);
-    old_.add_humongous(object);
-    kit_.meter.store(Activity::mutator, node.address(), node.size());
-    count_fresh_pages();
-    old_allocation_ += node.size();
-    advance_cycle();
+    if (is_large(Bytes{kit_.graph[object].bytes})) return place_humongous(object);
+    survival_.note_object(kit_.clock, eden_.objects().size(), eden_.used());
+    eden_.place(object, gap);
   }
 
-  void collect(Urgency urgency, MajorCause cause) {
+  [[gnu::noinline]] void collect(Urgency urgency, MajorCause cause) {
     just_collected_ = true;
     if (cause == MajorCause::program && settings_.at("ExplicitGCInvokesConcurrent") != 0)
       return collect_for_metaspace();
     urgency == Urgency::routine ? young_pause() : full_collection(cause);
   }
 
-  void collect_for_metaspace() {
+  [[gnu::noinline]] void collect_for_metaspace() {
     if (phase_ == Phase::marking || phase_ == Phase::rebuilding) return;
     phase_ = Phase::idle;
     marking_wanted_ = true;
     young_pause();
   }
 
-  [[nodiscard]] Footprint footprint() const {
+  [[nodiscard, gnu::noinline]] Footprint footprint() const {
     const Bytes committed = regions_.size() * regions_.committed();
     const Bytes young = regions_.size() * std::min(policy_.young_target(), regions_.committed());
     // Cards and where objects start, the marks, and the remembered sets.
@@ -115,8 +113,17 @@ class G1 {
   }
   void count_fresh_pages() { kit_.meter.count(Work::first_touch, regions_.take_fresh_pages()); }
 
+  [[gnu::noinline]] void place_humongous(Ref object) {
+    const Node& node = kit_.graph[object];
+    old_.add_humongous(object);
+    kit_.meter.store(Activity::mutator, node.address(), node.size());
+    count_fresh_pages();
+    old_allocation_ += node.size();
+    advance_cycle();
+  }
+
   // Returns its length.
-  double end_pause() {
+  [[gnu::noinline]] double end_pause() {
     const std::uint64_t workers = pause_workers(settings_, regions_.size() * regions_.committed());
     kit_.meter.count(Work::minor_collection, workers - 1);
     count_fresh_pages();
@@ -129,7 +136,7 @@ class G1 {
     const Bytes promoted_before = old_.used();
     const Bytes time_left = policy_.time_left_to_copy(eden_regions_.size(), from_.used());
     kit_.begin_minor(MinorCause::nursery_full);
-    std::vector<Bytes> survived(eden_regions_.size());
+    std::vector<Bytes> survived;
     Bytes copied = evacuate_young(survived);
     old_allocation_ += old_.used() - std::min(old_.used(), promoted_before);
     old_.free_dead_humongous(true);
@@ -158,8 +165,9 @@ class G1 {
     policy_.plan_young(survivor_regions_.size(), from_.used(), phase_ == Phase::mixed);
   }
 
-  // Returns the bytes copied, and adds up those from each region of eden.
-  Bytes evacuate_young(std::span<Bytes> survived) {
+  // Returns the bytes copied, and sets those from each region of eden.
+  Bytes evacuate_young(std::vector<Bytes>& survived) {
+    const std::size_t eden_regions = eden_regions_.size();
     const std::uint64_t ratio = std::max<std::uint64_t>(settings_.at("SurvivorRatio"), 1);
     const std::size_t most_survivors = (policy_.young_target() + ratio - 1) / ratio;
     const unsigned threshold = threshold_for(
@@ -180,9 +188,6 @@ class G1 {
     kit_.tracer.trace_young({}, PromotedWeakness::strong, [&](Ref object) {
       Node& node = kit_.graph[object];
       if (node.space == Space::young_large) return;
-      if (node.space == Space::nursery && !survived.empty())
-        survived[std::min((raw(node.address()) - raw(eden_.base())) / usable_part().count,
-                          survived.size() - 1)] += node.size();
       if (stays_young(node)) {
         to_.copy(object);
         ages_[++node.age] += node.size();
@@ -193,6 +198,9 @@ class G1 {
         node.space = Space::mature;
         stranded.push_back(object);
       }
+    });
+    survived = survival_.take(eden_.objects(), eden_regions, usable_part(), [&](Ref object) {
+      return kit_.graph[object].size() * kit_.tracer.is_marked(object);
     });
     eden_.release();
     from_.release();
@@ -256,7 +264,7 @@ class G1 {
     phase_ = Phase::marking;
   }
 
-  void advance_cycle() {
+  [[gnu::noinline]] void advance_cycle() {
     if (phase_ == Phase::marking && kit_.now() >= cycle_start_ + marking_part * cycle_length_) {
       cycle_pause();
       old_.release_empty();
@@ -304,6 +312,7 @@ class G1 {
     std::vector<Ref> live = old_.take_all();
     for (BumpSpace<M>* space : {&from_, &eden_})
       std::ranges::copy(space->release(), std::back_inserter(live));
+    survival_.clear();
     leave(std::exchange(eden_regions_, {}), {});
     leave(std::exchange(survivor_regions_, {}), {});
     for (const Ref object : live) compact(object);
@@ -344,6 +353,7 @@ class G1 {
   BumpSpace<M> from_{kit_, Space::survivor, Address{std::uint64_t{8} << 30}};
   BumpSpace<M> to_{kit_, Space::survivor, Address{std::uint64_t{10} << 30}};
   std::vector<Index> eden_regions_, survivor_regions_;
+  EdenSurvival survival_;
   AgeTable ages_{};
 
   Phase phase_ = Phase::idle;

@@ -121,6 +121,15 @@ class Java(RecordingCase):
         predicted = self.check(serial("TinyYoung", "-Xms1g -Xmx1g -Xmn340m"))
         self.assertEqual(predicted["counts"]["lost_references"], 0)
 
+    def test_cleaners_that_return_objects_to_a_pool(self):
+        """The recorded run has fewer collections, so its cleaners come later than the model's."""
+        program = serial("Entries", "-Xms512m -Xmx512m -Xmn128m")
+        self.record(program).checked()
+        program.run(gcsim.measurer(self.scratch / "run.json", "--set", "Xmn=16m")).run.checked()
+        real = gcsim.load(self.scratch / "run.json")["counts"]["promoted_bytes"]
+        self.assertAlmostEqual(gcsim.replay(self.trace, "Xmn=16m")["counts"]["promoted_bytes"],
+                               real, delta=4 << 20)
+
     def test_streams_that_are_left_to_the_collector(self):
         program = serial("OpenStreams", "-Xmn16m")
         limited = ("sh", "-c", 'ulimit -n 1024 && exec "$@"', "sh", *program.command)

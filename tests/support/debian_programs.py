@@ -43,6 +43,15 @@ def saxon() -> Workload:
     return _main("saxon", ("Saxon-HE.jar",), "net.sf.saxon.Query", "sales.xq", inputs=("sales.xq",))
 
 
+def beanshell(script: str = "sessions.bsh") -> Workload:
+    return _main("beanshell", ("bsh.jar",), "bsh.Interpreter", script, inputs=(script,))
+
+
+def clojure() -> Workload:
+    return _main("clojure", ("clojure.jar", "spec.alpha.jar", "core.specs.alpha.jar"),
+                 "clojure.main", "ledger.clj", inputs=("ledger.clj",))
+
+
 def java() -> list[Workload]:
     logging = jdk.module_sources("java.logging")
     return [
@@ -51,7 +60,7 @@ def java() -> list[Workload]:
         _main("ecj", ("eclipse-jdt-core.jar",),
               "org.eclipse.jdt.internal.compiler.batch.Main", "-11", "-nowarn",
               "-proceedOnError", "-d", "classes", str(logging / "java.logging/java")),
-        _main("beanshell", ("bsh.jar",), "bsh.Interpreter", "words.bsh", inputs=("words.bsh",)),
+        beanshell("words.bsh"),
         _main("antlr", ("antlr4.jar", "antlr4-runtime.jar", "antlr3-runtime.jar",
                         "stringtemplate4.jar", "treelayout.jar"), "org.antlr.v4.Tool", "Sums.g4",
               inputs=("Sums.g4",), outputs=("SumsParser.java",)),

@@ -18,8 +18,9 @@ from support.workload import Workload
 
 DIRECTORY = paths.BUILD / "validation" / "collectors"
 SUITES: dict[str, dict[str, Callable[[], Workload]]] = {
-    "development": {"luindex": java.luindex, "h2": java.h2},
-    "scored": {"rhino": debian_programs.rhino, "saxon": debian_programs.saxon,
+    "development": {"luindex": java.luindex, "h2": java.h2, "rhino": debian_programs.rhino,
+                    "saxon": debian_programs.saxon},
+    "scored": {"beanshell": debian_programs.beanshell, "clojure": debian_programs.clojure,
                "tomcat": lambda: java.program("Shop")},
 }
 TIGHT, ROOMY = 2, 8  # times the most that is ever reachable, plus 16 MiB
@@ -53,7 +54,7 @@ def points_of(name: str, make: Callable[[], Workload], jdk: int,
         return output
 
     points = []
-    for collector in options.collector or ("parallel", "g1"):
+    for collector in options.collector or ("serial", "parallel", "g1"):
         between = f",Xmx={int(sizes['tight'][5:-1]) * 2}m"
         baseline = measured(collector, "baseline", between, 1)
         files = [measured(collector, heap, it, options.runs) for heap, it in sizes.items()]
