@@ -74,11 +74,29 @@ std::vector<const Entry*> within(const Candidates& candidates, const Goal& goal,
   return entries;
 }
 
+// Of those not yet run and clearly smaller, the one that is nearest to keeping the limits. Near a
+// limit, only a run can tell on which side a setting lies.
+std::optional<Proposal> smaller_challenger(const Candidates& candidates, const Goal& goal,
+                                           const Result& best) {
+  constexpr double clearly_smaller = 0.9;
+  constexpr double within_reach = 1.25;
+  const auto excess = [&](const Entry& it) {
+    const bool promising =
+        it.second.runs.empty() && !it.second.failed &&
+        goal.rank(it.second.predicted).first < clearly_smaller * goal.rank(best).first;
+    return promising ? excess_of(it.second, goal, Proof::likely) : HUGE_VAL;
+  };
+  const Entry& found = *std::ranges::min_element(candidates, {}, excess);
+  if (excess(found) > within_reach) return {};
+  return found.first;
+}
+
 // Of those not yet run, the fastest if it errs in our favour.
 std::optional<Proposal> challenger(const Forecast& forecast, const Goal& goal, const Result& best) {
+  if (goal.least_memory) return smaller_challenger(forecast.candidates(), goal, best);
   std::vector<const Entry*> entries = within(forecast.candidates(), goal, Proof::likely);
   std::erase_if(entries, [](const Entry* it) { return !it->second.runs.empty(); });
-  if (entries.empty() || goal.least_memory) return {};
+  if (entries.empty()) return {};
   const auto hope = [&](const Entry& it) {
     const Result& predicted = it.second.predicted;
     return *predicted.time.total_seconds * (1 + tie / 2 * changes_in(it)) -

@@ -10,6 +10,18 @@ namespace {
 
 constexpr std::size_t main_axes = 2;
 
+struct Standing {
+  double excess;  // over the limits; zero within them
+  double cost;
+
+  // A plateau has no end of neighbours that are better by a hair.
+  [[nodiscard]] bool is_clearly_ahead_of(Standing other) const {
+    constexpr double worthwhile = 0.99;
+    return other.excess > 0 ? excess < other.excess * worthwhile
+                            : excess == 0 && cost < other.cost * worthwhile;
+  }
+};
+
 // The value, and the one on either side of it.
 Axis around(const Axis& axis, std::uint64_t value) {
   const std::vector<std::uint64_t>& all = axis.values;
@@ -56,21 +68,23 @@ Search::Space Search::space_of(const Model& model) const {
   return space;
 }
 
-// A plateau has no end of neighbours that are better by a hair.
+// One collector's best may lie between the points at which it looked worse than another.
 void Search::climb() {
-  constexpr double worthwhile = 0.99;
-  for (std::pair last{HUGE_VAL, HUGE_VAL};;) {
-    std::optional<Proposal> best = choose(forecast_.candidates(), goal_, Proof::likely);
+  for (const Model* model : forecast_.models()) climb(*model);
+}
+
+void Search::climb(const Model& model) {
+  for (Standing last{HUGE_VAL, HUGE_VAL};;) {
+    Candidates own = forecast_.candidates();
+    std::erase_if(own, [&](const auto& it) { return it.first.model != &model; });
+    std::optional<Proposal> best = choose(own, goal_, Proof::likely);
     const bool fits = best.has_value();
-    if (!fits) best = nearest(forecast_.candidates(), goal_, Proof::likely);
+    if (!fits) best = nearest(own, goal_, Proof::likely);
     if (!best) return;
-    const Result& it = forecast_.candidates().at(*best).predicted;
-    const std::pair now{fits ? 0 : goal_.excess(it), goal_.rank(it).first};
-    if (now.first >= last.first * worthwhile &&
-        !(fits && (last.first > 0 || now.second < last.second * worthwhile)))
-      return;
-    last = now;
-    forecast_.consider(*best->model, neighbours(*best));
+    const Result& it = own.at(*best).predicted;
+    const Standing now{fits ? 0 : goal_.excess(it), goal_.rank(it).first};
+    if (!now.is_clearly_ahead_of(std::exchange(last, now))) return;
+    forecast_.consider(model, neighbours(*best));
   }
 }
 

@@ -20,6 +20,8 @@ class Search {
   }
 
  private:
+  void climb(const Model& model);
+
   struct Space {
     Settings fixed;
     std::vector<Axis> axes;  // each in order, with the current value among its own

@@ -109,8 +109,7 @@ std::vector<std::string> sizes_to_search(const Result& current, bool saves_memor
   std::string young = "Xmn=2M,4M";
   std::string initial = "Xms=16M,32M";
   for (std::uint64_t size = 8; static_cast<double>(size * mebibyte) < useful; size *= 2) {
-    young += fmt::format(",{}M", size);
-    if (!saves_memory) young += fmt::format(",{}M", size * 3 / 2);
+    young += fmt::format(",{}M,{}M", size, size * 3 / 2);
     if (size >= 32) initial += fmt::format(",{}M", 2 * size);
   }
   std::vector<std::string> axes{young, initial};

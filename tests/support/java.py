@@ -134,7 +134,7 @@ def h2(flags: Flags = ()) -> Workload:
 
 def under_load(server: Workload) -> Workload:
     """A server that writes its port to a file, with a fixed number of requests from ab."""
-    script = """"$@" & until [ -s port ]; do sleep 0.05; done
+    script = """rm -f port; "$@" & until [ -s port ]; do sleep 0.05; done
         ab -q -k -c 4 -n 30000 "http://127.0.0.1:$(cat port)/" | grep ^Failed
         ab -q -n 1 "http://127.0.0.1:$(cat port)/quit" >/dev/null; wait $!"""
     return dataclasses.replace(server, command=("sh", "-c", script, "sh", *server.command))
