@@ -66,6 +66,8 @@ class Command {
 std::unique_ptr<Command> tune_command();
 std::unique_ptr<Command> record_command();
 std::unique_ptr<Command> replay_command();
+std::unique_ptr<Command> sites_command();
+std::unique_ptr<Command> diff_command();
 std::unique_ptr<Command> sweep_command();
 std::unique_ptr<Command> merge_command();
 std::unique_ptr<Command> measure_command();

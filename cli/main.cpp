@@ -60,9 +60,10 @@ int run(std::vector<std::string> arguments) {
   std::unique_ptr<Command> chosen;
   std::vector<std::unique_ptr<Command>> others;
   for (const auto make :
-       {tune_command, record_command, replay_command, sweep_command, merge_command, measure_command,
-        check_command, compare_command, read_command, calibrate_command, info_command,
-        import_command, export_command, synth_command, models_command, demangle_command}) {
+       {tune_command, record_command, replay_command, sites_command, diff_command, sweep_command,
+        merge_command, measure_command, check_command, compare_command, read_command,
+        calibrate_command, info_command, import_command, export_command, synth_command,
+        models_command, demangle_command}) {
     std::unique_ptr<Command> command = make();
     const Command::Description& description = descriptions.emplace_back(command->describe());
     CLI::App& sub = *app.add_subcommand(description.name, description.help);

@@ -34,11 +34,7 @@ class Replay final : public Command {
       throw UsageError("--format {}: expected text, json or mmtk", format_);
     if (json_ && format_ == "mmtk") throw UsageError("--json and --format mmtk exclude each other");
     const Trace trace = open_trace(trace_);
-    if (model_.empty() && !trace.unmodelled_collector().empty()) {
-      throw Error("{}: the program runs on {}, which has no model. Name another with --model",
-                  trace_, trace.unmodelled_collector());
-    }
-    const Model& model = model_.empty() ? trace.model() : find_model(model_);
+    const Model& model = chosen_model(trace, model_);
     const Scenario scenario{&model, parse_settings(model.settings, settings_),
                             checked_slices(slices_)};
     files_.check();

@@ -103,7 +103,7 @@ Result Predictor::predict(const Scenario& scenario, const Progress& progress,
 
 // The mutator is taken to allocate at a steady rate.
 Replayed Predictor::run(const Scenario& scenario, const Progress& progress,
-                        const TimelineObserver& timeline) const {
+                        const TimelineObserver& timeline, const Feeder& feeder) const {
   const double seconds_per_word =
       scale_.mutator_seconds / std::max(to_words(trace_.summary().young_bytes).real(), 1.0);
   Pauses pauses;
@@ -123,7 +123,7 @@ Replayed Predictor::run(const Scenario& scenario, const Progress& progress,
       longest_minor = std::max(longest_minor, length * heap.stopped_share);
   };
   scenario.model->runtime().check_is_modelled(trace_.header(), *scenario.model);
-  Outcome outcome = replay(trace_, scenario, machine(), observe, progress);
+  Outcome outcome = replay(trace_, scenario, machine(), observe, progress, feeder);
   Result paused;
   pauses.report(paused, scale_.mutator_seconds + collecting);
   return {std::move(outcome), paused.pauses,

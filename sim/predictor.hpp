@@ -51,7 +51,8 @@ class Predictor {
 
   // The two halves of a prediction.
   [[nodiscard]] Replayed run(const Scenario& scenario, const Progress& progress = {},
-                             const TimelineObserver& timeline = {}) const;
+                             const TimelineObserver& timeline = {},
+                             const Feeder& feeder = {}) const;
   [[nodiscard]] Result price(const Scenario& scenario, const Replayed& replayed) const;
   // The same, before the correction.
   [[nodiscard]] Result price_by_scale(const Scenario& scenario, const Replayed& replayed) const;

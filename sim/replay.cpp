@@ -8,7 +8,8 @@ namespace {
 
 template <Meter M>
 Outcome run(M meter, const Trace& trace, const Scenario& scenario, Mapping mapping,
-            const std::optional<PricedClock>& clock, const Progress& progress) {
+            const std::optional<PricedClock>& clock, const Progress& progress,
+            const Feeder& feeder) {
   LiveSettings live = trace.starting_settings(scenario);
   const std::unique_ptr<Collector> collector =
       scenario.model->make_collector(&meter, live, mapping);
@@ -16,7 +17,7 @@ Outcome run(M meter, const Trace& trace, const Scenario& scenario, Mapping mappi
   collector->leave_unwritten(trace.summary().ending.unwritten);
   if (clock) collector->use_clock(*clock);
   PhaseSplitter splitter(*collector, meter, trace.summary(), scenario.slices);
-  trace.read(splitter, progress);
+  feeder ? feeder(splitter, *collector) : trace.read(splitter, progress);
   std::vector<PhaseOutcome> phases = splitter.finish();
   Outcome outcome{collector->statistics(), {}, live.values(), live.set_by_program()};
   for (const PhaseOutcome& phase : phases) outcome.accounts += phase.accounts;
@@ -27,7 +28,7 @@ Outcome run(M meter, const Trace& trace, const Scenario& scenario, Mapping mappi
 }  // namespace
 
 Outcome replay(const Trace& trace, const Scenario& scenario, const Machine& machine,
-               const CollectionObserver& observer, const Progress& progress) {
+               const CollectionObserver& observer, const Progress& progress, const Feeder& feeder) {
   const auto& [cache, mapping, profile] = machine;
   std::optional<PricedClock> clock;
   if (scenario.model->asks_clock) {
@@ -39,9 +40,9 @@ Outcome replay(const Trace& trace, const Scenario& scenario, const Machine& mach
     if (observer) observer(collection, ledger);
   };
   const CollectionObserver observe = clock ? timed : observer;
-  if (!cache) return run(WorkMeter(observe), trace, scenario, mapping, clock, progress);
+  if (!cache) return run(WorkMeter(observe), trace, scenario, mapping, clock, progress, feeder);
   return run(CacheMeter(observe, cache->geometry, cache->sampling), trace, scenario, mapping, clock,
-             progress);
+             progress, feeder);
 }
 
 }  // namespace gcsim

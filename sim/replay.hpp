@@ -31,7 +31,11 @@ struct Outcome {
   std::vector<PhaseOutcome> phases{};  // if there are marks or slices
 };
 
+// Reads the trace into `input`, in place of the replay. It may change records, and watch the heap.
+using Feeder = std::function<void(TraceSink& input, Collector& collector)>;
+
 Outcome replay(const Trace& trace, const Scenario& scenario, const Machine& machine,
-               const CollectionObserver& observer = {}, const Progress& progress = {});
+               const CollectionObserver& observer = {}, const Progress& progress = {},
+               const Feeder& feeder = {});
 
 }  // namespace gcsim

@@ -48,6 +48,14 @@ std::uint64_t checksum(std::string_view bytes, std::uint64_t offset) {
 
 }  // namespace
 
+bool starts_like_a_trace(const std::filesystem::path& path) {
+  std::error_code unreadable;
+  std::string start(magic.size(), '\0');
+  return std::filesystem::is_regular_file(path, unreadable) &&
+         std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start)) &&
+         start == magic;
+}
+
 ChunkWriter::ChunkWriter(const std::filesystem::path& path)
     : file_(path), compressor_(ZSTD_createCCtx(), ZSTD_freeCCtx) {
   ZSTD_CCtx_setParameter(compressor_.get(), ZSTD_c_compressionLevel, compression_level);
@@ -103,8 +111,8 @@ ChunkReader::ChunkReader(const std::filesystem::path& path)
   }
   if (size_ < preamble_size + footer_size) throw Error("the trace is truncated");
   const auto version = load<std::uint32_t>(read_bytes(magic.size(), 4));
-  if (version != trace_format_version) {
-    throw Error("the trace has format version {}, and this gcsim reads version {}", version,
+  if (version == 0 || version > trace_format_version) {
+    throw Error("the trace has format version {}, and this gcsim reads versions 1 to {}", version,
                 trace_format_version);
   }
   const std::string_view footer = read_bytes(size_ - footer_size, footer_size);

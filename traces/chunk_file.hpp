@@ -16,8 +16,11 @@ struct ZSTD_DCtx_s;
 
 namespace gcsim {
 
-inline constexpr std::uint32_t trace_format_version = 1;
+inline constexpr std::uint32_t trace_format_version = 2;
 inline constexpr std::uint64_t max_chunk_size = std::uint64_t{1} << 30;
+
+// By its first bytes alone.
+bool starts_like_a_trace(const std::filesystem::path& path);
 
 class ChunkWriter {
  public:

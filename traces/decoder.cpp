@@ -42,18 +42,29 @@ constexpr std::array<Reading, 256> readings = [] {
 
 void Decoder::start_chunk(std::string_view chunk) {
   ByteCursor cursor(chunk);
-  std::array<std::uint64_t, codes::columns> sizes{};
+  std::vector<std::uint64_t> sizes(codes::columns + extensions_.count);
   for (std::uint64_t& size : sizes) size = cursor.varint();
-  for (std::size_t i = 0; i < codes::columns; ++i) columns_[i] = ByteCursor(cursor.take(sizes[i]));
+  std::string_view sites;
+  for (std::size_t i = 0; i < sizes.size(); ++i) {
+    const std::string_view column = cursor.take(sizes[i]);
+    if (i < codes::columns) {
+      columns_[i] = ByteCursor(column);
+    } else if (i - codes::columns == extensions_.sites) {
+      sites = column;
+    }
+  }
+  sites_.start_chunk(sites);
 }
 
 [[gnu::flatten]] bool Decoder::next(Epoch& epoch, Event& event) {
   const std::uint8_t record = columns_[codes::control].byte();
   if (record == codes::epoch_record) {
     read_epoch(epoch);
+    sites_.epoch(epoch);
     return true;
   }
   read_event(record, event);
+  sites_.event();
   return false;
 }
 

@@ -7,12 +7,16 @@
 
 #include "traces/codes.hpp"
 #include "traces/event.hpp"
+#include "traces/metadata.hpp"
+#include "traces/sites_column.hpp"
 #include "traces/varint.hpp"
 
 namespace gcsim {
 
 class Decoder {
  public:
+  explicit Decoder(Extensions extensions) : extensions_(extensions) {}
+
   // The bytes must outlive the decoding of the chunk's records.
   void start_chunk(std::string_view chunk);
   [[nodiscard]] bool chunk_done() const { return columns_[codes::control].empty(); }
@@ -36,7 +40,9 @@ class Decoder {
   ObjectId far_target(std::uint8_t code, std::uint64_t origin);
   ObjectId read_reference();
 
+  Extensions extensions_;
   std::array<ByteCursor, codes::columns> columns_;
+  SitesDecoder sites_;
   EpochTotals totals_;
   ObjectId epoch_start_ = ObjectId::first;
   ObjectId next_ = ObjectId::first;

@@ -8,6 +8,7 @@
 #include <vector>
 
 // An installed header, so it finds the others beside it.
+#include "sampling.hpp"
 #include "units.hpp"
 
 namespace gcsim {
@@ -99,6 +100,7 @@ struct Epoch {
   std::vector<ObjectId> slots;  // of all the objects, back to back
   std::vector<Write> writes;
   std::vector<RootChange> root_changes;
+  Sampling sampling{};
 
   // Starts the next epoch. The stack's depth and the root arrays' lengths carry over.
   void clear() {
@@ -108,6 +110,7 @@ struct Epoch {
     slots.clear();
     writes.clear();
     root_changes.clear();
+    sampling.clear();
   }
 
   friend bool operator==(const Epoch&, const Epoch&) = default;

@@ -68,6 +68,7 @@ UnwrittenShares get_shares(const json& in, const char* where) {
 std::string to_json_text(const TraceHeader& header) {
   json out = {
       {"runtime", header.runtime}, {"command", header.command}, {"settings", header.settings}};
+  out["extensions"].push_back({{"name", "sites"}, {"required", false}});
   if (!header.arguments_digest.empty()) out["arguments_digest"] = header.arguments_digest;
   return dump(out);
 }
@@ -102,6 +103,21 @@ TraceHeader parse_trace_header(std::string_view text) {
     in.at("settings").get_to(header.settings);
     header.arguments_digest = in.value("arguments_digest", "");
     return header;
+  });
+}
+
+Extensions parse_extensions(std::string_view header) {
+  return parse(header, "header", [](const json& in) {
+    Extensions extensions;
+    for (const json& it : in.value("extensions", json::array())) {
+      if (it.at("name") == "sites") {
+        extensions.sites = extensions.count;
+      } else if (it.at("required").get<bool>()) {
+        throw Error("it needs a later gcsim, which knows the extension {}", dump(it["name"]));
+      }
+      ++extensions.count;
+    }
+    return extensions;
   });
 }
 

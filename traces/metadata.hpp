@@ -84,6 +84,14 @@ struct TraceSummary {
   TraceEnding ending;
 };
 
+// The columns that follow the usual ones in a chunk of records.
+struct Extensions {
+  std::size_t count = 0;
+  std::optional<std::size_t> sites{};  // its place among them
+};
+
+// Throws if the header requires one that is not known.
+Extensions parse_extensions(std::string_view header);
 std::string to_json_text(const TraceHeader& header);
 std::string to_json_text(const TraceSummary& summary);
 TraceHeader parse_trace_header(std::string_view json);

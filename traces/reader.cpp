@@ -26,18 +26,25 @@ void naming_file(const std::filesystem::path& path, Action action) {
 TraceFile::TraceFile(std::filesystem::path path, Arguments arguments) : path_(std::move(path)) {
   naming_file(path_, [&] {
     ChunkReader chunks(path_);
-    header_ = parse_trace_header(chunks.read_next());
+    const std::string_view header = chunks.read_next();
+    header_ = parse_trace_header(header);
+    parse_extensions(header);
     screen_command(header_.command, header_.arguments_digest, arguments);
     summary_ = parse_trace_summary(chunks.read_last());
     file_size_ = Bytes{chunks.size()};
   });
 }
 
+void TraceFile::forget_timing() {
+  summary_.ending.mutator_seconds.reset();
+  summary_.ending.recorder.clear();
+  summary_.ending.pace.clear();
+}
+
 void TraceFile::read(TraceSink& sink, const Progress& progress) const {
   naming_file(path_, [&] {
     ChunkReader chunks(path_);
-    chunks.read_next();
-    Decoder decoder;
+    Decoder decoder(parse_extensions(chunks.read_next()));
     Epoch epoch;
     Event event;
     while (!chunks.at_last_chunk()) {

@@ -24,6 +24,9 @@ class TraceFile {
   [[nodiscard]] const TraceSummary& summary() const { return summary_; }
   [[nodiscard]] Bytes file_size() const { return file_size_; }
 
+  // Predictions then depend on the records alone, and not on how busy the machine was.
+  void forget_timing();
+
   // Each call reads from the start, and calls may run at the same time. An Error from the sink is
   // reported as a fault of this file.
   void read(TraceSink& sink, const Progress& progress = {}) const;

@@ -16,6 +16,7 @@ TraceWriter::TraceWriter(const std::filesystem::path& path, const TraceHeader& h
 }
 
 void TraceWriter::epoch(const Epoch& epoch) {
+  sites_.epoch(epoch);
   encoder_.epoch(epoch);
   ++summary_.epochs;
   summary_.objects += epoch.objects.size();
@@ -28,6 +29,7 @@ void TraceWriter::epoch(const Epoch& epoch) {
 
 void TraceWriter::event(const Event& event) {
   encoder_.event(event);
+  sites_.event();
   flush_from(chunk_size);
 }
 
@@ -38,16 +40,17 @@ void TraceWriter::finish(TraceEnding ending) {
 }
 
 void TraceWriter::flush_from(std::size_t size) {
-  if (encoder_.size() < size) return;
+  if (encoder_.size() + sites_.column().size() < size) return;
+  std::array<std::string_view, 1 + codes::columns + 1> parts;
+  std::ranges::copy(encoder_.columns(), parts.begin() + 1);
+  parts.back() = sites_.column();
   std::string sizes;
-  std::array<std::string_view, 1 + codes::columns> parts;
-  for (std::size_t i = 0; i < codes::columns; ++i) {
-    parts[1 + i] = encoder_.columns()[i];
-    put_varint(sizes, parts[1 + i].size());
-  }
+  for (const std::string_view column : std::span(parts).subspan(1))
+    put_varint(sizes, column.size());
   parts[0] = sizes;
   chunks_.write(parts);
   encoder_.start_chunk();
+  sites_.start_chunk();
 }
 
 }  // namespace gcsim

@@ -6,6 +6,7 @@
 #include "traces/chunk_file.hpp"
 #include "traces/encoder.hpp"
 #include "traces/metadata.hpp"
+#include "traces/sites_column.hpp"
 
 namespace gcsim {
 
@@ -25,6 +26,7 @@ class TraceWriter final : public TraceSink {
 
   ChunkWriter chunks_;
   Encoder encoder_;
+  SitesEncoder sites_;
   TraceSummary summary_;
 };
 

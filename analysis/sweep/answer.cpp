@@ -1,6 +1,7 @@
 #include "analysis/sweep/answer.hpp"
 
 #include "analysis/report/result_json.hpp"
+#include "analysis/sites/site_report.hpp"
 #include "analysis/sweep/shortlist.hpp"
 #include "analysis/sweep/verdict.hpp"
 
@@ -108,6 +109,7 @@ std::string to_json_text(const Answer& answer) {
                            {"gain", to_json(real->gain())},
                            {"limits_held", real->limits_held}};
   }
+  for (const Site& site : answer.sites) out["sites"].push_back(to_json(site));
   out["warnings"] = answer.warnings;
   if (!results.current_is_known) leave_out_current(out);
   return pretty(out);

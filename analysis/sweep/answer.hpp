@@ -1,6 +1,7 @@
 // A finished sweep or tuning, as text and as JSON.
 #pragma once
 
+#include "analysis/sites/site.hpp"
 #include "analysis/sweep/verification.hpp"
 
 namespace gcsim {
@@ -20,6 +21,7 @@ struct Answer {
   std::optional<Advice> advice;
   std::optional<Verification> verification;
   std::vector<Result> measured;  // each setting that was run, the current one first
+  std::vector<Site> sites;       // after tuning: those with the most to gain
   std::vector<std::string> warnings;
 };
 

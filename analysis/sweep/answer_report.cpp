@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "analysis/report/format.hpp"
+#include "analysis/sites/site_report.hpp"
 #include "analysis/sweep/verdict.hpp"
 
 namespace gcsim {
@@ -127,6 +128,7 @@ std::string report(const Answer& answer) {
   if (answer.advice && answer.traces.size() > 1 && answer.results.current_is_known)
     parts.push_back(traces_table(answer));
   if (!answer.measured.empty()) parts.push_back(runs_table(answer));
+  if (!answer.sites.empty()) parts.push_back(brief_report(answer.sites));
   return fmt::format("{}", fmt::join(parts, "\n"));
 }
 

@@ -6,6 +6,7 @@
 #include <oneapi/tbb/task_arena.h>
 
 #include "analysis/measure/measure.hpp"
+#include "analysis/sites/sites.hpp"
 #include "analysis/sweep/goal.hpp"
 #include "analysis/sweep/grid.hpp"
 #include "analysis/sweep/point.hpp"
@@ -60,6 +61,17 @@ Forecast::Forecast(std::span<const std::filesystem::path> traces, PredictionOpti
     usages_[model] = usage_of(subjects_, *model);
     consider(*model, std::array{Settings{}});
   }
+}
+
+std::vector<Site> Forecast::top_sites() {
+  constexpr std::size_t count = 3;
+  if (!current_ || subjects_.size() > 1) return {};
+  ExactEngine& engine = subjects_.front().exact();
+  const Predictor predictor = engine.predictor_with({engine.options().profile, false});
+  std::vector<Site> sites = find_sites(predictor, engine.current(), {.simulated = count}).sites;
+  std::erase_if(sites, [](const Site& it) { return it.gain_seconds == 0; });
+  sites.resize(std::min(sites.size(), count));
+  return sites;
 }
 
 void Forecast::prepare() {

@@ -1,6 +1,7 @@
 // What is known of each setting that tuning has considered, from simulation and from real runs.
 #pragma once
 
+#include "analysis/sites/site.hpp"
 #include "analysis/sweep/subject.hpp"
 
 namespace gcsim {
@@ -49,6 +50,9 @@ class Forecast {
 
   // Its prediction, with the counts of a replay in place of the estimated ones.
   [[nodiscard]] Result with_exact_counts(const Proposal& proposal) const;
+
+  // At the current settings, if those are modelled and the program is one process.
+  [[nodiscard]] std::vector<Site> top_sites();
 
  private:
   void prepare();

@@ -211,7 +211,9 @@ Answer tune(const Job& job, const Goal& goal, const PredictionOptions& options,
   Forecast forecast(traces, options, first);
   Tuning tuning(runner, forecast, goal, std::move(first));
   tuning.spend_runs();
-  return tuning.answer();
+  Answer answer = tuning.answer();
+  answer.sites = forecast.top_sites();
+  return answer;
 }
 
 }  // namespace gcsim

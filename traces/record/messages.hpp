@@ -33,6 +33,8 @@ void transfer(Pipe& pipe, Plain& value) { pipe.bytes(&value, sizeof value); }
 
 template <class Pipe>
 void transfer(Pipe& pipe, Event& event);
+template <class Pipe>
+void transfer(Pipe& pipe, SourceFrame& frame);
 
 template <class Pipe, class Sequence>
 requires requires(Sequence sequence) { sequence.resize(0); }
@@ -54,7 +56,13 @@ void transfer_all(Pipe& pipe, Parts&... parts) {
 
 template <class Pipe>
 void transfer(Pipe& pipe, Epoch& epoch) {
-  transfer_all(pipe, epoch.totals, epoch.objects, epoch.slots, epoch.writes, epoch.root_changes);
+  transfer_all(pipe, epoch.totals, epoch.objects, epoch.slots, epoch.writes, epoch.root_changes,
+               epoch.sampling.frames, epoch.sampling.stacks, epoch.sampling.samples);
+}
+
+template <class Pipe>
+void transfer(Pipe& pipe, SourceFrame& frame) {
+  transfer_all(pipe, frame.function, frame.file, frame.line, frame.standard);
 }
 
 template <class Pipe>

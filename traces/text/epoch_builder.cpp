@@ -87,6 +87,12 @@ void EpochBuilder::set_root(RootArea area, std::uint32_t index, ObjectId value) 
   epoch_.root_changes.push_back({area, index, value});
 }
 
+std::uint32_t EpochBuilder::place_in_epoch(ObjectId object) const {
+  if (!is_object(object)) return 0;
+  if (object < epoch_start_) throw Error("a sample's object is not of its epoch");
+  return static_cast<std::uint32_t>(raw(object) - raw(epoch_start_) + 1);
+}
+
 void EpochBuilder::replace_values(const std::function<ObjectId(ObjectId)>& replace) {
   for (ObjectId& value : epoch_.slots) value = replace(value);
   for (Store& store : stores_) store.write.value = replace(store.write.value);

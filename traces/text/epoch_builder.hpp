@@ -33,6 +33,9 @@ class EpochBuilder {
              std::optional<std::uint32_t> young_stores = {});
   void resize_roots(RootArea area, std::uint32_t count);
   void set_root(RootArea area, std::uint32_t index, ObjectId value);  // grows the area to fit
+  Sampling& sampling() { return epoch_.sampling; }
+  // As a sample names it.
+  [[nodiscard]] std::uint32_t place_in_epoch(ObjectId object) const;
   // Lets a caller use stand-ins for objects that come later in the epoch.
   void replace_values(const std::function<ObjectId(ObjectId)>& replace);
   void end_epoch(const StatedTotals& stated = {});

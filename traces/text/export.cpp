@@ -38,6 +38,7 @@ class TextWriter final : public TraceSink {
  private:
   void put_object(const Object& object, std::span<const ObjectId> slots);
   void put_roots(const Epoch& epoch);
+  void put_sampling(const Sampling& sampling, ObjectId first);
   void put_totals(const Epoch& epoch);
 
   template <class... Args>
@@ -75,6 +76,7 @@ void TextWriter::header(const TraceHeader& header) {
 }
 
 void TextWriter::epoch(const Epoch& epoch) {
+  const ObjectId first = next_;
   std::span<const ObjectId> slots = epoch.slots;
   for (const Object& object : epoch.objects) {
     put_object(object, slots.first(object.slots));
@@ -85,6 +87,7 @@ void TextWriter::epoch(const Epoch& epoch) {
              write.young_stores);
   }
   put_roots(epoch);
+  put_sampling(epoch.sampling, first);
   put_totals(epoch);
   previous_ = epoch.totals;
 }
@@ -138,6 +141,21 @@ void TextWriter::put_roots(const Epoch& epoch) {
   for (const RootChange& change : epoch.root_changes) {
     put_line("root_at {} {} {}", name_of(change.area, text::area_names), change.index,
              id_of(change.value));
+  }
+}
+
+void TextWriter::put_sampling(const Sampling& sampling, ObjectId first) {
+  for (const SourceFrame& frame : sampling.frames) {
+    put("frame {}", quote(frame.function));
+    if (!frame.file.empty()) put(" file={}", quote(frame.file));
+    if (frame.line != 0) put(" line={}", frame.line);
+    if (frame.standard) put(" standard=1");
+    end_line();
+  }
+  for (const auto [frame, callee] : sampling.stacks) put_line("stack {} {}", frame, callee);
+  for (const auto [object, stack, weight] : sampling.samples) {
+    put_line("sample {} {} {}", id_of(object == 0 ? ObjectId::null : first + (object - 1)), stack,
+             weight.count);
   }
 }
 

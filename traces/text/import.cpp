@@ -41,6 +41,9 @@ class RecordParser {
   void root();
   void root_at();
   void root_count();
+  void frame();
+  void stack();
+  void sample();
   void epoch();
   void event();
   void incomplete() { ending_.complete = false; }
@@ -97,6 +100,9 @@ void RecordParser::parse(std::uint64_t line) {
       {"epoch", &RecordParser::epoch},
       {"root_at", &RecordParser::root_at},
       {"root_count", &RecordParser::root_count},
+      {"frame", &RecordParser::frame},
+      {"stack", &RecordParser::stack},
+      {"sample", &RecordParser::sample},
       {"event", &RecordParser::event},
       {"incomplete", &RecordParser::incomplete},
       {"mutator_seconds", &RecordParser::mutator_seconds},
@@ -191,6 +197,29 @@ void RecordParser::root_count() {
   epoch_open_ = true;
   const RootArea where = area();
   builder_.resize_roots(where, static_cast<std::uint32_t>(fields_.number("the count", max_roots)));
+}
+
+void RecordParser::frame() {
+  epoch_open_ = true;
+  builder_.sampling().frames.push_back(
+      {fields_.word("the function"), fields_.option("file").value_or(""),
+       static_cast<std::uint32_t>(fields_.number_option("line", max_u32).value_or(0)),
+       fields_.number_option("standard", 1) == 1U});
+}
+
+void RecordParser::stack() {
+  epoch_open_ = true;
+  builder_.sampling().stacks.push_back(
+      {static_cast<std::uint32_t>(fields_.number("the frame", max_u32)),
+       static_cast<std::uint32_t>(fields_.number("the callee", max_u32))});
+}
+
+void RecordParser::sample() {
+  epoch_open_ = true;
+  builder_.sampling().samples.push_back(
+      {builder_.place_in_epoch(known(fields_.word("the id"))),
+       static_cast<std::uint32_t>(fields_.number("the stack", max_u32)),
+       Bytes{fields_.number("the weight")}});
 }
 
 void RecordParser::epoch() {

@@ -65,6 +65,16 @@ std::string table_markup(const HeatMap& map) {
   return markup + "</table>";
 }
 
+// A box can take the focus, which the style sheet answers by widening it.
+std::string flame_markup(const Flame& flame, double whole) {  // NOLINT(misc-no-recursion)
+  std::string markup = fmt::format(
+      R"html(<div class="flame" style="width:{:.2f}%"><span tabindex="0" style="background:hsl({},90%,72%)" title="{}">{}</span>)html",
+      std::floor(1e4 * flame.value / whole) / 100, 10 + std::hash<std::string>()(flame.label) % 40,
+      escaped(flame.label + '\n' + flame.detail), escaped(flame.label));
+  for (const Flame& part : flame.parts) markup += flame_markup(part, flame.value);
+  return markup + "</div>";
+}
+
 std::string lead_markup(const Lead& lead) {
   std::string markup;
   for (const std::string& line : lead.lines)
@@ -107,6 +117,10 @@ void Page::add(const std::string& heading, const Chart& chart, const std::string
 
 void Page::add(const std::string& heading, const HeatMap& map, const std::string& note) {
   add_section(heading, table_markup(map), note);
+}
+
+void Page::add(const std::string& heading, const Flame& flame, const std::string& note) {
+  add_section(heading, flame_markup(flame, flame.value), note, true);
 }
 
 void Page::add_section(const std::string& heading, const std::string& markup,

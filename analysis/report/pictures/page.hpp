@@ -24,6 +24,14 @@ struct HeatMap {
   std::vector<std::optional<Cell>> cells;  // row by row
 };
 
+// A box as wide as its value, over the boxes that it is made of.
+struct Flame {
+  std::string label;
+  std::string detail{};
+  double value = 0;
+  std::vector<Flame> parts{};
+};
+
 // What a page opens with, under its heading.
 struct Lead {
   std::vector<std::string> lines{};  // each with a button that copies it
@@ -39,6 +47,8 @@ class Page {
   void add_text(const std::string& heading, const std::string& text);
   void add(const std::string& heading, const Chart& chart, const std::string& note = "");
   void add(const std::string& heading, const HeatMap& map, const std::string& note);
+
+  void add(const std::string& heading, const Flame& flame, const std::string& note);
 
   [[nodiscard]] std::string html() const;
 

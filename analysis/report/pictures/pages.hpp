@@ -6,12 +6,14 @@
 #include "analysis/compare/compare.hpp"
 #include "analysis/report/census_report.hpp"
 #include "analysis/report/pictures/timeline.hpp"
+#include "analysis/sites/site.hpp"
 #include "analysis/sweep/answer.hpp"
 
 namespace gcsim {
 
 std::string replay_page(const Result& result, const TimelineSketch& timeline, const Census& census);
 std::string sweep_page(const Answer& answer);
+std::string sites_page(const SiteProfile& profile);
 std::string compare_page(const Comparison& comparison);
 
 }  // namespace gcsim

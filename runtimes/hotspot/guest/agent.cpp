@@ -2,8 +2,10 @@
 
 #include <jvmti.h>
 
+#include <atomic>
 #include <mutex>
 
+#include "runtimes/hotspot/guest/call_stacks.hpp"
 #include "runtimes/hotspot/guest/machine.hpp"
 #include "runtimes/hotspot/guest/measurer.hpp"
 #include "runtimes/hotspot/guest/options.hpp"
@@ -143,9 +145,54 @@ void JNICALL on_pause_end(jvmtiEnv* /*jvmti*/) {
   (*agent)([](Agent& it) { it.watcher().pause_ends(); });
 }
 
+constexpr SamplingRate sampling_rate{Bytes{16 << 10}, Bytes{256 << 10}, 4096};
+std::atomic<Bytes> sampling_gap = sampling_rate.least_gap;
+
+// The log then knows all its places. Returns whether one is in the program's own code.
+bool learn_places(jvmtiEnv* jvmti, std::span<const SampleLog::Place> stack) {
+  const auto log = [](Agent& it) -> SampleLog& { return it.recorder().builder().samples(); };
+  std::vector<SampleLog::Place> unknown;
+  (*agent)([&](Agent& it) {
+    std::ranges::copy_if(stack, std::back_inserter(unknown),
+                         [&](SampleLog::Place place) { return !log(it).knows(place); });
+  });
+  for (const SampleLog::Place place : unknown) {
+    std::vector<SourceFrame> frames = frames_at(jvmti, place);
+    (*agent)([&](Agent& it) { log(it).learn(place, std::move(frames)); });
+  }
+  bool reaches = true;
+  (*agent)([&](Agent& it) { reaches = log(it).reaches_own_code(stack); });
+  return reaches;
+}
+
+void take_sample(jvmtiEnv* jvmti, JNIEnv* jni, jobject object, Bytes size) {
+  constexpr int usual_depth = 16, most_depth = 256;
+  std::vector<SampleLog::Place> stack = call_stack(jvmti, usual_depth);
+  if (!learn_places(jvmti, stack) && stack.size() == usual_depth)
+    learn_places(jvmti, stack = call_stack(jvmti, most_depth));
+  const auto handle = reinterpret_cast<Pointer>(jni->NewWeakGlobalRef(object));
+  if (handle == 0) return jni->ExceptionClear();
+  std::vector<Pointer> spent{handle};
+  Bytes gap = sampling_rate.most_gap;
+  (*agent)([&](Agent& it) {
+    EpochBuilder& builder = it.recorder().builder();
+    builder.samples().add(handle, size, sampling_gap, stack);
+    spent = builder.take_spent_handles();
+    gap = sampling_rate.gap_after(builder.sent());
+  });
+  for (const Pointer it : spent) jni->DeleteWeakGlobalRef(reinterpret_cast<jweak>(it));
+  if (sampling_gap.exchange(gap) != gap)
+    jvmti->SetHeapSamplingInterval(static_cast<jint>(gap.count));
+}
+
 // Only a thread of the program can ask for a collection, and this is where gcsim gets hold of one.
-void JNICALL on_allocation(jvmtiEnv* jvmti, JNIEnv* /*jni*/, jthread /*thread*/, jobject /*object*/,
-                           jclass /*type*/, jlong /*size*/) {
+void JNICALL on_allocation(jvmtiEnv* jvmti, JNIEnv* jni, jthread /*thread*/, jobject object,
+                           jclass /*type*/, jlong size) {
+  try {
+    take_sample(jvmti, jni, object, Bytes{static_cast<std::uint64_t>(size)});
+  } catch (const std::bad_alloc&) {
+    (*agent)([](Agent&) { throw Failure("there was no memory for a sample"); });
+  }
   bool due = false;
   (*agent)([&](Agent& it) { due = it.recorder().takes_full_collection(); });
   if (due) jvmti->ForceGarbageCollection();
@@ -196,11 +243,12 @@ std::size_t chunk_size_field(JNIEnv* jni) {
 void start_sampling(jvmtiEnv* jvmti) {
   jvmtiCapabilities sampling{};
   sampling.can_generate_sampled_object_alloc_events = 1;
+  sampling.can_get_source_file_name = sampling.can_get_line_numbers = 1;
   if (jvmti->AddCapabilities(&sampling) != JVMTI_ERROR_NONE) {
     return (*agent)(
         [](Agent&) { throw Failure("another agent samples allocation. Leave it out"); });
   }
-  jvmti->SetHeapSamplingInterval(256 << 10);
+  jvmti->SetHeapSamplingInterval(static_cast<jint>(sampling_rate.least_gap.count));
   for (const jvmtiEvent event : {JVMTI_EVENT_SAMPLED_OBJECT_ALLOC, JVMTI_EVENT_NATIVE_METHOD_BIND})
     jvmti->SetEventNotificationMode(JVMTI_ENABLE, event, nullptr);
 }

@@ -59,6 +59,8 @@ void EpochBuilder::collection_ends(bool full, Bytes allocated) {
   for (const Shadow::Entry& entry : survivors_) {
     if (entry.shape.strength != Strength::none) references_.add(entry, shadow_);
   }
+  for (const SampleLog::Pending& it : samples_.pending()) spent_handles_.push_back(it.handle);
+  samples_.clear();
   epoch_.clear();
   direct_.clear();
   first_new_ = shadow_.next_id();
@@ -210,7 +212,24 @@ void EpochBuilder::send_direct_objects() {
   }
 }
 
+// The dead go with the last epoch. So does the rare object that another thread's collection gave
+// an id before its sample was in the log.
+void EpochBuilder::add_samples(Epoch& epoch) {
+  constexpr Pointer tag_bits = 3;
+  for (const SampleLog::Pending& it : samples_.pending()) {
+    const ObjectId id = shadow_.id_of(load(it.handle & ~tag_bits));
+    const std::uint64_t index = raw(id) - raw(first_unsent_);
+    if (index < epoch.objects.size()) {
+      samples_.write(it, static_cast<std::uint32_t>(index + 1), epoch.sampling);
+    } else if (id < first_new_ && &epoch == &epoch_) {
+      samples_.write(it, 0, epoch.sampling);
+    }
+  }
+  first_unsent_ = first_unsent_ + epoch.objects.size();
+}
+
 void EpochBuilder::send(Epoch& epoch, Bytes allocated) {
+  add_samples(epoch);
   Bytes surviving;
   for (const Object& object : epoch.objects) surviving += object.size;
   // The JVM's own threads allocate a little, uncounted. Nor does it count objects: the dead are

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "runtimes/hotspot/guest/recheck_schedule.hpp"
@@ -10,6 +11,7 @@
 #include "runtimes/hotspot/guest/thread_roots.hpp"
 #include "traces/record/guest/guest.hpp"
 #include "traces/record/guest/root_mirror.hpp"
+#include "traces/record/guest/sample_log.hpp"
 
 namespace gcsim::record::hotspot {
 
@@ -29,6 +31,9 @@ class EpochBuilder {
 
   [[nodiscard]] Bytes sent() const { return sent_; }
   [[nodiscard]] References& references() { return references_; }
+  // A sample's handle is a weak global reference, which the caller deletes once it is spent.
+  [[nodiscard]] SampleLog& samples() { return samples_; }
+  std::vector<Pointer> take_spent_handles() { return std::exchange(spent_handles_, {}); }
   // Bytes of the old generation that hold objects with an id.
   [[nodiscard]] Bytes named() const { return named_; }
   // Of the dead, by the last full collection.
@@ -49,6 +54,7 @@ class EpochBuilder {
   void reach(ObjectId id);
   void pin_unreached();
   void send_direct_objects();
+  void add_samples(Epoch& epoch);
   void send(Epoch& epoch, Bytes allocated);
   [[nodiscard]] std::span<const ObjectId> slots_of(std::size_t survivor) const;
 
@@ -63,6 +69,9 @@ class EpochBuilder {
   RootMirror<Shadow, 0> roots_{shadow_, epoch_};
   std::vector<Pinned> pinned_;
   References references_{guest_, objects_};
+  SampleLog samples_;
+  std::vector<Pointer> spent_handles_;
+  ObjectId first_unsent_ = ObjectId::first;
   Bytes sent_;
   bool compacted_ = false;
   EpochTotals last_totals_;

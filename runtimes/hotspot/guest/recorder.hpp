@@ -30,6 +30,7 @@ class Recorder final : public Watcher {
   bool takes_collection_to_count() {
     return std::exchange(left_dead_, false) && (expects_full_ = true);
   }
+  EpochBuilder& builder() { return builder_; }
   void program_reads_heap_size() { steering_.read_heap_size(threads_.allocated()); }
 
  private:

@@ -61,6 +61,8 @@ RecordingHeap::RecordingHeap(const Flags& flags, Bytes option_text)
   if (flags.get("GCCardSizeInBytes") != 0) flags.set("GCCardSizeInBytes", 512);
   flags.set("TLABSize", 0);
   flags.unset("TLABSize");
+  // Before JDK 25, sampling errs at the end of each TLAB. This makes three an epoch, and not fifty.
+  flags.set("TLABWasteTargetPercent", 16);
 
   // Full collections still clear references and unload classes, but leave the dead in place.
   flags.set("MarkSweepDeadRatio", 100);

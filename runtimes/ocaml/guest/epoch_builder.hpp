@@ -59,6 +59,12 @@ class EpochBuilder {
   // Returns the written fields that lie outside the heap.
   const std::vector<const Value*>& add_writes();
   Roots& roots() { return roots_; }
+  Sampling& sampling() { return epoch_.sampling; }
+  // As a sample names a block of this epoch, given its address at birth.
+  [[nodiscard]] std::uint32_t place_in_epoch(Value block) const {
+    const ObjectId id = id_after_collection(block);
+    return id < epoch_start_ ? 0 : static_cast<std::uint32_t>(raw(id) - raw(epoch_start_) + 1);
+  }
   void send(Bytes stack_depth);
 
   [[nodiscard]] Bytes footprint() const { return shadow_.resident() + largest_epoch_; }

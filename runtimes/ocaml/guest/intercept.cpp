@@ -315,6 +315,7 @@ void record(Guest& guest, Runtime& found) {
   wrap<&major_slice>("caml_major_collection_slice");
   wrap<&finish_major_cycle>("caml_finish_major_cycle");
   watch_self_tuning(guest.channel().farewell);
+  borrow_memprof(found);
   runtime->intercept();
   pthread_atfork(nullptr, nullptr, [] { recorder.part = nullptr; });
   Runtime::watch_exit([] {

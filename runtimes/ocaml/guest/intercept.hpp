@@ -29,6 +29,8 @@ inline void note_store(Value* field, Value value) {
   });
 }
 
+void borrow_memprof(Runtime& from);
+
 // Ends the epoch here, keeping `live` alive. Only for callers that are allowed to collect.
 void boundary(std::span<Value> live);
 // The program asks for a collection.

@@ -62,6 +62,7 @@ Recorder::Recorder(Guest& guest, Runtime& runtime, Settings settings)
       plain_(guest, can_watch_its_collector()),
       epoch_length_(shortest_epoch_words) {
   runtime.begin_recording();
+  sampler_.emplace(runtime, builder_);
   guest.greet(runtime.name(), setting_changes({}, settings_));
   for (Value** unit_blocks = runtime.units; *unit_blocks != nullptr; ++unit_blocks) {
     globals_.add_unit(*unit_blocks);
@@ -134,6 +135,7 @@ void Recorder::block_allocated(Value* header, std::size_t fields, bool unmarshal
   // Nothing else tells an ephemeron from an abstract block than that it now heads their list.
   builder_.note_ephemeron(runtime_.newest_ephemeron());
   builder_.note_direct(header, fields + 1, unmarshalled);
+  sampler_->block_allocated(header, fields + 1);
   pace_.add_words(fields + 1);
   if (!unmarshalled) buffers_.add_block(header, fields + 1);
   if (builder_.direct_words() > epoch_length_ / 4) {
@@ -209,6 +211,7 @@ void Recorder::end_epoch(std::span<const Value> used) {
   grew_ |= has_grown_unseen();
   just_collected_ &= used.size() < shortest_epoch_words / 2;
   builder_.add_objects(used);
+  sampler_->epoch_ends(used.size());
   add_roots(builder_.add_writes());
   const Bytes stack_depth = runtime_.stack_depth();
   builder_.send(stack_depth);
@@ -246,6 +249,7 @@ void Recorder::set_epoch_length(std::size_t words) {
   epoch_length_ = words;
   runtime_.limit_nursery(words);
   builder_.set_nursery(runtime_.nursery());
+  sampler_->set_trigger();
 }
 
 // Another thread may still be running C code, so this leaves the runtime alone.

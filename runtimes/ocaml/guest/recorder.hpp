@@ -1,12 +1,15 @@
 // Records an OCaml program by ending an epoch at each of very frequent minor collections.
 #pragma once
 
+#include <optional>
+
 #include "runtimes/ocaml/guest/buffer_watch.hpp"
 #include "runtimes/ocaml/guest/continuations.hpp"
 #include "runtimes/ocaml/guest/epoch_builder.hpp"
 #include "runtimes/ocaml/guest/major_pace.hpp"
 #include "runtimes/ocaml/guest/module_roots.hpp"
 #include "runtimes/ocaml/guest/runtime.hpp"
+#include "runtimes/ocaml/guest/sampler.hpp"
 #include "traces/record/guest/steering_watch.hpp"
 #include "traces/record/guest/stopwatch.hpp"
 
@@ -20,6 +23,7 @@ class Recorder {
   BufferWatch& buffers() { return buffers_; }
   Continuations& continuations() { return continuations_; }
   MajorPace& pace() { return pace_; }
+  Sampler& sampler() { return *sampler_; }
   [[nodiscard]] bool collecting() const { return collecting_; }
 
   void minor_collection_begins();
@@ -71,6 +75,7 @@ class Recorder {
   ModuleRoots plugins_{builder_.roots(), RootArea::plugins};
   Continuations continuations_{runtime_, builder_.roots()};
   BufferWatch buffers_;
+  std::optional<Sampler> sampler_;  // made once the runtime's layout is known
   PlainRun plain_;
   MajorPace pace_{runtime_, plain_};
   SteeringWatch steering_{guest_.channel().farewell.steering};

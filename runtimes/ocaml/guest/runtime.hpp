@@ -79,6 +79,13 @@ class Runtime {
   virtual void scan_continuation(Value /*continuation*/, std::vector<Value>& /*roots*/) const {}
   [[nodiscard]] virtual Bytes stack_depth() const = 0;
 
+  // Memprof's, of the calling thread's domain. Null in a version that has none.
+  [[nodiscard]] virtual Value* sample_trigger() const = 0;
+  virtual void renew_sample_trigger() = 0;
+  virtual void update_limit() = 0;
+  // The innermost backtrace slots. `block` is one of the combined allocation in progress.
+  static constexpr int from_c = -1;
+  virtual std::span<const Value> call_stack(std::size_t most, int block) = 0;
   [[nodiscard]] virtual Bytes resident_major_heap() const = 0;
   [[nodiscard]] virtual bool has_dependent_memory() const { return false; }
 

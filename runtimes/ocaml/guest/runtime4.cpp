@@ -224,6 +224,15 @@ class Runtime4 final : public Runtime {
     return depth < max_epoch_allocation ? depth : Bytes{};
   }
 
+  [[nodiscard]] Value* sample_trigger() const override { return sample_trigger_; }
+  void renew_sample_trigger() override { renew_memprof_sample_(); }
+  void update_limit() override { update_young_limit_(); }
+
+  std::span<const Value> call_stack(std::size_t most, int block) override {
+    const std::size_t depth = collect_stack_(&slots_, &slot_room_, most, block);
+    return {slots_, depth};
+  }
+
   // Each chunk follows its heap_chunk_head (runtime/caml/major_gc.h), which 4.14 made a word
   // longer.
   [[nodiscard]] Bytes resident_major_heap() const override {
@@ -251,6 +260,11 @@ class Runtime4 final : public Runtime {
   Value* ephemerons_ = Symbol{"caml_ephe_list_head"};
   Value* first_chunk_ = Symbol{"caml_heap_start"};
   Hook update_young_limit_ = Symbol{"caml_update_young_limit"};
+  Value* sample_trigger_ = Symbol{"caml_memprof_young_trigger"};
+  std::size_t (*collect_stack_)(Value** slots, std::size_t* room, std::size_t most,
+                                int block) = Symbol{"caml_collect_current_callstack"};
+  Value* slots_ = nullptr;
+  std::size_t slot_room_ = 0;
   Hook renew_memprof_sample_ = Symbol{"caml_memprof_renew_minor_sample"};
 
   void (*scan_frames_)(RootAction, char* bottom, Value return_address, Value* registers,

@@ -113,6 +113,8 @@ class Runtime5 final : public Runtime {
     scan_locals_ = Symbol{"caml_do_local_roots"};
     scan_finalisers_ = Symbol{"caml_final_do_roots"};
     scan_hook_ = Symbol{"caml_scan_roots_hook"};
+    if (set_memprof_trigger_ != nullptr && collect_stack_ != nullptr)
+      trigger_field_ = main_->find_sample_trigger();
   }
 
   [[nodiscard]] AddressRange nursery() const override { return {whole_start(), main_->young_end}; }
@@ -187,6 +189,20 @@ class Runtime5 final : public Runtime {
       depth += Bytes(reinterpret_cast<char*>(it->handler) - it->sp);
     }
     return depth;
+  }
+
+  [[nodiscard]] Value* sample_trigger() const override {
+    return trigger_field_ == 0 ? nullptr : &current()->varying[trigger_field_];
+  }
+  void renew_sample_trigger() override {
+    set_memprof_trigger_(current());
+    update_limit();
+  }
+  void update_limit() override { reset_young_limit_(current()); }
+
+  std::span<const Value> call_stack(std::size_t most, int block) override {
+    const std::size_t depth = collect_stack_(most, &slots_, &slot_room_, block);
+    return {slots_, depth};
   }
 
   // A pool is touched all over when it is made, and stays mapped.
@@ -270,6 +286,11 @@ class Runtime5 final : public Runtime {
   std::vector<RootCell**> c_globals_;
   void (*reset_young_limit_)(DomainState*) = nullptr;
   void (*set_memprof_trigger_)(DomainState*) = Symbol{"caml_memprof_set_trigger", false};
+  std::size_t trigger_field_ = 0;
+  std::size_t (*collect_stack_)(std::size_t most, Value** slots, std::size_t* room,
+                                std::ptrdiff_t block) = Symbol{"caml_get_callstack", false};
+  Value* slots_ = nullptr;
+  std::size_t slot_room_ = 0;
   void (*request_slice_)(int global) = nullptr;
   Hook finish_sweeping_ = nullptr;
   void (*sample_heap_)(void* heap, std::uint64_t* from_pool_words) = nullptr;

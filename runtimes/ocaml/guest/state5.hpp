@@ -56,7 +56,7 @@ struct DomainState {
   Value marking_done;
   Value sweeping_done;
   std::int64_t allocated_words;
-  std::array<Value, 12> varying;  // counters, then local_roots, then ephe_info
+  std::array<Value, 64> varying;  // counters, local_roots, ephe_info, and much later the trigger
 
   // Just after start-up, ephe_info is the first of the varying fields that is not zero. Returns
   // its place among them, or zero if anything is not as expected.
@@ -65,11 +65,17 @@ struct DomainState {
         std::ranges::find_if(varying, [](Value it) { return it != 0; }) - varying.begin();
     const bool expected =
         young_ptr == young_end && young_start + minor_heap == young_end && marking_done == 1 &&
-        sweeping_done == 1 && allocated_words == 0 && place < varying.size() &&
+        sweeping_done == 1 && allocated_words == 0 && place < 12 &&
         is_mapped(reinterpret_cast<Value>(current_stack)) && current_stack->sp != nullptr &&
         current_stack->sp == reinterpret_cast<char*>(current_stack->handler) &&
         is_mapped(varying[place]) && (fields(varying[place])[0] | fields(varying[place])[1]) == 0;
     return expected ? place : 0;
+  }
+
+  // While Memprof is off, its trigger is the one of those that holds the nursery's start.
+  [[nodiscard]] std::size_t find_sample_trigger() const {
+    const auto* found = std::ranges::find(varying, reinterpret_cast<Value>(young_start));
+    return found == varying.end() ? 0 : found - varying.begin();
   }
 
  private:

@@ -1,0 +1,144 @@
+#include "analysis/diff/contrast.hpp"
+
+#include <fmt/core.h>
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/parallel_invoke.h>
+
+#include <cmath>
+#include <numeric>
+
+#include "analysis/sites/sites.hpp"
+#include "sim/evidence/observation.hpp"
+#include "traces/error.hpp"
+
+namespace gcsim {
+namespace {
+
+// Of one run's GC time, until several runs say otherwise.
+constexpr double usual_gc_noise = 0.05;
+
+// The shipped prices and no cache model, so that every machine gives the same answer.
+struct Build {
+  explicit Build(const TracedBuild& traced)
+      : predictor(traced.trace, {default_profile(), false}), scenario(traced.scenario) {
+    if (traced.trace.summary().ending.complete) return;
+    throw Error("{}: it stops before its program did, so its cost is not known",
+                traced.trace.path().string());
+  }
+
+  void find_burdens(const std::vector<std::string>& libraries) {
+    profile = find_sites(predictor, scenario, {libraries, 0, false});
+    if (profile.whole.out_of_memory)
+      throw Error("{}: it runs out of memory at these settings", predictor.trace().path().string());
+  }
+
+  // With so much garbage before the program starts.
+  [[nodiscard]] double seconds_after(Bytes garbage) const {
+    if (garbage == Bytes{}) return *profile.whole.time.gc_seconds;
+    const Replayed replayed = predictor.run(scenario, {}, {}, [&](TraceSink& input, Collector&) {
+      constexpr std::uint64_t parts = 64;
+      Epoch epoch;
+      epoch.totals.young_bytes = to_bytes(to_words(garbage / parts));
+      for (std::uint64_t i = 0; i < parts; ++i) input.epoch(epoch);
+      predictor.trace().read(input);
+    });
+    return *predictor.price_by_scale(scenario, replayed).time.gc_seconds;
+  }
+
+  // Where a few collections happen to fall decides much of their cost. So it is taken as the mean
+  // over replays whose collections are shifted by parts of `period`.
+  void steady(std::size_t replays, Bytes period) {
+    std::vector<double> seconds(replays);
+    tbb::parallel_for(std::size_t{0}, replays,
+                      [&](std::size_t i) { seconds[i] = seconds_after(period * i / replays); });
+    const double mean = std::reduce(seconds.begin(), seconds.end()) / static_cast<double>(replays);
+    const double factor = mean / std::max(seconds.front(), 1e-12);
+    profile.whole.time.gc_seconds = mean;
+    profile.whole.work.cycles = std::round(mean * predictor.options().profile.hertz);
+    for (Site& site : profile.sites) {
+      site.burden.gc_seconds *= factor;
+      site.burden.variance *= factor * factor;
+    }
+  }
+
+  // Without the figures that depend on the machine that recorded it.
+  [[nodiscard]] Result totals() const {
+    Result result = profile.whole;
+    result.time = {};
+    result.time.gc_seconds = profile.whole.time.gc_seconds;
+    result.pauses = {};
+    result.memory.peak_resident_bytes = result.memory.peak_resident_bytes_low =
+        result.memory.peak_resident_bytes_high = {};
+    result.activity_seconds.clear();
+    result.phases.clear();
+    result.warnings = predictor.trace().summary().ending.warnings;
+    return result;
+  }
+
+  Predictor predictor;
+  Scenario scenario;
+  SiteProfile profile;
+};
+
+double seconds_of(const std::optional<Site>& site) { return site ? site->burden.gc_seconds : 0; }
+
+std::vector<SitePair> changed_sites(const SiteProfile& before, const SiteProfile& after) {
+  constexpr double deviations = 3;
+  const double noticeable = *before.whole.time.gc_seconds / 500;
+  const auto size = [](const SitePair& it) {
+    return std::abs(seconds_of(it.after) - seconds_of(it.before));
+  };
+  std::vector<SitePair> pairs = match_sites(before.sites, after.sites);
+  std::erase_if(pairs, [&](const SitePair& it) {
+    const double variance =
+        (it.before ? it.before->burden.variance : 0) + (it.after ? it.after->burden.variance : 0);
+    return size(it) <= std::max(noticeable, deviations * std::sqrt(variance));
+  });
+  std::ranges::stable_sort(pairs, std::greater(), size);
+  return pairs;
+}
+
+}  // namespace
+
+Contrast contrast_of(Result before, Result after) {
+  const std::array<Observation, 2> both{{{{}, before}, {{}, after}}};
+  const std::vector<double> noise = noise_of("gc_seconds", both, usual_gc_noise);
+  constexpr double instant = 1e-9;
+  const double ratio = (*after.time.gc_seconds + instant) / (*before.time.gc_seconds + instant);
+  Contrast contrast{std::move(before), std::move(after), ratio - 1,
+                    nine_in_ten * std::hypot(noise[0], noise[1] * ratio)};
+  const Result& first = contrast.before;
+  const Result& second = contrast.after;
+  if (first.model != second.model || first.settings != second.settings)
+    contrast.warnings.emplace_back("the two have different collectors or settings");
+  if (first.arguments_digest != second.arguments_digest)
+    contrast.warnings.emplace_back("the two runs had different arguments");
+  return contrast;
+}
+
+Contrast contrast_of(const TracedBuild& before, const TracedBuild& after,
+                     const std::vector<std::string>& libraries) {
+  Build first(before), second(after);
+  tbb::parallel_invoke([&] { first.find_burdens(libraries); },
+                       [&] { second.find_burdens(libraries); });
+  const auto& counts = first.profile.whole.counts;
+  const double collections = std::max(*counts.minor_collections, 1.0);
+  const auto replays = static_cast<std::size_t>(std::clamp(2000 / collections, 1.0, 24.0));
+  const Bytes period{static_cast<std::uint64_t>(*counts.allocated_bytes / collections)};
+  for (Build* build : {&first, &second}) build->steady(replays, period);
+
+  Contrast contrast = contrast_of(first.totals(), second.totals());
+  contrast.noise = 0;
+  if (!first.profile.sites.empty() && !second.profile.sites.empty())
+    contrast.sites = changed_sites(first.profile, second.profile);
+  for (const Build* build : {&first, &second}) {
+    const std::string name = build->predictor.trace().path().string();
+    for (const std::string& warning : build->totals().warnings)
+      contrast.warnings.push_back(fmt::format("{}: {}", name, warning));
+    if (build->profile.sites.empty())
+      contrast.warnings.push_back(fmt::format("{}: {}", name, no_sites_cause));
+  }
+  return contrast;
+}
+
+}  // namespace gcsim

@@ -1,0 +1,33 @@
+// Whether a change to a program made its GC work better or worse. See docs/sites.md.
+#pragma once
+
+#include "analysis/diff/matching.hpp"
+#include "sim/model.hpp"
+#include "traces/json_file.hpp"
+
+namespace gcsim {
+
+struct Contrast {
+  Result before, after;
+  double change = 0;              // in GC cycles or GC time, as a share of `before`'s
+  double noise = 0;               // of measurements, in the same unit
+  std::vector<SitePair> sites{};  // that changed by more than sampling explains, the most first
+  std::vector<std::string> warnings{};
+
+  [[nodiscard]] bool is_worse_by(double share) const { return change - noise > share; }
+};
+
+struct TracedBuild {
+  const Trace& trace;  // which has forgotten its timing
+  Scenario scenario;
+};
+
+Contrast contrast_of(const TracedBuild& before, const TracedBuild& after,
+                     const std::vector<std::string>& libraries);
+// Both must have a GC time.
+Contrast contrast_of(Result before, Result after);
+
+std::string report(const Contrast& contrast);
+Json to_json(const Contrast& contrast);
+
+}  // namespace gcsim

@@ -1,0 +1,102 @@
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "analysis/diff/contrast.hpp"
+#include "analysis/report/format.hpp"
+#include "analysis/report/result_json.hpp"
+#include "analysis/sites/site_report.hpp"
+
+namespace gcsim {
+namespace {
+
+std::string signed_share(double share) { return fmt::format("{:+.1f}%", 100 * share); }
+
+bool is_measured(const Contrast& contrast) {
+  return contrast.before.kind == Result::Kind::measured;
+}
+
+std::string headline_of(const Contrast& it) {
+  if (!is_measured(it))
+    return fmt::format("The predicted GC work changes by {}.\n", signed_share(it.change));
+  return fmt::format(
+      "The measured GC time changes by {} ± {}{}.\n", signed_share(it.change),
+      format_share(it.noise),
+      std::abs(it.change) > it.noise ? "" : ", which is inside the noise. More --runs narrow that");
+}
+
+std::string totals_table(const Contrast& contrast) {
+  constexpr std::array<std::pair<const char*, const char*>, 9> rows{
+      {{"GC cycles", "cycles"},
+       {"GC time", "gc_seconds"},
+       {"CPU time", "total_seconds"},
+       {"Allocated", "allocated_bytes"},
+       {"Promoted", "promoted_bytes"},
+       {"Minor collections", "minor_collections"},
+       {"Major collections", "major_collections"},
+       {"Peak heap", "peak_heap_bytes"},
+       {"Peak memory", "peak_resident_bytes"}}};
+  Table table("lrrr");
+  table.add({"", "before", "after", "change"});
+  for (const auto& [label, key] : rows) {
+    const FigureSpec& spec = figure_spec(key);
+    const Figure before = spec.of(contrast.before);
+    const Figure after = spec.of(contrast.after);
+    if (!before || !after) continue;
+    table.add({label, format_figure(before, spec.measure), format_figure(after, spec.measure),
+               *before > 0 ? signed_share(*after / *before - 1) : ""});
+  }
+  return table.text();
+}
+
+// As a share of all the GC time before.
+double change_of(const SitePair& pair, const Contrast& contrast) {
+  const auto seconds = [](const std::optional<Site>& it) { return it ? it->burden.gc_seconds : 0; };
+  return (seconds(pair.after) - seconds(pair.before)) /
+         std::max(*contrast.before.time.gc_seconds, 1e-9);
+}
+
+std::string sites_table(const Contrast& contrast) {
+  constexpr std::size_t most = 10;
+  const auto cell = [](const std::optional<Site>& it) {
+    return it ? format_seconds(it->burden.gc_seconds) : "-";
+  };
+  Table table("rrrl");
+  table.add({"Of the change", "before", "after", "site"});
+  for (const SitePair& it :
+       std::span(contrast.sites).first(std::min(contrast.sites.size(), most))) {
+    table.add({signed_share(change_of(it, contrast)), cell(it.before), cell(it.after),
+               site_label(it.latest())});
+  }
+  return table.text();
+}
+
+}  // namespace
+
+std::string report(const Contrast& contrast) {
+  return headline_of(contrast) + '\n' + totals_table(contrast) +
+         (contrast.sites.empty() ? "" : '\n' + sites_table(contrast));
+}
+
+Json to_json(const Contrast& contrast) {
+  Json out{{"schema", result_schema}, {"kind", "diff"}, {"change", contrast.change}};
+  if (is_measured(contrast)) out["noise"] = contrast.noise;
+  out.update({{"before", to_json(contrast.before)},
+              {"after", to_json(contrast.after)},
+              {"sites", Json::array()}});
+  for (const SitePair& pair : contrast.sites) {
+    Json site = to_json(pair.latest().frame);
+    site["change"] = change_of(pair, contrast);
+    for (const auto& [side, it] :
+         {std::pair{"before", &pair.before}, std::pair{"after", &pair.after}}) {
+      if (!*it) continue;
+      site[side] = to_json((*it)->frame);
+      site[side].update(to_json((*it)->burden));
+    }
+    out["sites"].push_back(std::move(site));
+  }
+  out["warnings"] = contrast.warnings;
+  return out;
+}
+
+}  // namespace gcsim

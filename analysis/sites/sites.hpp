@@ -1,0 +1,25 @@
+// Finds the lines of code that cost the GC time. See docs/sites.md.
+#pragma once
+
+#include "analysis/sites/site.hpp"
+#include "sim/predictor.hpp"
+
+namespace gcsim {
+
+struct SiteOptions {
+  std::vector<std::string> libraries{};  // how their functions' names start
+  std::size_t simulated = 4;             // sites, at a replay each
+  bool finds_gains = true;               // if not, sites have their burdens alone
+};
+
+// There are no sites if the trace has no samples.
+SiteProfile find_sites(const Predictor& predictor, const Scenario& scenario,
+                       const SiteOptions& options, const Progress& progress = {});
+
+// Says how to get them.
+inline constexpr const char* no_sites_cause =
+    "it has no allocation sites. Record it again with this gcsim, on a JVM or on OCaml 4.13, 4.14 "
+    "or "
+    "5.3";
+
+}  // namespace gcsim

@@ -1,0 +1,16 @@
+// The running thread's stack, by JVMTI. These calls may stop for a pause, so no lock may be held.
+#pragma once
+
+#include <jvmti.h>
+
+#include <vector>
+
+#include "traces/record/guest/sample_log.hpp"
+
+namespace gcsim::record::hotspot {
+
+std::vector<SampleLog::Place> call_stack(jvmtiEnv* jvmti, int most);
+// None for the glue that the JVM generates, whose names change from run to run.
+std::vector<SourceFrame> frames_at(jvmtiEnv* jvmti, SampleLog::Place place);
+
+}  // namespace gcsim::record::hotspot
