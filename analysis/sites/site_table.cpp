@@ -6,12 +6,25 @@
 #include "analysis/readers/demangle.hpp"
 
 namespace gcsim {
+namespace {
+
+// The module that dune wraps a program's own in.
+constexpr std::string_view dune_executable = "Dune.exe.";
+
+// Stdlib__List.map is spelt Stdlib.List.map in the source.
+std::string with_dotted_modules(const std::string& function) {
+  const std::size_t end = std::min(function.find('.'), function.size());
+  return boost::replace_all_copy(function.substr(0, end), "__", ".") + function.substr(end);
+}
+
+}  // namespace
 
 void SiteTable::add(const Sampling& sampling) {
   for (SourceFrame frame : sampling.frames) {
+    if (frame.file.ends_with(".ml")) frame.function = with_dotted_modules(frame.function);
     if (frame.function.starts_with("caml")) frame.function = demangle(frame.function);
-    // As the source spells a module of a wrapped library.
-    if (frame.file.ends_with(".ml")) boost::replace_first(frame.function, "__", ".");
+    if (frame.function.starts_with(dune_executable))
+      frame.function.erase(0, dune_executable.size());
     frames_.push_back(std::move(frame));
   }
   for (const StackLink link : sampling.stacks) {

@@ -27,6 +27,10 @@ class ReleasedFiles(case.Case):
                      if not line.startswith((b"command ", b"arguments_digest "))]
             self.assertEqual(hashlib.sha256(b"".join(lines)).hexdigest()[:16], digest, name)
 
+    def test_a_trace_of_version_2_has_its_sites(self):
+        site = gcsim.document("sites", FIXTURES / "trace-v2.bin", "--no-cache")["sites"][0]
+        self.assertEqual((site["file"], site["line"]), ("fixture.ml", 2))
+
     def test_measurements_keep_every_figure_and_serve_as_baselines(self):
         for name, (model, _) in RELEASED.items():
             stored = FIXTURES / f"measurement-{name}.json"

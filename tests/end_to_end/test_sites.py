@@ -80,9 +80,7 @@ class Gains(SitesCase):
         self.assertEqual(second["held_by"][0]["function"], "Log_analyser.remember")
         self.assertEqual({it["grows"] for it in answer["sites"] if "total" in it["function"]},
                          {False})
-        fixed = programs.source("log_analyser").read_text().replace("ev list", "int")
-        fixed = fixed.replace("(e :: (try", "(1 + (try").replace("Not_found -> []", "Not_found -> 0")
-        self.assert_gain(answer, self.built(fixed))
+        self.assert_gain(answer, OCAML.program("log_counter"))
 
     def test_a_java_list_that_keeps_every_order(self):
         flags = ("-XX:+UseSerialGC", "-Xms1g", "-Xmn32m")

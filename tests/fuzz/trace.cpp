@@ -2,6 +2,8 @@
 // chunk of records, which gets a valid checksum here.
 #include "analysis/report/census_report.hpp"
 #include "analysis/report/report.hpp"
+#include "analysis/sites/site_report.hpp"
+#include "analysis/sites/sites.hpp"
 #include "runtimes/list.hpp"
 #include "sim/predictor.hpp"
 #include "tests/fuzz/fuzz.hpp"
@@ -52,6 +54,8 @@ void fuzz(std::string_view input) {
         setting_named(model.settings, "a") != nullptr ? fmt::format("a={}", choice / 16 % 3) : ""};
     report(Predictor(trace, {profile, choice >= 224})
                .predict({&model, parse_settings(model.settings, small)}));
+  } else if (reader == 15) {
+    report(find_sites(Predictor(trace, {default_profile(), false}), {&trace.model()}, {}), 10);
   } else if (reader % 2 == 0) {
     report(trace, take_census(trace));
   } else {

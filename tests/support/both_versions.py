@@ -1,5 +1,6 @@
 """Programs that are built from one source on OCaml 4 and 5."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -19,20 +20,24 @@ def keyword_lexer(target: Path) -> None:
     (target / "words.mll").write_text(f"rule token = parse\n{rules}")
 
 
-def ocamllex(toolchain: Toolchain) -> Workload:
+def ocamllex(toolchain: Toolchain, edits: tuple[tuple[str, str, str], ...] = ()) -> Workload:
+    """Each edit is a file, a pattern and its replacement."""
     def build(target: Path) -> None:
         for source in workloads.ocaml_sources("lex/*.ml*"):
             shutil.copy(source, target)
+        for file, pattern, replacement in edits:
+            (target / file).write_text(re.sub(pattern, replacement, (target / file).read_text()))
         for generator in (["ocamlyacc", "parser.mly"], ["ocamllex", "lexer.mll"]):
             process.run(generator, target, toolchain.env).checked()
         files = [name for module in LEXER_MODULES for name in (f"{module}.mli", f"{module}.ml")
                  if (target / name).exists()]
-        process.run(["ocamlopt.opt", *toolchain.flags, "-w", "-a", *files, "-o", "lex"], target,
-                    toolchain.env).checked()
+        process.run(["ocamlopt.opt", *toolchain.flags, "-g", "-w", "-a", *files, "-o", "lex"],
+                    target, toolchain.env).checked()
 
-    program = cache.directory(f"{toolchain.runtime}/ocamllex", build) / "lex"
+    program = cache.directory(f"{toolchain.runtime}/ocamllex-{cache.digest(repr(edits))}",
+                              build) / "lex"
     return Workload("ocamllex", (str(program), "-ml", "words.mll"),
-                    (cache.directory("keyword-lexer", keyword_lexer) / "words.mll",))
+                    (cache.directory("keyword-lexer", keyword_lexer) / "words.mll",), ("words.ml",))
 
 
 def word_index(toolchain: Toolchain) -> Workload:

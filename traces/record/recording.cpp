@@ -4,6 +4,7 @@
 
 #include "traces/error.hpp"
 #include "traces/record/ring_reader.hpp"
+#include "traces/record/stack_merger.hpp"
 #include "traces/writer.hpp"
 
 namespace gcsim::record {
@@ -62,6 +63,7 @@ Handled copy_records(RingReader& ring, TraceWriter& writer, OptionalCompanion& c
   try {
     Epoch epoch;
     Event event;
+    StackMerger stacks;
     for (Message message{};;) {
       transfer(ring, message);
       if (message == Message::question) {
@@ -74,6 +76,7 @@ Handled copy_records(RingReader& ring, TraceWriter& writer, OptionalCompanion& c
         companion([&](Companion& it) { it.event(event); });
       } else {
         transfer(ring, epoch);
+        stacks.merge(epoch.sampling);
         writer.epoch(epoch);
         companion([&](Companion& it) { it.epoch(epoch); });
         handled.add(epoch);

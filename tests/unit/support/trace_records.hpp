@@ -102,7 +102,19 @@ class RandomTrace {
       const std::uint32_t count = out.totals.root_counts[area];
       if (count != 0) out.root_changes.push_back({RootArea{area}, below(count), target()});
     }
+    if (below(2) == 0) add_sampling(out);
     return out;
+  }
+
+  void add_sampling(Epoch& epoch) {
+    auto& [frames, stacks, samples] = epoch.sampling;
+    for (std::uint32_t left = below(3); left > 0; --left, ++frames_)
+      frames.push_back({event().name, event().name, below(3) * 70'000, below(2) == 0});
+    for (std::uint32_t left = frames_ == 0 ? 0 : below(4); left > 0; --left)
+      stacks.push_back({below(frames_), below(++stacks_)});
+    for (std::uint32_t left = below(4); left > 0; --left)
+      samples.push_back(
+          {below(epoch.objects.size() + 1), below(stacks_ + 1), Bytes{below(1 << 20)}});
   }
 
   Event event() {
@@ -113,6 +125,7 @@ class RandomTrace {
   }
 
   std::mt19937_64 random_;
+  std::uint32_t frames_ = 0, stacks_ = 0;
   std::vector<std::uint32_t> slot_counts_ = std::vector<std::uint32_t>(raw(ObjectId::first));
 };
 

@@ -14,8 +14,6 @@ constexpr std::size_t most_library_frames = 4;
 constexpr std::size_t most_outer_frames = 16;
 // What dies within its epoch costs next to nothing, and needs only its site.
 constexpr std::size_t near_outer_frames = 2;
-// Beyond this, only stacks that end at their site are added.
-constexpr std::size_t many_stacks = 1 << 19;
 
 // The size over the chance of being sampled. Rounding to six bits makes weights compress.
 Bytes weight_of(Bytes size, Bytes mean_gap) {
@@ -76,12 +74,8 @@ void SampleLog::write(const Pending& sample, std::uint32_t object, Sampling& to)
       it.number = frames_written_++;
       to.frames.push_back(it.frame);
     }
-    const std::uint64_t key = std::uint64_t{it.number} << 32 | stack;
-    if (i >= sample.end_of_near_frames && stacks_.size() > many_stacks && !stacks_.contains(key))
-      break;
-    const auto [entry, is_new] = stacks_.try_emplace(key, stacks_.size() + 1);
-    if (is_new) to.stacks.push_back({it.number, stack});
-    stack = entry->second;
+    to.stacks.push_back({it.number, stack});
+    stack = static_cast<std::uint32_t>(to.stacks.size());
   }
   to.samples.push_back({object, stack, sample.weight});
 }

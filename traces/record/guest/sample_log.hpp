@@ -1,5 +1,5 @@
 // Keeps the stacks of an epoch's sampled allocations until it is known which objects survived, and
-// then numbers their frames and stacks for the trace.
+// then adds them to it. A StackMerger takes them from there.
 #pragma once
 
 #include <map>
@@ -56,7 +56,6 @@ class SampleLog {
 
   std::map<std::tuple<std::string, std::string, std::uint32_t>, Known> known_;
   std::unordered_map<Place, std::vector<Known*>> places_;
-  std::unordered_map<std::uint64_t, std::uint32_t> stacks_;  // by frame and callee
   std::uint32_t frames_written_ = 0;
   std::vector<Pending> pending_;
   std::vector<Known*> pending_frames_;
