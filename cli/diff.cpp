@@ -29,9 +29,13 @@ class Diff final : public Command {
 
   int run() override {
     const Figure limit = threshold();
-    const Contrast contrast = starts_like_a_trace(before_) || starts_like_a_trace(after_)
-                                  ? of_traces()
-                                  : of_measurements();
+    const bool are_traces = starts_like_a_trace(before_) || starts_like_a_trace(after_);
+    const Contrast contrast = are_traces ? of_traces() : of_measurements();
+    if (&nearest_model(contrast.before.model).runtime() !=
+        &nearest_model(contrast.after.model).runtime()) {
+      throw Error("{} is of {}, and {} of {}", before_, contrast.before.model, after_,
+                  contrast.after.model);
+    }
     print(json_ ? pretty(to_json(contrast)) : report(contrast));
     warn(contrast.warnings);
     if (!limit || !contrast.is_worse_by(*limit)) return done;
@@ -51,6 +55,10 @@ class Diff final : public Command {
   }
 
   [[nodiscard]] Contrast of_traces() const {
+    for (const std::string& path : {before_, after_}) {
+      if (std::filesystem::is_regular_file(path) && !starts_like_a_trace(path))
+        throw Error("{}: not a gcsim trace. Give two traces, or two measurements", path);
+    }
     Trace before = open_trace(before_);
     Trace after = open_trace(after_);
     before.forget_timing();

@@ -49,6 +49,12 @@ std::vector<Result> load_baseline(const std::filesystem::path& path, const Trace
                 results.size(), most_settings);
   }
   for (const Result& result : results) {
+    const Model* own = model_of_measured(result.model);
+    const Model& traced = default_model(trace);
+    if (own != nullptr && own->runtime().real() != nullptr &&
+        &own->runtime() != &traced.runtime() && trace.runtime.starts_with(traced.recorded_as))
+      throw Error("{}: it is of {}, and the trace of {}", path.string(), result.model,
+                  trace.runtime);
     if (result.time.gc_seconds && result.time.mutator_seconds) continue;
     throw Error(
         "{}: a baseline needs time.gc_seconds and time.mutator_seconds, which counts alone "

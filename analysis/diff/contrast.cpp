@@ -106,7 +106,7 @@ Contrast contrast_of(Result before, Result after) {
   constexpr double instant = 1e-9;
   const double ratio = (*after.time.gc_seconds + instant) / (*before.time.gc_seconds + instant);
   Contrast contrast{std::move(before), std::move(after), ratio - 1,
-                    nine_in_ten * std::hypot(noise[0], noise[1] * ratio)};
+                    nine_in_ten * ratio * std::hypot(noise[0], noise[1])};
   const Result& first = contrast.before;
   const Result& second = contrast.after;
   if (first.model != second.model || first.settings != second.settings)
@@ -123,7 +123,7 @@ Contrast contrast_of(const TracedBuild& before, const TracedBuild& after,
                        [&] { second.find_burdens(libraries); });
   const auto& counts = first.profile.whole.counts;
   const double collections = std::max(*counts.minor_collections, 1.0);
-  const auto replays = static_cast<std::size_t>(std::clamp(2000 / collections, 1.0, 24.0));
+  const auto replays = static_cast<std::size_t>(std::clamp(800 / collections, 1.0, 24.0));
   const Bytes period{static_cast<std::uint64_t>(*counts.allocated_bytes / collections)};
   for (Build* build : {&first, &second}) build->steady(replays, period);
 

@@ -42,7 +42,8 @@ std::string totals_table(const Contrast& contrast) {
     const FigureSpec& spec = figure_spec(key);
     const Figure before = spec.of(contrast.before);
     const Figure after = spec.of(contrast.after);
-    if (!before || !after) continue;
+    // Predicted seconds are at the shipped prices, and not this machine's.
+    if (!before || !after || (spec.measure == Measure::seconds && !is_measured(contrast))) continue;
     table.add({label, format_figure(before, spec.measure), format_figure(after, spec.measure),
                *before > 0 ? signed_share(*after / *before - 1) : ""});
   }
@@ -58,11 +59,13 @@ double change_of(const SitePair& pair, const Contrast& contrast) {
 
 std::string sites_table(const Contrast& contrast) {
   constexpr std::size_t most = 10;
-  const auto cell = [](const std::optional<Site>& it) {
-    return it ? format_seconds(it->burden.gc_seconds) : "-";
+  const auto cell = [&](const std::optional<Site>& it) {
+    return it ? format_share(it->burden.gc_seconds /
+                             std::max(*contrast.before.time.gc_seconds, 1e-9))
+              : "-";
   };
   Table table("rrrl");
-  table.add({"Of the change", "before", "after", "site"});
+  table.add({"Change", "before", "after", "site, as a share of all the work before"});
   for (const SitePair& it :
        std::span(contrast.sites).first(std::min(contrast.sites.size(), most))) {
     table.add({signed_share(change_of(it, contrast)), cell(it.before), cell(it.after),

@@ -57,8 +57,7 @@ class SampleFollower final : public TraceSink {
     charges_.allocated.resize(charges_.table.stacks());
     charges_.active.resize(charges_.table.sites());
     part_ = part_of_run(epochs_done_++, epochs_);
-    const bool any_survived = std::ranges::any_of(epoch.sampling.samples, &SampledObject::object);
-    any_survived ? looks_.take(epoch) : looks_.skip(epoch);
+    looks_.take(epoch);
     for (const SampledObject& sample : epoch.sampling.samples) {
       charges_.allocated[sample.stack] += sample.weight.real();
       charges_.active[charges_.table.site_of(sample.stack)] |= std::uint64_t{1} << part_;

@@ -13,6 +13,8 @@ namespace {
 constexpr std::array<const char*, root_areas> root_names{"static data", "a plug-in's static data",
                                                          "C code or another thread", "the stack"};
 
+constexpr double most_of_a_group = 0.75;
+
 // Note [groups]
 struct Group {
   double own_seconds = 0;
@@ -150,7 +152,8 @@ void add_gains(const Predictor& predictor, const Scenario& scenario, const Charg
   }
   for (std::size_t site = 1; site < sites.size(); ++site) {
     const auto [gain, group] = main_groups[site];
-    if (gain == 0) continue;
+    // What holds for a group says little of a site that is only a part of it.
+    if (gain == 0 || groups[group].shares[static_cast<SiteId>(site)] < most_of_a_group) continue;
     sites[site].gain_is_simulated = groups[group].is_simulated;
     sites[site].grows = grows(group, found);
     add_holders(group, found, charges.table, sites[site]);

@@ -4,41 +4,15 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
+#include <bitset>
 #include <map>
 #include <unordered_map>
 #include <vector>
 
+#include "analysis/sites/looks.hpp"
 #include "analysis/sites/site_table.hpp"
-#include "traces/epoch.hpp"
 
 namespace gcsim {
-
-// Hashes of an object's looks, each of which decides the next and less exact one.
-using Looks = std::array<std::uint64_t, 3>;
-
-// The looks of each object of one epoch after another.
-class LookFinder {
- public:
-  void take(const Epoch& epoch);
-  void skip(const Epoch& epoch) { next_ = next_ + epoch.objects.size(); }
-  [[nodiscard]] Looks operator[](std::size_t object) const;
-
- private:
-  struct Traits {
-    std::uint64_t shape, exact_shape;
-    std::uint64_t body, exact_body;  // with the shapes of its targets
-    std::uint32_t holder, way;       // the first that points to it, and by which slot
-  };
-
-  static constexpr std::uint32_t nobody = ~0U;
-
-  void note_holder(ObjectId held, std::uint32_t holder, std::uint32_t way);
-
-  std::vector<Traits> traits_;
-  ObjectId first_ = ObjectId::first;
-  ObjectId next_ = ObjectId::first;
-};
 
 // Which sixty-fourth of the run an epoch is in.
 inline unsigned part_of_run(std::uint64_t epoch, std::uint64_t epochs) {
@@ -53,7 +27,7 @@ class Likeness {
 
   // All samples come before the first question.
   void learn(const Looks& looks, SiteId site, double weight);
-  SiteId site_like(const Looks& looks, unsigned part);
+  SiteId site_like(Looks looks, unsigned part);
 
  private:
   [[nodiscard]] SiteId decide(const Looks& looks, unsigned part) const;
@@ -61,6 +35,7 @@ class Likeness {
   static constexpr std::size_t remembered = 1 << 14;
 
   std::vector<std::uint64_t> active_;
+  std::bitset<1 << 16> sampled_containers_;
   std::unordered_map<std::uint64_t, std::map<SiteId, double>> votes_;
   std::vector<std::pair<std::uint64_t, SiteId>> answers_{remembered};
 };

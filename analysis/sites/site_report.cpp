@@ -27,7 +27,9 @@ std::string legend_of(std::span<const Site> sites) {
       "Gain is the GC time saved if a site's objects, and what only they keep, died young.\n"
       "Gains overlap where one site holds another.\n";
   if (std::ranges::any_of(sites, [](const Site& it) { return gain_cell(it).starts_with('~'); }))
-    text += "~ is an estimate. With --simulate, more sites get a replay of their own.\n";
+    text +=
+        "~ is an estimate: the site had no replay (see --simulate), or its objects resemble "
+        "another's.\n";
   if (std::ranges::any_of(sites, &Site::has_few_samples))
     text += "* rests on few samples, and may be off by a fifth or more.\n";
   if (std::ranges::any_of(sites, [](const Site& it) { return it.frame.line == 0; }))

@@ -21,10 +21,19 @@ std::vector<Burden> burdens_by_stack(const Charges& charges, const Result& whole
   return stacks;
 }
 
+// The one that most of the cost comes through, or where there is none, most of the bytes.
+std::string main_call(const std::map<std::string, Burden>& calls, const Burden& whole) {
+  const auto measure = whole.gc_seconds > 0 ? &Burden::gc_seconds : &Burden::allocated_bytes;
+  for (const auto& [name, burden] : calls) {
+    if (burden.*measure > whole.*measure / 2) return name;
+  }
+  return "";
+}
+
 void add_burdens(const Charges& charges, SiteProfile& profile) {
   const SiteTable& table = charges.table;
   const std::vector<Burden> burdens = burdens_by_stack(charges, profile.whole);
-  std::vector<std::map<std::string, std::pair<double, double>>> calls(table.sites());
+  std::vector<std::map<std::string, Burden>> calls(table.sites());
   Burden attributed;
   for (std::uint32_t stack = 0; stack < burdens.size(); ++stack) {
     const SiteId site = table.site_of(stack);
@@ -33,18 +42,14 @@ void add_burdens(const Charges& charges, SiteProfile& profile) {
     attributed += burden;
     profile.sites[site].burden += burden;
     StackCost it = table.unfold(stack);
-    auto& call =
-        calls[site]
-             [it.site_depth == 0 ? "" : table.frames()[it.frames[it.site_depth - 1]].function];
-    call = {call.first + burden.gc_seconds, call.second + burden.allocated_bytes};
+    if (it.site_depth > 0)
+      calls[site][table.frames()[it.frames[it.site_depth - 1]].function] += burden;
     it.burden = burden;
     if (burden.gc_seconds > 0) profile.stacks.push_back(std::move(it));
   }
   for (SiteId site = 1; site < table.sites(); ++site) {
     profile.sites[site].frame = table.frame_of(site);
-    const auto most =
-        std::ranges::max_element(calls[site], {}, [](const auto& it) { return it.second; });
-    if (most != calls[site].end()) profile.sites[site].library_call = most->first;
+    profile.sites[site].library_call = main_call(calls[site], profile.sites[site].burden);
   }
   const auto rest = [](Figure whole, double part) { return std::max(*whole - part, 0.0); };
   profile.unattributed = {rest(profile.whole.counts.allocated_bytes, attributed.allocated_bytes),

@@ -21,6 +21,8 @@ COMMANDS = {
     "measure": (("--live", *PROGRAM), PROGRAM_INPUTS, ("-o", "--jsonl", "--prometheus")),
     "replay": (("t.bin", *PREDICTION), ("t.bin", "base.json", "profile.json"),
                ("--timeline", *PICTURES)),
+    "sites": (("t.bin", *PREDICTION), ("t.bin", "base.json", "profile.json"),
+              ("--html", "--folded", "--pprof")),
     "sweep": (("t.bin", "u.bin", "--baseline", "run.json", *PREDICTION, "--verify", *PROGRAM),
               ("t.bin", "u.bin", "run.json", "base.json", "profile.json", *PROGRAM_INPUTS),
               ("-o", *PICTURES)),

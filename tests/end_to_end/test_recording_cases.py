@@ -53,7 +53,8 @@ class Ocaml(RecordingCase):
         return TOOLCHAINS[-1].program("weak_terms").with_env(OCAMLRUNPARAM=setting)
 
     def test_terms_in_a_weak_set(self):
-        self.check(self.weak_terms("o=200"), but=["major_collections"])
+        """The kernel's counts vary by a megabyte, or 3% of this run, hence the mean."""
+        self.check(*[self.weak_terms("o=200")] * 4, but=["major_collections"])
         self.assertIn("holds only near the recorded", self.warnings_at("o=120"))
 
     @unittest.expectedFailure

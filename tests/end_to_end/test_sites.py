@@ -89,6 +89,22 @@ class Gains(SitesCase):
         self.assertIn("Audit.remember", [it["function"] for it in [first, *first["held_by"][:1]]])
         self.assert_gain(answer, java.program("Audit", "0", flags=flags))
 
+    def test_a_leak_is_told_from_a_bounded_table_of_the_same_type(self):
+        answer = self.sites(self.built("""let bounded = Hashtbl.create 1024
+            let leaking = Hashtbl.create 1024
+            let[@inline never] entry i = (string_of_int i, List.init 4 succ)
+            let () = for i = 1 to 150_000 do
+              Hashtbl.replace bounded i (entry i); Hashtbl.remove bounded (i - 5000);
+              Hashtbl.replace leaking i (entry i) done"""))
+        sites = {it.get("line"): it for it in answer["sites"]}
+        self.assertEqual(answer["sites"][0]["line"], 6)
+        self.assertEqual((sites[5]["grows"], sites[6]["grows"]), (False, True))
+        self.assertLess(sites[5]["retained_bytes"], sites[6]["retained_bytes"] / 10)
+
+    def test_a_baseline_of_another_runtime_is_refused(self):
+        self.assert_error(1, "it is of hotspot", "sites", paths.FIXTURES / "trace-v2.bin",
+                          "--baseline", paths.FIXTURES / "measurement-v1-java.json")
+
     def test_a_brief_holder_gains_nothing_from_what_it_hands_on(self):
         answer = self.sites(self.built("""module M = Map.Make (Int)
             let[@inline never] grow map i = M.add (i * 7919 mod 300007) i map

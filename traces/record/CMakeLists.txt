@@ -17,7 +17,7 @@ endif()
 # a nearly full stack.
 function(gcsim_guest runtime)
   set(target gcsim-${runtime})
-  set(shared guest.cpp memory_use.cpp sample_log.cpp stopwatch.cpp ../resident.cpp ${ARGN})
+  set(shared guest.cpp memory_use.cpp own_memory.cpp sample_log.cpp stopwatch.cpp ../resident.cpp ${ARGN})
   list(TRANSFORM shared PREPEND ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/guest/)
   file(GLOB sources CONFIGURE_DEPENDS guest/*.cpp)
   add_library(${target} MODULE ${shared} ${GCSIM_REDIRECT} ${sources})

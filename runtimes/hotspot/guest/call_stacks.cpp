@@ -61,7 +61,9 @@ std::vector<SourceFrame> frames_at(jvmtiEnv* jvmti, SampleLog::Place place) {
   jvmti->GetSourceFileName(owner, &file.data);
   // It is spelt Lpackage/Class; and only a hidden class has a dot.
   std::string function = text_of(signature);
-  if (function.size() < 3 || function.find('.') != std::string::npos) return {};
+  if (function.size() < 3 || function.find('.') != std::string::npos ||
+      function.starts_with("Ljava/lang/invoke/"))
+    return {};
   std::ranges::replace(function, '/', '.');
   function = function.substr(1, function.size() - 2) + '.' + text_of(name);
   return {{function, text_of(file),

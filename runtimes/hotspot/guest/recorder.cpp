@@ -145,7 +145,7 @@ void Recorder::program_exits() {
   const Bytes resident = status_size(getpid(), "VmRSS");
   const Bytes known = peak_used_ + builder_.references().off_heap() + room_.young_size() +
                       room_.card_table_size() + resident_memory(getpid()).gcsim +
-                      builder_.footprint();
+                      builder_.footprint() + own_small_blocks();
   farewell.other_memory_bytes =
       std::max(resident - std::min(resident, known), status_size(getpid(), "RssFile")).count;
   farewell.reason = Farewell::Reason::exit;

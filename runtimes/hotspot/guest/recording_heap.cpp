@@ -59,11 +59,10 @@ RecordingHeap::RecordingHeap(const Flags& flags, Bytes option_text)
   flags.set("PretenureSizeThreshold",
             own == 0 ? humongous : std::clamp(own, humongous / 16, humongous));
   if (flags.get("GCCardSizeInBytes") != 0) flags.set("GCCardSizeInBytes", 512);
-  flags.set("TLABSize", 0);
-  flags.unset("TLABSize");
-  // Before JDK 25, sampling errs at the end of each TLAB. This makes three an epoch, and not fifty.
-  flags.set("TLABWasteTargetPercent", 16);
-
+  // Before JDK 25, sampling errs at the end of each TLAB, so a busy thread's grow until an epoch
+  // has three. They stay small where they would hide arrays from the user's threshold.
+  flags.set("TLABSize", 28 << 10);
+  flags.set("TLABWasteTargetPercent", own == 0 ? 16 : 1);
   // Full collections still clear references and unload classes, but leave the dead in place.
   flags.set("MarkSweepDeadRatio", 100);
   flags.set("MarkSweepAlwaysCompactCount", std::numeric_limits<std::uint32_t>::max());

@@ -269,7 +269,8 @@ void Recorder::program_exits() {
   // count, and at worst all of them are still there.
   const Bytes peak = status_size(getpid(), "VmHWM");
   const Bytes known = heap + resident_part(fields(nursery.start), nursery.end - nursery.start) +
-                      resident_memory(getpid()).gcsim + builder_.footprint() + off_heap_;
+                      resident_memory(getpid()).gcsim + builder_.footprint() + own_small_blocks() +
+                      off_heap_;
   farewell.other_memory_bytes =
       std::max(peak - std::min(peak, known), status_size(getpid(), "RssFile")).count;
   farewell.unpromoted_words = builder_.unpromoted_words();

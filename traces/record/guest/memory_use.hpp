@@ -13,4 +13,7 @@ void report_memory(Farewell& farewell);
 
 Bytes resident_part(const void* start, std::size_t size);
 
+// What the guest library itself holds of malloc, in blocks of up to 128 KiB.
+Bytes own_small_blocks();
+
 }  // namespace gcsim::record
