@@ -47,8 +47,8 @@ void add_burdens(const Charges& charges, SiteProfile& profile) {
     it.burden = burden;
     if (burden.gc_seconds > 0) profile.stacks.push_back(std::move(it));
   }
-  for (SiteId site = 1; site < table.sites(); ++site) {
-    profile.sites[site].frame = table.frame_of(site);
+  for (std::size_t site = 1; site < table.sites(); ++site) {
+    profile.sites[site].frame = table.frame_of(static_cast<SiteId>(site));
     profile.sites[site].library_call = main_call(calls[site], profile.sites[site].burden);
   }
   const auto rest = [](Figure whole, double part) { return std::max(*whole - part, 0.0); };

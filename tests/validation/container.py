@@ -8,6 +8,7 @@ import argparse
 import math
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 
@@ -17,7 +18,8 @@ from support import debian_programs, gcsim, java, markdown, process
 from support.pasting import pasted
 from support.workload import Workload
 
-PROGRAMS = {"beanshell": debian_programs.beanshell, "clojure": debian_programs.clojure}
+PROGRAMS: dict[str, Callable[[], Workload]] = {"beanshell": debian_programs.beanshell,
+                                               "clojure": debian_programs.clojure}
 SHARE = 0.05
 TARGET = 1.15
 HEAPS_MIB = (48, 64, 96, 128, 192, 256, 384, 512, 768, 1024)

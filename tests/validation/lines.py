@@ -8,6 +8,7 @@ OCaml 4 to 5 has no run of the new version to go by.
 import json
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
@@ -47,8 +48,9 @@ def check(old: Workload, new: Workload, factor: float, *options: str) -> tuple[l
 def main() -> bool:
     coqc, javac = workloads.coqc(), java.javac(("-XX:+UseSerialGC", "-Xmn8m"))
     rows = [check(coqc, coqc, 0.8), check(javac, javac, 2)]
+    makers: list[Callable[[programs.Toolchain], Workload]] = [ocamllex, word_index]
     rows += [check(make(programs.system()), make(programs.ocaml5()), factor, "--model", "ocaml-5.3")
-             for make in (ocamllex, word_index) for factor in (1.1, 1.5, 3)]
+             for make in makers for factor in (1.1, 1.5, 3)]
     print(markdown.table(["Program", "Limit", "Line", "Minor, predicted / real", "Major",
                           "Of the limit", "Targets"], [cells for cells, _ in rows]))
     return all(met for _, met in rows)

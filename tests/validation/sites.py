@@ -47,12 +47,13 @@ def gain_row(program: Workload, fixed: Workload, scratch: Path) -> Row:
     plain = program.run()
     if fixed.run().differences(plain):
         raise process.Failure(f"the fix changes what {program.name} computes")
+    count = max(5, round(8 / plain.run.wall_seconds))  # a short run is noisier
     rounds = sorted((measured(program, f"{i}.json"), measured(fixed, "fixed.json"), i)
-                    for i in range(5))
+                    for i in range(count))
     saved = median(it[0] for it in rounds) - median(it[1] for it in rounds)
     program.run(gcsim.recorder(scratch / "trace.bin")).run.checked()
     site = gcsim.document("sites", scratch / "trace.bin", "--baseline",
-                          scratch / f"{rounds[2][2]}.json")["sites"][0]
+                          scratch / f"{rounds[count // 2][2]}.json")["sites"][0]
     cost = median(gcsim.run("sites", scratch / "trace.bin").checked().wall_seconds
                   / program.run().run.wall_seconds for _ in range(3))
     error = site["gain_seconds"] / saved - 1
