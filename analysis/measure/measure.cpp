@@ -4,6 +4,7 @@
 #include <sys/wait.h>
 
 #include <algorithm>
+#include <cstring>
 #include <mutex>
 
 #include "analysis/measure/sample_series.hpp"
@@ -14,13 +15,26 @@
 #include "sim/phases.hpp"
 #include "sim/samples.hpp"
 #include "traces/error.hpp"
-#include "traces/record/memory_watch.hpp"
+#include "traces/record/process_watch.hpp"
 #include "traces/record/ring_reader.hpp"
 
 namespace gcsim {
 namespace {
 
 using namespace record;
+
+constexpr const char* up_to_then = "The figures may lack its last 50 ms of work";
+
+// Only the command's own end can be seen.
+void name_the_signal(Result& result, int wait_status) {
+  if (!WIFSIGNALED(wait_status)) return;
+  for (std::string& warning : result.warnings) {
+    if (warning.ends_with(up_to_then)) {
+      warning = fmt::format("the command was ended by signal {} ({}). {}", WTERMSIG(wait_status),
+                            strsignal(WTERMSIG(wait_status)), up_to_then);
+    }
+  }
+}
 
 Pauses read_messages(RingReader& ring, Result& result,
                      const std::function<void(const Sample&)>& sampled) {
@@ -77,7 +91,7 @@ void combine_parts(std::span<const Result> runs, std::vector<Result::Part> Resul
 Result read_channel(Channel& channel, Arguments arguments, MeasureOptions options) {
   RingReader ring(channel, std::chrono::milliseconds(50));
   const TraceHeader header = ring.greeting(arguments);
-  MemoryWatch memory(channel.process);
+  ProcessWatch memory(channel.process);
   Result result;
   result.kind = Result::Kind::measured;
   result.model = header.runtime;
@@ -97,12 +111,19 @@ Result read_channel(Channel& channel, Arguments arguments, MeasureOptions option
     if (publisher) publisher->update(sample);
   });
 
-  const Farewell& farewell = channel.farewell;
-  if (farewell.reason != Farewell::Reason::exit) throw Error("{}", interruption(farewell));
+  Farewell& farewell = channel.farewell;
+  if (farewell.reason == Farewell::Reason::failure) throw Error("{}", interruption(farewell));
+  if (farewell.reason == Farewell::Reason::none) {
+    memory.stand_in_for_exit(farewell);
+    result.warnings.push_back(fmt::format("{}. {}", interruption(farewell), up_to_then));
+  }
 
   const Result totals = result_of(farewell.totals);
   result.counts = totals.counts;
   result.time = totals.time;
+  // Only a collection or the exit reports these.
+  if (farewell.reason == Farewell::Reason::none && result.counts.minor_collections == 0.0)
+    result.counts.allocated_bytes = result.counts.peak_heap_bytes = {};
   if (const std::optional<Bytes> peak = memory.peak(farewell))
     result.memory.peak_resident_bytes = peak->real();
   nearest_model(result.model).runtime().real()->complete(result, farewell);
@@ -150,6 +171,7 @@ MeasuredRun measure_once(const Target& target, const Settings& pinned,
   });
   if (processes.parts.empty() && run.error.empty()) run.error = launch.explain_absence();
   if (run.error.empty()) run.result = processes.whole();
+  if (run.result) name_the_signal(*run.result, run.wait_status);
   if (run.result && !options.every_process && !target.processes.empty() && session.claims > 1) {
     run.result->warnings.push_back(
         fmt::format("only the first of {} processes is reported", session.claims.load()));
@@ -186,9 +208,12 @@ Measurements measure_grid(const Target& target, std::span<const Settings> grid, 
     const std::size_t point = done / grid.size() % 2 == 0 ? place : grid.size() - 1 - place;
     MeasuredRun run = measure_once(target, grid[point], options);
     if (measurements.wait_status == 0) measurements.wait_status = run.wait_status;
-    if (run.result) results[point].push_back(std::move(*run.result));
+    const bool killed = WIFSIGNALED(run.wait_status);
+    // Beside whole runs, one that was cut short would only mislead.
+    if (run.result && (!killed || done == 0)) results[point].push_back(std::move(*run.result));
     if (!run.result) measurements.error = run.error;
-    if (run.result && WIFSIGNALED(run.wait_status)) measurements.error = "the command was killed";
+    if (run.result && killed && runs * grid.size() > 1)
+      measurements.error = "the command was killed";
   }
   for (const std::vector<Result>& point : results) {
     if (!point.empty()) measurements.points.push_back(combine_runs(point));

@@ -37,10 +37,11 @@ void add_domains(const Farewell& farewell, Result& result) {
 
 void add_counters(const Farewell& totals, Result& result) {
   if (totals.counter_error != 0) {
-    const char* cause = totals.counter_error == ESRCH    ? "they follow one thread only"
-                        : totals.counter_error == ENOENT ? "this machine does not offer them"
-                        : totals.counter_error == ENOSYS ? "a seccomp filter may forbid them"
-                                                         : std::strerror(totals.counter_error);
+    const char* cause = totals.counter_error == ESRCH       ? "they follow one thread only"
+                        : totals.counter_error == ECANCELED ? "they are read at the exit"
+                        : totals.counter_error == ENOENT    ? "this machine does not offer them"
+                        : totals.counter_error == ENOSYS    ? "a seccomp filter may forbid them"
+                                                            : std::strerror(totals.counter_error);
     result.warnings.push_back(
         fmt::format("no hardware counters ({}): cycles and misses are left out", cause));
     return;

@@ -129,8 +129,10 @@ class Series(MeasureCase):
     def test_killed_program_ends_the_series(self):
         run = self.run_measured(OCAML.program("self_kill"), "--runs", "3")
         self.assertEqual((run.status, run.stdout), (-signal.SIGKILL, b"dying\n"))
-        self.assertIn("nothing was measured", run.stderr)
-        self.assertFalse(self.output.exists())
+        self.assertIn("stopped early", run.stderr)
+        result = gcsim.load(self.output)
+        self.assertEqual(result["runs"], 1)
+        self.assertIn("ended by signal 9", " ".join(result["warnings"]))
 
     def test_other_language_runs_once(self):
         run = self.run_measured(Workload("echo", ("echo", "ran")), "--runs", "3")

@@ -141,14 +141,15 @@ void Measurer::take_sample() {
   totals_[Flow::major_collections] = major_collections();
   totals_[Flow::slice_time] = cycle_time();
   totals_[Flow::cpu_time] = process_cpu_time();
+  Farewell& farewell = guest_.channel().farewell;  // at once, in case it is killed
+  farewell.totals = totals_;
+  farewell.young_generation_bytes = young_capacity_.number();
 }
 
 void Measurer::program_exits() {
   if (!serial_) workers_.look_for_more();
   take_sample();
   Farewell& farewell = guest_.channel().farewell;
-  farewell.totals = totals_;
-  farewell.young_generation_bytes = young_capacity_.number();
   report_memory(farewell);
   farewell.reason = Farewell::Reason::exit;
 }

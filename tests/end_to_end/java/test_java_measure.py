@@ -91,9 +91,11 @@ class JavaMeasure(case.Case):
                      f"-Xlog:gc+plab=debug:file={log}")
             java.on_jdk(version, java.program("Batches"), *flags).run(
                 gcsim.measurer(output)).run.checked()
-            logged = re.findall(r"Old PLAB allocation:.* used: (\d+)B", log.read_text())
+            # What the old regions gain: the workers' buffers, and objects that bypass them.
+            logged = re.findall(r"Old (?:PLAB allocation:|other .* direct) allocated: (\d+)B",
+                                log.read_text())
             self.assertAlmostEqual(gcsim.load(output)["counts"]["promoted_bytes"]
-                                   / sum(map(int, logged)), 1, delta=0.1)
+                                   / sum(map(int, logged)), 1, delta=0.01)
 
     def test_z(self):
         major, pauses = self.collections("-XX:+UseZGC", "hotspot-z")

@@ -20,6 +20,7 @@ constexpr Nanoseconds between_samples = 10'000'000;
 Measurer::Measurer(Guest& guest, void (*count)(Sample&))
     : guest_(guest), count_(count), counters_(guest.session().counters) {
   farewell_.phase_count = 1;
+  farewell_.counter_error = ECANCELED;  // until they are read at the exit
 }
 
 void Measurer::enter(std::uint64_t domain, Collection collection, std::uint64_t allocated) {
@@ -88,6 +89,7 @@ void Measurer::take_sample() {
   totals_[Flow::cpu_time] = process_cpu_time();
   farewell_.phases[open_phases_.back()].totals.add(std::exchange(at_last_sample_, totals_),
                                                    totals_);
+  farewell_.totals = totals_;  // at once, in case it is killed
 }
 
 std::size_t Measurer::find_phase(std::string_view name) {
@@ -112,7 +114,6 @@ void Measurer::program_exits() {
   farewell_.counters = counters_.read();
   farewell_.counter_error = counters_.error();
   take_sample();
-  farewell_.totals = totals_;
   report_memory(farewell_);
   farewell_.reason = Farewell::Reason::exit;
 }

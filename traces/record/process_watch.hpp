@@ -1,4 +1,5 @@
-// Finds a measured process's peak resident memory, with each page counted once.
+// Watches a measured process from outside: for its peak resident memory, with each page counted
+// once, and for the figures that it cannot report if it is killed.
 #pragma once
 
 #include <optional>
@@ -10,17 +11,22 @@ namespace gcsim::record {
 
 // The kernel's own peak is exact, unless the process maps memory more than once. For that case a
 // thread looks at the process while it has much shared memory.
-class MemoryWatch {
+class ProcessWatch {
  public:
-  explicit MemoryWatch(pid_t process);
+  explicit ProcessWatch(pid_t process);
 
-  // Ends the watch.
+  // These end the watch. The first fills in what the process would have at its exit.
+  void stand_in_for_exit(Farewell& farewell);
   std::optional<Bytes> peak(const Farewell& farewell);
 
  private:
   void watch(const std::stop_token& stop, pid_t process);
+  void read_totals(pid_t process);
   void note(const Resident& memory);
 
+  std::int64_t cpu_nanoseconds_ = 0;
+  Bytes kernel_peak_;
+  Resident resident_{};
   Bytes most_seen_;
   Bytes most_repeated_;
   std::jthread thread_;
