@@ -26,6 +26,7 @@ class SweepCommand final : public Command {
              {"--match", &request_.match,
               "Allow the memory that this collector takes at the recorded settings"},
              {"--exact", &request_.exact, "Replay every point in full"},
+             {"--partial", &partial_, "Advise from a trace that the recorder had to end early"},
              {"--shard", &shard_,
               "Do part K/N only, for gcsim merge, or none (default: from a Slurm job array)"},
              {"--verify", &verify_,
@@ -48,6 +49,7 @@ class SweepCommand final : public Command {
     if (runs_ == 0 || runs_ > 1000) throw UsageError("--runs must be from 1 to 1000");
     complete_request();
     answer_.check(shard.has_value());
+    if (!partial_) std::ranges::for_each(request_.traces, check_is_whole);
 
     std::optional<ProgressBar> bar(std::in_place, "Sweeping");
     Sweep sweep(request_, answer_.effort(bar->callback()));
@@ -68,6 +70,15 @@ class SweepCommand final : public Command {
   [[nodiscard]] std::optional<Shard> chosen_shard() const {
     if (shard_ == "none") return {};
     return shard_.empty() ? slurm_shard() : parse_shard(shard_);
+  }
+
+  static void check_is_whole(const std::string& path) {
+    const TraceFile trace(path);
+    const std::string_view cause = cause_of_giving_up(trace.summary().ending);
+    if (cause.empty()) return;
+    throw Error(
+        "{}: it holds only the start of the run, since {}. Give --partial to tune that alone", path,
+        cause);
   }
 
   void complete_request() {
@@ -106,6 +117,7 @@ class SweepCommand final : public Command {
   SweepRequest request_;
   std::vector<std::string> models_;
   std::string shard_;
+  bool partial_ = false;
   bool verify_ = false;
   std::uint64_t runs_ = 3;
   record::Target target_;

@@ -65,6 +65,14 @@ UnwrittenShares get_shares(const json& in, const char* where) {
 
 }  // namespace
 
+std::string_view cause_of_giving_up(const TraceEnding& ending) {
+  for (const std::string_view warning : ending.warnings) {
+    if (warning.starts_with(incomplete_trace) && !warning.ends_with(killed_program))
+      return warning.substr(incomplete_trace.size());
+  }
+  return "";
+}
+
 std::string to_json_text(const TraceHeader& header) {
   json out = {
       {"runtime", header.runtime}, {"command", header.command}, {"settings", header.settings}};

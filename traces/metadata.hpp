@@ -67,6 +67,13 @@ struct TraceEnding {
   std::string options{};  // the runtime's other options that advice has to allow for, with commas
 };
 
+inline constexpr std::string_view incomplete_trace = "the trace is incomplete: ";
+inline constexpr std::string_view killed_program =
+    "the program was killed, or left by exec or _exit";
+
+// Why the recorder gave up while the program ran on. Empty if it did not.
+std::string_view cause_of_giving_up(const TraceEnding& ending);
+
 // What the recorder learnt of the program's ways.
 inline void copy_traits(const TraceEnding& from, TraceEnding& to) {
   to.unwritten = from.unwritten;

@@ -39,7 +39,8 @@ const char* obstacle(const fs::path& program, const std::string& image) {
       fs::perms::none) {
     return "is setuid or setgid, so no library can be loaded into it. Use a plain copy";
   }
-  return "exports no runtime hooks. Link it with -ccopt -Wl,-E";
+  return "is stripped, and exports no runtime hooks. Use a copy that is not stripped, or link it "
+         "with -ccopt -Wl,-E";
 }
 
 bool is_version_4(const Model& model) { return model.family.name == "ocaml-4"; }
@@ -49,7 +50,8 @@ class RealOcaml final : public RealRuntime {
   [[nodiscard]] std::string_view name() const override { return "ocaml"; }
   [[nodiscard]] record::GuestLibrary guest() const override {
     return {"OCaml", "libgcsim-ocaml.so",
-            "a native executable, dynamically linked with -ccopt -Wl,-E", obstacle};
+            "a native executable, dynamically linked, that has not lost its runtime's symbols",
+            obstacle};
   }
 
   // They include all of version 5's.

@@ -18,8 +18,8 @@ class Unrecordable(case.Case):
     def test_static_executable(self):
         self.check([OCAML.compile("echo", "-ccopt", "-static"), "0"], "statically linked")
 
-    def test_executable_without_exports(self):
-        hidden = OCAML.compile("echo", "-cclib", "-Wl,--no-export-dynamic")
+    def test_stripped_executable_without_exports(self):
+        hidden = OCAML.compile("echo", "-cclib", "-Wl,--no-export-dynamic,-s")
         self.check([hidden, "0"], "exports no")
 
     def test_other_language(self):

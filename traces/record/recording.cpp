@@ -107,7 +107,7 @@ TraceEnding ending_of(const Farewell& farewell, const TraceSummary& summary,
   }
   ending.complete = farewell.reason == Farewell::Reason::exit;
   if (!ending.complete) {
-    ending.warnings.push_back(fmt::format("the trace is incomplete: {}", interruption(farewell)));
+    ending.warnings.push_back(fmt::format("{}{}", incomplete_trace, interruption(farewell)));
     return ending;
   }
   check_total(ending, "allocated young", summary.young_bytes, farewell.totals[Flow::young_words]);

@@ -54,7 +54,7 @@ void RingReader::wait_for_more() {
 
 std::string_view interruption(const Farewell& farewell) {
   if (farewell.reason == Farewell::Reason::failure) return farewell.failure.view();
-  return "the program was killed, or left by exec or _exit";
+  return killed_program;
 }
 
 }  // namespace gcsim::record

@@ -1,6 +1,7 @@
 // Runs in every process that gcsim's command starts, before main, and decides what to do there.
 #include <cerrno>
 
+#include "runtimes/ocaml/guest/file_symbols.hpp"
 #include "runtimes/ocaml/guest/intercept.hpp"
 #include "runtimes/ocaml/guest/measure.hpp"
 #include "traces/record/guest/redirect.hpp"
@@ -13,7 +14,7 @@ bool exports(const char* symbol) { return find_symbol(symbol) != nullptr; }
 bool is_ocaml5() { return exports("caml_shared_try_alloc"); }
 
 // The runtime has no version symbol, so its other symbols tell.
-const char* obstacle() {
+const char* obstacle(Task task) {
   if (exports("caml_interprete") || !exports("caml_globals")) {
     return "runs OCaml bytecode. Build it with ocamlopt, or use its native version (often "
            "NAME.opt)";
@@ -21,14 +22,21 @@ const char* obstacle() {
   if (!is_ocaml5() && (!exports("Caml_state") || !exports("caml_init_policy"))) {
     return "was built with an unknown version of OCaml. Rebuild it with 4.13 or later";
   }
+  // Its minor collections treat weak keys otherwise, and a trace would silently lose them.
+  if (task == Task::record && exports("caml_ml_gc_ramp_up") &&
+      (exports("camlStdlib__Weak") || exports("camlStdlib__Ephemeron"))) {
+    return "uses weak pointers on OCaml 5.4 or later, whose rules for them have no model. gcsim "
+           "measure works on it";
+  }
   return nullptr;
 }
 
 void attach(char** arguments) {
+  if (!exports("caml_alloc_shr")) use_file_symbols();
   if (!exports("caml_alloc_shr")) return;
   std::optional<Guest> joined = Guest::join(arguments);
   if (!joined) return;
-  if (const char* advice = obstacle()) return joined->refuse(advice);
+  if (const char* advice = obstacle(joined->session().task)) return joined->refuse(advice);
   if (!joined->claim()) return;
   auto* guest = new Guest(std::move(*joined));
   try {

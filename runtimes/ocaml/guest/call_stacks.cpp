@@ -1,8 +1,6 @@
 #include "runtimes/ocaml/guest/call_stacks.hpp"
 
-#include <dlfcn.h>
-
-#include <algorithm>
+#include "runtimes/ocaml/guest/file_symbols.hpp"
 
 namespace gcsim::record::ocaml {
 namespace {
@@ -65,9 +63,8 @@ std::vector<SourceFrame> CallStacks::describe(SampleLog::Place place) const {
     read_location_(it, &location);
     frames.push_back({location.function, location.file, static_cast<std::uint32_t>(location.line)});
   }
-  if (Dl_info symbol{}; frames.empty() && dladdr(fields(fields(place)[0] - 1), &symbol) != 0 &&
-                        symbol.dli_sname != nullptr)
-    frames.push_back({symbol.dli_sname});
+  const char* symbol = frames.empty() ? function_at(fields(fields(place)[0] - 1)) : nullptr;
+  if (symbol != nullptr) frames.push_back({symbol});
   for (SourceFrame& it : frames) it.standard = is_of_standard_library(it.function);
   return frames;
 }

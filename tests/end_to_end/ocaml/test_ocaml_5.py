@@ -74,6 +74,8 @@ class Measuring(case.Case):
         result = gcsim.replay(self.trace)
         self.assertAlmostEqual(result["counts"]["allocated_bytes"] / (1e6 * 48), 1, delta=0.02)
         self.assertIn("second domain", " ".join(result["warnings"]))
+        self.assert_error(1, "only the start.*second domain", "sweep", self.trace)
+        self.assertIn("advice", gcsim.document("sweep", self.trace, "--partial", "--vary", "o=80"))
 
     def test_unknown_version_names_the_model_used(self):
         program = OCAML.program("long_queue", flags=LATER)
@@ -82,6 +84,14 @@ class Measuring(case.Case):
         point, = gcsim.document("compare", self.trace, self.scratch / "run.json")["points"]
         self.assertIn("the trace is ocaml-5 and the model is ocaml-5.3",
                       " ".join(point["predicted"]["warnings"]))
+
+    def test_weak_pointers_on_a_later_version_are_measured_and_not_recorded(self):
+        program = OCAML.program("weak_terms", flags=LATER)
+        self.assertEqual(self.measure(program)["model"], "ocaml-5")
+        recorded = program.run(gcsim.recorder(self.trace)).run
+        self.assertEqual((recorded.status, recorded.stdout), (1, program.run().run.stdout))
+        self.assertIn("5.4 or later", recorded.stderr)
+        self.assertEqual(self.traces(), [])
 
 
 class Moving(case.Case):

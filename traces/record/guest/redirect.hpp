@@ -18,7 +18,19 @@ void* redirect(void* function, void* replacement);
 template <auto Wrapper>
 inline decltype(Wrapper) original = nullptr;
 
-inline void* find_symbol(const char* name) { return dlsym(RTLD_DEFAULT, name); }
+// Of an executable that does not export them.
+struct UnexportedSymbols {
+  virtual ~UnexportedSymbols() = default;
+  [[nodiscard]] virtual void* find(std::string_view name) const = 0;
+  [[nodiscard]] virtual std::size_t size_of(const void* function) const = 0;
+};
+inline const UnexportedSymbols* unexported_symbols = nullptr;
+
+inline void* find_symbol(const char* name) {
+  void* exported = dlsym(RTLD_DEFAULT, name);
+  return exported != nullptr || unexported_symbols == nullptr ? exported
+                                                              : unexported_symbols->find(name);
+}
 
 inline void* require_symbol(const char* name) {
   void* symbol = find_symbol(name);

@@ -70,15 +70,20 @@ struct Instruction {
   }
 };
 
-// The jump must overwrite only this function or padding, and nothing may branch into it.
-bool has_room_for_jump(Code function) {
+std::size_t size_of_function(Code function) {
   Dl_info info;
   ElfW(Sym)* symbol = nullptr;
-  if (dladdr1(function, &info, reinterpret_cast<void**>(&symbol), RTLD_DL_SYMENT) == 0 ||
-      symbol == nullptr || symbol->st_size == 0) {
-    return false;
-  }
-  Code end = function + symbol->st_size;
+  if (dladdr1(function, &info, reinterpret_cast<void**>(&symbol), RTLD_DL_SYMENT) != 0 &&
+      symbol != nullptr)
+    return symbol->st_size;
+  return unexported_symbols == nullptr ? 0 : unexported_symbols->size_of(function);
+}
+
+// The jump must overwrite only this function or padding, and nothing may branch into it.
+bool has_room_for_jump(Code function) {
+  const std::size_t size = size_of_function(function);
+  if (size == 0) return false;
+  Code end = function + size;
   Instruction instruction{};
   for (Code at = function; at < end || at < function + jump_size;
        at += instruction.decoded.length) {
