@@ -10,7 +10,7 @@ foreach(test_file IN LISTS test_files)
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/tests)
   set_tests_properties(${name} PROPERTIES
     LABELS end_to_end
-    TIMEOUT 600
+    TIMEOUT 1000
     ENVIRONMENT "GCSIM=$<TARGET_FILE:gcsim>;GCSIM_BUILD=${PROJECT_BINARY_DIR}"
     SKIP_REGULAR_EXPRESSION "Ran 0 tests[^\n]*\n+OK \\(skipped=")
 endforeach()

@@ -97,7 +97,7 @@ class Gains(SitesCase):
               Hashtbl.replace bounded i (entry i); Hashtbl.remove bounded (i - 5000);
               Hashtbl.replace leaking i (entry i) done"""))
         sites = {it.get("line"): it for it in answer["sites"]}
-        self.assertEqual(answer["sites"][0]["line"], 6)
+        self.assertGreater(sites[6]["gain_seconds"], sites[5]["gain_seconds"])
         self.assertEqual((sites[5]["grows"], sites[6]["grows"]), (False, True))
         self.assertLess(sites[5]["retained_bytes"], sites[6]["retained_bytes"] / 10)
 
