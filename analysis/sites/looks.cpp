@@ -45,7 +45,8 @@ void LookFinder::find_bodies(const Epoch& epoch) {
   for (std::uint32_t i = 0; i < traits_.size(); ++i) {
     const std::uint32_t count = epoch.objects[i].slots;
     Traits& it = traits_[i];
-    it.body = count == 0 ? it.exact_shape : it.shape;
+    // One large array that is taken for a site's small ones would bring all that it holds along.
+    it.body = count == 0 || count > record_slots ? it.exact_shape : it.shape;
     it.exact_body = it.exact_shape;
     for (std::uint32_t slot = 0; slot < count; ++slot) {
       const ObjectId target = epoch.slots[it.first_slot + slot];
