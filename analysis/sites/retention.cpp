@@ -5,9 +5,9 @@
 
 #include <bit>
 
-#include "heap/huge_vector.hpp"
 #include "heap/roots.hpp"
 #include "traces/error.hpp"
+#include "traces/mapped_vector.hpp"
 
 namespace gcsim {
 namespace {
