@@ -80,14 +80,10 @@ struct Build {
   SiteProfile profile;
 };
 
-double seconds_of(const std::optional<Site>& site) { return site ? site->burden.gc_seconds : 0; }
-
 std::vector<SitePair> changed_sites(const SiteProfile& before, const SiteProfile& after) {
   constexpr double deviations = 3;
   const double noticeable = *before.whole.time.gc_seconds / 500;
-  const auto size = [](const SitePair& it) {
-    return std::abs(seconds_of(it.after) - seconds_of(it.before));
-  };
+  const auto size = [](const SitePair& it) { return std::abs(it.added_seconds()); };
   std::vector<SitePair> pairs = match_sites(before.sites, after.sites);
   std::erase_if(pairs, [&](const SitePair& it) {
     const double variance =

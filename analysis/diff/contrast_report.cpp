@@ -52,9 +52,7 @@ std::string totals_table(const Contrast& contrast) {
 
 // As a share of all the GC time before.
 double change_of(const SitePair& pair, const Contrast& contrast) {
-  const auto seconds = [](const std::optional<Site>& it) { return it ? it->burden.gc_seconds : 0; };
-  return (seconds(pair.after) - seconds(pair.before)) /
-         std::max(*contrast.before.time.gc_seconds, 1e-9);
+  return pair.added_seconds() / std::max(*contrast.before.time.gc_seconds, 1e-9);
 }
 
 std::string sites_table(const Contrast& contrast) {

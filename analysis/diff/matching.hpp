@@ -13,6 +13,9 @@ struct SitePair {
   std::optional<Site> before, after;
 
   [[nodiscard]] const Site& latest() const { return after ? *after : *before; }
+  [[nodiscard]] double added_seconds() const {
+    return (after ? after->burden.gc_seconds : 0) - (before ? before->burden.gc_seconds : 0);
+  }
 };
 
 std::vector<SitePair> match_sites(std::span<const Site> before, std::span<const Site> after);

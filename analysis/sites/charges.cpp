@@ -50,6 +50,8 @@ class SampleFollower final : public TraceSink {
               {Work::marked_field}, {Work::marked_word}),
         sweep_(predictor, model, {Work::swept_dead_block}, {}, {Work::swept_word}) {}
 
+  void take_looks() { looks_.emplace(); }
+
   void epoch(const Epoch& epoch) override {
     input_.epoch(epoch);
     look_at_heap();
@@ -57,7 +59,7 @@ class SampleFollower final : public TraceSink {
     charges_.allocated.resize(charges_.table.stacks());
     charges_.active.resize(charges_.table.sites());
     part_ = part_of_run(epochs_done_++, epochs_);
-    looks_.take(epoch);
+    if (looks_) looks_->take(epoch);
     for (const SampledObject& sample : epoch.sampling.samples) {
       charges_.allocated[sample.stack] += sample.weight.real();
       charges_.active[charges_.table.site_of(sample.stack)] |= std::uint64_t{1} << part_;
@@ -87,8 +89,8 @@ class SampleFollower final : public TraceSink {
 
   void follow(const SampledObject& sample, const Object& object) {
     const Followed it{first_ + (sample.object - 1), object, charges_.survivors.size()};
-    charges_.survivors.push_back(
-        {looks_[sample.object - 1], sample.stack, part_, object.slots > 0, sample.weight.real()});
+    charges_.survivors.push_back({looks_ ? (*looks_)[sample.object - 1] : Looks{}, sample.stack,
+                                  part_, object.slots > 0, sample.weight.real()});
     sampled_ += sample.weight;
     // A small one may have been promoted by a collection at the end of its own epoch.
     const bool starts_old = collector_.find(it.id) == Whereabouts::old && !starts_young(object);
@@ -143,7 +145,7 @@ class SampleFollower final : public TraceSink {
   std::uint64_t epochs_done_ = 0;
   unsigned part_ = 0;
   Tariff copy_, mark_, sweep_;
-  LookFinder looks_;
+  std::optional<LookFinder> looks_;
   ObjectId first_ = ObjectId::first;
   std::vector<Followed> young_, old_;
   std::uint64_t minors_ = 0, majors_ = 0;
@@ -154,13 +156,15 @@ class SampleFollower final : public TraceSink {
 }  // namespace
 
 Charges charge_samples(const Predictor& predictor, const Scenario& scenario,
-                       std::vector<std::string> libraries, const Progress& progress) {
+                       std::vector<std::string> libraries, bool with_looks,
+                       const Progress& progress) {
   Charges charges{SiteTable(std::move(libraries))};
   bool collected = false;
   charges.replayed = predictor.run(
       scenario, {}, [&](const TimedCollection&) { collected = true; },
       [&](TraceSink& input, Collector& collector) {
         SampleFollower follower(predictor, *scenario.model, charges, input, collector, collected);
+        if (with_looks) follower.take_looks();
         predictor.trace().read(follower, progress);
         follower.finish();
       });

@@ -28,8 +28,10 @@ struct Charges {
   double coverage = 0;  // the share of the surviving bytes that samples stand for
 };
 
+// Only gains need the survivors' looks, which take a pass over every object.
 Charges charge_samples(const Predictor& predictor, const Scenario& scenario,
-                       std::vector<std::string> libraries, const Progress& progress = {});
+                       std::vector<std::string> libraries, bool with_looks,
+                       const Progress& progress);
 
 // Of each survivor, if the run costs what `whole` says. Scanning roots is charged to no object.
 std::vector<Burden> burdens_of(const Charges& charges, const Result& whole);

@@ -67,7 +67,8 @@ SiteProfile find_sites(const Predictor& predictor, const Scenario& scenario,
   std::optional<Charges> charges;
   tbb::parallel_invoke(
       [&] {
-        charges = charge_samples(cacheless, scenario, options.libraries, progress);
+        charges =
+            charge_samples(cacheless, scenario, options.libraries, options.finds_gains, progress);
         profile.sites.resize(charges->table.sites());
         if (options.finds_gains && profile.sites.size() > 1)
           add_gains(cacheless, scenario, *charges, options.simulated, profile.sites);
@@ -93,8 +94,7 @@ SiteProfile find_sites(const Predictor& predictor, const Scenario& scenario,
   if (unsampled > 0.2) {
     profile.whole.warnings.push_back(
         fmt::format("{:.0f}% of the allocation has no site. Sampling starts once a JVM has booted, "
-                    "and stops if "
-                    "a program starts Gc.Memprof",
+                    "and stops if a program starts Gc.Memprof",
                     100 * unsampled));
   }
   return profile;
