@@ -41,7 +41,7 @@ Prediction replay_trace(const std::filesystem::path& trace, const Options& optio
   const Scenario scenario{&model, parse_settings(model.settings, {&options.set, 1})};
   Predictor predictor(file, {choose_profile(options.profile), options.cache_model});
   if (!options.baseline.empty())
-    predictor.scale_to(as_baseline(load_baseline(options.baseline, file.header()), file.header()));
+    predictor.scale_to(as_baseline(load_baseline(options.baseline, file.header()), file));
   return prediction_of(predictor.predict(scenario));
 }
 

@@ -79,6 +79,7 @@ class Diff final : public Command {
       if (results.size() != 1 || results[0].kind != Result::Kind::measured ||
           !results[0].time.gc_seconds)
         throw Error("{}: expected a trace, or what gcsim measure wrote for one setting", path);
+      if (results[0].is_open_ended()) throw Error("{}: {}", path, unequal_work);
       return results[0];
     };
     const Result before = load(before_);

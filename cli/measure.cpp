@@ -10,6 +10,7 @@
 #include "analysis/sweep/request.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
+#include "cli/window_flags.hpp"
 #include "runtimes/list.hpp"
 #include "sim/phases.hpp"
 #include "traces/record/diagnose.hpp"
@@ -21,26 +22,27 @@ class Measure final : public Command {
  public:
   Description describe() override {
     return {
-        "measure",
-        "Run a native OCaml or Java program and report what its collector really cost",
+        "measure", "Run a native OCaml or Java program and report what its collector really cost",
         "gcsim measure --set s=1M --runs 5 -o run.json -- ocamlopt.opt -c big.ml",
-        {{"--set", &set_, "Settings, which win over the program's own"},
-         {"--vary", &vary_, "A setting and its values, as in o=40,80 or s=32k..8M. Repeatable"},
-         {"--runs", &runs_, "Runs at each setting, for medians and spread (default: 1)"},
-         {"-o,--output", &output_, "Also write the results as JSON", Role::output},
-         {"--slices", &options_.slices, "Also show the cost in N equal slices of allocation"},
-         {"--live", &live_,
-          "Publish the overhead as the program runs: on stderr, or to these files"},
-         {"--jsonl", &published_.json_lines, "Append a line of JSON at each interval",
-          Role::output},
-         {"--prometheus", &published_.prometheus, "Keep a .prom file for node_exporter up to date",
-          Role::output},
-         {"--interval", &interval_, "Time between figures (default: 5s)"},
-         {"--name", &published_.name,
-          "The program's label in them (default: its executable's name)"},
-         {"--process", &target_.processes, "Measure this executable, not the first suitable one"},
-         arguments_.option(),
-         {"command", &target_.command, "The command, after --", Role::command, required}}};
+        window_.with(
+            {{"--set", &set_, "Settings, which win over the program's own"},
+             {"--vary", &vary_, "A setting and its values, as in o=40,80 or s=32k..8M. Repeatable"},
+             {"--runs", &runs_, "Runs at each setting, for medians and spread (default: 1)"},
+             {"-o,--output", &output_, "Also write the results as JSON", Role::output},
+             {"--slices", &options_.slices, "Also show the cost in N equal slices of allocation"},
+             {"--live", &live_,
+              "Publish the overhead as the program runs: on stderr, or to these files"},
+             {"--jsonl", &published_.json_lines, "Append a line of JSON at each interval",
+              Role::output},
+             {"--prometheus", &published_.prometheus,
+              "Keep a .prom file for node_exporter up to date", Role::output},
+             {"--interval", &interval_, "Time between figures (default: 5s)"},
+             {"--name", &published_.name,
+              "The program's label in them (default: its executable's name)"},
+             {"--process", &target_.processes,
+              "Measure this executable, not the first suitable one"},
+             arguments_.option(),
+             {"command", &target_.command, "The command, after --", Role::command, required}})};
   }
 
   int run() override {
@@ -51,12 +53,16 @@ class Measure final : public Command {
     checked_slices(options_.slices);
     choose_live_options(grid.size() * runs_);
     target_.arguments = arguments_.choice();
-    const Measurements measurements = measure_grid(target_, grid, runs_, options_);
-    if (!measurements.points.empty()) {
-      std::fputs(report(measurements.points).c_str(), stderr);
-      warn(measurements.points.front().warnings);
-      if (!output_.empty()) write_file(output_, pretty(to_json(measurements.points)));
+    target_.window = window_.window(grid.size() * runs_ > 1);
+    bool delivered = false;
+    if (target_.window && !target_.window->ends_command) {
+      options_.at_window_s_end = [&](const Result& result) {
+        deliver({result});
+        delivered = true;
+      };
     }
+    const Measurements measurements = measure_grid(target_, grid, runs_, options_);
+    if (!measurements.points.empty() && !delivered) deliver(measurements.points);
     if (!measurements.error.empty()) {
       say((measurements.points.empty() ? "nothing was measured: " : "stopped early: ") +
           measurements.error);
@@ -66,6 +72,12 @@ class Measure final : public Command {
   }
 
  private:
+  void deliver(const std::vector<Result>& points) const {
+    std::fputs(report(points).c_str(), stderr);
+    warn(points.front().warnings);
+    if (!output_.empty()) write_file(output_, pretty(to_json(points)));
+  }
+
   // The runtime is not known until it runs. Its settings are told by their names, or if those are
   // neutral, by the command's executable.
   [[nodiscard]] SettingSpecs settings_meant() const {
@@ -119,6 +131,7 @@ class Measure final : public Command {
   std::string output_;
   KeepArgumentsFlag arguments_;
   record::Target target_;
+  WindowFlags window_;
 };
 
 }  // namespace

@@ -60,7 +60,7 @@ std::vector<std::vector<Result>> PredictionFlags::baselines(
 Predictor PredictionFlags::predictor(const Trace& trace) const {
   Predictor predictor(trace, options());
   for (const std::vector<Result>& baseline : baselines({trace.path()}))
-    predictor.scale_to(as_baseline(baseline, trace.header()),
+    predictor.scale_to(as_baseline(baseline, trace),
                        ProgressBar("Replaying the baseline").callback());
   return predictor;
 }

@@ -3,24 +3,36 @@
 #include "analysis/report/format.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
+#include "cli/window_flags.hpp"
 #include "runtimes/list.hpp"
 #include "traces/record/recording.hpp"
 
 namespace gcsim::cli {
 namespace {
 
+void announce(const record::RecordedTrace& trace) {
+  const TraceEnding& ending = trace.summary.ending;
+  say(fmt::format(
+      "wrote {} ({}): {} allocated {} on {}{}", trace.path.string(),
+      format_bytes(trace.file_size.real()), trace.header.command.at(0),
+      format_bytes(trace.summary.allocated().real()), trace.header.runtime,
+      ending.window ? fmt::format(" in a window of {:.1f} s", ending.window->seconds) : ""));
+  warn(ending.warnings);
+  if (!trace.notice.empty()) say(trace.notice);
+}
+
 class Record final : public Command {
  public:
   Description describe() override {
-    return {
-        "record",
-        "Run a native OCaml or Java program once and write its trace",
-        "gcsim record -o trace.bin -- ocamlopt.opt -c big.ml",
-        {{"-o,--output", &output_, "The trace to write (default: trace.bin)", Role::output},
-         {"--process", &target_.processes,
-          "Record every process of this executable, not just the first suitable one. Repeatable"},
-         arguments_.option(),
-         {"command", &target_.command, "The command, after --", Role::command, required}}};
+    return {"record", "Run a native OCaml or Java program once and write its trace",
+            "gcsim record -o trace.bin -- ocamlopt.opt -c big.ml",
+            window_.with(
+                {{"-o,--output", &output_, "The trace to write (default: trace.bin)", Role::output},
+                 {"--process", &target_.processes,
+                  "Record every process of this executable, not just the first suitable one. "
+                  "Repeatable"},
+                 arguments_.option(),
+                 {"command", &target_.command, "The command, after --", Role::command, required}})};
   }
 
   void add_implied_files(FileGuard& guard) override {
@@ -30,16 +42,9 @@ class Record final : public Command {
 
   int run() override {
     target_.arguments = arguments_.choice();
+    target_.window = window_.window(false);
     const record::Recording recording =
-        record::record_command(target_, guest_libraries(), companion_for, output_);
-    for (const record::RecordedTrace& trace : recording.traces) {
-      const TraceSummary& summary = trace.summary;
-      say(fmt::format("wrote {} ({}): {} allocated {} on {}", trace.path.string(),
-                      format_bytes(trace.file_size.real()), trace.header.command.at(0),
-                      format_bytes((summary.young_bytes + summary.direct_bytes).real()),
-                      trace.header.runtime));
-      warn(summary.ending.warnings);
-    }
+        record::record_command(target_, guest_libraries(), companion_for, output_, announce);
     for (const std::string& error : recording.errors) say(error);
     if (recording.wait_status != 0) record::exit_like(recording.wait_status);
     return recording.errors.empty() ? done : failed;
@@ -49,6 +54,7 @@ class Record final : public Command {
   std::string output_ = "trace.bin";
   KeepArgumentsFlag arguments_;
   record::Target target_;
+  WindowFlags window_;
 };
 
 }  // namespace

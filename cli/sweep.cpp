@@ -5,6 +5,7 @@
 #include "cli/console.hpp"
 #include "cli/goal_flags.hpp"
 #include "cli/prediction_flags.hpp"
+#include "cli/window_flags.hpp"
 #include "traces/error.hpp"
 
 namespace gcsim::cli {
@@ -16,7 +17,7 @@ class SweepCommand final : public Command {
     return {
         "sweep", "Predict a grid of settings, and recommend one",
         "gcsim sweep trace.bin --vary s=32k..8M:25 --vary o=40,80,120 --max-memory 500MiB",
-        answer_.with(prediction_.with(goal_.with(
+        answer_.with(prediction_.with(goal_.with(window_.with(
             {{"traces", &request_.traces, "One trace, or several to find a setting for all",
               Role::input, required},
              {"--vary", &request_.vary,
@@ -32,7 +33,7 @@ class SweepCommand final : public Command {
              {"--verify", &verify_,
               "Measure the command after -- at the current and the best settings"},
              {"--runs", &runs_, "Runs at each of those (default: 3)"},
-             {"command", &target_.command, "", Role::command}})))};
+             {"command", &target_.command, "", Role::command}}))))};
   }
 
   void add_implied_files(FileGuard& guard) override {
@@ -47,6 +48,8 @@ class SweepCommand final : public Command {
       throw UsageError("--verify and a command after -- go together");
     if (verify_ && shard) throw UsageError("--verify needs the whole sweep, and this is a shard");
     if (runs_ == 0 || runs_ > 1000) throw UsageError("--runs must be from 1 to 1000");
+    target_.window = window_.window(true);
+    if (target_.window && !verify_) throw UsageError("--after, --for and --load are for --verify");
     complete_request();
     answer_.check(shard.has_value());
     if (!partial_) std::ranges::for_each(request_.traces, check_is_whole);
@@ -124,6 +127,7 @@ class SweepCommand final : public Command {
   GoalFlags goal_;
   PredictionFlags prediction_;
   AnswerFlags answer_;
+  WindowFlags window_;
 };
 
 }  // namespace

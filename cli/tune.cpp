@@ -1,8 +1,12 @@
 #include "analysis/tune/tune.hpp"
 
+#include <sys/wait.h>
+
 #include "cli/answer_flags.hpp"
 #include "cli/console.hpp"
 #include "cli/goal_flags.hpp"
+#include "cli/window_flags.hpp"
+#include "traces/record/signal_relay.hpp"
 
 namespace gcsim::cli {
 namespace {
@@ -12,15 +16,15 @@ class Tune final : public Command {
   Description describe() override {
     return {"tune", "Run a program a few times, and print the best settings for it, measured",
             "gcsim tune --max-memory 150MiB -- ocamlopt.opt -c big.ml",
-            answer_.with_outputs(
-                goal_.with({{"--runs", &runs_, "The most times to run the command (default: 11)"},
-                            {"--process", &job_.target.processes,
-                             "Tune every process of this executable, as one workload. Repeatable"},
-                            {"--before", &job_.before,
-                             "A shell command to run before each run, such as 'dune clean'"},
-                            arguments_.option(),
-                            {"command", &job_.target.command, "The command, after --",
-                             Role::command, required}}))};
+            answer_.with_outputs(goal_.with(window_.with(
+                {{"--runs", &runs_, "The most times to run the command (default: 11)"},
+                 {"--process", &job_.target.processes,
+                  "Tune every process of this executable, as one workload. Repeatable"},
+                 {"--before", &job_.before,
+                  "A shell command to run before each run, such as 'dune clean'"},
+                 arguments_.option(),
+                 {"command", &job_.target.command, "The command, after --", Role::command,
+                  required}})))};
   }
 
   void add_implied_files(FileGuard& guard) override {
@@ -34,7 +38,14 @@ class Tune final : public Command {
     job_.target.arguments = arguments_.choice();
     const Goal goal = goal_.goal();
     answer_.check();
-    return answer_.deliver(tune(job_, goal, {choose_profile({})}, say));
+    job_.target.window = window_.window(true);
+    try {
+      const int status = answer_.deliver(tune(job_, goal, {choose_profile({})}, say));
+      if (record::stop_request() == 0) return status;
+    } catch (const StopRequested&) {
+      say("nothing was recorded by then");
+    }
+    record::exit_like(W_EXITCODE(0, record::stop_request()));
   }
 
  private:
@@ -43,6 +54,7 @@ class Tune final : public Command {
   KeepArgumentsFlag arguments_;
   GoalFlags goal_;
   AnswerFlags answer_;
+  WindowFlags window_;
 };
 
 }  // namespace

@@ -1,8 +1,10 @@
 // What a collector counts, whatever the meter.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <numeric>
 #include <string_view>
 
@@ -84,7 +86,20 @@ struct Statistics {
   Bytes in_use;                // at the end, garbage included; of a plan only
   double fullest = 0;          // live data over the room for it, where a plan tells that
   bool out_of_memory = false;  // the rest is then of the run up to that point
+  bool still_grows = false;    // in the second half of a window
   Texture texture;
+
+  // The counts then start from there. The peaks stay.
+  void leave_out(const Statistics& before) {
+    std::ranges::transform(minors, before.minors, minors.begin(), std::minus());
+    std::ranges::transform(majors, before.majors, majors.begin(), std::minus());
+    for (const auto count : {&Statistics::slices, &Statistics::compactions,
+                             &Statistics::lost_references, &Statistics::bulk_overflows})
+      this->*count -= before.*count;
+    for (const auto amount :
+         {&Statistics::allocated, &Statistics::promoted, &Statistics::in_long_epochs})
+      this->*amount -= before.*amount;
+  }
 
   [[nodiscard]] std::uint64_t minor_collections() const {
     return std::reduce(minors.begin(), minors.end());

@@ -42,8 +42,9 @@ inline constexpr std::size_t activities = activity_names.size();
 #define GCSIM_WORK(X)                                                                          \
   X(barrier, barrier) /* one execution of the write barrier */                                 \
   X(minor_collection, roots)                                                                   \
-  X(minor_root, roots) /* a root looked at by a minor collection */                            \
-  X(stack_word, roots) /* stands for the frames walked */                                      \
+  X(domain_barrier, roots) /* one of several domains, stopped for a minor collection */        \
+  X(minor_root, roots)     /* a root looked at by a minor collection */                        \
+  X(stack_word, roots)     /* stands for the frames walked */                                  \
   X(remembered_slot, promotion)                                                                \
   X(scanned_card, promotion) /* clean or dirty */                                              \
   X(dirty_card, promotion)                                                                     \

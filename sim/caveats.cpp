@@ -56,6 +56,13 @@ std::vector<std::string> caveats(const Trace& trace, const Scenario& scenario,
   }
   if (statistics.out_of_memory)
     out.emplace_back("the program runs out of memory, and the figures stop there");
+  if (statistics.still_grows) out.emplace_back(heap_still_grows);
+  if (summary.ending.window && statistics.major_collections() == 0 &&
+      statistics.promoted > Words{}) {
+    out.emplace_back(
+        "no major collection ends within the window, so their time and their pauses are rough: "
+        "give a longer --for");
+  }
   check_settings(*scenario.model, outcome.settings, out);
   if (differs_from_recording(trace, scenario)) check_steering(summary.ending.steering, out);
   // Each lost reference stands for about one small object that the real run would have rebuilt.

@@ -20,18 +20,22 @@ std::string slice_name(std::size_t index, std::size_t count) {
 }
 
 PhaseSplitter::PhaseSplitter(Collector& collector, Bookkeeper& meter, const TraceSummary& trace,
-                             std::size_t slices)
-    : collector_(collector), meter_(meter), trace_(trace), slices_(slices) {
+                             std::size_t slices, bool& counts)
+    : collector_(collector), meter_(meter), trace_(trace), slices_(slices), counts_(counts) {
   for (std::size_t i = 0; i < slices; ++i) phases_.push_back({slice_name(i, slices)});
   if (slices == 0) phases_.push_back({outside_phases});
 }
 
 void PhaseSplitter::epoch(const Epoch& epoch) {
   collector_.epoch(epoch);
+  if (!counts_) return;
   if (++epochs_ % 64 == 0) take_sample();  // for the heap's size
-  if (open_.back() + 1 >= slices_) return;
-  const double done = to_bytes(collector_.statistics().allocated).real() /
-                      std::max((trace_.young_bytes + trace_.direct_bytes).real(), 1.0);
+  const bool awaits_middle = trace_.ending.window && !resident_halfway_;
+  if (open_.back() + 1 >= slices_ && !awaits_middle) return;
+  const Statistics so_far = statistics();
+  const double done = to_bytes(so_far.allocated).real() / std::max(trace_.allocated().real(), 1.0);
+  if (awaits_middle && done >= 0.5) resident_halfway_ = so_far.peak_resident;
+  if (slices_ == 0) return;
   const auto slice =
       std::min(static_cast<std::size_t>(done * static_cast<double>(slices_)), slices_ - 1);
   if (slice == open_.back()) return;
@@ -41,6 +45,7 @@ void PhaseSplitter::epoch(const Epoch& epoch) {
 
 void PhaseSplitter::event(const Event& event) {
   collector_.event(event);
+  if (event.kind == EventKind::window && !counts_) return open_window();
   const bool begins = event.kind == EventKind::phase_begin;
   if (slices_ > 0 || (!begins && event.kind != EventKind::phase_end)) return;
   mutator_time_ = std::max(mutator_time_, static_cast<std::int64_t>(event.amount));
@@ -50,6 +55,19 @@ void PhaseSplitter::event(const Event& event) {
   } else if (open_.size() > 1) {
     open_.pop_back();
   }
+}
+
+void PhaseSplitter::open_window() {
+  counts_ = true;
+  before_window_ = collector_.statistics();
+  meter_.take();
+}
+
+Statistics PhaseSplitter::statistics() const {
+  Statistics it = collector_.statistics();
+  it.leave_out(before_window_);
+  it.still_grows = resident_halfway_ && is_still_growing(*resident_halfway_, it.peak_resident);
+  return it;
 }
 
 std::vector<PhaseOutcome> PhaseSplitter::finish() {
@@ -64,7 +82,7 @@ std::vector<PhaseOutcome> PhaseSplitter::finish() {
 }
 
 void PhaseSplitter::take_sample() {
-  const Statistics& statistics = collector_.statistics();
+  const Statistics statistics = this->statistics();
   record::Sample now{{}, statistics.heap.count, statistics.peak_heap.count};
   now[Flow::cpu_time] = mutator_time_;
   now[Flow::young_words] = statistics.allocated.count;  // a row does not tell the two apart

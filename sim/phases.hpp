@@ -1,4 +1,5 @@
-// Splits a replay's work among the program's phases, or among equal slices of its allocation.
+// Splits a replay's work among the program's phases, or among equal slices of its allocation. What
+// comes before a window is left out.
 #pragma once
 
 #include <string>
@@ -27,15 +28,17 @@ struct PhaseOutcome {
 // Passes records on to the collector.
 class PhaseSplitter final : public TraceSink {
  public:
-  // With no slices it follows the trace's marks.
+  // With no slices it follows the trace's marks. It sets `counts` when a window opens.
   PhaseSplitter(Collector& collector, Bookkeeper& meter, const TraceSummary& trace,
-                std::size_t slices);
+                std::size_t slices, bool& counts);
 
   void epoch(const Epoch& epoch) override;
   void event(const Event& event) override;
   std::vector<PhaseOutcome> finish();
+  [[nodiscard]] Statistics statistics() const;
 
  private:
+  void open_window();
   void take_sample();
   void close_stretch();
   std::size_t find(std::string_view name);
@@ -44,6 +47,9 @@ class PhaseSplitter final : public TraceSink {
   Bookkeeper& meter_;
   const TraceSummary& trace_;
   std::size_t slices_;
+  bool& counts_;
+  Statistics before_window_;
+  std::optional<Bytes> resident_halfway_;
   std::vector<PhaseOutcome> phases_;
   std::vector<std::size_t> open_{0};
   record::Sample last_{};

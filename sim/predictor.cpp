@@ -37,6 +37,35 @@ Result::Misses misses(const Ledger& ledger) {
   return {traffic.misses[0], traffic.misses[1], traffic.misses[2], traffic.tlb_misses};
 }
 
+// A domain is charged for the collection of what it allocated. The first has the rest of the time.
+void add_domains(const TraceEnding& ending, Result& result) {
+  const auto time = result.time;
+  double kept = 0, others = 0;
+  for (const DomainTotals& it : ending.domains) {
+    kept += it.kept.real();
+    others += it.mutator_seconds;
+  }
+  const double recorded = std::max({ending.mutator_seconds.value_or(0), others, 1e-9});
+  for (const DomainTotals& it : ending.domains) {
+    const double own = it.mutator_seconds + (result.domains.empty() ? recorded - others : 0);
+    const double share = it.kept.real() / std::max(kept, 1.0);
+    Result part;
+    part.counts.allocated_bytes = it.allocated.real();
+    set_times(part,
+              {*time.minor_seconds * share, *time.slice_seconds * share,
+               *time.explicit_seconds * share, *time.compaction_seconds * share},
+              *time.mutator_seconds * own / recorded);
+    result.domains.push_back({std::to_string(result.domains.size()), std::move(part)});
+  }
+}
+
+void add_extent(const TraceEnding& ending, const Statistics& statistics, Result& result) {
+  result.end = ending.end;
+  if (const auto& window = ending.window)
+    result.window = {window->after_seconds, window->seconds, statistics.still_grows};
+  add_domains(ending, result);
+}
+
 // So that a result is the same after a trip through JSON.
 void round_counts(Result& result) {
   for (const FigureSpec& spec : figure_specs()) {
@@ -104,14 +133,17 @@ Result Predictor::predict(const Scenario& scenario, const Progress& progress,
 // The mutator is taken to allocate at a steady rate.
 Replayed Predictor::run(const Scenario& scenario, const Progress& progress,
                         const TimelineObserver& timeline, const Feeder& feeder) const {
+  const Words start = to_words(trace_.summary().warm_up());
   const double seconds_per_word =
-      scale_.mutator_seconds / std::max(to_words(trace_.summary().young_bytes).real(), 1.0);
+      scale_.mutator_seconds /
+      std::max((to_words(trace_.summary().young_bytes) - start).real(), 1.0);
   Pauses pauses;
   Words previous;
   double collecting = 0;
   double longest_minor = 0;
   const auto observe = [&](const CollectionRecord& collection, const Ledger& ledger) {
-    const auto [kind, clock, heap] = collection;
+    const auto [kind, now, heap] = collection;
+    const Words clock = now - std::min(now, start);
     const double length = seconds(*scenario.model, ledger) * scale_.of(kind);
     if (heap.stopped_share > 0) {
       pauses.add((clock - std::exchange(previous, clock)).real() * seconds_per_word,
@@ -155,12 +187,12 @@ Result Predictor::price_by_scale(const Scenario& scenario, const Replayed& repla
   const Statistics& statistics = outcome.statistics;
   result.out_of_memory = statistics.out_of_memory;
   const TraceSummary& whole = trace_.summary();
-  const double reached = result.out_of_memory
-                             ? to_bytes(statistics.allocated).real() /
-                                   std::max((whole.young_bytes + whole.direct_bytes).real(), 1.0)
-                             : 1;
+  const double reached = result.out_of_memory ? to_bytes(statistics.allocated).real() /
+                                                    std::max(whole.allocated().real(), 1.0)
+                                              : 1;
   add_costs(*scenario.model, outcome.accounts, scale_.mutator_seconds * reached, result);
   if (!result.out_of_memory) add_phases(*scenario.model, outcome.phases, result);
+  add_extent(whole.ending, statistics, result);
   const auto resident = [&](Bytes managed) {
     return managed.real() * scale_.resident + scale_.other_bytes;
   };

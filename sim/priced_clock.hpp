@@ -22,6 +22,7 @@ class PricedClock final : public Clock {
   const Profile& profile_;
   const PriceList& prices_;
   Bytes allocated_;
+  Bytes warm_up_;
   std::vector<double> pace_;
   double last_ = 0;
   double copying_share_ = 1;

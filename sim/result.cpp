@@ -76,6 +76,34 @@ const FigureSpec& figure_spec(std::string_view key) {
   return *found;
 }
 
+namespace {
+
+bool adds_up(const FigureSpec& spec) {
+  if (spec.section == "pauses") return spec.key == "count";
+  return spec.section != "memory" && spec.key != "peak_heap_bytes" &&
+         spec.measure != Measure::share;
+}
+
+void stretch(Result& result, double factor) {
+  for (const FigureSpec& spec : figure_specs()) {
+    if (!adds_up(spec) || !spec.of(result)) continue;
+    *spec.of(result) *= factor;
+    if (const auto it = result.spread.find(spec.path()); it != result.spread.end())
+      it->second *= factor;
+  }
+  for (auto* parts : {&result.phases, &result.domains}) {
+    for (Result::Part& part : *parts) stretch(part.result, factor);
+  }
+}
+
+}  // namespace
+
+Result on_equal_work(Result result, double allocated_bytes) {
+  if (result.counts.allocated_bytes > 0.0 && allocated_bytes > 0)
+    stretch(result, allocated_bytes / *result.counts.allocated_bytes);
+  return result;
+}
+
 void set_times(Result& result, const std::array<double, collection_kinds>& collections,
                double mutator) {
   const auto [minor, slice, full, compaction] = collections;

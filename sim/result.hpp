@@ -26,6 +26,15 @@ struct Result {
   Settings settings;                        // in force at the end of the run
   std::vector<std::string> set_by_program;  // those that it changed as it ran, or tried to
 
+  struct Window {
+    double after_seconds, seconds;  // on the wall clock
+    bool heap_still_grows;
+  };
+  std::optional<Window> window;  // memory is then the most within it
+  RunEnd end;
+  // The amount of work then depends on how fast the program ran.
+  [[nodiscard]] bool is_open_ended() const { return window || end.cause != RunEnd::exit; }
+
   bool out_of_memory = false;  // the figures are then of the run up to that point
   bool near_out_of_memory = false;
 
@@ -78,7 +87,7 @@ struct Result {
   // A part of the run. Its own result has counts and times only.
   struct Part;
   std::vector<Part> phases;
-  std::vector<Part> domains;  // of a measurement that had several
+  std::vector<Part> domains;  // if there were several
 
   // Of a measurement of several runs: half the range of the middle runs, by "section.key".
   std::size_t runs = 0;
@@ -110,6 +119,12 @@ struct FigureSpec {
 // Every figure of a Result, so that printing, reading and comparing need not list them again.
 const std::vector<FigureSpec>& figure_specs();
 const FigureSpec& figure_spec(std::string_view key);
+
+inline constexpr const char* heap_still_grows =
+    "the heap was still growing, so this window is no guide to the peak: give a longer --after";
+
+// As if the program had gone on in the same way until it had allocated so much.
+Result on_equal_work(Result result, double allocated_bytes);
 
 // Fills in each kind of collection's time, the sums and the share.
 void set_times(Result& result, const std::array<double, collection_kinds>& collections,

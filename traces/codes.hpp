@@ -9,7 +9,9 @@ namespace gcsim::codes {
 // A chunk keeps like with like, so that each column compresses well.
 enum Column : std::size_t { control, graph, cached, local, distant, changes, columns };
 
-inline constexpr std::uint8_t epoch_record = 0;  // any other record is an event: its kind plus one
+// Any other record is an event: its kind plus one.
+inline constexpr std::uint8_t epoch_record = 0;
+inline constexpr std::uint8_t epoch_of_domains = 255;
 
 // In the graph column an object is one byte for its shape, then one for each slot.
 inline constexpr std::uint8_t null = 0;

@@ -58,7 +58,10 @@ void Decoder::start_chunk(std::string_view chunk) {
 
 [[gnu::flatten]] bool Decoder::next(Epoch& epoch, Event& event) {
   const std::uint8_t record = columns_[codes::control].byte();
-  if (record == codes::epoch_record) {
+  if (record == codes::epoch_record || record == codes::epoch_of_domains) {
+    epoch.domains.parts.clear();
+    epoch.domains.cpus = 0;
+    if (record == codes::epoch_of_domains) read_domains(epoch.domains);
     read_epoch(epoch);
     sites_.epoch(epoch);
     return true;
@@ -91,6 +94,17 @@ void Decoder::read_event(std::uint8_t record, Event& event) {
   event.amount = control.varint();
   event.limit = control.varint();
   event.name = control.take(control.varint(max_name_size, "a name's length"));
+}
+
+void Decoder::read_domains(Domains& domains) {
+  ByteCursor& control = columns_[codes::control];
+  domains.cpus = static_cast<std::uint32_t>(control.varint(max_u32, "a number of CPUs"));
+  domains.parts.resize(control.varint(max_domains, "a number of domains"));
+  for (DomainPart& part : domains.parts) {
+    part.id = static_cast<std::uint32_t>(control.varint(max_u32, "a domain's id"));
+    part.young_bytes = Bytes{control.varint(max_epoch_allocation.count, "a domain's allocation")};
+    part.young_stores = static_cast<std::uint32_t>(control.varint(max_u32, "a store count"));
+  }
 }
 
 void Decoder::read_totals() {

@@ -32,6 +32,7 @@ class Decoder {
 
   void read_epoch(Epoch& epoch);
   void read_event(std::uint8_t record, Event& event);
+  void read_domains(Domains& domains);
   void read_totals();
   void read_objects(Epoch& epoch, std::size_t objects, std::size_t slots);
   void check_objects(const Epoch& epoch) const;

@@ -6,7 +6,7 @@ namespace gcsim {
 
 void Encoder::epoch(const Epoch& epoch) {
   std::string& control = columns_[codes::control];
-  control.push_back(codes::epoch_record);
+  put_domains(epoch.domains);
   put_totals(epoch.totals);
   put_varint(control, epoch.objects.size());
   put_varint(control, epoch.slots.size());
@@ -36,6 +36,19 @@ std::size_t Encoder::size() const {
 
 void Encoder::start_chunk() {
   for (std::string& column : columns_) column.clear();
+}
+
+void Encoder::put_domains(const Domains& domains) {
+  std::string& control = columns_[codes::control];
+  if (domains.parts.empty()) return control.push_back(codes::epoch_record);
+  control.push_back(static_cast<char>(codes::epoch_of_domains));
+  put_varint(control, domains.cpus);
+  put_varint(control, domains.parts.size());
+  for (const auto& [id, young_bytes, young_stores] : domains.parts) {
+    for (const std::uint64_t it :
+         {std::uint64_t{id}, young_bytes.count, std::uint64_t{young_stores}})
+      put_varint(control, it);
+  }
 }
 
 void Encoder::put_totals(const EpochTotals& totals) {

@@ -22,6 +22,7 @@ class Encoder {
   void start_chunk();
 
  private:
+  void put_domains(const Domains& domains);
   void put_totals(const EpochTotals& totals);
   void put_objects(const Epoch& epoch);
   void put_changes(const Epoch& epoch);

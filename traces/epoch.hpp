@@ -93,6 +93,22 @@ struct EpochTotals {
   friend bool operator==(const EpochTotals&, const EpochTotals&) = default;
 };
 
+// What one of several domains did in an epoch. Each has a nursery of its own.
+struct DomainPart {
+  std::uint32_t id = 0;  // in order of starting, from zero
+  Bytes young_bytes;
+  std::uint32_t young_stores = 0;
+
+  friend bool operator==(const DomainPart&, const DomainPart&) = default;
+};
+
+struct Domains {
+  std::vector<DomainPart> parts{};  // of all that exist, by id. Empty until there is a second
+  std::uint32_t cpus = 0;           // that they share. Zero for as many as they need
+
+  friend bool operator==(const Domains&, const Domains&) = default;
+};
+
 struct Epoch {
   EpochTotals totals;
   // Survivors and direct allocations. They take the next ids, and may refer to each other.
@@ -101,6 +117,7 @@ struct Epoch {
   std::vector<Write> writes;
   std::vector<RootChange> root_changes;
   Sampling sampling{};
+  Domains domains{};
 
   // Starts the next epoch. The stack's depth and the root arrays' lengths carry over.
   void clear() {
@@ -111,6 +128,8 @@ struct Epoch {
     writes.clear();
     root_changes.clear();
     sampling.clear();
+    domains.parts.clear();
+    domains.cpus = 0;
   }
 
   friend bool operator==(const Epoch&, const Epoch&) = default;
@@ -119,5 +138,6 @@ struct Epoch {
 inline constexpr Bytes max_object_size{(std::uint64_t{1} << 31) - 8};
 inline constexpr Bytes max_epoch_allocation{std::uint64_t{1} << 36};
 inline constexpr std::uint32_t max_roots = 1U << 27;  // in each area
+inline constexpr std::size_t max_domains = 4096;      // at once
 
 }  // namespace gcsim

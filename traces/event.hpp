@@ -20,12 +20,15 @@ enum class EventKind : std::uint8_t {
   major,        // Gc.major
   full_major,   // Gc.full_major
   compact,      // Gc.compact
-  set,          // the program changed setting `name` to `amount`
+  set,          // domain `limit` changed setting `name` to `amount`
   phase_begin,  // phase `name` starts
   phase_end,    // the innermost phase ends
   soft,         // `object` holds its slot 0 only while memory lasts
+  window,       // the window opens. The records so far only build the heap as it then was
+  ramp_up,      // Gc.ramp_up holds from here if `amount` is 1, and no longer if it is 0
+  ramp_down,    // Gc.ramp_down resumes `amount` of the `limit` words that were put off
 };
-inline constexpr EventKind last_event_kind = EventKind::soft;
+inline constexpr EventKind last_event_kind = EventKind::ramp_down;
 
 inline constexpr std::size_t max_name_size = 4096;
 // Of an off_heap event for the buffer of an I/O channel.

@@ -1,5 +1,6 @@
 #include "traces/metadata.hpp"
 
+#include <cstring>
 #include <nlohmann/json.hpp>
 #include <span>
 
@@ -63,11 +64,58 @@ UnwrittenShares get_shares(const json& in, const char* where) {
   return shares;
 }
 
+double get_seconds(const json& in, const char* key) {
+  const auto seconds = in.at(key).get<double>();
+  if (!(seconds >= 0 && seconds < 1e12)) throw Error("its summary is damaged: {} is no time", key);
+  return seconds;
+}
+
+void put_extent(json& out, const TraceEnding& ending) {
+  if (ending.end.cause != RunEnd::exit) out["ended_by"] = run_end_names.at(ending.end.cause);
+  if (ending.end.cause == RunEnd::signal) out["signal"] = ending.end.signal_number;
+  if (const auto& window = ending.window) {
+    out["window"] = {{"after_seconds", window->after_seconds},
+                     {"seconds", window->seconds},
+                     {"warm_up_bytes", window->warm_up.count}};
+  }
+  for (const DomainTotals& it : ending.domains) {
+    out["domains"].push_back({{"allocated_bytes", it.allocated.count},
+                              {"kept_bytes", it.kept.count},
+                              {"mutator_seconds", it.mutator_seconds}});
+  }
+}
+
+void get_extent(const json& in, TraceEnding& ending) {
+  const auto bytes = [](const json& from, const char* key) {
+    return Bytes{from.at(key).get<std::uint64_t>()};
+  };
+  ending.end = {get_choice(in, "ended_by", run_end_names, RunEnd::unseen), in.value("signal", 0)};
+  // Version 1 says so only in words.
+  for (const std::string& warning : ending.warnings) {
+    if (warning.ends_with(RunEnd{RunEnd::unseen}.text())) ending.end.cause = RunEnd::unseen;
+  }
+  if (in.contains("window")) {
+    const json& it = in["window"];
+    ending.window = {get_seconds(it, "after_seconds"), get_seconds(it, "seconds"),
+                     bytes(it, "warm_up_bytes")};
+  }
+  for (const json& it : in.value("domains", json::array())) {
+    ending.domains.push_back({bytes(it, "allocated_bytes"), bytes(it, "kept_bytes"),
+                              get_seconds(it, "mutator_seconds")});
+  }
+}
+
 }  // namespace
+
+std::string RunEnd::text() const {
+  if (cause != signal) return "the program was killed, or left by exec or _exit";
+  return fmt::format("the program was ended by signal {} ({})", signal_number,
+                     strsignal(signal_number));
+}
 
 std::string_view cause_of_giving_up(const TraceEnding& ending) {
   for (const std::string_view warning : ending.warnings) {
-    if (warning.starts_with(incomplete_trace) && !warning.ends_with(killed_program))
+    if (warning.starts_with(incomplete_trace) && ending.end.cause == RunEnd::exit)
       return warning.substr(incomplete_trace.size());
   }
   return "";
@@ -98,6 +146,7 @@ std::string to_json_text(const TraceSummary& summary) {
     out["steering"] = steering_names.at(static_cast<std::size_t>(ending.steering));
   if (!ending.pace.empty()) out["pace"] = ending.pace;
   if (!ending.options.empty()) out["options"] = ending.options;
+  put_extent(out, ending);
   put_shares(out, "heap", ending.unwritten.heap);
   put_shares(out, "off_heap", ending.unwritten.off_heap);
   return dump(out);
@@ -153,6 +202,7 @@ TraceSummary parse_trace_summary(std::string_view text) {
         (!ending.pace.empty() && (ending.pace.front() < 0 || ending.pace.back() > 1e9)))
       throw Error("its summary is damaged: the times of its pace must rise");
     ending.options = get_options(in);
+    get_extent(in, ending);
     return summary;
   });
 }

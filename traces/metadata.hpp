@@ -1,6 +1,7 @@
 // What a trace says about itself, before and after its records.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -50,9 +51,38 @@ enum class Steering : std::uint8_t {
   acts,     // it collects or changes settings by that size, or reuses what it holds weakly
 };
 
+// What brought a recording or a measurement to its end.
+struct RunEnd {
+  // `unseen` is a signal whose number is not known, exec or _exit.
+  enum Cause : std::uint8_t { exit, window, signal, unseen };
+  Cause cause = exit;
+  int signal_number = 0;
+
+  // Of a signal, seen or not.
+  [[nodiscard]] std::string text() const;
+};
+inline constexpr std::array run_end_names{"exit", "window", "signal", "unseen"};
+
+// The stretch of a run that a trace holds, if it does not begin with the process.
+struct TraceWindow {
+  double after_seconds = 0;  // on the wall clock, as is its length
+  double seconds = 0;
+  Bytes warm_up;  // allocated by the records before the window event
+};
+
+// Of the peaks of memory by a window's middle and by its end.
+inline bool is_still_growing(Bytes halfway, Bytes at_end) { return at_end > halfway * 103 / 100; }
+
+// Of one of several domains, over the whole trace.
+struct DomainTotals {
+  Bytes allocated;
+  Bytes kept;  // of that: outlived its epoch
+  double mutator_seconds = 0;
+};
+
 // What only the end of a recording can tell.
 struct TraceEnding {
-  bool complete = true;                     // false if the trace stops before the program did
+  bool complete = true;  // false if the trace stops before the program's exit, or its window's end
   std::optional<double> mutator_seconds{};  // CPU time outside the collector and the recorder
   std::optional<Bytes> other_memory{};      // resident, and not managed by the collector
   // What the recorder handled and how long that took, which shows how fast the machine was.
@@ -65,11 +95,12 @@ struct TraceEnding {
   // allocation.
   std::vector<double> pace{};
   std::string options{};  // the runtime's other options that advice has to allow for, with commas
+  RunEnd end{};
+  std::optional<TraceWindow> window{};
+  std::vector<DomainTotals> domains{};  // by id
 };
 
 inline constexpr std::string_view incomplete_trace = "the trace is incomplete: ";
-inline constexpr std::string_view killed_program =
-    "the program was killed, or left by exec or _exit";
 
 // Why the recorder gave up while the program ran on. Empty if it did not.
 std::string_view cause_of_giving_up(const TraceEnding& ending);
@@ -81,6 +112,9 @@ inline void copy_traits(const TraceEnding& from, TraceEnding& to) {
   to.steering = from.steering;
   to.pace = from.pace;
   to.options = from.options;
+  to.end = from.end;
+  to.window = from.window;
+  to.domains = from.domains;
 }
 
 struct TraceSummary {
@@ -89,6 +123,12 @@ struct TraceSummary {
   Bytes young_bytes;
   Bytes direct_bytes;
   TraceEnding ending;
+
+  [[nodiscard]] Bytes warm_up() const {
+    return ending.window ? std::min(ending.window->warm_up, young_bytes) : Bytes{};
+  }
+  // By the program, in the stretch that the trace is of.
+  [[nodiscard]] Bytes allocated() const { return young_bytes + direct_bytes - warm_up(); }
 };
 
 // The columns that follow the usual ones in a chunk of records.

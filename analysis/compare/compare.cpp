@@ -101,7 +101,7 @@ Comparison compare(const Predictor& predictor, std::span<const Result> measureme
         std::ranges::any_of(predictor.baseline(), [&](const MeasuredSetting& it) {
           return it.measured.settings == measurements[i].settings;
         });
-    comparison.points[i] = {predicted, measurements[i], is_baseline};
+    comparison.points[i] = {predicted, comparable(measurements[i], predictor.trace()), is_baseline};
     const std::scoped_lock lock(mutex);
     if (progress) progress(++done / static_cast<double>(measurements.size()));
   });

@@ -33,13 +33,13 @@ Scenario scenario_of(const Result& measured, const TraceHeader& trace) {
   }
 }
 
-Baseline as_baseline(const std::vector<Result>& measurements, const TraceHeader& trace) {
+Baseline as_baseline(const std::vector<Result>& measurements, const TraceFile& trace) {
   Baseline baseline;
   for (const Result& measured : measurements)
-    baseline.push_back({measured, scenario_of(measured, trace)});
+    baseline.push_back({comparable(measured, trace), scenario_of(measured, trace.header())});
   const auto departures = [&](const MeasuredSetting& it) {
     return std::ranges::count_if(it.scenario.pinned, [&](const auto& pin) {
-      return std::ranges::count(trace.settings, pin) == 0;
+      return std::ranges::count(trace.header().settings, pin) == 0;
     });
   };
   std::ranges::stable_sort(baseline, {}, departures);

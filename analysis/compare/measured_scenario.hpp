@@ -10,6 +10,6 @@ namespace gcsim {
 Scenario scenario_of(const Result& measured, const TraceHeader& trace);
 
 // The measurement at the recorded run's own settings comes first, if there is one.
-Baseline as_baseline(const std::vector<Result>& measurements, const TraceHeader& trace);
+Baseline as_baseline(const std::vector<Result>& measurements, const TraceFile& trace);
 
 }  // namespace gcsim

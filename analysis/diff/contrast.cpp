@@ -21,6 +21,8 @@ constexpr double usual_gc_noise = 0.05;
 struct Build {
   explicit Build(const TracedBuild& traced)
       : predictor(traced.trace, {default_profile(), false}), scenario(traced.scenario) {
+    if (traced.trace.summary().ending.window)
+      throw Error("{}: {}", traced.trace.path().string(), unequal_work);
     if (traced.trace.summary().ending.complete) return;
     throw Error("{}: it stops before its program did, so its cost is not known",
                 traced.trace.path().string());

@@ -7,6 +7,11 @@
 
 namespace gcsim {
 
+inline constexpr std::string_view unequal_work =
+    "it is of a stretch of time, which holds more work or less as the program changes. Compare "
+    "runs "
+    "that end after a fixed amount of work";
+
 struct Contrast {
   Result before, after;
   double change = 0;              // in GC cycles or GC time, as a share of `before`'s

@@ -4,76 +4,18 @@
 #include <sys/wait.h>
 
 #include <algorithm>
-#include <cstring>
 #include <mutex>
 
-#include "analysis/measure/sample_series.hpp"
+#include "analysis/measure/channel_result.hpp"
 #include "analysis/statistics.hpp"
 #include "analysis/sweep/point.hpp"
 #include "runtimes/list.hpp"
-#include "sim/machine/pauses.hpp"
-#include "sim/phases.hpp"
-#include "sim/samples.hpp"
 #include "traces/error.hpp"
-#include "traces/record/process_watch.hpp"
-#include "traces/record/ring_reader.hpp"
 
 namespace gcsim {
 namespace {
 
 using namespace record;
-
-constexpr const char* up_to_then = "The figures may lack its last 50 ms of work";
-
-// Only the command's own end can be seen.
-void name_the_signal(Result& result, int wait_status) {
-  if (!WIFSIGNALED(wait_status)) return;
-  for (std::string& warning : result.warnings) {
-    if (warning.ends_with(up_to_then)) {
-      warning = fmt::format("the command was ended by signal {} ({}). {}", WTERMSIG(wait_status),
-                            strsignal(WTERMSIG(wait_status)), up_to_then);
-    }
-  }
-}
-
-Pauses read_messages(RingReader& ring, Result& result,
-                     const std::function<void(const Sample&)>& sampled) {
-  Pauses pauses;
-  try {
-    for (Message message{};;) {
-      transfer(ring, message);
-      if (message == Message::event) {
-        Event change;
-        transfer(ring, change);
-        result.settings[change.name] = change.amount;
-        if (std::ranges::count(result.set_by_program, change.name) == 0) {
-          result.set_by_program.push_back(change.name);
-        }
-      } else if (message == Message::sample) {
-        Sample sample{};
-        transfer(ring, sample);
-        sampled(sample);
-      } else {
-        Stretch stretch{};
-        transfer(ring, stretch);
-        pauses.add(static_cast<double>(stretch.mutator_nanoseconds) * 1e-9,
-                   static_cast<double>(stretch.nanoseconds) * 1e-9);
-      }
-    }
-  } catch (const EndOfChannel&) {
-    return pauses;
-  }
-}
-
-std::vector<Result::Part> marked_phases(const Farewell& farewell) {
-  std::vector<Result::Part> parts;
-  if (farewell.phase_count < 2) return parts;
-  for (const auto& [name, totals] :
-       std::span(farewell.phases).first(std::min(farewell.phase_count, max_phases))) {
-    parts.push_back({parts.empty() ? outside_phases : std::string(name.view()), result_of(totals)});
-  }
-  return parts;
-}
 
 // Of the parts that the first run has, over the runs that have them too.
 void combine_parts(std::span<const Result> runs, std::vector<Result::Part> Result::*parts,
@@ -86,52 +28,6 @@ void combine_parts(std::span<const Result> runs, std::vector<Result::Part> Resul
     }
     part.result = combine_runs(same);
   }
-}
-
-Result read_channel(Channel& channel, Arguments arguments, MeasureOptions options) {
-  RingReader ring(channel, std::chrono::milliseconds(50));
-  const TraceHeader header = ring.greeting(arguments);
-  ProcessWatch memory(channel.process);
-  Result result;
-  result.kind = Result::Kind::measured;
-  result.model = header.runtime;
-  result.command = header.command;
-  result.arguments_digest = header.arguments_digest;
-  result.settings = header.settings;
-  result.runs = 1;
-  SampleSeries samples;
-  std::optional<Publisher> publisher;
-  if (options.live) {
-    if (options.live->name.empty())
-      options.live->name = std::filesystem::path(header.command.at(0)).filename();
-    publisher.emplace(*options.live, channel);
-  }
-  Pauses pauses = read_messages(ring, result, [&](const Sample& sample) {
-    samples.add(sample);
-    if (publisher) publisher->update(sample);
-  });
-
-  Farewell& farewell = channel.farewell;
-  if (farewell.reason == Farewell::Reason::failure) throw Error("{}", interruption(farewell));
-  if (farewell.reason == Farewell::Reason::none) {
-    memory.stand_in_for_exit(farewell);
-    result.warnings.push_back(fmt::format("{}. {}", interruption(farewell), up_to_then));
-  }
-
-  const Result totals = result_of(farewell.totals);
-  result.counts = totals.counts;
-  result.time = totals.time;
-  // Only a collection or the exit reports these.
-  if (farewell.reason == Farewell::Reason::none && result.counts.minor_collections == 0.0)
-    result.counts.allocated_bytes = result.counts.peak_heap_bytes = {};
-  if (const std::optional<Bytes> peak = memory.peak(farewell))
-    result.memory.peak_resident_bytes = peak->real();
-  nearest_model(result.model).runtime().real()->complete(result, farewell);
-  result.phases = options.slices > 0 ? samples.slices(farewell.totals, options.slices)
-                                     : marked_phases(farewell);
-  if (publisher) publisher->update(farewell.totals);
-  if (!farewell.lost_stretches) pauses.report(result, *result.time.total_seconds);
-  return result;
 }
 
 }  // namespace
@@ -161,8 +57,10 @@ MeasuredRun measure_once(const Target& target, const Settings& pinned,
     try {
       // Others of the same name run at the same settings, and must not be left waiting.
       Result result =
-          read_channel(channel, target.arguments, index == 0 ? options : MeasureOptions{});
+          read_channel(launch, channel, target.arguments, index == 0 ? options : MeasureOptions{});
       const std::scoped_lock lock(mutex);
+      if (index == 0 && result.end.cause == RunEnd::window && options.at_window_s_end)
+        options.at_window_s_end(result);
       if (counts) processes.parts.push_back(std::move(result));
     } catch (const std::exception& error) {
       const std::scoped_lock lock(mutex);
@@ -171,7 +69,6 @@ MeasuredRun measure_once(const Target& target, const Settings& pinned,
   });
   if (processes.parts.empty() && run.error.empty()) run.error = launch.explain_absence();
   if (run.error.empty()) run.result = processes.whole();
-  if (run.result) name_the_signal(*run.result, run.wait_status);
   if (run.result && !options.every_process && !target.processes.empty() && session.claims > 1) {
     run.result->warnings.push_back(
         fmt::format("only the first of {} processes is reported", session.claims.load()));
@@ -179,8 +76,19 @@ MeasuredRun measure_once(const Target& target, const Settings& pinned,
   return run;
 }
 
-Result combine_runs(std::span<const Result> runs) {
+Result combine_runs(std::span<const Result> given) {
+  std::vector<Result> runs(given.begin(), given.end());
   Result combined = runs.front();
+  for (Result& run : runs) {
+    if (run.is_open_ended()) run = on_equal_work(run, combined.counts.allocated_bytes.value_or(0));
+  }
+  // One run's late step of growth is not the rule.
+  const auto grows = [](const Result& it) { return it.window && it.window->heap_still_grows; };
+  if (combined.window) {
+    combined.window->heap_still_grows = 2 * std::ranges::count_if(runs, grows) >= std::ssize(runs);
+    std::erase(combined.warnings, heap_still_grows);
+    if (grows(combined)) combined.warnings.emplace_back(heap_still_grows);
+  }
   combined.runs = runs.size();
   for (const FigureSpec& spec : figure_specs()) {
     std::vector<double> values;
@@ -217,6 +125,10 @@ Measurements measure_grid(const Target& target, std::span<const Settings> grid, 
   }
   for (const std::vector<Result>& point : results) {
     if (!point.empty()) measurements.points.push_back(combine_runs(point));
+  }
+  for (Result& point : measurements.points) {
+    if (point.is_open_ended())
+      point = on_equal_work(point, measurements.points.front().counts.allocated_bytes.value_or(0));
   }
   return measurements;
 }

@@ -21,6 +21,8 @@ struct MeasureOptions {
   std::optional<LiveOptions> live{};
   CounterEvents counters = hardware_counters();
   bool every_process = false;  // that is watched, as one workload. Otherwise the first
+  // Of the first process, which may run on for long.
+  std::function<void(const Result&)> at_window_s_end{};
 };
 
 struct MeasuredRun {
@@ -32,8 +34,8 @@ struct MeasuredRun {
 MeasuredRun measure_once(const record::Target& target, const Settings& pinned,
                          const MeasureOptions& options = {});
 
-// Each figure's median, and its spread.
-Result combine_runs(std::span<const Result> runs);
+// Each figure's median, and its spread. Runs that ended by the clock count on the first's work.
+Result combine_runs(std::span<const Result> given);
 
 struct Measurements {
   int wait_status = 0;  // the first that was not zero

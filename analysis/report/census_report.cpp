@@ -26,8 +26,13 @@ std::string overview(const TraceFile& trace, const Census& census) {
   table.add({"Settings at start", format_command({fmt::format("{}", fmt::join(settings, ","))})});
   table.add({"File", fmt::format("{}, {} epochs{}", bytes(trace.file_size()), count(summary.epochs),
                                  summary.ending.complete ? "" : ", incomplete")});
-  table.add({"Allocated young", fmt::format("{} in {} objects", bytes(summary.young_bytes),
-                                            count(census.young_objects))});
+  if (const auto& window = summary.ending.window)
+    table.add({"Window",
+               fmt::format("{:.1f} s, after {:.1f} s", window->seconds, window->after_seconds)});
+  if (!summary.ending.domains.empty()) table.add({"Domains", count(summary.ending.domains.size())});
+  table.add({"Allocated young",
+             fmt::format("{} in {} objects", bytes(summary.young_bytes - summary.warm_up()),
+                         count(census.young_objects))});
   table.add({"Allocated old", fmt::format("{} in {} objects", bytes(summary.direct_bytes),
                                           count(census.direct_objects))});
   table.add({"Allocated off-heap", bytes(census.off_heap)});
@@ -61,7 +66,7 @@ Json to_json(const TraceFile& trace, const Census& census) {
            {"complete", summary.ending.complete},
            {"file_bytes", trace.file_size().count},
            {"epochs", summary.epochs},
-           {"allocated_bytes", (summary.young_bytes + summary.direct_bytes).count},
+           {"allocated_bytes", summary.allocated().count},
            {"direct_bytes", summary.direct_bytes.count},
            {"off_heap_bytes", census.off_heap.count},
            {"objects", census.young_objects + census.direct_objects},
@@ -75,6 +80,9 @@ Json to_json(const TraceFile& trace, const Census& census) {
            {"sizes", Json::array()},
            {"survival", Json::array()},
            {"warnings", summary.ending.warnings}};
+  if (const auto& window = summary.ending.window)
+    out["window"] = {{"after_seconds", window->after_seconds}, {"seconds", window->seconds}};
+  if (!summary.ending.domains.empty()) out["domains"] = summary.ending.domains.size();
   for (const auto& [limit, size] : census.sizes) {
     out["sizes"].push_back(
         {{"up_to_bytes", limit}, {"objects", size.objects}, {"bytes", size.bytes.count}});

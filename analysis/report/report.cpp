@@ -49,6 +49,10 @@ class Figures {
     if (figure_spec(key).of(result_)) table_.add({std::move(label), value(key), std::move(note)});
   }
 
+  void text_row(std::string label, std::string text) {
+    table_.add({std::move(label), std::move(text), ""});
+  }
+
   [[nodiscard]] std::string text() const { return table_.text(); }
 
  private:
@@ -68,6 +72,7 @@ std::string causes(const Tally& tally) {
 std::string summary(const Result& result) {
   Figures it(result);
   it.row("GC share", "gc_share", it.range("gc_share"));
+  if (result.window) it.text_row("GC time for each GiB allocated", gc_time_per_gibibyte(result));
   it.row("CPU time", "total_seconds", it.range("total_seconds"));
   it.row("  mutator", "mutator_seconds", it.list({{"of which the barrier", "barrier_seconds"}}));
   it.row("  minor GC", "minor_seconds");
@@ -81,7 +86,8 @@ std::string summary(const Result& result) {
   it.row("Allocated", "allocated_bytes");
   it.row("Promoted", "promoted_bytes");
   it.row("Peak heap", "peak_heap_bytes");
-  it.row("Peak resident", "peak_resident_bytes", it.range("peak_resident_bytes"));
+  it.row(result.window ? "Resident in the window" : "Peak resident", "peak_resident_bytes",
+         it.range("peak_resident_bytes"));
   it.row("  minor heap", "minor_heap_bytes");
   it.row("  off-heap", "peak_off_heap_bytes");
   it.row("Longest pause", "max_seconds",
@@ -169,15 +175,25 @@ std::string describe_settings(const Result& result) {
   return format_settings(model->settings, shown);
 }
 
+std::string gc_time_per_gibibyte(const Result& result) {
+  if (!(result.counts.allocated_bytes > 0.0) || !result.time.gc_seconds) return "";
+  return format_figure(*result.time.gc_seconds / *result.counts.allocated_bytes * 0x1p30,
+                       Measure::seconds);
+}
+
 std::string report(const Result& result) {
+  const std::string window = result.window
+                                 ? fmt::format(", in a window of {:.1f} s after {:.1f} s",
+                                               result.window->seconds, result.window->after_seconds)
+                                 : "";
   const std::string how = result.kind == Result::Kind::predicted ? "Predicted"
                           : result.runs > 1
                               ? fmt::format("Measured, median of {} runs,", result.runs)
                               : "Measured";
-  return fmt::format("{} for {} at {}{}\n\n{}{}{}{}{}", how, result.model,
-                     describe_settings(result), result.out_of_memory ? ": out of memory" : "",
-                     summary(result), phases(result), domains(result), misses(result),
-                     flat_profile(result));
+  return fmt::format("{} for {} at {}{}{}\n\n{}{}{}{}{}", how, result.model,
+                     describe_settings(result), window,
+                     result.out_of_memory ? ": out of memory" : "", summary(result), phases(result),
+                     domains(result), misses(result), flat_profile(result));
 }
 
 std::string report(const std::vector<Result>& results) {
@@ -192,7 +208,8 @@ std::string report(const std::vector<Result>& results) {
                it.value("peak_heap_bytes"), it.plain("peak_resident_bytes"),
                it.plain("max_seconds")});
   }
-  return table.text();
+  const bool equalised = std::ranges::any_of(results, &Result::is_open_ended);
+  return table.text() + (equalised ? "Times and counts are for equal allocation.\n" : "");
 }
 
 }  // namespace gcsim

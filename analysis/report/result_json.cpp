@@ -46,6 +46,30 @@ void get_figures(const Json& in, Result& result) {
   }
 }
 
+void put_extent(Json& out, const Result& result) {
+  if (result.end.cause != RunEnd::exit) out["ended_by"] = run_end_names.at(result.end.cause);
+  if (result.end.cause == RunEnd::signal) out["signal"] = result.end.signal_number;
+  if (!result.window) return;
+  out["window"] = {{"after_seconds", result.window->after_seconds},
+                   {"seconds", result.window->seconds},
+                   {"heap_still_grows", result.window->heap_still_grows}};
+  if (result.counts.allocated_bytes > 0.0 && result.time.gc_seconds) {
+    out["window"]["gc_seconds_per_byte"] =
+        *result.time.gc_seconds / std::max(std::round(*result.counts.allocated_bytes), 1.0);
+  }
+}
+
+void get_extent(const Json& in, Result& result) {
+  const auto* cause = std::ranges::find(run_end_names, in.value("ended_by", "exit"));
+  result.end = {cause == run_end_names.end()
+                    ? RunEnd::unseen
+                    : static_cast<RunEnd::Cause>(cause - run_end_names.begin()),
+                in.value("signal", 0)};
+  if (!in.contains("window")) return;
+  const Json& window = in["window"];
+  result.window = {window.at("after_seconds"), window.at("seconds"), window.at("heap_still_grows")};
+}
+
 Json parts_json(const std::vector<Result::Part>& parts) {
   Json all = Json::array();
   for (const auto& [name, result] : parts) {
@@ -78,6 +102,7 @@ Json to_json(const Result& result) {
   if (!result.engine.empty()) out["engine"] = result.engine;
   if (result.out_of_memory) out["out_of_memory"] = true;
   if (result.near_out_of_memory) out["near_out_of_memory"] = true;
+  put_extent(out, result);
   put_figures(out, result);
   put_tally(out, "causes", "minor", result.minor_causes, Measure::count);
   put_tally(out, "causes", "major", result.major_causes, Measure::count);
@@ -109,6 +134,7 @@ Result result_from_json(const Json& in) {
     if (!value.is_number_unsigned()) throw Error("setting {} is not a whole number", name);
     result.settings[name] = value.get<std::uint64_t>();
   }
+  get_extent(in, result);
   get_figures(in, result);
   result.phases = get_parts(in, "phases");
   result.domains = get_parts(in, "domains");

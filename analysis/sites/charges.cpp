@@ -71,6 +71,11 @@ class SampleFollower final : public TraceSink {
 
   void event(const Event& event) override {
     input_.event(event);
+    if (event.kind == EventKind::window) {
+      surviving_ = {};
+      minors_ = collector_.statistics().minor_collections();
+      majors_ = collector_.statistics().major_collections();
+    }
     look_at_heap();
   }
 

@@ -21,13 +21,13 @@ Goal goal_from_json(const Json& in) {
 
 double parse_seconds(const std::string& text) {
   static const std::map<std::string, double> units{
-      {"s", 1}, {"ms", 1e-3}, {"us", 1e-6}, {"µs", 1e-6}};
+      {"h", 3600}, {"m", 60}, {"min", 60}, {"s", 1}, {"ms", 1e-3}, {"us", 1e-6}, {"µs", 1e-6}};
   double number = 0;
   const char* end = text.data() + text.size();
   const char* rest = std::from_chars(text.data(), end, number).ptr;
   const auto unit = units.find(boost::to_lower_copy(boost::trim_copy(std::string(rest, end))));
   if (unit == units.end() || !(number > 0 && number < 1e12)) {
-    throw UsageError("'{}' is not a time such as 20ms (the units are s, ms and us)", text);
+    throw UsageError("'{}' is not a time such as 20ms (the units are h, min, s, ms and us)", text);
   }
   return number * unit->second;
 }

@@ -12,7 +12,7 @@ namespace gcsim {
 Subject::Subject(const std::filesystem::path& path, const PredictionOptions& options,
                  const std::vector<Result>& baseline, const Model* reference, bool fresh)
     : trace_(open_trace(path)),
-      exact_(trace_, options, as_baseline(baseline, trace_.header()),
+      exact_(trace_, options, as_baseline(baseline, trace_),
              {reference != nullptr ? reference : &trace_.model()}, fresh) {}
 
 const std::string& Subject::digest() const { return exact_.saved().digest(); }

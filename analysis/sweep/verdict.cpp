@@ -45,10 +45,17 @@ std::vector<std::vector<std::string>> figures_of(const Answer& answer, const Res
   // Tuning corrects the predicted times by its runs, which takes out the machine's drift.
   const bool steadied =
       real != nullptr && answer.traces.empty() && current.kind == Result::Kind::predicted;
-  add("CPU time", figure_spec("total_seconds"), real != nullptr && !steadied,
+  add(current.is_open_ended() ? "CPU time, on equal work" : "CPU time",
+      figure_spec("total_seconds"), real != nullptr && !steadied,
       steadied ? "measured, less the machine's drift" : source);
+  if (current.window && answer.results.current_is_known) {
+    const bool from_runs = real != nullptr;
+    rows.push_back(
+        {"GC time for each GiB", gc_time_per_gibibyte(from_runs ? *real_current : current),
+         other == nullptr ? "" : gc_time_per_gibibyte(from_runs ? *real : *other), source});
+  }
   for (const LimitKind& kind : limit_kinds()) {
-    if (kind.limit != &Goal::p99_seconds || answer.results.goal.p99_seconds)
+    if (kind.limit != &Goal::p99_seconds || answer.results.goal.p99_seconds || current.window)
       add(kind.label, kind.figure, real != nullptr, source);
   }
   return rows;

@@ -13,7 +13,9 @@ Verification::Verification(std::span<const Result> current_runs, std::span<const
     : current(combine_runs(current_runs)),
       best(combine_runs(best_runs)),
       limits_held(
-          std::ranges::all_of(best_runs, [&](const Result& it) { return goal.allows(it); })) {}
+          std::ranges::all_of(best_runs, [&](const Result& it) { return goal.allows(it); })) {
+  if (best.is_open_ended()) best = on_equal_work(best, current.counts.allocated_bytes.value_or(0));
+}
 
 Gain Verification::gain() const {
   const std::array<Observation, 2> both{{{{}, current}, {{}, best}}};

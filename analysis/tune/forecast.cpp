@@ -31,7 +31,11 @@ void hold_to_runs(Candidate& candidate, const Model& model, bool is_current) {
     if (seen.empty()) continue;
     const auto [least, most] = std::ranges::minmax(seen);
     const double margin = std::max(margin_of(kind, model) * most, (most - least) / 2);
-    kind.high.of(candidate.predicted) = is_current ? most : most + margin;
+    // A heap that was still growing may go as far as the model's.
+    const double foreseen = kind.figure.section == "memory" && candidate.runs.front().window
+                                ? kind.figure.of(candidate.predicted).value_or(0)
+                                : 0;
+    kind.high.of(candidate.predicted) = std::max(is_current ? most : most + margin, foreseen);
   }
 }
 

@@ -10,6 +10,7 @@
 #include "runtimes/list.hpp"
 #include "traces/error.hpp"
 #include "traces/record/recording.hpp"
+#include "traces/record/signal_relay.hpp"
 
 namespace gcsim {
 namespace {
@@ -18,11 +19,15 @@ constexpr const char* how_to_repeat =
     "Each run must do the same work. Give --before a step that undoes the last one, such as "
     "--before 'dune clean', and take input from a file, not from a pipe";
 
-void end_if_interrupted(int wait_status) {
-  if (!WIFSIGNALED(wait_status)) return;
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT}) {
-    if (WTERMSIG(wait_status) == signal) record::exit_like(wait_status);
-  }
+void check_for_stop() {
+  if (record::stop_request() != 0) throw StopRequested{};
+}
+
+// A shell reports a signal as a status.
+bool has_crashed(int wait_status) {
+  const int signal =
+      WIFSIGNALED(wait_status) ? WTERMSIG(wait_status) : WEXITSTATUS(wait_status) - 128;
+  return std::ranges::count(std::array{SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT}, signal) > 0;
 }
 
 std::string failure_text(int wait_status) {
@@ -48,12 +53,13 @@ void Runner::announce(const std::string& work, double runs) const {
 }
 
 void Runner::begin_run(const std::string& label) {
+  check_for_stop();
   announce(fmt::format("run {} of {}: {}", done_ + 1, job_.runs, label), 0);
   began_ = Clock::now();
   if (!job_.before.empty()) {
     const int status =
         record::run_plainly({{"sh", "-c", job_.before}, {}, record::Output::to_stderr});
-    end_if_interrupted(status);
+    check_for_stop();
     if (status != 0) throw Error("the command of --before {}", failure_text(status));
   }
   if (input_start_ >= 0) lseek(STDIN_FILENO, input_start_, SEEK_SET);
@@ -64,18 +70,23 @@ std::vector<std::filesystem::path> Runner::record(const std::filesystem::path& p
   begin_run("recording");
   const record::Recording recording =
       record::record_command(job_.target, guest_libraries(), companion_for, path);
-  end_if_interrupted(recording.wait_status);
-  if (!recording.errors.empty()) throw Error("{}", recording.errors.front());
-  if (recording.wait_status != 0) {
-    throw Error("the command {}. If that is its usual end, tune sh -c 'COMMAND || true'",
-                failure_text(recording.wait_status));
+  if (!recording.errors.empty()) {
+    check_for_stop();
+    throw Error("{}", recording.errors.front());
   }
   std::vector<std::filesystem::path> paths;
   for (const record::RecordedTrace& trace : recording.traces) {
-    const TraceSummary& summary = trace.summary;
-    if (!summary.ending.complete) throw Error("{}", summary.ending.warnings.back());
-    recorded_bytes_ += (summary.young_bytes + summary.direct_bytes).real();
+    const TraceEnding& ending = trace.summary.ending;
+    if (!cause_of_giving_up(ending).empty()) throw Error("{}", ending.warnings.back());
+    if (ending.end.cause >= RunEnd::signal && !has_crashed(recording.wait_status))
+      usual_status_ = recording.wait_status;
+    is_open_ended_ |= ending.window || ending.end.cause != RunEnd::exit;
+    recorded_bytes_ += trace.summary.allocated().real();
     paths.push_back(trace.path);
+  }
+  if (recording.wait_status != usual_status_ && record::stop_request() == 0) {
+    throw Error("the command {}. If that is its usual end, tune sh -c 'COMMAND || true'",
+                failure_text(recording.wait_status));
   }
   return paths;
 }
@@ -84,16 +95,21 @@ std::optional<Result> Runner::measure(const PasteLines& lines, const std::string
   begin_run(label);
   MeasuredRun run = measure_with(job_.target, lines);
   run_time_ = Clock::now() - began_;
-  end_if_interrupted(run.wait_status);
-  if (run.wait_status != 0) {
+  check_for_stop();
+  if (run.wait_status != 0 && run.wait_status != usual_status_) {
     if (lines.empty())
       throw Error("run again, the command {}. {}", failure_text(run.wait_status), how_to_repeat);
     report_(fmt::format("with {} the command {}, so that is left out", label,
                         failure_text(run.wait_status)));
     return {};
   }
+  if (!run.result && job_.target.window && !lines.empty()) {
+    report_(fmt::format("{} is left out: {}", label, run.error));
+    return {};
+  }
   if (!run.result)
     throw Error("run again, it could not be measured: {}. {}", run.error, how_to_repeat);
+  if (is_open_ended_) return on_equal_work(std::move(*run.result), recorded_bytes_);
   const double allocated = run.result->counts.allocated_bytes.value_or(recorded_bytes_);
   constexpr double start_up = 1 << 20;
   if (std::abs(std::log2((allocated + start_up) / (recorded_bytes_ + start_up))) > 0.5) {

@@ -15,13 +15,17 @@ struct Job {
 
 using Reporter = std::function<void(const std::string&)>;
 
+// gcsim itself got a signal, and must not run the command again.
+struct StopRequested {};
+
 class Runner {
  public:
   Runner(Job job, Reporter report);
 
   // Returns the trace of each process. Only this run's output is shown.
   std::vector<std::filesystem::path> record(const std::filesystem::path& path);
-  // Absent if the command fails with those lines. Without any, that is an error.
+  // Absent if the command fails with those lines. Without any, that is an error. A run that ended
+  // by the clock is given for as much work as was recorded.
   std::optional<Result> measure(const PasteLines& lines, const std::string& label);
 
   [[nodiscard]] std::size_t left() const { return job_.runs - done_; }
@@ -40,6 +44,8 @@ class Runner {
   Clock::time_point began_;
   std::chrono::duration<double> run_time_{};  // of the latest
   double recorded_bytes_ = 0;
+  int usual_status_ = 0;  // not zero if each run is ended by a signal
+  bool is_open_ended_ = false;
 };
 
 }  // namespace gcsim

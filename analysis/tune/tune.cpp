@@ -3,6 +3,7 @@
 #include "analysis/temporary_directory.hpp"
 #include "analysis/tune/choice.hpp"
 #include "analysis/tune/search.hpp"
+#include "traces/record/signal_relay.hpp"
 
 namespace gcsim {
 namespace {
@@ -67,6 +68,10 @@ class Tuning {
         answer.measured.push_back(combine_runs(it.runs));
     }
     if (answer.advice) answer.add({current_runs_, keep ? current_runs_ : at(*best).runs, goal_});
+    const Result& chosen =
+        answer.verification ? answer.verification->best : answer.measured.front();
+    if (chosen.window && chosen.window->heap_still_grows)
+      answer.warnings.emplace_back(heap_still_grows);
     return answer;
   }
 
@@ -199,6 +204,38 @@ class Tuning {
   std::optional<Proposal> finalist_;
 };
 
+Answer tune_by_runs(Runner& runner, std::span<const std::filesystem::path> traces, const Goal& goal,
+                    const PredictionOptions& options, std::vector<Result>& baseline) {
+  baseline = {*runner.measure({}, "the current settings")};
+  runner.announce("searching by simulation", simulation_runs);
+  Forecast forecast(traces, options, baseline.front());
+  Tuning tuning(runner, forecast, goal, baseline.front());
+  tuning.spend_runs();
+  Answer answer = tuning.answer();
+  answer.sites = forecast.top_sites();
+  return answer;
+}
+
+Answer sweep_alone(std::span<const std::filesystem::path> traces, const Goal& goal,
+                   const PredictionOptions& options, const std::vector<Result>& baseline) {
+  SweepRequest request{.traces = {traces.begin(), traces.end()},
+                       .baselines = {},
+                       .models = {},
+                       .match = {},
+                       .set = {},
+                       .vary = {},
+                       .goal = goal,
+                       .options = options};
+  if (traces.size() == 1 && !baseline.empty()) request.baselines = {baseline};
+  Sweep sweep(request, {});
+  Answer answer(std::vector<std::string>(traces.size(), "the recording"),
+                sweep.conclude(sweep.evaluate()));
+  answer.warnings.push_back(
+      fmt::format("signal {} ended the tuning, so this advice has not been tried in a real run",
+                  record::stop_request()));
+  return answer;
+}
+
 }  // namespace
 
 Answer tune(const Job& job, const Goal& goal, const PredictionOptions& options,
@@ -206,14 +243,15 @@ Answer tune(const Job& job, const Goal& goal, const PredictionOptions& options,
   const TemporaryDirectory folder;
   Runner runner(job, report);
   const std::vector<std::filesystem::path> traces = runner.record(folder / "trace.bin");
-  Result first = *runner.measure({}, "the current settings");
-  runner.announce("searching by simulation", simulation_runs);
-  Forecast forecast(traces, options, first);
-  Tuning tuning(runner, forecast, goal, std::move(first));
-  tuning.spend_runs();
-  Answer answer = tuning.answer();
-  answer.sites = forecast.top_sites();
-  return answer;
+  std::vector<Result> baseline;
+  try {
+    return tune_by_runs(runner, traces, goal, options, baseline);
+  } catch (const StopRequested&) {
+    report(
+        "the command will not run again. Simulating what was recorded; a second signal ends that "
+        "too");
+    return sweep_alone(traces, goal, options, baseline);
+  }
 }
 
 }  // namespace gcsim

@@ -16,7 +16,13 @@ struct Allocation {
 inline constexpr std::uint32_t largest_pooled = 128;
 
 // Whether a weak slot keeps a young object alive through a minor collection.
-enum class YoungWeakness : std::uint8_t { cleared, promoted };
+enum class YoungWeakness : std::uint8_t { cleared, promoted, data_promoted };
+
+// Slot 0 is an ephemeron's data.
+constexpr bool is_promoted(YoungWeakness weakness, std::uint64_t slot) {
+  return weakness == YoungWeakness::promoted ||
+         (weakness == YoungWeakness::data_promoted && slot == 0);
+}
 
 // Whatever the trace says, OCaml allocates ephemerons and blocks of over 256 fields directly.
 inline bool starts_young(const Object& object) {

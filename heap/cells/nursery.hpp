@@ -21,6 +21,11 @@ class Nursery {
     size_ = size.count;
     touched_pages_ = 0;
   }
+  // It stands for several, of which so much has been used.
+  void widen(Words size) {
+    size_ = std::max(size_, size.count);
+    touch(size.count / Store::page_words);
+  }
   [[nodiscard]] Words size() const { return Words{size_}; }
   [[nodiscard]] Bytes resident() const { return page_size * touched_pages_; }
 
@@ -61,9 +66,7 @@ class Nursery {
   // A collection waits for an epoch's end, so allocation may overshoot. It wraps around, to touch
   // no more memory than the real nursery does.
   void allocate(Words words) {
-    const std::uint64_t pages = std::min(used_ + words.count, size_) / Store::page_words;
-    if (pages > touched_pages_) meter_.count(Work::first_touch, pages - touched_pages_);
-    touched_pages_ = std::max(touched_pages_, pages);
+    touch(std::min(used_ + words.count, size_) / Store::page_words);
     for (std::uint64_t left = words.count; left > 0;) {
       if (used_ == size_) used_ = 0;
       const std::uint64_t part = std::min(left, size_ - used_);
@@ -86,6 +89,11 @@ class Nursery {
   static constexpr std::uint32_t slack = 16;
 
  private:
+  void touch(std::uint64_t pages) {
+    if (pages > touched_pages_) meter_.count(Work::first_touch, pages - touched_pages_);
+    touched_pages_ = std::max(touched_pages_, pages);
+  }
+
   Store& store_;
   M& meter_;
   std::uint64_t size_ = 0;

@@ -23,12 +23,29 @@ class PoolHeap {
   static constexpr bool unmarshals_in_one_block = false;
   static constexpr std::uint32_t pool_words = 4096;
 
-  PoolHeap(Store& store, M& meter, std::span<const std::uint8_t> slot_sizes)
-      : store_(store), meter_(meter) {
+  PoolHeap(Store& store, M& meter, std::span<const std::uint8_t> slot_sizes,
+           bool counts_only_live = false)
+      : store_(store),
+        meter_(meter),
+        counts_only_live_(counts_only_live),
+        sizes_(slot_sizes.size()) {
     for (const std::uint32_t slot : slot_sizes) classes_.push_back({slot, (pool_words - 4) / slot});
-    for (std::uint32_t words = 0; words <= largest_pooled; ++words) {
-      class_of_[words] = &*std::ranges::lower_bound(classes_, words, {}, &SizeClass::slot);
+    for (std::uint32_t words = 0; words <= largest_pooled; ++words)
+      class_of_[words] = std::ranges::lower_bound(slot_sizes, words) - slot_sizes.begin();
+  }
+
+  // So many domains promote from now on, in turns, each into pools of its own.
+  void set_owners(std::size_t count) {
+    owned_classes_ = std::clamp<std::size_t>(count, 1, most_owners) * sizes_;
+    while (classes_.size() < owned_classes_) {
+      const SizeClass& same_size = classes_[classes_.size() % sizes_];
+      classes_.push_back({same_size.slot, same_size.slots});
     }
+  }
+  // As a share of them all.
+  [[nodiscard]] double owners_swept() const {
+    return static_cast<double>(next_class_ - next_class_ % sizes_) /
+           static_cast<double>(classes_.size());
   }
 
   [[nodiscard]] Words size() const { return pooled_ + large_.size(); }
@@ -44,7 +61,9 @@ class PoolHeap {
   Ref allocate(std::uint32_t words) {
     if (words > largest_pooled) [[unlikely]]
       return large_.allocate(words, words, lowest_pool_);
-    SizeClass& size_class = *class_of_[words];
+    if (++turn_ == 0) [[unlikely]]
+      owner_ = (owner_ + sizes_) % owned_classes_;
+    SizeClass& size_class = classes_[owner_ + class_of_[words]];
     if (size_class.available.empty()) [[unlikely]]
       find_pool(size_class);
     Pool& pool = size_class.available.back();
@@ -58,7 +77,9 @@ class PoolHeap {
   Ref allocate_buffer(std::uint32_t words, std::uint32_t written) {
     return words > largest_pooled ? large_.allocate(words, written, lowest_pool_) : allocate(words);
   }
-  [[nodiscard]] static Colour colour_at(Ref /*block*/) { return Colour::black; }
+  [[nodiscard]] Colour colour_at(Ref /*block*/) const { return fresh_colour_; }
+  // New blocks are white while marking has yet to begin.
+  void set_fresh_colour(Colour colour) { fresh_colour_ = colour; }
 
   // What allocation has swept since the last call.
   std::int64_t take_lazy_work() { return std::exchange(lazy_work_, 0); }
@@ -79,10 +100,9 @@ class PoolHeap {
   std::int64_t sweep(std::int64_t budget) {
     while (budget > 0 && next_class_ < classes_.size()) {
       SizeClass& it = classes_[next_class_];
-      const std::int64_t before = budget;
       budget -= sweep_pool(it, it.unswept_available, true);
       if (budget > 0) budget -= sweep_pool(it, it.unswept_full, true);
-      next_class_ += budget == before;
+      next_class_ += it.unswept_available.empty() && it.unswept_full.empty();
     }
     for (std::int64_t work = 1; budget > 0 && work > 0; budget -= work) work = large_.sweep_one();
     return budget;
@@ -109,6 +129,8 @@ class PoolHeap {
   }
 
  private:
+  static constexpr std::size_t most_owners = 128;
+
   struct Pool {
     Ref start;
     Ref next_free = null_ref;
@@ -206,7 +228,7 @@ class PoolHeap {
     } else {
       (pool.next_free == null_ref ? it.full : it.available).push_back(pool);
     }
-    return it.words();
+    return counts_only_live_ ? std::int64_t{pool.live} * it.slot : it.words();
   }
 
   void release(const Pool& pool) {
@@ -273,10 +295,16 @@ class PoolHeap {
 
   Store& store_;
   M& meter_;
+  bool counts_only_live_;  // as the sweeper's work
+  std::size_t sizes_;
+  Colour fresh_colour_ = Colour::black;
   TouchedPages pages_{store_};
   LargeSpace<M> large_{store_, meter_, pages_};
-  std::vector<SizeClass> classes_;
-  std::array<SizeClass*, largest_pooled + 1> class_of_{};
+  std::vector<SizeClass> classes_;  // for each owner, one of each size
+  std::array<std::uint8_t, largest_pooled + 1> class_of_{};
+  std::size_t owned_classes_ = sizes_;
+  std::size_t owner_ = 0;  // the first class of the one whose turn it is
+  std::uint8_t turn_ = 0;
   std::vector<Ref> spare_;                       // released pools, which stay mapped
   Ref lowest_pool_ = store_.end() - pool_words;  // the marker reads a little past an object
   std::size_t next_class_ = 0;

@@ -41,13 +41,18 @@ class Scavenger {
     }
   }
 
-  // Promotes all that was reached so far, and settles the weak slots.
-  void finish(const RememberedSet& remembered, YoungWeakness weakness) {
+  // Promotes all that was reached so far, and what weak slots hold whether it is reached or not.
+  void promote_weak(const RememberedSet& remembered, YoungWeakness weakness) {
     scan_copies();
-    if (weakness == YoungWeakness::promoted) {
-      for (const auto [ephemeron, slot] : remembered.weak_slots()) promote_root(store_[slot]);
-      scan_copies();
+    for (const auto [ephemeron, slot] : remembered.weak_slots()) {
+      if (is_promoted(weakness, slot - (ephemeron + 1))) promote_root(store_[slot]);
     }
+    scan_copies();
+  }
+
+  // Promotes all that was reached so far, and settles the weak slots.
+  void finish(const RememberedSet& remembered) {
+    scan_copies();
     while (promote_ephemeron_data(remembered)) scan_copies();
     update_weak_slots(remembered);
   }

@@ -32,6 +32,7 @@ class CensusTaker final : public LifeObserver {
   }
 
   void event(const Event& event, Lifetimes& /*lifetimes*/) override {
+    if (event.kind == EventKind::window && first_birth_ == 0) open_window();
     ++census_.events[std::string(text::event_names[ordinal(event.kind)])];
     if (event.kind == EventKind::off_heap) census_.off_heap += Bytes{event.amount};
   }
@@ -57,11 +58,20 @@ class CensusTaker final : public LifeObserver {
   }
 
  private:
+  // What built the heap counts only as live data.
+  void open_window() {
+    census_ = {};
+    sizes_ = {};
+    by_age_ = {};
+    first_birth_ = clock_.size();
+    std::ranges::fill(clock_, Bytes{});
+  }
+
   void add(const Life& life) {
     const Bytes size = to_bytes(Words{life.words});
     live_change_[life.birth] += size.count;
     if (life.death != Life::forever) live_change_[life.death] -= size.count;
-    if (!life.young) return;
+    if (!life.young || life.birth < first_birth_) return;
     const std::size_t bits = life.death == Life::forever
                                  ? by_age_.size() - 1
                                  : std::bit_width((clock_[life.death] - clock_[life.birth]).count);
@@ -73,6 +83,7 @@ class CensusTaker final : public LifeObserver {
   std::vector<std::uint64_t> live_change_{0};  // likewise; decreases wrap around
   std::array<Census::SizeClass, 64> sizes_{};
   std::array<Bytes, 65> by_age_{};
+  std::size_t first_birth_ = 0;
 };
 
 }  // namespace

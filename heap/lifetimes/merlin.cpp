@@ -68,8 +68,8 @@ void Lifetimes::add_objects(const Epoch& epoch) {
   const ObjectId* id = epoch.slots.data();
   for (const Ref object : std::span(places, next_place)) {
     for (Ref& slot : slots(object)) slot = names_.peek(*id++);
-    if (is_ephemeron(object))
-      std::ranges::for_each(slots(object), [&](Ref key) { hold_weakly(key); });
+    for (std::size_t i = 0; is_ephemeron(object) && i < slots(object).size(); ++i)
+      hold_weakly(object, i);
   }
 }
 
@@ -78,7 +78,7 @@ void Lifetimes::apply(const Write& write) {
   if (node < first_node || write.slot >= slots(node).size()) return;
   const Ref previous = std::exchange(slots(node)[write.slot], names_.peek(write.value));
   if (!is_ephemeron(node) || write.slot == 0) lose(previous);
-  if (is_ephemeron(node)) hold_weakly(slots(node)[write.slot]);
+  if (is_ephemeron(node)) hold_weakly(node, write.slot);
 }
 
 void Lifetimes::collect() {

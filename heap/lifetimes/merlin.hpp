@@ -56,8 +56,9 @@ class Lifetimes final : public TraceSink {
   void add_objects(const Epoch& epoch);
   void apply(const Write& write);
   void lose(Ref node) { set(node, stamp, now_); }
-  void hold_weakly(Ref node) {
-    if (rules_.weakness == YoungWeakness::promoted && node >= first_node) set(node, anchor, 0);
+  void hold_weakly(Ref ephemeron, std::size_t slot) {
+    const Ref node = slots(ephemeron)[slot];
+    if (is_promoted(rules_.weakness, slot) && node >= first_node) set(node, anchor, 0);
   }
 
   void collect();

@@ -39,6 +39,7 @@ class Summariser final : public LifeObserver {
     clock_.push_back(clock_.back() + allocation.young);
     summary_.live[column(clock_.back()) + 1].globals = epoch.totals.root_counts[0];
     if (allocation.old > Words{}) add_direct(epoch, allocation);
+    if (!epoch.domains.parts.empty()) add_domains(epoch.domains);
   }
 
   void event(const Event& event, Lifetimes& lifetimes) override {
@@ -111,6 +112,17 @@ class Summariser final : public LifeObserver {
     direct_.direct.unmarshalled += allocation.unmarshalled;
     direct_.direct.large += allocation.large;
     if ((direct_.direct.old += allocation.old) >= gathered_allocation) flush_direct();
+  }
+
+  // Each domain's minor heap is taken to be touched as far as it fills when the first is full.
+  void add_domains(const Domains& domains) {
+    constexpr Words usual_nursery{256 << 10};
+    if (shared_from_ == never) shared_from_ = clock_[clock_.size() - 2];
+    fills_.add(domains);
+    const Sharing sharing = fills_.sharing(usual_nursery);
+    if ((clock_.back() - shared_from_).real() < sharing.breadth * usual_nursery.real()) return;
+    summary_.sharing.push_back({std::exchange(shared_from_, clock_.back()), sharing});
+    fills_.empty();
   }
 
   void flush_direct() {
@@ -191,6 +203,8 @@ class Summariser final : public LifeObserver {
   std::vector<Edges> spans_;
   double words_ = 0;
   Summary::Moment direct_{};
+  DomainFills fills_;
+  Words shared_from_ = never;
   std::vector<std::pair<std::size_t, std::size_t>> watched_;  // a moment, and its object's life
 };
 

@@ -17,6 +17,7 @@
 #include <string>
 #include <vector>
 
+#include "heap/cells/domain_fills.hpp"
 #include "heap/lifetimes/pass.hpp"
 
 namespace gcsim {
@@ -64,6 +65,12 @@ struct Summary {
     EventKind kind;
   };
 
+  // Of several domains, over a stretch as long as a usual minor heap lasts.
+  struct Shared {
+    Words from;
+    Sharing sharing;
+  };
+
   // Averages over the words that outlive their epoch.
   struct Shape {
     double objects = 0;
@@ -80,7 +87,7 @@ struct Summary {
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(length, column, curves, live, moments, names, per_word, unwritten);
+    archive(length, column, curves, live, moments, sharing, names, per_word, unwritten);
   }
 
   Words length;
@@ -88,6 +95,7 @@ struct Summary {
   std::vector<Curves> curves;  // a row of columns for each length of interval
   std::vector<Live> live;      // at each column's start
   std::vector<Moment> moments;
+  std::vector<Shared> sharing;
   std::vector<std::string> names;
   Shape per_word;
   Unwritten unwritten;

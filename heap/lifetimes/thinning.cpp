@@ -107,7 +107,7 @@ class Thinner final : public LifeObserver {
 
   void event(const Event& event, Lifetimes& /*lifetimes*/) override {
     if ((event.kind >= EventKind::minor && event.kind <= EventKind::compact) ||
-        event.kind == EventKind::off_heap)
+        event.kind == EventKind::off_heap || event.kind == EventKind::window)
       requests_.emplace_back(allocated_.size(), event);
   }
 

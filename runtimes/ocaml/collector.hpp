@@ -5,6 +5,7 @@
 #include "heap/collector.hpp"
 #include "heap/settings.hpp"
 #include "runtimes/ocaml/policy_events.hpp"
+#include "runtimes/ocaml/steady_state.hpp"
 
 namespace gcsim {
 
@@ -19,13 +20,13 @@ class OcamlCollector final : public Collector {
 
   void epoch(const Epoch& epoch) override {
     const Allocation allocation = allocation_of(epoch);
-    policy_.allocate_young(allocation.young);
-    if (allocation.young > settings_.minor_heap / 4)
+    policy_.allocate_young(allocation.young, epoch.domains);
+    if (allocation.young > policy_.capacity() / 4)
       policy_.statistics().in_long_epochs += allocation.young;
 
-    const std::uint64_t entries_before = heap_.fullest_table();
+    const std::uint64_t entries_before = fullest_table();
     heap_.run(epoch, allocation);
-    if (const std::uint64_t entries = heap_.fullest_table(); entries > policy_.table().size()) {
+    if (const std::uint64_t entries = fullest_table(); entries > policy_.table().size()) {
       const std::uint64_t added = entries - entries_before;
       const auto overflow = policy_.table().overflowed(entries, added, allocation.young);
       policy_.statistics().bulk_overflows += overflow.in_bulk;
@@ -40,6 +41,9 @@ class OcamlCollector final : public Collector {
       case EventKind::soft:
       case EventKind::phase_begin:
       case EventKind::phase_end: return;
+      case EventKind::window:
+        if (!std::exchange(is_warm_, true)) reach_steady_state(policy_, heap_);
+        return;
       case EventKind::finaliser: return heap_.add_finaliser(event.object);
       case EventKind::indirection: return heap_.make_indirection(event.object);
       case EventKind::array_fill:
@@ -67,9 +71,16 @@ class OcamlCollector final : public Collector {
   }
 
  private:
+  // Of any one domain.
+  [[nodiscard]] std::uint64_t fullest_table() const {
+    return static_cast<std::uint64_t>(static_cast<double>(heap_.fullest_table()) /
+                                      policy_.sharing().table_breadth);
+  }
+
   typename Policy::TypedSettings settings_;
   Heap heap_;
   Policy policy_;
+  bool is_warm_ = false;
 };
 
 }  // namespace gcsim

@@ -46,6 +46,16 @@ class OcamlHeap {
     store_.set_header(object, {header.words(), Layout::indirection, header.colour()});
   }
 
+  // Dead blocks, which no trace names.
+  void add_garbage(Words words) {
+    constexpr std::uint32_t block = 16;
+    for (std::uint64_t done = 0; done < words.count; done += block) {
+      const Ref at = old_.allocate(block);
+      store_.set_header(at, {block, Layout::opaque, old_.colour_at(at)});
+    }
+    note_footprint();
+  }
+
   [[nodiscard]] Words size() const { return old_.size(); }
   [[nodiscard]] Words free_words() const { return old_.free_words(); }
 

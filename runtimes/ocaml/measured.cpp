@@ -10,29 +10,18 @@ namespace {
 
 using record::Farewell, record::Flow, record::Sample;
 
-// The main domain's CPU time is what the others leave, so it is known only if they all ended.
+// The main domain's CPU time is what the others leave.
 void add_domains(const Farewell& farewell, Result& result) {
-  if (farewell.domain_count < 2) return;
-  std::vector<Sample> domains(
-      farewell.domains.begin(),
-      farewell.domains.begin() + std::min(farewell.domain_count, farewell.domains.size()));
-  const auto others = std::span(domains).subspan(1);
-  if (domains.size() == farewell.domain_count &&
-      std::ranges::none_of(others, [](const Sample& it) { return it[Flow::cpu_time] == 0; })) {
-    domains[0][Flow::cpu_time] = farewell.totals[Flow::cpu_time];
-    for (const Sample& other : others) domains[0][Flow::cpu_time] -= other[Flow::cpu_time];
+  const std::span<const Sample> domains = farewell.several_domains();
+  for (Sample domain : domains) {
+    if (result.domains.empty()) {
+      domain[Flow::cpu_time] = farewell.totals[Flow::cpu_time];
+      for (const Sample& other : domains.subspan(1))
+        domain[Flow::cpu_time] -= other[Flow::cpu_time];
+    }
+    result.domains.push_back({std::to_string(result.domains.size()), {}});
+    result.domains.back().result.time = result_of(domain).time;
   }
-  for (const Sample& domain : domains) {
-    Result& own =
-        result.domains.emplace_back(Result::Part{std::to_string(result.domains.size()), {}}).result;
-    own.time = result_of(domain).time;
-    if (domain[Flow::cpu_time] == 0)
-      own.time.mutator_seconds = own.time.total_seconds = own.time.gc_share = {};
-  }
-  result.warnings.push_back(
-      fmt::format("{} domains ran. Pauses are the main one's, and waiting for the others to stop "
-                  "counts as the program's own time",
-                  farewell.domain_count));
 }
 
 void add_counters(const Farewell& totals, Result& result) {
@@ -61,7 +50,7 @@ void complete_measurement(Result& result, const Farewell& farewell) {
     throw Error("the program replaced the runtime's collection hooks");
   }
   result.memory.minor_heap_bytes = to_bytes(Words{result.settings.at("s")}).real();
-  add_counters(farewell, result);
+  if (!result.window) add_counters(farewell, result);
   add_domains(farewell, result);
 }
 

@@ -17,6 +17,13 @@ std::string program_of(const std::vector<std::string>& command) {
 
 }  // namespace
 
+Result comparable(Result measured, const TraceFile& trace) {
+  const TraceEnding& ending = trace.summary().ending;
+  if (!measured.is_open_ended() && !ending.window && ending.end.cause == RunEnd::exit)
+    return measured;
+  return on_equal_work(std::move(measured), trace.summary().allocated().real());
+}
+
 std::vector<std::string> mismatches(std::string_view what, const Result& measured,
                                     const TraceFile& trace) {
   const std::string recorded = program_of(trace.header().command);
@@ -25,8 +32,9 @@ std::vector<std::string> mismatches(std::string_view what, const Result& measure
     return {fmt::format("{} seems to be of another program: {}, and the trace is of {}", what, run,
                         recorded)};
   }
-  const double allocated = (trace.summary().young_bytes + trace.summary().direct_bytes).real();
-  const double ratio = measured.counts.allocated_bytes.value_or(allocated) / allocated;
+  const double allocated = trace.summary().allocated().real();
+  const double ratio =
+      comparable(measured, trace).counts.allocated_bytes.value_or(allocated) / allocated;
   if (std::abs(ratio - 1) > allocation_tolerance) {
     return {fmt::format(
         "{} seems to be of another input: it allocated {:.2f} times as much as the trace", what,

@@ -22,4 +22,7 @@ using Baseline = std::vector<MeasuredSetting>;
 std::vector<std::string> mismatches(std::string_view what, const Result& measured,
                                     const TraceFile& trace);
 
+// For as much work as the trace has, if either of them ended by the clock.
+Result comparable(Result measured, const TraceFile& trace);
+
 }  // namespace gcsim

@@ -14,6 +14,17 @@ FigureTrend::Doubt memory_doubt(ErrorRange errors) {
   return {0.6 * whole, 0.6 * whole, 0.5 * whole, 0};
 }
 
+// A heap that was still growing gives only a lower bound.
+std::vector<Observation> with_final_memory(std::span<const Observation> observations) {
+  std::vector<Observation> all(observations.begin(), observations.end());
+  for (auto& [predicted, measured] : all) {
+    Figure& peak = measured.memory.peak_resident_bytes;
+    if (measured.window && measured.window->heap_still_grows)
+      peak = std::max(peak, predicted.memory.peak_resident_bytes);
+  }
+  return all;
+}
+
 void scale_figures(std::initializer_list<Figure*> figures, double factor) {
   for (Figure* figure : figures) {
     if (*figure) **figure *= factor;
@@ -50,7 +61,7 @@ Correction::Correction(std::span<const Observation> observations, ErrorRange wit
                        ErrorRange with_one)
     : without_(without),
       times_(observations, without, with_one),
-      memory_("peak_resident_bytes", observations, memory_doubt(without)),
+      memory_("peak_resident_bytes", with_final_memory(observations), memory_doubt(without)),
       longest_pause_("max_seconds", observations, longest_pause_doubt),
       long_pauses_("p99_seconds", observations, long_pauses_doubt) {
   if (observations.empty()) return;
@@ -74,7 +85,9 @@ void Correction::correct_times(Result& result, const Place& place) const {
   const TimeParts factors = times_.factors(place);
   scale_times(result, factors);
   scale_profile(result, factors);
-  for (Result::Part& phase : result.phases) scale_times(phase.result, factors);
+  for (auto* parts : {&result.phases, &result.domains}) {
+    for (Result::Part& part : *parts) scale_times(part.result, factors);
+  }
 }
 
 // Once the current settings are measured, only the change from them is in doubt.

@@ -8,6 +8,7 @@ namespace {
 
 constexpr double uncalibrated_penalty = 1.15;
 constexpr double untimed_penalty = 3;
+constexpr double domains_penalty = 1.5;
 
 // How much slower than its prices the recorder ran. Part of that is the machine's state at the
 // time, which the mutator's time shares, and part is this program's data, which the collector's
@@ -52,10 +53,12 @@ Scale scale_from_recording(const Trace& trace, const Profile& profile) {
         scale.minor * profile.seconds(total(costs.recorder_in_mutator, ending.recorder));
     scale.mutator_seconds = std::max(*ending.mutator_seconds - added, *ending.mutator_seconds / 4);
   } else {
-    const Words allocated = to_words(summary.young_bytes + summary.direct_bytes);
+    const Words allocated = to_words(summary.allocated());
     scale.mutator_seconds =
         profile.seconds(Cycles{allocated.real() * profile.mutator_cycles_per_word});
   }
+  // Domains spin while the slowest finishes its part. Runs of two to four took this much longer.
+  if (!ending.domains.empty()) scale.minor *= ending.domains.size() == 2 ? 1.6 : 2.6;
   return scale;
 }
 
@@ -65,8 +68,9 @@ ErrorRange errors_from_recording(const Trace& trace, const Profile& profile, boo
                              ? 1
                              : uncalibrated_penalty;
   ErrorRange errors = trace.model().runtime().error_range(Evidence::recording, cache_model);
-  errors.ratio *= penalty;
-  errors.total *= penalty;
+  const double sharing = trace.summary().ending.domains.empty() ? 1 : domains_penalty;
+  errors.ratio *= penalty * sharing;
+  errors.total *= penalty * sharing;
   return errors;
 }
 

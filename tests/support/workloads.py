@@ -110,16 +110,17 @@ def dose() -> Workload:
                     (cache.directory("debian-packages", fill) / "Packages",), usual_status=1)
 
 
-def _on_debian_13(workload: Workload, **env: Path) -> Workload:
-    """Through that system's own dynamic linker, which needs no chroot."""
-    if not (_DEBIAN_13 / "ready").exists():
-        raise process.Failure("Debian 13 is missing: run scripts/setup-debian-13")
+def _on_debian(root: Path, suffix: str, workload: Workload, **env: Path) -> Workload:
     name, *arguments = workload.command
-    command = (_LIBRARIES_13 / "ld-linux-x86-64.so.2", "--library-path", _LIBRARIES_13,
-               _DEBIAN_13 / "usr/bin" / name, *arguments)
-    return dataclasses.replace(workload, name=f"{workload.name}_5",
-                               command=tuple(map(str, command)),
+    if not (root / "usr/bin" / name).exists():
+        raise process.Failure(f"{name} is missing: run scripts/setup-{root.name} validation")
+    command = (*programs.through_linker(root), str(root / "usr/bin" / name), *arguments)
+    return dataclasses.replace(workload, name=f"{workload.name}_{suffix}", command=command,
                                env={key: str(path) for key, path in env.items()})
+
+
+def _on_debian_13(workload: Workload, **env: Path) -> Workload:
+    return _on_debian(_DEBIAN_13, "5", workload, **env)
 
 
 def ocamlopt_5() -> Workload:
@@ -156,12 +157,56 @@ def dose_5() -> Workload:
     return _on_debian_13(dose())
 
 
+def _compiler(version: str) -> Workload:
+    toolchain, old = programs.later(version), ocamlopt()
+    root = Path(toolchain.compiler[-1]).parents[2]
+    return Workload(f"ocamlopt_{version.replace('.', '')}", (*toolchain.compiler, *old.command[1:]),
+                    ocaml_sources("typing/typecore.ml", root=root), old.outputs, toolchain.env)
+
+
+def ocamlopt_54() -> Workload:
+    return _compiler("5.4")
+
+
+def menhir_54() -> Workload:
+    return _on_debian(programs.TESTING, "54", menhir())
+
+
+def coqc_54() -> Workload:
+    library = Path(programs.later("5.4").env["OCAMLLIB"])
+    worker = library / "rocq-runtime/rocqworker"
+    return Workload("coqc_54", (*programs.through_linker(programs.TESTING), str(worker),
+                                "--kind=compile", "List.v"),
+                    (library / "coq/user-contrib/Stdlib/Lists/List.v",), coqc().outputs,
+                    {"ROCQLIB": str(library / "coq"), "OCAMLPATH": str(library),
+                     "ROCQRUNTIMELIB": str(worker.parent),
+                     "OCAMLFIND_CONF": str(programs.TESTING / "etc/ocamlfind.conf")})
+
+
+def spatch_54() -> Workload:
+    return _on_debian(programs.TESTING, "54", spatch(),
+                      COCCINELLE_HOME=programs.TESTING / "usr/lib/coccinelle")
+
+
+def ocamlopt_55() -> Workload:
+    return _compiler("5.5")
+
+
+def ocamldep_55() -> Workload:
+    *linker, compiler = programs.later("5.5").compiler
+    old = ocamldep()
+    command = (*linker, compiler.replace("ocamlopt.opt", "ocamldep.opt"), *old.command[1:])
+    return dataclasses.replace(old, name="ocamldep_55", command=command)
+
+
 # Prices are fitted on each runtime's kernels, and on none of these. Models and error ranges are
-# developed on the first two suites. The others are only scored: a program that steers a change
+# developed on the first four suites. The others are only scored: a program that steers a change
 # must move.
 SUITES: dict[str, list[Callable[[], Workload]]] = {
     "ocaml-4": [ocamlopt, menhir, coqc, spatch, ocamldep, coqchk, ocamldoc],
     "ocaml-5": [ocamlopt_5, menhir_5, coqc_5, spatch_5],
+    "ocaml-5.4": [ocamlopt_54, menhir_54, coqc_54, spatch_54],
+    "ocaml-5.5": [ocamlopt_55, ocamldep_55],
     "scored-4": [js_of_ocaml, haxe, dose],
     "scored-5": [js_of_ocaml_5, haxe_5, dose_5],
 }

@@ -31,6 +31,8 @@ TARGETS = {
 SMALL_PROGRAMS: dict[str, list[str]] = {
     "ocaml-4": ["bigarray_churn", "long_queue", "marshal_heavy", "fragmenting"],
     "ocaml-5": ["bigarray_churn", "effects"],
+    "ocaml-5.4": ["bigarray_churn", "effects", "ramps"],
+    "ocaml-5.5": ["bigarray_churn", "effects", "long_queue", "ramps"],
 }
 SMALL_GRID = ["s=256k,o=120", "s=32k,o=80", "s=64k,o=200", "s=512k,o=60"]
 SMALL_LIMIT = Limit(0.10)
@@ -146,7 +148,8 @@ def main() -> bool:
     names = workloads.chosen(options)
     if not options.only:
         names = (names[:2] if options.quick else names) + SMALL_PROGRAMS.get(options.suite, [])
-    toolchain = programs.ocaml5() if options.suite == "ocaml-5" else programs.system()
+    toolchain = (programs.ocaml5() if options.suite == "ocaml-5" else
+                 programs.later(options.suite[6:]) if "." in options.suite else programs.system())
     large: list[Point] = []
     small: list[Point] = []
     changed: list[str] = []

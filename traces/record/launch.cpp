@@ -8,12 +8,12 @@
 
 #include <csignal>
 #include <cstring>
-#include <future>
 #include <thread>
 
 #include "traces/error.hpp"
 #include "traces/record/diagnose.hpp"
 #include "traces/record/signal_relay.hpp"
+#include "traces/record/window_keeper.hpp"
 
 namespace gcsim::record {
 namespace {
@@ -29,7 +29,7 @@ std::vector<char*> c_strings(std::vector<std::string>& strings) {
 }
 
 // Not posix_spawn, which cannot make the command ignore a signal that gcsim does not.
-void spawn(Target target, std::vector<std::string> environment) {
+pid_t spawn(Target target, std::vector<std::string> environment) {
   const std::vector<char*> arguments = c_strings(target.command);
   const std::vector<char*> variables = c_strings(environment);
   const bool ignores_children = keep_exit_statuses();
@@ -49,7 +49,7 @@ void spawn(Target target, std::vector<std::string> environment) {
     close(report[1]);
     const bool started = read(report[0], &error, sizeof error) <= 0;
     close(report[0]);
-    if (started) return;
+    if (started) return pid;
     wait_for_command();
   }
   throw Error("cannot run {}: {}", target.command.front(), std::strerror(error));
@@ -143,24 +143,83 @@ std::vector<std::string> Launch::environment() const {
   return variables;
 }
 
-int Launch::run(const std::function<void(Channel&, std::size_t)>& watch) {
-  spawn(target_, environment());
-  std::future<int> status = std::async(std::launch::async, wait_for_command);
+int Launch::run(const Watch& watch) {
+  using namespace std::chrono_literals;
+  WindowKeeper keeper(target_, session().window);
+  command_ = spawn(target_, environment());
+  status_ = std::async(std::launch::async, wait_for_command);
 
+  const bool ends_command = target_.window && target_.window->ends_command;
+  std::vector<pid_t> watched;
+  std::atomic<std::size_t> done = 0;
   std::vector<std::jthread> watchers(channels_);
-  std::size_t watched = 0;
-  for (bool running = true; running && watched < channels_;) {
-    running = status.wait_for(std::chrono::milliseconds(1)) != std::future_status::ready;
+  bool running = true;
+  while (running && (watched.size() < channels_ || ends_command)) {
+    running = !has_ended(watched.size() < channels_ ? 1ms : 10ms);
     for (std::size_t i = 0; i < std::min<std::size_t>(session().claims, channels_); ++i) {
       if (watchers[i].joinable() || !channel(i).open) continue;
-      ++watched;
+      watched.push_back(channel(i).process);
       watchers[i] = std::jthread([&, i] {
         watch(channel(i), i);
         channel(i).abandoned = true;
+        ++done;
       });
     }
+    // A server may have put itself in the background.
+    running |= ends_command && done < watched.size();
+    keeper.advance(watched.empty() ? command_ : watched.front());
+    if (ends_command && done == watched.size() && keeper.has_closed()) break;
   }
-  return status.get();
+  keeper.stop_load();
+  const bool was_running = !has_ended(0ms);
+  if (ends_command) end_command(watched);
+  const int status = ends_command && was_running ? 0 : status_.get();
+  if (status == 0 && !keeper.failure().empty()) throw Error("{}", keeper.failure());
+  return status;
+}
+
+bool Launch::has_ended(std::chrono::milliseconds patience) const {
+  const bool ended = status_.wait_for(patience) == std::future_status::ready;
+  if (ended && target_.window) std::this_thread::sleep_for(patience);
+  return ended;
+}
+
+// A script does not pass the signal on to what it started.
+void Launch::end_command(std::span<const pid_t> watched) {
+  using namespace std::chrono_literals;
+  std::vector<pid_t> left(watched.begin(), watched.end());
+  if (!has_ended(0ms) && std::ranges::count(left, command_) == 0) left.push_back(command_);
+  const auto is_gone = [](pid_t it) { return status_size(it, "VmRSS") == Bytes{}; };
+  for (const int signal : {SIGTERM, SIGKILL}) {
+    std::erase_if(left, is_gone);
+    for (const pid_t process : left) kill(process, signal);
+    for (auto waited = 0ms; waited < 10s && !std::ranges::all_of(left, is_gone); waited += 5ms)
+      std::this_thread::sleep_for(5ms);
+  }
+  status_.wait();
+}
+
+RunEnd Launch::end_of(Channel& channel) const {
+  using namespace std::chrono_literals;
+  using Reason = Farewell::Reason;
+  const Reason reason = channel.farewell.reason;
+  if (reason == Reason::failure) return {};
+  if (reason == Reason::window || (reason == Reason::none && channel.guest.held()))
+    return {RunEnd::window};
+  if (reason == Reason::exit) {
+    // The status follows the farewell. A JVM, like many servers, turns a signal into one.
+    while (channel.guest.held(1s)) {
+    }
+    for (const int signal : {SIGHUP, SIGINT, SIGTERM}) {
+      if (channel.exit_status == 128 + signal) return {RunEnd::signal, signal};
+    }
+    return {};
+  }
+  // Only the command's own end can be seen.
+  const bool seen =
+      channel.process == command_ && status_.wait_for(1s) == std::future_status::ready;
+  if (seen && WIFSIGNALED(status_.get())) return {RunEnd::signal, WTERMSIG(status_.get())};
+  return {RunEnd::unseen};
 }
 
 std::string Launch::explain_absence() {

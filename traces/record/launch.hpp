@@ -4,26 +4,15 @@
 #include <chrono>
 #include <filesystem>
 #include <functional>
+#include <future>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "traces/command_line.hpp"
 #include "traces/record/shared_memory.hpp"
+#include "traces/record/target.hpp"
 
 namespace gcsim::record {
-
-// Where the command's own output goes.
-enum class Output : std::uint8_t { unchanged, to_stderr, nowhere };
-
-struct Target {
-  std::vector<std::string> command;
-  std::vector<std::string> processes{};  // executables to watch; empty: the first suitable one
-  Output output = Output::unchanged;
-  Arguments arguments = Arguments::hide;  // in the trace or the measurement
-  std::string variable{};                 // NAME=VALUE, to put in its environment
-  std::string flags{};                    // for its runtime, to follow its own
-};
 
 // A runtime's library, which is loaded into every process and acts in those of that runtime.
 struct GuestLibrary {
@@ -51,9 +40,15 @@ class Launch {
 
   Session& session() { return *static_cast<Session*>(memory_); }
 
-  // Returns the command's wait status. `watch` runs on a thread of its own for each process that
-  // takes a channel, and must not throw. This returns once every one of them has.
-  int run(const std::function<void(Channel&, std::size_t index)>& watch);
+  using Watch = std::function<void(Channel&, std::size_t index)>;
+
+  // Returns the command's wait status, or zero if gcsim ended it. `watch` runs on a thread of its
+  // own for each process that takes a channel, and must not throw. This returns once every one of
+  // them has. Throws if the load fails.
+  int run(const Watch& watch);
+
+  // For `watch`, once its guest has stopped sending.
+  [[nodiscard]] RunEnd end_of(Channel& channel) const;
 
   // Why no process took a channel, and what to do about it.
   [[nodiscard]] std::string explain_absence();
@@ -61,12 +56,16 @@ class Launch {
  private:
   Channel& channel(std::size_t index);
   [[nodiscard]] std::vector<std::string> environment() const;
+  [[nodiscard]] bool has_ended(std::chrono::milliseconds patience) const;
+  void end_command(std::span<const pid_t> watched);
 
   Target target_;
   GuestLibraries guests_;
   int file_;
   void* memory_ = nullptr;
   std::size_t channels_;
+  pid_t command_ = 0;
+  std::shared_future<int> status_;
 };
 
 // Without gcsim's library. Returns the wait status.

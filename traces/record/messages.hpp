@@ -57,7 +57,8 @@ void transfer_all(Pipe& pipe, Parts&... parts) {
 template <class Pipe>
 void transfer(Pipe& pipe, Epoch& epoch) {
   transfer_all(pipe, epoch.totals, epoch.objects, epoch.slots, epoch.writes, epoch.root_changes,
-               epoch.sampling.frames, epoch.sampling.stacks, epoch.sampling.samples);
+               epoch.sampling.frames, epoch.sampling.stacks, epoch.sampling.samples,
+               epoch.domains.parts, epoch.domains.cpus);
 }
 
 template <class Pipe>

@@ -3,11 +3,20 @@
 #include <condition_variable>
 #include <ctime>
 #include <mutex>
+#include <numeric>
 
 namespace gcsim::record {
 
-ProcessWatch::ProcessWatch(pid_t process)
-    : thread_([this, process](const std::stop_token& stop) { watch(stop, process); }) {}
+Nanoseconds cpu_time_of(pid_t process) {
+  clockid_t clock{};
+  timespec time{};
+  if (clock_getcpuclockid(process, &clock) == 0) clock_gettime(clock, &time);
+  return time.tv_sec * 1'000'000'000 + time.tv_nsec;
+}
+
+ProcessWatch::ProcessWatch(pid_t process, const WindowTimes& window)
+    : window_(window),
+      thread_([this, process](const std::stop_token& stop) { watch(stop, process); }) {}
 
 void ProcessWatch::watch(const std::stop_token& stop, pid_t process) {
   using Clock = std::chrono::steady_clock;
@@ -19,20 +28,38 @@ void ProcessWatch::watch(const std::stop_token& stop, pid_t process) {
   std::condition_variable_any stopped;
   while (!stop.stop_requested()) {
     const Clock::time_point start = Clock::now();
+    const Bytes peak = kernel_peak_;
     read_totals(process);
     if (resident_.total == Bytes{} || status_size(process, "RssShmem") > much_shared_memory)
       note(resident_memory(process));
+    if (wall_time() >= window_.opens) look_in_window(process, kernel_peak_ > peak);
     const Clock::duration rest = std::max(shortest_rest, rest_per_look * (Clock::now() - start));
     stopped.wait_for(lock, stop, rest, [] { return false; });
   }
 }
 
 void ProcessWatch::read_totals(pid_t process) {
-  clockid_t clock{};
-  if (timespec time{};
-      clock_getcpuclockid(process, &clock) == 0 && clock_gettime(clock, &time) == 0)
-    cpu_nanoseconds_ = time.tv_sec * 1'000'000'000 + time.tv_nsec;
+  cpu_nanoseconds_ = std::max(cpu_nanoseconds_, cpu_time_of(process));
   kernel_peak_ = std::max(kernel_peak_, status_size(process, "VmHWM"));
+}
+
+// The kernel's peak is of the whole run, and tells of the window only if it rises there.
+void ProcessWatch::look_in_window(pid_t process, bool peak_rose) {
+  if (records_.empty()) note(resident_memory(process));
+  const Bytes all = peak_rose && !records_.empty() ? kernel_peak_ : status_size(process, "VmRSS");
+  const Bytes own = all - std::min(all, resident_.gcsim + resident_.repeated);
+  if (own > (records_.empty() ? Bytes{} : records_.back().second))
+    records_.emplace_back(wall_time(), own);
+}
+
+std::optional<ProcessWatch::InWindow> ProcessWatch::peak_in_window() {
+  thread_ = {};
+  if (records_.empty()) return {};
+  const Nanoseconds middle = std::midpoint(records_.front().first, wall_time());
+  const auto later =
+      std::ranges::upper_bound(records_, middle, {}, [](auto it) { return it.first; });
+  const Bytes peak = records_.back().second;
+  return InWindow{peak, is_still_growing(later[-1].second, peak)};
 }
 
 void ProcessWatch::stand_in_for_exit(Farewell& farewell) {

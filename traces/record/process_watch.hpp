@@ -4,27 +4,40 @@
 
 #include <optional>
 #include <thread>
+#include <vector>
 
 #include "traces/record/shared_memory.hpp"
 
 namespace gcsim::record {
 
+// Zero if it is gone.
+Nanoseconds cpu_time_of(pid_t process);
+
 // The kernel's own peak is exact, unless the process maps memory more than once. For that case a
 // thread looks at the process while it has much shared memory.
 class ProcessWatch {
  public:
-  explicit ProcessWatch(pid_t process);
+  struct InWindow {
+    Bytes peak;
+    bool grows;  // still, in the window's second half
+  };
+
+  ProcessWatch(pid_t process, const WindowTimes& window);
 
   // These end the watch. The first fills in what the process would have at its exit.
   void stand_in_for_exit(Farewell& farewell);
   std::optional<Bytes> peak(const Farewell& farewell);
+  std::optional<InWindow> peak_in_window();
 
  private:
   void watch(const std::stop_token& stop, pid_t process);
   void read_totals(pid_t process);
   void note(const Resident& memory);
+  void look_in_window(pid_t process, bool peak_rose);
 
-  std::int64_t cpu_nanoseconds_ = 0;
+  const WindowTimes& window_;
+  std::vector<std::pair<Nanoseconds, Bytes>> records_;  // each new peak in it, and its time
+  Nanoseconds cpu_nanoseconds_ = 0;
   Bytes kernel_peak_;
   Resident resident_{};
   Bytes most_seen_;

@@ -3,38 +3,16 @@
 #include <mutex>
 
 #include "traces/error.hpp"
+#include "traces/record/ending.hpp"
 #include "traces/record/ring_reader.hpp"
 #include "traces/record/stack_merger.hpp"
+#include "traces/record/warm_up.hpp"
 #include "traces/writer.hpp"
 
 namespace gcsim::record {
 namespace {
 
 namespace fs = std::filesystem;
-
-// Sums over the epochs, for the self-check and for the recorder's own account.
-struct Handled {
-  Bytes survivors;
-  std::uint64_t young_objects = 0;
-  std::uint64_t slots = 0;
-  std::uint64_t writes = 0;
-  std::uint64_t barriers = 0;
-  std::uint64_t stack_roots = 0;
-  std::uint64_t other_roots = 0;
-  EpochTotals last;
-
-  void add(const Epoch& epoch) {
-    last = epoch.totals;
-    for (const Object& object : epoch.objects) survivors += object.size * object.born_young();
-    young_objects += last.young_objects;
-    slots += epoch.slots.size();
-    writes += epoch.writes.size();
-    barriers += last.barriers;
-    const auto [globals, plugins, native, stack] = last.root_counts;
-    stack_roots += stack;
-    other_roots += plugins + native;
-  }
-};
 
 // If the model fails, as on a heap that is too large for it, the recording goes on without.
 class OptionalCompanion {
@@ -57,112 +35,110 @@ class OptionalCompanion {
   std::string failure_;
 };
 
-Handled copy_records(RingReader& ring, TraceWriter& writer, OptionalCompanion& companion,
-                     Dialogue& dialogue) {
-  Handled handled;
-  try {
-    Epoch epoch;
-    Event event;
-    StackMerger stacks;
-    for (Message message{};;) {
-      transfer(ring, message);
-      if (message == Message::question) {
-        dialogue.answer = {};
-        companion([&](Companion& it) { dialogue.answer = it.heap(); });
-        dialogue.answered.ring();
-      } else if (message == Message::event) {
-        transfer(ring, event);
-        writer.event(event);
-        companion([&](Companion& it) { it.event(event); });
-      } else {
-        transfer(ring, epoch);
-        stacks.merge(epoch.sampling);
-        writer.epoch(epoch);
-        companion([&](Companion& it) { it.epoch(epoch); });
-        handled.add(epoch);
+// What comes before a window opens goes by way of a WarmUp.
+class TraceCopier {
+ public:
+  TraceCopier(TraceWriter& writer, std::unique_ptr<Companion> model, bool has_window)
+      : writer_(writer), companion_(std::move(model)) {
+    if (has_window) warm_up_.emplace(writer);
+  }
+
+  void copy(RingReader& ring, Dialogue& dialogue) {
+    try {
+      for (Message message{};;) {
+        transfer(ring, message);
+        if (message == Message::question) {
+          dialogue.answer = {};
+          companion_([&](Companion& it) { dialogue.answer = it.heap(); });
+          dialogue.answered.ring();
+        } else if (message == Message::event) {
+          copy_event(ring);
+        } else {
+          copy_epoch(ring);
+        }
       }
+    } catch (const EndOfChannel&) {
+      return;
     }
-  } catch (const EndOfChannel&) {
-    return handled;
   }
+
+  // No collection followed the last allocations, so only their amount is known.
+  void add_garbage(Bytes size) {
+    epoch_.totals = last_totals_;
+    epoch_.clear();
+    epoch_.totals.young_bytes = size;
+    writer_.epoch(epoch_);
+  }
+
+  [[nodiscard]] const Handled& handled() const { return handled_; }
+  [[nodiscard]] const std::string& model_failure() const { return companion_.failure(); }
+
+ private:
+  void copy_event(RingReader& ring) {
+    Event event;
+    transfer(ring, event);
+    if (warm_up_) {
+      warm_up_->event(event);
+      if (warm_up_->is_done()) warm_up_.reset();
+      return;
+    }
+    writer_.event(event);
+    companion_([&](Companion& it) { it.event(event); });
+  }
+
+  void copy_epoch(RingReader& ring) {
+    transfer(ring, epoch_);
+    last_totals_ = epoch_.totals;
+    if (warm_up_) return warm_up_->epoch(epoch_);
+    stacks_.merge(epoch_.sampling);
+    writer_.epoch(epoch_);
+    companion_([&](Companion& it) { it.epoch(epoch_); });
+    handled_.add(epoch_);
+  }
+
+  TraceWriter& writer_;
+  OptionalCompanion companion_;
+  std::optional<WarmUp> warm_up_;
+  StackMerger stacks_;
+  Epoch epoch_;
+  EpochTotals last_totals_;
+  Handled handled_;
+};
+
+TraceWindow window_of(const Channel& channel, const WindowTimes& times, Bytes warm_up) {
+  const WindowProgress& it = channel.window;
+  const Nanoseconds due = std::min<Nanoseconds>(wall_time() - it.opened, times.closes - it.reached);
+  return {in_seconds(std::max<Nanoseconds>(it.reached - times.origin, 0)),
+          in_seconds(std::max<Nanoseconds>(it.closed != 0 ? it.closed - it.opened : due, 0)),
+          warm_up};
 }
 
-void check_total(TraceEnding& ending, std::string_view what, Bytes recorded, std::uint64_t words) {
-  if (recorded == to_bytes(Words{words})) return;
-  ending.warnings.push_back(
-      fmt::format("self-check: the trace has {} words {}, and the runtime counted {}",
-                  to_words(recorded).count, what, words));
-}
-
-TraceEnding ending_of(const Farewell& farewell, const TraceSummary& summary,
-                      const Handled& handled) {
-  TraceEnding ending;
-  ending.self_tuning = farewell.self_tuning;
-  ending.steering = farewell.steering;
-  ending.options = farewell.options.view();
-  if (farewell.racing_threads) {
-    ending.warnings.emplace_back(
-        "many threads allocate at once. Recording changes how they interleave, so promotion may "
-        "be overestimated");
-  }
-  ending.complete = farewell.reason == Farewell::Reason::exit;
-  if (!ending.complete) {
-    ending.warnings.push_back(fmt::format("{}{}", incomplete_trace, interruption(farewell)));
-    return ending;
-  }
-  check_total(ending, "allocated young", summary.young_bytes, farewell.totals[Flow::young_words]);
-  check_total(ending, "promoted", handled.survivors,
-              farewell.totals[Flow::promoted_words] + farewell.unpromoted_words);
-  check_total(ending, "allocated old", summary.direct_bytes, farewell.totals[Flow::direct_words]);
-  if (farewell.dependent_memory) {
-    ending.warnings.emplace_back(
-        "the program calls caml_alloc_dependent_memory, whose pressure is not in the trace");
-  }
-  ending.mutator_seconds = farewell.mutator_seconds;
-  ending.other_memory = Bytes{farewell.other_memory_bytes};
-  ending.unwritten = farewell.unwritten;
-  if (farewell.pace.back() > 0) ending.pace.assign(farewell.pace.begin(), farewell.pace.end());
-  ending.recorder = {{"seconds", farewell.epoch_seconds},
-                     {"epochs", summary.epochs},
-                     {"objects", summary.objects},
-                     {"young_objects", handled.young_objects},
-                     {"slots", handled.slots},
-                     {"writes", handled.writes},
-                     {"barriers", handled.barriers},
-                     {"stack_roots", handled.stack_roots},
-                     {"other_roots", handled.other_roots},
-                     {"pages", farewell.heap_bytes / page_size.count}};
-  return ending;
-}
-
-RecordedTrace save_trace(Channel& channel, const fs::path& path, Arguments arguments,
-                         CompanionMaker make_companion) {
-  RingReader ring(channel, std::chrono::milliseconds(1));
+RecordedTrace save_trace(Launch& launch, Channel& channel, const fs::path& path,
+                         Arguments arguments, CompanionMaker make_companion) {
+  const WindowTimes& window = launch.session().window;
+  constexpr Nanoseconds grace = from_seconds(1);
+  RingReader ring(channel, std::chrono::milliseconds(1),
+                  [&] { return channel.window.is_over(window, grace); });
   const TraceHeader header = ring.greeting(arguments);
   TraceWriter writer(path, header);
-  OptionalCompanion companion(channel.dialogue.wanted ? make_companion(header) : nullptr);
-  const Handled handled = copy_records(ring, writer, companion, channel.dialogue);
-  TraceEnding ending = ending_of(channel.farewell, writer.summary(), handled);
-  if (!companion.failure().empty()) {
+  TraceCopier copier(writer, channel.dialogue.wanted ? make_companion(header) : nullptr,
+                     window.wanted);
+  copier.copy(ring, channel.dialogue);
+  const RunEnd end = launch.end_of(channel);
+  TraceEnding ending = ending_of(channel, end, copier.handled());
+  if (window.wanted) {
+    if (copier.handled().epochs == 0) throw empty_window(channel.farewell, end);
+    ending.window =
+        window_of(channel, window, writer.summary().young_bytes - copier.handled().young);
+  }
+  if (!copier.model_failure().empty()) {
     ending.warnings.push_back("the program saw the recorder's heap, since the model stopped: " +
-                              companion.failure());
+                              copier.model_failure());
   }
-  while (ending.complete && channel.guest.held(std::chrono::seconds(1))) {
-  }
-  if (channel.exit_status != 0) {
-    ending.warnings.push_back(
-        fmt::format("the program failed with status {} while it was recorded. Unless a plain run "
-                    "ends that way too, do not trust the trace",
-                    channel.exit_status));
-  }
-  // No collection followed the last allocations, so only their amount is known.
-  Epoch last;
-  last.totals = handled.last;
-  last.clear();
-  last.totals.young_bytes = to_bytes(Words{channel.farewell.unsent_words});
-  writer.epoch(last);
+  copier.add_garbage(to_bytes(Words{channel.farewell.unsent_words}));
   writer.finish(std::move(ending));
-  return {path, header, writer.summary(), writer.file_size()};
+  return {path, header, writer.summary(), writer.file_size(),
+          std::string(channel.farewell.notice.view())};
 }
 
 }  // namespace
@@ -174,7 +150,8 @@ fs::path trace_path(const fs::path& path, std::size_t index) {
 }
 
 Recording record_command(const Target& target, GuestLibraries guests, CompanionMaker companion,
-                         const fs::path& output) {
+                         const fs::path& output,
+                         const std::function<void(const RecordedTrace&)>& saved) {
   check_writable(output);
   Recording recording;
   std::mutex mutex;
@@ -182,8 +159,9 @@ Recording record_command(const Target& target, GuestLibraries guests, CompanionM
   recording.wait_status = launch.run([&](Channel& channel, std::size_t index) {
     try {
       RecordedTrace trace =
-          save_trace(channel, trace_path(output, index), target.arguments, companion);
+          save_trace(launch, channel, trace_path(output, index), target.arguments, companion);
       const std::scoped_lock lock(mutex);
+      if (saved) saved(trace);
       recording.traces.push_back(std::move(trace));
     } catch (const std::exception& error) {
       const std::scoped_lock lock(mutex);

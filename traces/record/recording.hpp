@@ -17,6 +17,7 @@ struct RecordedTrace {
   TraceHeader header;
   TraceSummary summary;
   Bytes file_size;
+  std::string notice;  // about the program, which may still be running
 };
 
 struct Recording {
@@ -28,7 +29,9 @@ struct Recording {
 // The second process goes to NAME.2.EXT, and so on.
 std::filesystem::path trace_path(const std::filesystem::path& path, std::size_t index);
 
+// `saved` is told of each trace as soon as it is written.
 Recording record_command(const Target& target, GuestLibraries guests, CompanionMaker companion,
-                         const std::filesystem::path& output);
+                         const std::filesystem::path& output,
+                         const std::function<void(const RecordedTrace&)>& saved = {});
 
 }  // namespace gcsim::record

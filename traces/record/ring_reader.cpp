@@ -45,16 +45,25 @@ void RingReader::wait_for_more() {
   channel_.consumed.store(consumed_, std::memory_order_release);
   for (;;) {
     const bool idle = channel_.written.load(std::memory_order_acquire) == consumed_;
-    const bool over = idle && (channel_.farewell.reason != Farewell::Reason::none || !doze());
+    const bool over =
+        idle && (channel_.farewell.reason != Farewell::Reason::none || is_overdue_() || !doze());
     written_ = channel_.written.load(std::memory_order_acquire);
     if (written_ != consumed_) return;
     if (over) throw EndOfChannel{};
   }
 }
 
-std::string_view interruption(const Farewell& farewell) {
-  if (farewell.reason == Farewell::Reason::failure) return farewell.failure.view();
-  return killed_program;
+std::string interruption(const Farewell& farewell, RunEnd end) {
+  if (farewell.reason == Farewell::Reason::failure) return std::string(farewell.failure.view());
+  return end.text();
+}
+
+Error empty_window(const Farewell& farewell, RunEnd end) {
+  if (farewell.reason == Farewell::Reason::failure) return Error("{}", farewell.failure.view());
+  if (end.cause != RunEnd::window)
+    return Error("the program ended before it had worked in the window. Give a shorter --after");
+  return Error(
+      "the program hardly allocated in the window. Put it under load, or give a longer --for");
 }
 
 }  // namespace gcsim::record

@@ -2,20 +2,24 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 
 #include "traces/command_line.hpp"
+#include "traces/error.hpp"
 #include "traces/metadata.hpp"
 #include "traces/record/messages.hpp"
 #include "traces/record/shared_memory.hpp"
 
 namespace gcsim::record {
 
-// Thrown once the guest is gone and all that it sent has been read.
+// Thrown once the guest is gone or overdue, and all that it sent has been read.
 struct EndOfChannel {};
 
 class RingReader {
  public:
-  RingReader(Channel& channel, std::chrono::milliseconds nap) : channel_(channel), nap_(nap) {}
+  // `is_overdue` says when to stop waiting for a guest that sends nothing.
+  RingReader(Channel& channel, std::chrono::milliseconds nap, std::function<bool()> is_overdue)
+      : channel_(channel), nap_(nap), is_overdue_(std::move(is_overdue)) {}
 
   // Throws an Error if the guest never got as far as greeting.
   TraceHeader greeting(Arguments arguments);
@@ -29,11 +33,14 @@ class RingReader {
 
   Channel& channel_;
   std::chrono::milliseconds nap_;
+  std::function<bool()> is_overdue_;
   std::uint64_t written_ = 0;
   std::uint64_t consumed_ = 0;
 };
 
 // Why a guest did not report at its exit.
-std::string_view interruption(const Farewell& farewell);
+std::string interruption(const Farewell& farewell, RunEnd end = {RunEnd::unseen});
+// Why there is nothing to tell of a window.
+Error empty_window(const Farewell& farewell, RunEnd end);
 
 }  // namespace gcsim::record

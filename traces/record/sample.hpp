@@ -11,7 +11,8 @@
 
 namespace gcsim::record {
 
-// Times are nanoseconds of CPU. The first four are in the order of Collection.
+// Times are nanoseconds, of CPU unless they are named otherwise. The first four are in the order of
+// Collection.
 enum class Flow : std::uint8_t {
   minor_time,
   slice_time,
@@ -24,11 +25,12 @@ enum class Flow : std::uint8_t {
   minor_collections,
   major_collections,
   compactions,
+  wall_time,
 };
 constexpr Flow time_in(Collection collection) { return static_cast<Flow>(collection); }
 
 struct Sample {
-  std::array<std::int64_t, static_cast<std::size_t>(Flow::compactions) + 1> flows;
+  std::array<std::int64_t, static_cast<std::size_t>(Flow::wall_time) + 1> flows;
   std::uint64_t heap_words;
   std::uint64_t peak_heap_words;
 

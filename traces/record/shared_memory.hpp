@@ -19,6 +19,7 @@
 #include "traces/record/collector_clock.hpp"
 #include "traces/record/resident.hpp"
 #include "traces/record/sample.hpp"
+#include "traces/record/window.hpp"
 
 namespace gcsim::record {
 
@@ -100,6 +101,7 @@ struct Session {
   Lifeline host;
   pid_t host_process;
   Task task;
+  WindowTimes window;
   std::array<PinnedSetting, 40> pinned;  // unused ones have no name
   FixedText<1024> flags;                 // to follow the program's own, with spaces between
   std::array<CounterEvent, counter_count> counters;
@@ -119,12 +121,14 @@ struct PhaseTotals {
   Sample totals;
 };
 
-// To be read once the guest has exited or given up.
+// A guest keeps the main figures up to date as it goes, in case it is killed.
 struct Farewell {
-  enum class Reason : std::uint32_t { none, exit, failure };
+  enum class Reason : std::uint32_t { none, exit, window, failure };
   std::atomic<Reason> reason;
   FixedText<512> failure;
   Sample totals;  // in a recording, up to the last epoch that was sent
+  std::uint64_t domain_count;
+  std::array<Sample, 128> domains;  // the last stands for all later ones
 
   // Of a recording.
   std::uint64_t unsent_words;
@@ -138,6 +142,7 @@ struct Farewell {
   Steering steering;
   std::array<double, 65> pace;  // all zero if it was not taken
   FixedText<512> options;
+  FixedText<256> notice;  // for whoever runs the program. It is not about the trace
   bool dependent_memory;
   bool racing_threads;
 
@@ -150,10 +155,16 @@ struct Farewell {
   CounterValues counters;
   CounterValues collector_counters;
   int counter_error;
-  std::uint64_t domain_count;
-  std::array<Sample, 128> domains;  // times only; a domain's CPU time is set when it ends
   std::size_t phase_count;
   std::array<PhaseTotals, max_phases> phases;
+
+  Sample& of_domain(std::uint64_t id) {
+    domain_count = std::max(domain_count, id + 1);
+    return domains[std::min(id, domains.size() - 1)];
+  }
+  [[nodiscard]] std::span<const Sample> several_domains() const {
+    return std::span(domains).first(domain_count < 2 ? 0 : std::min(domain_count, domains.size()));
+  }
 };
 
 // The heap of a plain run, at the point where the guest asked.
@@ -179,6 +190,7 @@ struct Channel {
   pid_t process;
   std::atomic<bool> open;
   std::atomic<bool> abandoned;  // the host has stopped reading
+  WindowProgress window;
   Farewell farewell;
   int exit_status;  // set after the farewell
   Dialogue dialogue;

@@ -28,6 +28,7 @@ int to_witness = -1;
 constexpr std::chrono::milliseconds grace{200};
 std::atomic<std::chrono::steady_clock::time_point> command_ended;
 std::atomic<int> deferred = 0;
+std::atomic<int> asked_to_stop = 0;
 
 struct Arrival {
   pid_t command;
@@ -81,6 +82,8 @@ void on_signal(int signal, siginfo_t* info, void* /*context*/) {
   const int saved = errno;
   const Arrival arrival{command, signal, info->si_code == SI_QUEUE, info->si_value};
   const bool harmless = signal == SIGWINCH || signal == SIGCONT || signal == SIGURG;
+  if (signal == SIGHUP || signal == SIGINT || signal == SIGQUIT || signal == SIGTERM)
+    asked_to_stop = signal;
   if (harmless || (arrival.command != 0 && info->si_pid != getpid())) {
     std::ignore = write(to_witness, &arrival, sizeof arrival);
   } else if (info->si_pid != getpid() &&
@@ -131,5 +134,7 @@ int wait_for_command() {
   command = 0;
   return status;
 }
+
+int stop_request() { return asked_to_stop; }
 
 }  // namespace gcsim::record

@@ -15,4 +15,7 @@ pid_t fork_with_relay(const std::function<void()>& start);
 // Returns the wait status. Signals then act on gcsim again.
 int wait_for_command();
 
+// The signal by which gcsim itself was asked to stop while a command ran, or zero.
+int stop_request();
+
 }  // namespace gcsim::record

@@ -34,6 +34,7 @@ class EpochBuilder {
   void resize_roots(RootArea area, std::uint32_t count);
   void set_root(RootArea area, std::uint32_t index, ObjectId value);  // grows the area to fit
   Sampling& sampling() { return epoch_.sampling; }
+  Domains& domains() { return epoch_.domains; }
   // As a sample names it.
   [[nodiscard]] std::uint32_t place_in_epoch(ObjectId object) const;
   // Lets a caller use stand-ins for objects that come later in the epoch.

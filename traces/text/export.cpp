@@ -172,7 +172,10 @@ void TextWriter::put_totals(const Epoch& epoch) {
   const std::uint64_t dead = totals.young_objects - survivors;
   const bool adds_up = dead <= to_words(dead_bytes).count;
   if (dead_bytes != Bytes{}) put_line("garbage {} {}", dead_bytes.count, adds_up ? dead : 0);
+  for (const auto& [id, young_bytes, young_stores] : epoch.domains.parts)
+    put_line("domain {} {} young_stores={}", id, young_bytes.count, young_stores);
   put("epoch barriers={}", totals.barriers);
+  if (epoch.domains.cpus != 0) put(" cpus={}", epoch.domains.cpus);
   if (!adds_up) put(" young_objects={}", totals.young_objects);
   if (totals.stack_depth != previous_.stack_depth) put(" stack_depth={}", totals.stack_depth.count);
   end_line();

@@ -44,6 +44,7 @@ class RecordParser {
   void frame();
   void stack();
   void sample();
+  void domain();
   void epoch();
   void event();
   void incomplete() { ending_.complete = false; }
@@ -103,6 +104,7 @@ void RecordParser::parse(std::uint64_t line) {
       {"frame", &RecordParser::frame},
       {"stack", &RecordParser::stack},
       {"sample", &RecordParser::sample},
+      {"domain", &RecordParser::domain},
       {"event", &RecordParser::event},
       {"incomplete", &RecordParser::incomplete},
       {"mutator_seconds", &RecordParser::mutator_seconds},
@@ -222,7 +224,19 @@ void RecordParser::sample() {
        Bytes{fields_.number("the weight")}});
 }
 
+void RecordParser::domain() {
+  epoch_open_ = true;
+  std::vector<DomainPart>& parts = builder_.domains().parts;
+  if (parts.size() == max_domains) throw Error("an epoch has over {} domains", max_domains);
+  parts.push_back(
+      {static_cast<std::uint32_t>(fields_.number("the id", max_u32)),
+       Bytes{fields_.number("the size", max_epoch_allocation.count)},
+       static_cast<std::uint32_t>(fields_.number_option("young_stores", max_u32).value_or(0))});
+}
+
 void RecordParser::epoch() {
+  builder_.domains().cpus =
+      static_cast<std::uint32_t>(fields_.number_option("cpus", max_u32).value_or(0));
   end_epoch({.young_objects = fields_.number_option("young_objects"),
              .barriers = fields_.number_option("barriers"),
              .stack_depth = fields_.number_option("stack_depth", max_epoch_allocation.count)});

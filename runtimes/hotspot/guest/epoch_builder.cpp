@@ -51,6 +51,7 @@ void EpochBuilder::collection_ends(bool full, Bytes allocated) {
   mark_reached();
   send_direct_objects();
 
+  if (is_whole_heap_) pin_tops();
   pin_unreached();
   roots_.replace(RootArea::native, threads_.others());
   roots_.replace(RootArea::stack, threads_.main_stack());
@@ -64,6 +65,18 @@ void EpochBuilder::collection_ends(bool full, Bytes allocated) {
   epoch_.clear();
   direct_.clear();
   first_new_ = shadow_.next_id();
+}
+
+void EpochBuilder::send_whole_heap() {
+  is_whole_heap_ = true;
+  collection_ends(false, {});
+  is_whole_heap_ = false;
+  sent_ = named_ = {};
+  references_.collected_fully();
+  survivors_ = std::vector<Shadow::Entry>();
+  slot_starts_ = std::vector<std::size_t>();
+  epoch_.objects = std::vector<Object>();
+  epoch_.slots = std::vector<ObjectId>();
 }
 
 void EpochBuilder::compaction_begins(Stamps& stamps) {
@@ -173,15 +186,30 @@ void EpochBuilder::reach(ObjectId id) {
   }
 }
 
+void EpochBuilder::pin(Pointer object) {
+  pinned_.push_back({object, objects_.klass_of(object)});
+  roots_.resize(RootArea::globals, pinned_.size());
+  roots_.update(RootArea::globals, pinned_.size() - 1, {&object, 1});
+  reach(shadow_.id_of(object));
+}
+
+// In a heap that has been compacted, addresses say nothing of what holds what.
+void EpochBuilder::pin_tops() {
+  std::vector<bool> has_holder(survivors_.size());
+  for (std::size_t i = 0; i < survivors_.size(); ++i) {
+    if (survivors_[i].shape.is_mirror) reach(first_new_ + i);
+    for (const ObjectId target : slots_of(i)) {
+      if (target >= first_new_) has_holder[raw(target) - raw(first_new_)] = true;
+    }
+  }
+  for (std::size_t i = 0; i < survivors_.size(); ++i) {
+    if (!reached_[i] && !has_holder[i]) pin(survivors_[i].address);
+  }
+}
+
 // The JVM holds classes, and whatever else survived with no reference that is known here. It
 // copies what its roots hold first, so going by address pins those and not their children.
 void EpochBuilder::pin_unreached() {
-  const auto pin = [&](Pointer object) {
-    pinned_.push_back({object, objects_.klass_of(object)});
-    roots_.resize(RootArea::globals, pinned_.size());
-    roots_.update(RootArea::globals, pinned_.size() - 1, {&object, 1});
-    reach(shadow_.id_of(object));
-  };
   for (const Shadow::Entry& entry : direct_) {
     if (entry.shape.is_mirror && entry.address != 0) pin(entry.address);
   }

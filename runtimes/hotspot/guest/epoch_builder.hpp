@@ -25,6 +25,8 @@ class EpochBuilder {
   void collection_begins(bool missed_one);
   // `allocated` is the program's total.
   void collection_ends(bool full, Bytes allocated);
+  // In place of both, for a window's opening. The totals start after it.
+  void send_whole_heap();
   // Before and after a collection that may compact. `kept` are the numbers of the survivors.
   void compaction_begins(Stamps& stamps);
   void compaction_ended(std::span<const std::uint32_t> kept);
@@ -52,6 +54,8 @@ class EpochBuilder {
   void add_writes(bool everywhere);
   void mark_reached();
   void reach(ObjectId id);
+  void pin(Pointer object);
+  void pin_tops();
   void pin_unreached();
   void send_direct_objects();
   void add_samples(Epoch& epoch);
@@ -74,6 +78,7 @@ class EpochBuilder {
   ObjectId first_unsent_ = ObjectId::first;
   Bytes sent_;
   bool compacted_ = false;
+  bool is_whole_heap_ = false;
   EpochTotals last_totals_;
   Bytes named_;
 

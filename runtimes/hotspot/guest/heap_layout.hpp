@@ -64,8 +64,14 @@ struct HeapLayout : Layout {
   Offset old_generation = vm.offset(since(25, "SerialHeap", "GenCollectedHeap"), "_old_gen");
   Offset generation_region = vm.offset("Generation", "_reserved");
   Offset from_space = vm.offset("DefNewGeneration", "_from_space");
+  Offset eden_space = vm.offset("DefNewGeneration", "_eden_space");
+  Offset tenuring_threshold = vm.offset("DefNewGeneration", "_tenuring_threshold");
+  // It is not described to debuggers, and follows the age table.
+  Offset pretenure_words = vm.offset("DefNewGeneration", "_age_table") + vm.size("AgeTable");
+  Pointer tlab_refills = vm.address("ThreadLocalAllocBuffer", "_target_refills");
   Offset old_space = vm.offset("TenuredGeneration", "_the_space");
   Offset space_bottom = vm.offset(since(25, "ContiguousSpace", "Space"), "_bottom");
+  Offset space_end = vm.offset(since(25, "ContiguousSpace", "Space"), "_end");
   Offset space_top = vm.offset("ContiguousSpace", "_top");
   Offset card_table = vm.offset(since(21, "TenuredGeneration", "CardGeneration"), "_rs");
   Offset card_base = vm.offset("CardTable", "_byte_map_base");

@@ -141,6 +141,7 @@ void Measurer::take_sample() {
   totals_[Flow::major_collections] = major_collections();
   totals_[Flow::slice_time] = cycle_time();
   totals_[Flow::cpu_time] = process_cpu_time();
+  totals_[Flow::wall_time] = wall_time();
   Farewell& farewell = guest_.channel().farewell;  // at once, in case it is killed
   farewell.totals = totals_;
   farewell.young_generation_bytes = young_capacity_.number();

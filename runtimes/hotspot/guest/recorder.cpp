@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "traces/record/guest/memory_use.hpp"
@@ -19,8 +20,8 @@ constexpr Bytes soft_cache{8 << 20};
 
 }  // namespace
 
-Recorder::Recorder(Guest& guest, const HeapLayout& layout, const RecordingHeap& room,
-                   UserHeap& user, Threads& threads, std::size_t chunk_size_field)
+Recorder::Recorder(Guest& guest, const HeapLayout& layout, RecordingHeap& room, UserHeap& user,
+                   Threads& threads, std::size_t chunk_size_field)
     : guest_(guest),
       room_(room),
       user_(user),
@@ -34,7 +35,7 @@ Recorder::Recorder(Guest& guest, const HeapLayout& layout, const RecordingHeap& 
 
 // Giving up before a collection lets that one compact already.
 void Recorder::check_room() const {
-  if (heap_.old_used() <= room_.usable_size()) return;
+  if (heap_.old_used() <= usable_size()) return;
   throw Failure("the recording heap filled, after " + std::to_string(builder_.named().count >> 20) +
                 " MiB of survivors");
 }
@@ -77,7 +78,7 @@ void Recorder::pause_ends() {
     const int seen = std::exchange(full_collections_seen_, heap_.full_collections());
     if (const Table<std::uint32_t> kept = stamps_.take_found(); full && stamped_)
       builder_.compaction_ended(kept);
-    builder_.collection_ends(seen != full_collections_seen_, threads_.allocated());
+    builder_.collection_ends(seen != full_collections_seen_, allocated());
     missed_boot_collection_ = false;
     const bool ours = full && expects_full_ && cause().starts_with("JvmtiEnv");
     const bool requested = seen != full_collections_seen_ && !ours;
@@ -88,6 +89,29 @@ void Recorder::pause_ends() {
   }
   epoch_time_ += thread_cpu_time() - pause_start_;
   pace_.pause_ends(builder_.sent());
+  take_times();
+  constexpr std::uint64_t before_memory = 16;
+  if (!has_window_ && ++pauses_ >= before_memory && std::has_single_bit(pauses_))
+    take_memory(peak_used_);
+}
+
+// Widening the old generation has touched none of it.
+void Recorder::open_window() {
+  has_window_ = true;
+  full_collections_seen_ = heap_.full_collections();
+  missed_boot_collection_ = false;
+  const auto resident = [&](Pointer start, Bytes size) {
+    return resident_part(reinterpret_cast<const void*>(start), size.count);
+  };
+  take_memory(resident(heap_.young_bottom(), Bytes{heap_.old_bottom() - heap_.young_bottom()}) +
+              resident(heap_.old_bottom(), heap_.old_size()));
+  builder_.send_whole_heap();
+  allocated_before_ = threads_.allocated();
+  user_.collected_fully({}, heap_.old_used(), true);
+  threads_.count_busy({});
+  guest_.open_window(allocated_before_);
+  cpu_time_before_ = process_cpu_time();
+  pace_ = {};
 }
 
 // Before JDK 25 the collection is over by now, as far as these counters tell.
@@ -99,24 +123,24 @@ void Recorder::send_request() {
   Event event{EventKind::full_major};
   if (cause().starts_with("Metadata") || cause().starts_with("CodeCache"))
     event = {EventKind::major, {}, static_cast<std::uint64_t>(metaspace_size_.number())};
-  if (event.kind == EventKind::full_major) steering_.gave_order(threads_.allocated());
+  if (event.kind == EventKind::full_major) steering_.gave_order(allocated());
   guest_.send(Message::event, event);
 }
 
 void Recorder::keep_pace(bool full, bool by_request) {
-  const Bytes allocated = builder_.sent();
+  const Bytes sent = builder_.sent();
   const Bytes used = heap_.old_used() - std::min(heap_.old_used(), builder_.left_in_place());
   if (full) {
-    user_.collected_fully(allocated, used, by_request);
+    user_.collected_fully(sent, used, by_request);
     builder_.references().collected_fully();
-    allocated_at_full_ = allocated;
+    allocated_at_full_ = sent;
     expects_full_ = false;
     left_dead_ = !stamped_;
   }
-  user_.epoch_ended(allocated, used);
+  user_.epoch_ended(sent, used);
   Backlog& backlog = builder_.references().backlog();
-  backlog.allocated = allocated - allocated_at_full_;
-  const Bytes room = room_.usable_size() - std::min(room_.usable_size(), heap_.old_used());
+  backlog.allocated = sent - allocated_at_full_;
+  const Bytes room = usable_size() - std::min(usable_size(), heap_.old_used());
   const bool nearly_full = heap_.old_used() - user_.live() > room * 2;
   full_is_due_ = nearly_full || full_collection_is_due(backlog, user_, heap_.old_used());
   if (builder_.references().softly_held() > soft_cache) steering_.reuses_weak_data();
@@ -130,25 +154,43 @@ void Recorder::look_for_racing_threads() {
   guest_.channel().farewell.racing_threads = 5 * racing_windows_ >= windows_;
 }
 
-void Recorder::program_exits() {
+void Recorder::take_times() {
+  Farewell& farewell = guest_.channel().farewell;
+  farewell.mutator_seconds = in_seconds(process_cpu_time() - cpu_time_before_ - epoch_time_);
+  farewell.epoch_seconds = in_seconds(epoch_time_);
+}
+
+void Recorder::take_memory(Bytes heap) {
+  const Bytes resident = status_size(getpid(), "VmRSS");
+  const Bytes known = heap + builder_.references().off_heap() + heap_.old_size() / card_size +
+                      resident_memory(getpid()).gcsim + builder_.footprint() + own_small_blocks() +
+                      (has_window_ ? Bytes{} : room_.young_size());
+  guest_.channel().farewell.other_memory_bytes =
+      std::max(resident - std::min(resident, known), status_size(getpid(), "RssFile")).count;
+}
+
+void Recorder::finish() {
   Farewell& farewell = guest_.channel().farewell;
   const Bytes sent = builder_.sent();
   farewell.totals[Flow::young_words] = static_cast<std::int64_t>(to_words(sent).count);
   farewell.totals[Flow::promoted_words] =
       static_cast<std::int64_t>(to_words(builder_.named()).count);
-  farewell.unsent_words = to_words(std::max(threads_.allocated(), sent) - sent).count;
-  pace_.write(std::max(threads_.allocated(), sent), farewell.pace);
-  farewell.mutator_seconds = static_cast<double>(process_cpu_time() - epoch_time_) * 1e-9;
-  farewell.epoch_seconds = static_cast<double>(epoch_time_) * 1e-9;
+  farewell.unsent_words = to_words(std::max(allocated(), sent) - sent).count;
+  pace_.write(std::max(allocated(), sent), farewell.pace);
+  take_times();
   peak_used_ = std::max(peak_used_, heap_.old_used());
   farewell.heap_bytes = peak_used_.count;
-  const Bytes resident = status_size(getpid(), "VmRSS");
-  const Bytes known = peak_used_ + builder_.references().off_heap() + room_.young_size() +
-                      room_.card_table_size() + resident_memory(getpid()).gcsim +
-                      builder_.footprint() + own_small_blocks();
-  farewell.other_memory_bytes =
-      std::max(resident - std::min(resident, known), status_size(getpid(), "RssFile")).count;
-  farewell.reason = Farewell::Reason::exit;
+  if (!has_window_) take_memory(peak_used_);
+}
+
+void Recorder::program_exits() {
+  finish();
+  guest_.channel().farewell.reason = Farewell::Reason::exit;
+}
+
+void Recorder::close_window() {
+  finish();
+  guest_.close_window();
 }
 
 }  // namespace gcsim::record::hotspot

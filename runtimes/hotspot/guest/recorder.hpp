@@ -14,12 +14,16 @@ namespace gcsim::record::hotspot {
 
 class Recorder final : public Watcher {
  public:
-  Recorder(Guest& guest, const HeapLayout& layout, const RecordingHeap& room, UserHeap& user,
+  Recorder(Guest& guest, const HeapLayout& layout, RecordingHeap& room, UserHeap& user,
            Threads& threads, std::size_t chunk_size_field);
 
   void pause_begins() override;
   void pause_ends() override;
   void program_exits() override;
+
+  // In place of `pause_ends`, for a pause that has left all that lives in the old generation.
+  void open_window();
+  void close_window();
 
   // Before `pause_ends`, and even if the recording has stopped.
   void restore_heap() noexcept { stamps_.remove(heap_.old_top()); }
@@ -31,9 +35,14 @@ class Recorder final : public Watcher {
     return std::exchange(left_dead_, false) && (expects_full_ = true);
   }
   EpochBuilder& builder() { return builder_; }
-  void program_reads_heap_size() { steering_.read_heap_size(threads_.allocated()); }
+  void program_reads_heap_size() { steering_.read_heap_size(allocated()); }
 
  private:
+  [[nodiscard]] Bytes allocated() const { return threads_.allocated() - allocated_before_; }
+  [[nodiscard]] Bytes usable_size() const { return room_.usable_part(heap_.old_size()); }
+  void take_times();
+  void take_memory(Bytes heap);
+  void finish();
   void check_room() const;
   [[nodiscard]] std::string_view cause() const;
   void send_request();
@@ -41,7 +50,7 @@ class Recorder final : public Watcher {
   void look_for_racing_threads();
 
   Guest& guest_;
-  const RecordingHeap& room_;
+  RecordingHeap& room_;
   UserHeap& user_;
   Threads& threads_;
   Objects objects_;
@@ -69,6 +78,12 @@ class Recorder final : public Watcher {
   std::uint64_t windows_ = 0;
   std::uint64_t racing_windows_ = 0;
 
+  // Before a window.
+  bool has_window_ = false;
+  Bytes allocated_before_;
+  Nanoseconds cpu_time_before_ = 0;
+
+  std::uint64_t pauses_ = 0;
   PaceLog pace_;
   Nanoseconds pause_start_ = 0;
   Nanoseconds epoch_time_ = 0;  // in collections, and in turning them into epochs

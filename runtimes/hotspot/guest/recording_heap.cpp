@@ -37,56 +37,99 @@ Bytes heap_size(const Flags& flags, Bytes young) {
 
 }  // namespace
 
-RecordingHeap::RecordingHeap(const Flags& flags, Bytes option_text)
+RecordingHeap::RecordingHeap(const Flags& flags, Bytes option_text, bool for_window)
     : flags_(flags),
-      young_(least_young_size + Bytes{option_text.count * boot_bytes_per_option_byte >> 16 << 16}),
-      size_(heap_size(flags, young_)) {
-  flags.set("MaxHeapSize", std::max(size_.count, flags.get("MaxHeapSize")));
-  flags.set("InitialHeapSize", size_.count);
-  flags.set("MinHeapSize", size_.count);
-  flags.set("MinHeapFreeRatio", 0);
-  flags.set("AlwaysPreTouch", 0);
-  flags.unset("OldSize");
-
-  flags.set("NewSize", young_.count);
-  flags.set("MaxNewSize", young_.count);
-  flags.set("SurvivorRatio", 22);  // the least survivor spaces, of 64 KiB
-  flags.set("MaxTenuringThreshold", 0);
+      young_(least_young_size + Bytes{option_text.count * boot_bytes_per_option_byte >> 16 << 16}) {
   // What goes straight to the old generation is in the trace even if it dies at once. A model must
   // see each array that G1 or the user's own threshold would set apart.
-  const std::uint64_t own = flags.get("PretenureSizeThreshold");
   constexpr std::uint64_t humongous = 512 << 10;
-  flags.set("PretenureSizeThreshold",
-            own == 0 ? humongous : std::clamp(own, humongous / 16, humongous));
+  flags.set("PretenureSizeThreshold", own_pretenure_ == 0
+                                          ? humongous
+                                          : std::clamp(own_pretenure_, humongous / 16, humongous));
   if (flags.get("GCCardSizeInBytes") != 0) flags.set("GCCardSizeInBytes", 512);
+  if (!for_window) take_whole_run();
+}
+
+void RecordingHeap::take_whole_run() {
+  const Bytes size = heap_size(flags_, young_);
+  flags_.set("MaxHeapSize", std::max(size.count, flags_.get("MaxHeapSize")));
+  flags_.set("InitialHeapSize", size.count);
+  flags_.set("MinHeapSize", size.count);
+  borrow("MinHeapFreeRatio", 0);
+  flags_.unset("OldSize");
+
+  flags_.set("NewSize", young_.count);
+  flags_.set("MaxNewSize", young_.count);
+  flags_.set("SurvivorRatio", 22);  // the least survivor spaces, of 64 KiB
   // Before JDK 25, sampling errs at the end of each TLAB, so a busy thread's grow until an epoch
   // has three. They stay small where they would hide arrays from the user's threshold.
-  flags.set("TLABSize", 28 << 10);
-  flags.set("TLABWasteTargetPercent", own == 0 ? 16 : 1);
-  // Full collections still clear references and unload classes, but leave the dead in place.
-  flags.set("MarkSweepDeadRatio", 100);
-  flags.set("MarkSweepAlwaysCompactCount", std::numeric_limits<std::uint32_t>::max());
+  flags_.set("TLABSize", 28 << 10);
+  flags_.set("TLABWasteTargetPercent", own_pretenure_ == 0 ? 16 : 1);
+  promote_everything();
 }
 
-void RecordingHeap::allow_compaction(bool allowed) const {
-  flags_.set("MarkSweepDeadRatio", allowed ? 0 : 100);
-  // gcsim's own collections must not move the threshold at which metaspace asks for one.
-  flags_.set("MinMetaspaceFreeRatio", allowed ? 0 : least_metaspace_ratio_);
-  flags_.set("MaxMetaspaceFreeRatio", allowed ? 100 : most_metaspace_ratio_);
+// Full collections still clear references and unload classes, but leave the dead in place.
+void RecordingHeap::promote_everything() {
+  borrow("AlwaysPreTouch", 0);
+  borrow("MaxTenuringThreshold", 0);
+  borrow("MarkSweepDeadRatio", 100);
+  borrow("MarkSweepAlwaysCompactCount", std::numeric_limits<std::uint32_t>::max());
 }
 
-void RecordingHeap::keep_soft_references_as_if_free(Bytes free, Bytes used) const {
-  const Bytes really_free = std::max(Bytes{flags_.get("MaxHeapSize")} - used, mebibyte);
-  flags_.set("SoftRefLRUPolicyMSPerMB",
-             soft_lifetime_ * (free.count >> 20) / (really_free.count >> 20));
+void RecordingHeap::prepare_window(const HeapLayout& layout) {
+  borrow("MarkSweepDeadRatio", own("MarkSweepDeadRatio"));
+  eden_.emplace(layout, Bytes{flags_.get("PretenureSizeThreshold")}, Bytes{own_pretenure_});
+  flags_.set("PretenureSizeThreshold", own_pretenure_);
 }
 
-void RecordingHeap::release() const {
+// It never grows past the user's limit, and only what is used becomes resident.
+void RecordingHeap::widen() {
+  promote_everything();
+  borrow("MaxHeapFreeRatio", 100);
+  borrow("MinHeapFreeRatio", 99);
+  allow_compaction(true);
+}
+
+void RecordingHeap::open_window() {
   allow_compaction(false);
-  flags_.set("SoftRefLRUPolicyMSPerMB", soft_lifetime_);
-  flags_.set("MarkSweepDeadRatio", dead_ratio_);
-  flags_.set("MarkSweepAlwaysCompactCount", compaction_period_);
-  flags_.set("MinHeapFreeRatio", least_free_ratio_);
+  eden_->take(own_pretenure_ == 0 ? 3 : 50);
+}
+
+Bytes RecordingHeap::usable_part(Bytes old_size) const {
+  return std::min(old_size, largest_heap) - std::min(old_size, young_ * 2);
+}
+
+void RecordingHeap::borrow(std::string_view flag, std::uint64_t value) {
+  own_.try_emplace(flag, flags_.get(flag));
+  flags_.set(flag, value);
+}
+
+std::uint64_t RecordingHeap::own(std::string_view flag) const {
+  return own_.contains(flag) ? own_.at(flag) : flags_.get(flag);
+}
+
+void RecordingHeap::allow_compaction(bool allowed) {
+  borrow("MarkSweepDeadRatio", allowed ? 0 : 100);
+  // gcsim's own collections must not move the threshold at which metaspace asks for one.
+  borrow("MinMetaspaceFreeRatio", allowed ? 0 : own("MinMetaspaceFreeRatio"));
+  borrow("MaxMetaspaceFreeRatio", allowed ? 100 : own("MaxMetaspaceFreeRatio"));
+}
+
+void RecordingHeap::keep_soft_references_as_if_free(Bytes free, Bytes used) {
+  const Bytes really_free = std::max(Bytes{flags_.get("MaxHeapSize")} - used, mebibyte);
+  borrow("SoftRefLRUPolicyMSPerMB",
+         own("SoftRefLRUPolicyMSPerMB") * (free.count >> 20) / (really_free.count >> 20));
+}
+
+// A whole run's heap is far larger than the user's, and must not be touched all over.
+void RecordingHeap::release() {
+  if (!eden_) own_.erase("AlwaysPreTouch");
+  for (const auto& [flag, value] : own_) flags_.set(flag, value);
+}
+
+void RecordingHeap::shrink_at_once(bool on) {
+  flags_.set("ShrinkHeapInSteps", shrinks_in_steps_ && !on);
+  flags_.set("MarkSweepDeadRatio", on ? 0 : own("MarkSweepDeadRatio"));
 }
 
 }  // namespace gcsim::record::hotspot

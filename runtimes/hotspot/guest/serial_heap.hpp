@@ -17,6 +17,15 @@ class SerialHeap {
   [[nodiscard]] Pointer old_bottom() const { return load(space_ + layout_.space_bottom); }
   [[nodiscard]] Pointer old_top() const { return load(space_ + layout_.space_top); }
   [[nodiscard]] Bytes old_used() const { return Bytes{old_top() - old_bottom()}; }
+  [[nodiscard]] Bytes old_size() const {
+    return Bytes{load(space_ + layout_.space_end) - old_bottom()};
+  }
+  [[nodiscard]] Pointer young_generation() const { return young_; }
+  [[nodiscard]] Pointer young_bottom() const { return load(young_ + layout_.generation_region); }
+  [[nodiscard]] Pointer eden() const { return load(young_ + layout_.eden_space); }
+  [[nodiscard]] Bytes used_in(Pointer space) const {
+    return Bytes{load(space + layout_.space_top) - load(space + layout_.space_bottom)};
+  }
   // The old generation's, from its bottom.
   [[nodiscard]] const std::uint8_t* cards() const {
     return load<const std::uint8_t*>(load(old_ + layout_.card_table) + layout_.card_base) +

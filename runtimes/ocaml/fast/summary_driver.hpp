@@ -4,6 +4,7 @@
 #include "heap/settings.hpp"
 #include "runtimes/ocaml/fast/summary_nursery.hpp"
 #include "runtimes/ocaml/policy_events.hpp"
+#include "runtimes/ocaml/steady_state.hpp"
 
 namespace gcsim {
 
@@ -11,12 +12,21 @@ template <class Heap, class Policy, Meter M, class Rules>
 Statistics run_over_summary(const Summary& summary, Texture texture, M& meter, LiveSettings& live,
                             const Rules& rules) {
   typename Policy::TypedSettings settings(live.values());
-  Heap heap(summary, meter, settings, texture);
+  Heap heap(summary, meter, settings, texture, rules);
   Policy policy(heap, meter, live, settings, rules);
-  const auto run_until = [&](Words time) {
+  const auto allocate_until = [&](Words time) {
     policy.allocate_young(time - policy.clock());
     policy.run_due_triggers();
   };
+  auto shared = summary.sharing.begin();
+  const auto run_until = [&](Words time) {
+    for (; shared != summary.sharing.end() && shared->from <= time; ++shared) {
+      allocate_until(std::max(shared->from, policy.clock()));
+      policy.share(shared->sharing);
+    }
+    allocate_until(time);
+  };
+  std::optional<Statistics> before_window;
 
   for (const Summary::Moment& moment : summary.moments) {
     run_until(moment.time);
@@ -25,6 +35,11 @@ Statistics run_over_summary(const Summary& summary, Texture texture, M& meter, L
       policy.allocated_old(moment.direct);
     } else if (moment.kind == EventKind::array_fill) {
       if (heap.nursery().holds(moment.object)) policy.array_filled_with_young_value();
+    } else if (moment.kind == EventKind::window) {
+      if (!before_window) reach_steady_state(policy, heap);
+      before_window = policy.statistics();
+      heap.nursery().take_faults();
+      meter.start_afresh();
     } else {
       pass_event(policy, summary.event(moment), [&](Bytes size, Pressure pressure) {
         heap.nursery().add_custom_block(moment, size, pressure);
@@ -34,10 +49,11 @@ Statistics run_over_summary(const Summary& summary, Texture texture, M& meter, L
   run_until(summary.length);
 
   heap.nursery().allocate_until(summary.length);
-  meter.count(Work::first_touch, heap.nursery().faults());
+  meter.count(Work::first_touch, heap.nursery().take_faults());
   heap.note_footprint();
   heap.report(policy.statistics());
   policy.statistics().peak_off_heap = heap.nursery().peak_off_heap();
+  if (before_window) policy.statistics().leave_out(*before_window);
   return policy.statistics();
 }
 

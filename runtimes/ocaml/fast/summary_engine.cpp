@@ -64,7 +64,10 @@ class SummaryEngine final : public Engine {
 
   Result estimate(const Scenario& scenario) override {
     const Settings settings = exact_.final_settings(scenario);
-    if (!can_estimate(settings)) return exact_.estimate(scenario);
+    // A summary does not say which domain has which size.
+    const bool sizes_differ = !summary_->sharing.empty() && !scenario.pinned.contains("s") &&
+                              exact_.current_outcome().set_by_program.contains("s");
+    if (!can_estimate(settings) || sizes_differ) return exact_.estimate(scenario);
     const Predictor& predictor = exact_.predictor();
     Result result = predictor.price(scenario, run(predictor, scenario, Words{settings.at("s")}));
     result.engine = "fast";
@@ -141,8 +144,7 @@ std::unique_ptr<Engine> summary_engine(const Model& model, ExactEngine& exact, O
 
 std::unique_ptr<Engine> summary_engine(const Model& model, ExactEngine& exact, Ocaml5Rules rules) {
   return std::make_unique<SummaryEngine>(
-      model, exact, YoungWeakness::promoted,
-      run_with<Ocaml5SummaryHeap<TallyMeter>, Ocaml5Policy>(rules));
+      model, exact, rules.weakness, run_with<Ocaml5SummaryHeap<TallyMeter>, Ocaml5Policy>(rules));
 }
 
 }  // namespace gcsim::ocaml

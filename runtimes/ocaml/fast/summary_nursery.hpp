@@ -21,12 +21,13 @@ class SummaryNursery {
   }
 
   // The program's own page faults, which the caller reports outside any collection.
-  [[nodiscard]] std::uint64_t faults() const { return faults_; }
+  std::uint64_t take_faults() { return std::exchange(faults_, 0); }
 
   void resized() { touched_pages_ = 0; }
 
-  void allocate_until(Words now) {
-    const std::uint64_t pages = (now - std::min(now, emptied_at_)).count / Store::page_words;
+  void allocate_until(Words now) { touch(now - std::min(now, emptied_at_)); }
+  void touch(Words words) {
+    const std::uint64_t pages = words.count / Store::page_words;
     if (pages > touched_pages_) faults_ += pages - std::exchange(touched_pages_, pages);
   }
 

@@ -25,9 +25,14 @@ class TallyMeter : public IgnoresMemory {
     if (std::exchange(now_, now) != now) pauses_.push_back(0);
   }
 
-  void end(HeapUse) {
-    pauses_.back() +=
-        collection_ * scale_.of(static_cast<Collection>(std::exchange(open_, mutator)));
+  void start_afresh() {
+    counts_ = {};
+    pauses_ = {0};
+  }
+
+  void end(HeapUse use) {
+    pauses_.back() += collection_ * use.stopped_share *
+                      scale_.of(static_cast<Collection>(std::exchange(open_, mutator)));
   }
 
   [[nodiscard]] const WorkCounts& of_collections(std::size_t kind) const { return counts_[kind]; }

@@ -4,6 +4,7 @@
 #include "runtimes/ocaml/guest/file_symbols.hpp"
 #include "runtimes/ocaml/guest/intercept.hpp"
 #include "runtimes/ocaml/guest/measure.hpp"
+#include "runtimes/ocaml/guest/version5.hpp"
 #include "traces/record/guest/redirect.hpp"
 
 namespace gcsim::record::ocaml {
@@ -22,12 +23,9 @@ const char* obstacle(Task task) {
   if (!is_ocaml5() && (!exports("Caml_state") || !exports("caml_init_policy"))) {
     return "was built with an unknown version of OCaml. Rebuild it with 4.13 or later";
   }
-  // Its minor collections treat weak keys otherwise, and a trace would silently lose them.
-  if (task == Task::record && exports("caml_ml_gc_ramp_up") &&
-      (exports("camlStdlib__Weak") || exports("camlStdlib__Ephemeron"))) {
-    return "uses weak pointers on OCaml 5.4 or later, whose rules for them have no model. gcsim "
-           "measure works on it";
-  }
+  if (task == Task::record && is_ocaml5() && is_later_than_known())
+    return "was built with a later OCaml than 5.5, whose rules have no model. gcsim measure works "
+           "on it";
   return nullptr;
 }
 
@@ -47,6 +45,7 @@ void attach(char** arguments) {
   }
 }
 
+// No global may need a constructor: the linker would merge it with this, and drop the arguments.
 [[gnu::constructor]] void on_load(int /*count*/, char** arguments) {
   const int saved = errno;
   attach(arguments);

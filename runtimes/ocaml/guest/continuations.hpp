@@ -18,10 +18,14 @@ class Continuations {
   // It was promoted, or is being resumed.
   void touch(Value continuation) { touched_.push_back(continuation); }
 
-  // At a boundary. A handler that holds a continuation may yet pass it on with more fibers added.
-  void update(std::span<const Value> stack) {
+  // At a boundary.
+  void update() {
     for (const Value continuation : touched_) rescan(continuation);
     touched_.clear();
+  }
+
+  // A handler that holds a continuation may yet pass it on with more fibers added.
+  void watch_those_in(std::span<const Value> stack) {
     if (suspended_.empty()) return;
     for (const Value root : stack) {
       if (tag(header_of(root)) == Tag::continuation && suspended_.contains(root)) touch(root);

@@ -11,50 +11,43 @@ constexpr std::size_t least_gap_words = 6;
 
 }  // namespace
 
-void EpochBuilder::note_direct(Value* header, std::size_t words, bool unmarshalled) {
-  if (to_bytes(Words{words}) > max_object_size) {
-    throw Failure("the program allocated a block of 2 GiB or more, which a trace cannot hold");
-  }
-  direct_.push_back({header, words, unmarshalled, false});
-  direct_words_ += words;
-}
-
-void EpochBuilder::note_ephemeron(Value block) {
-  if (!direct_.empty() && block_at(direct_.back().header) == block) direct_.back().ephemeron = true;
-}
-
 void EpochBuilder::note_event(Event event, Value object) {
   events_.emplace_back(std::move(event), object);
 }
 
-void EpochBuilder::add_objects(std::span<const Value> used) {
+void EpochBuilder::add_objects(DomainList domains) {
   epoch_start_ = next_id_;
-  epoch_.totals.young_bytes = to_bytes(Words{used.size()});
   born_.clear();
-  order_survivors(used);
-  carve_direct_blocks();
+  for (const Domain* domain : domains) {
+    for (const Value block : domain->promotions) shadow_.reserve(fields(block) - 1);
+  }
+  for (const Domain* domain : domains) order_survivors(domain->used);
+  add_missed_survivors(domains);
+  for (Domain* domain : domains) {
+    carve_direct_blocks(domain->direct);
+    domain->direct.clear();
+    domain->promotions.clear();
+    for (const auto [field, key] : domain->undecided_keys) weakly_held_.note_slot(field, key);
+  }
   name_objects();
-  weakly_held_.find_dead(nursery_);
+  weakly_held_.find_dead(nurseries_);
   first_weakly_held_ = next_id_;
   add_slots();
   add_weakly_held();
 }
 
-void EpochBuilder::note_weak_slots() {
-  for (const WriteLog::Entry& entry : writes_.entries()) {
-    if (entry.weak && is_young(*entry.field)) weakly_held_.note_slot(entry.field);
+void EpochBuilder::note_weak_slots(const Domain& domain) {
+  for (const WriteLog::Entry& entry : domain.writes.entries()) {
+    if (entry.weak && is_young(*entry.field)) weakly_held_.note_slot(entry.field, *entry.field);
   }
 }
 
 void EpochBuilder::add_weakly_held() {
   for (const Value block : weakly_held_.dead()) {
-    const auto count = static_cast<std::uint32_t>(field_count(header_of(block)));
-    const bool opaque = tag(header_of(block)) >= Tag::first_opaque;
-    epoch_.objects.push_back({to_bytes(Words{count + 1}), opaque ? 0 : count,
-                              opaque ? Kind::opaque : Kind::scanned, Placement::young});
-    for (const Value value : std::span(fields(block), epoch_.objects.back().slots))
+    const Object& object = epoch_.objects.emplace_back(object_of(block, false, Placement::young));
+    for (const Value value : std::span(fields(block), object.slots))
       epoch_.slots.push_back(id_even_if_dead(value));
-    unpromoted_words_ += count + 1;
+    unpromoted_words_ += to_words(object.size).count;
     next_id_ = next_id_ + 1;
   }
 }
@@ -64,13 +57,14 @@ void EpochBuilder::add_weakly_held() {
 // between combined allocations leaves a hole of stale words. So it only orders the blocks that
 // the allocator saw promoted, and those that it misses come last.
 void EpochBuilder::order_survivors(std::span<const Value> used) {
+  const std::size_t first = born_.size();
   std::uint64_t objects = 0;
   std::size_t last_survivor_end = 0;
   for (std::size_t at = 0; at + 1 < used.size(); ++objects) {
     if (used[at] != 0) {
       at += field_count(used[at]) + 1;
     } else if (const Value block = used[at + 1]; block % 8 == 0 && shadow_.is_reserved(block)) {
-      if (!born_.empty() && at - last_survivor_end >= least_gap_words) {
+      if (born_.size() > first && at - last_survivor_end >= least_gap_words) {
         born_.back().placement = Placement::young_after_gap;
       }
       shadow_.unreserve(block);
@@ -80,21 +74,32 @@ void EpochBuilder::order_survivors(std::span<const Value> used) {
       ++at;
     }
   }
-  if (!born_.empty()) born_.back().placement = Placement::young_after_gap;
-  std::reverse(born_.begin(), born_.end());
-  if (born_.size() != promoted_.size()) {
-    for (const Value block : promoted_) {
-      if (shadow_.is_reserved(block)) born_.push_back({block, Placement::young, false});
+  if (born_.size() > first) born_.back().placement = Placement::young_after_gap;
+  std::reverse(born_.begin() + static_cast<std::ptrdiff_t>(first), born_.end());
+  epoch_.totals.young_bytes += to_bytes(Words{used.size()});
+  epoch_.totals.young_objects += objects;
+}
+
+// When two domains promote one block, the loser's copy is left as an abstract block.
+void EpochBuilder::add_missed_survivors(DomainList domains) {
+  std::size_t promoted = 0;
+  for (const Domain* domain : domains) promoted += domain->promotions.size();
+  if (born_.size() == promoted) return;
+  for (const Domain* domain : domains) {
+    for (const Value block : domain->promotions) {
+      if (!shadow_.is_reserved(block)) continue;
+      shadow_.unreserve(block);
+      if (domains.size() == 1 || tag(header_of(block)) != Tag::first_opaque)
+        born_.push_back({block, Placement::young, false});
     }
   }
-  epoch_.totals.young_objects = std::max<std::uint64_t>(objects, born_.size());
-  promoted_.clear();
+  epoch_.totals.young_objects = std::max<std::uint64_t>(epoch_.totals.young_objects, born_.size());
 }
 
 // In OCaml 4, Marshal allocates one block and builds many objects in it.
-void EpochBuilder::carve_direct_blocks() {
+void EpochBuilder::carve_direct_blocks(std::span<const DirectBlock> blocks) {
   bool unmarshalling = false;
-  for (const DirectBlock& block : direct_) {
+  for (const DirectBlock& block : blocks) {
     const bool continues = std::exchange(unmarshalling, block.unmarshalled) && block.unmarshalled;
     Placement placement = continues ? Placement::carved : Placement::direct;
     const Value* end = block.header + block.words;
@@ -107,8 +112,6 @@ void EpochBuilder::carve_direct_blocks() {
       placement = Placement::carved;
     }
   }
-  direct_.clear();
-  direct_words_ = 0;
 }
 
 void EpochBuilder::name_objects() {
@@ -116,12 +119,7 @@ void EpochBuilder::name_objects() {
   Object* object = epoch_.objects.data();
   std::size_t slots = 0;
   for (const Born& born : born_) {
-    const Value header = header_of(born.block);
-    const auto count = static_cast<std::uint32_t>(field_count(header));
-    const bool opaque = tag(header) >= Tag::first_opaque;
-    *object = {to_bytes(Words{count + 1}), opaque ? 0 : count,
-               opaque ? Kind::opaque : Kind::scanned, born.placement};
-    if (born.ephemeron) *object = {object->size, count - 1, Kind::ephemeron, born.placement};
+    *object = object_of(born.block, born.ephemeron, born.placement);
     shadow_.name(born.block, next_id_, object->slots + born.ephemeron);
     next_id_ = next_id_ + 1;
     slots += object++->slots;
@@ -143,38 +141,40 @@ void EpochBuilder::add_slots() {
   }
 }
 
-const std::vector<const Value*>& EpochBuilder::add_writes() {
+inline void EpochBuilder::add_write(const WriteLog::Entry& entry) {
+  const auto [object, field] = shadow_.locate(entry.field);
+  if (!is_object(object)) return outside_writes_.push_back(entry.field);
+  if (object >= epoch_start_) return;  // all its slots are in the epoch already
+  const Value value = *entry.field;
+  // A key that looks unchanged may have been cleared by this run's collector, but not a model's.
+  if (value == entry.before && entry.young_stores == 0 &&
+      (!entry.weak || (field == ephemeron_data && weakly_held_.value_of(entry.field) == value))) {
+    return;
+  }
+  const Value block = block_at(entry.field - field - 1);
+  if (entry.weak) {
+    const auto slot = static_cast<std::uint32_t>(field - ephemeron_data);
+    return epoch_.writes.push_back({object, weak_id(entry.field), slot});
+  }
+  if (tag(header_of(block)) >= Tag::first_opaque) return;
+  if (tag(header_of(block)) == Tag::forward) forced_.push_back(block);
+  epoch_.writes.push_back({object, shadow_.id_of(value), field, entry.young_stores});
+}
+
+const std::vector<const Value*>& EpochBuilder::add_writes(DomainList domains) {
   outside_writes_.clear();
-  young_stores_ = 0;
-  for (const WriteLog::Entry& entry : writes_.entries()) {
-    const auto [object, field] = shadow_.locate(entry.field);
-    if (!is_object(object)) {
-      outside_writes_.push_back(entry.field);
-      continue;
-    }
-    if (object >= epoch_start_) continue;  // all its slots are in the epoch already
-    const Value value = *entry.field;
-    // A key that looks unchanged may have been cleared by this run's collector, but not a model's.
-    if (value == entry.before && entry.young_stores == 0 &&
-        (!entry.weak || (field == ephemeron_data && weakly_held_.value_of(entry.field) == value))) {
-      continue;
-    }
-    if (entry.weak) {
-      const auto slot = static_cast<std::uint32_t>(field - ephemeron_data);
-      epoch_.writes.push_back({object, weak_id(entry.field), slot});
-      continue;
-    }
-    const Value block = block_at(entry.field - field - 1);
-    if (tag(header_of(block)) >= Tag::first_opaque) continue;
-    if (tag(header_of(block)) == Tag::forward) forced_.push_back(block);
-    epoch_.writes.push_back({object, shadow_.id_of(value), field, entry.young_stores});
+  Bytes logs;
+  for (Domain* domain : domains) {
+    for (const WriteLog::Entry& entry : domain->writes.entries()) add_write(entry);
+    logs += domain->writes.footprint();
+    domain->writes.clear();
+    epoch_.totals.barriers += std::exchange(domain->barriers, 0);
   }
   largest_epoch_ = std::max(
       largest_epoch_,
       Bytes{born_.size() * (sizeof(Born) + sizeof(Object) + sizeof(Value)) +
             epoch_.slots.size() * sizeof(ObjectId) + epoch_.writes.size() * sizeof(Write)} +
-          writes_.footprint());
-  writes_.clear();
+          logs);
   weakly_held_.clear();
   return outside_writes_;
 }

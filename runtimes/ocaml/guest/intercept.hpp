@@ -4,38 +4,114 @@
 // a destructor while it calls the original.
 #pragma once
 
+#include <mutex>
+#include <shared_mutex>
+
 #include "runtimes/ocaml/guest/recorder.hpp"
 #include "traces/record/guest/guarded.hpp"
+#include "traces/record/guest/spin_lock.hpp"
 
 namespace gcsim::record::ocaml {
 
 // To be called before the runtime starts. If it throws, the program runs as it would have.
 void record(Guest& guest, Runtime& runtime);
 
-// The rest is for each version's own wrappers.
+// The rest is for the wrappers.
 
+inline Runtime* recorded_runtime = nullptr;
 inline Guarded<Recorder> recorder;
+inline History* history = nullptr;
+// For the busy functions, which outside a window are left as they were.
+inline Switchboard* while_recording = nullptr;
 
 inline bool recording() { return recorder.part != nullptr; }
 
-template <void (Recorder::*Step)()>
-void step() {
-  recorder.keeping_errno([](Recorder& it) { (it.*Step)(); });
-}
+// With one domain, the runtime's own lock is enough. With several, no collection may start under
+// this one.
+class SharedState {
+ public:
+  SharedState() {
+    if (locks_) lock_.lock();
+  }
+  SharedState(const SharedState&) = delete;
+  SharedState& operator=(const SharedState&) = delete;
+  ~SharedState() {
+    if (locks_) lock_.unlock();
+  }
 
-inline void note_store(Value* field, Value value) {
+ private:
+  static inline SpinLock lock_;
+  bool locks_ = several_domains;
+};
+
+// A thread belongs to one domain all its life.
+inline thread_local Domain* known_domain = nullptr;
+
+// For what touches only the calling domain's own state.
+template <class Action>
+void on_own(Action action) {
   recorder([&](Recorder& it) {
-    if (it.builder().matters(field, value)) it.field_will_change(field, value);
+    if (known_domain == nullptr) [[unlikely]] {
+      const SharedState lock;
+      known_domain = &it.domain(recorded_runtime->domain());
+    }
+    action(it, *known_domain);
   });
 }
 
-void borrow_memprof(Runtime& from);
+// For what the domains share.
+template <class Action>
+void on_shared(Action action) {
+  const int saved = errno;
+  on_own([&](Recorder& it, Domain& own) {
+    const SharedState lock;
+    if constexpr (std::invocable<Action, Recorder&>) {
+      std::invoke(action, it);
+    } else {
+      std::invoke(action, it, own);
+    }
+  });
+  errno = saved;
+}
 
+template <void (Recorder::*Step)(Domain&)>
+void own_step() {
+  const int saved = errno;
+  on_own([](Recorder& it, Domain& own) { (it.*Step)(own); });
+  errno = saved;
+}
+
+inline void note_store(Value* field, Value value, int barriers = 0) {
+  on_own([&](Recorder& it, Domain& own) {
+    own.barriers += barriers;
+    it.field_will_change(own, field, value);
+  });
+}
+
+void note_plugin(const Value* blocks);
+void intercept_mutator();
+void intercept_collector();
+void borrow_memprof();
+void watch_domains();
+
+// Held alone while C's globals are scanned.
+inline std::shared_mutex c_globals_lock;
+
+// Once the recording has stopped, while no other domain runs.
+void leave_program_alone();
+// Whether blocks must stay where they are. Within a collection, every domain gets the same answer.
+bool pins_addresses();
 // Ends the epoch here, keeping `live` alive. Only for callers that are allowed to collect.
 void boundary(std::span<Value> live);
+inline Value across_boundary(Value live) {
+  boundary({&live, 1});
+  return live;
+}
+inline void note(EventKind kind, Value object, std::uint64_t amount = 0) {
+  on_shared([&](Recorder& it) { it.builder().note_event({kind, {}, amount}, object); });
+}
 // The program asks for a collection.
 void request(EventKind kind, std::uint64_t amount = 0);
-void stop_recording(const char* cause);
 // Calls a primitive that returns a Gc.stat, and makes that describe a plain run.
 Value read_statistics(Value (*primitive)(Value), Value argument);
 

@@ -10,22 +10,23 @@ namespace {
 // Allocation
 
 // Promotion, caml_alloc_shr and Marshal all end in one allocator. Only Marshal comes unannounced.
-bool announced = false;
-
 template <int Copy>
 Value allocate_shared(std::size_t fields, unsigned tag, Value reserved) {
-  if (recording()) announced = true;
+  on_own([](Recorder& /*recorder*/, Domain& own) { own.announced = true; });
   return original<&allocate_shared<Copy>>(fields, tag, reserved);
 }
 
 Value* try_allocate(void* heap, std::size_t fields, unsigned new_tag, Value reserved) {
   Value* header = original<&try_allocate>(heap, fields, new_tag, reserved);
   if (header == nullptr) return header;
-  recorder([&](Recorder& it) {
-    if (!it.collecting())
-      return it.block_allocated(header, fields, !std::exchange(announced, false));
-    it.block_promoted(header, fields);
-    if (static_cast<Tag>(new_tag) == Tag::continuation) it.continuations().touch(block_at(header));
+  on_own([&](Recorder& it, Domain& own) {
+    if (!own.collecting) {
+      const SharedState lock;
+      return it.block_allocated(own, header, fields, !std::exchange(own.announced, false));
+    }
+    own.promoted(header, fields);
+    if (static_cast<Tag>(new_tag) == Tag::continuation)
+      own.continuations.push_back(block_at(header));
   });
   return header;
 }
@@ -39,9 +40,11 @@ void note_atomic(Value block, Value index, const Value* expected, Value value) {
   if (tagged_indices) index = to_integer(index);
   if (index >= field_count(header_of(block))) return;
   Value* field = fields(block) + index;
-  if (expected != nullptr && *field != *expected) return;
-  recorder.part->builder().count_barrier();
-  note_store(field, value);
+  if (expected == nullptr || *field == *expected) return note_store(field, value, 1);
+  // Another domain may yet make it succeed.
+  on_own([&](Recorder& it, Domain& own) {
+    if (several_domains && !it.builder().is_young(field)) own.writes.add(field, false, false);
+  });
 }
 
 Value exchange(Value cell, Value value) {
@@ -64,25 +67,15 @@ Value compare_and_set_field(Value block, Value index, Value expected, Value valu
   return original<&compare_and_set_field>(block, index, expected, value);
 }
 
-// Fibers and domains
+// Fibers
 
 // Two of the three take one argument, and ignore the registers that are passed on.
 template <int Copy>
 Value use_continuation(Value continuation, Value returns, Value raises, Value performs) {
-  recorder([&](Recorder& it) {
-    if (!it.builder().is_young(continuation)) it.continuations().touch(continuation);
+  on_own([&](Recorder& it, Domain& own) {
+    if (!it.builder().is_young(continuation)) own.continuations.push_back(continuation);
   });
   return original<&use_continuation<Copy>>(continuation, returns, raises, performs);
-}
-
-// Another domain promotes at the same time as this one, which spoils the walk of the nursery.
-Value spawn(Value function, Value termination) {
-  std::array live{function, termination};
-  boundary(live);
-  stop_recording(
-      "the program started a second domain, and only one can be recorded. gcsim measure works with "
-      "several");
-  return original<&spawn>(live[0], live[1]);
 }
 
 // The collector
@@ -90,15 +83,13 @@ Value spawn(Value function, Value termination) {
 std::int64_t* compactions = nullptr;
 
 // Addresses identify blocks, so nothing may move.
-void compact(void* domain, int participants, void* domains) {
-  if (!recording()) return original<&compact>(domain, participants, domains);
-  ++*compactions;
+void compact(void* domain, int participants, void** domains) {
+  if (!pins_addresses()) return original<&compact>(domain, participants, domains);
+  if (domain == domains[0]) ++*compactions;
 }
 
 void register_plugins(Value** units, int count) {
-  recorder([&](Recorder& it) {
-    for (const Value* blocks : std::span(units, count)) it.plugin_loaded(blocks);
-  });
+  for (const Value* blocks : std::span(units, count)) note_plugin(blocks);
   original<&register_plugins>(units, count);
 }
 
@@ -111,21 +102,21 @@ Value statistics(Value argument) {
 }  // namespace
 
 void intercept() {
-  wrap<&allocate_shared<0>>("caml_alloc_shr");
-  wrap_if_present<&allocate_shared<1>>("caml_alloc_shr_noexc");
-  wrap_if_present<&allocate_shared<2>>("caml_alloc_shr_reserved");
-  wrap<&try_allocate>("caml_shared_try_alloc");
+  wrap<&allocate_shared<0>>("caml_alloc_shr", while_recording);
+  wrap_if_present<&allocate_shared<1>>("caml_alloc_shr_noexc", while_recording);
+  wrap_if_present<&allocate_shared<2>>("caml_alloc_shr_reserved", while_recording);
+  wrap<&try_allocate>("caml_shared_try_alloc", while_recording);
 
   tagged_indices = find_symbol("caml_atomic_exchange_field") != nullptr;
-  wrap_if_present<&exchange>("caml_atomic_exchange");
-  wrap_if_present<&compare_and_set>("caml_atomic_cas");
-  wrap_if_present<&exchange_field>("caml_atomic_exchange_field");
-  wrap<&compare_and_set_field>("caml_atomic_cas_field");
+  wrap_if_present<&exchange>("caml_atomic_exchange", while_recording);
+  wrap_if_present<&compare_and_set>("caml_atomic_cas", while_recording);
+  wrap_if_present<&exchange_field>("caml_atomic_exchange_field", while_recording);
+  wrap<&compare_and_set_field>("caml_atomic_cas_field", while_recording);
 
-  wrap<&use_continuation<0>>("caml_continuation_use_noexc");
-  wrap<&use_continuation<1>>("caml_continuation_use");
-  wrap<&use_continuation<2>>("caml_continuation_use_and_update_handler_noexc");
-  wrap<&spawn>("caml_domain_spawn");
+  wrap<&use_continuation<0>>("caml_continuation_use_noexc", while_recording);
+  wrap<&use_continuation<1>>("caml_continuation_use", while_recording);
+  wrap<&use_continuation<2>>("caml_continuation_use_and_update_handler_noexc", while_recording);
+  watch_domains();
 
   wrap<&statistics>("caml_gc_stat");
   wrap<&register_plugins>("caml_register_dyn_globals");

@@ -16,6 +16,7 @@ class MajorPace {
   MajorPace(Runtime& runtime, PlainRun& plain) : runtime_(runtime), plain_(plain) {}
 
   void note_finaliser() { has_finalisers_ = true; }
+  void start_with(std::uint64_t live_words) { live_words_ = live_words; }
   void add_words(std::size_t words) { fresh_words_ += words; }
   // Off-heap memory and the like, in cycles.
   void add_pressure(double share) { pressure_ += share; }

@@ -7,6 +7,7 @@
 
 #include "traces/record/guest/guarded.hpp"
 #include "traces/record/guest/measurer.hpp"
+#include "traces/record/guest/spin_lock.hpp"
 
 namespace gcsim::record::ocaml {
 namespace {
@@ -14,7 +15,7 @@ namespace {
 Runtime* runtime = nullptr;
 Guarded<Measurer> measurer;
 Settings* settings = nullptr;
-std::mutex mutex;  // domains collect at the same time
+SpinLock mutex;  // domains collect at the same time
 
 // A forked child has no measurer, and must not touch a mutex that another thread held.
 template <class Action>
@@ -38,6 +39,36 @@ template <Collection Kind>
 void timed(Value first, Value second, Value third) {
   enter<Kind>();
   original<&timed<Kind>>(first, second, third);
+  leave();
+}
+
+// A domain spins until the others have stopped, and again until they have finished.
+
+bool has_spawned = false;
+
+Value spawn(Value function, Value termination) {
+  has_spawned = true;
+  return original<&spawn>(function, termination);
+}
+
+void enter_barrier() {
+  with_measurer([](Measurer& it) { it.enter_barrier(runtime->domain(), runtime->young_words()); });
+}
+
+int stop_all(Value a, Value b, Value c, Value d, Value e, Value f) {
+  if (!has_spawned) return original<&stop_all>(a, b, c, d, e, f);
+  enter_barrier();
+  const int ran = original<&stop_all>(a, b, c, d, e, f);
+  leave();
+  return ran;
+}
+
+template <bool Leads, int Copy = 0>
+void at_barrier() {
+  if (!has_spawned || !(Leads || runtime->is_summoned()))
+    return original<&at_barrier<Leads, Copy>>();
+  enter_barrier();
+  original<&at_barrier<Leads, Copy>>();
   leave();
 }
 
@@ -95,6 +126,11 @@ void measure(Guest& guest, Runtime& found) {
     wrap<&timed<Collection::slice>>("caml_major_collection_slice");
   wrap_if_present<&timed<Collection::compaction>>("caml_compact_heap");
   wrap_if_present<&domain_ends>("caml_teardown_major_gc");
+  wrap_if_present<&spawn>("caml_domain_spawn");
+  wrap_if_present<&stop_all>("caml_try_run_on_all_domains_with_spin_work");
+  wrap_if_present<&at_barrier<true>>("caml_empty_minor_heaps_once");
+  wrap_if_present<&at_barrier<false, 0>>("caml_handle_gc_interrupt");
+  wrap_if_present<&at_barrier<false, 1>>("caml_handle_incoming_interrupts");
   wrap<&set>("caml_gc_set");
   pthread_atfork(nullptr, nullptr, [] { measurer.part = nullptr; });
   Runtime::watch_exit([] {

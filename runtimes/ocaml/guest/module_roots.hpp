@@ -28,6 +28,11 @@ class ModuleRoots {
   [[nodiscard]] std::size_t units() const { return unit_starts_.size() - 1; }
   [[nodiscard]] bool may_hold(const Value* field) const { return extent_.holds(field); }
 
+  void list(std::size_t end_unit, std::vector<Value>& values) const {
+    for (const Block& it : std::span(blocks_).first(unit_starts_[std::min(end_unit, units())]))
+      values.insert(values.end(), it.values.begin(), it.values.end());
+  }
+
   void scan(std::size_t first_unit, std::size_t end_unit) {
     const std::size_t end = unit_starts_[std::min(end_unit, units())];
     for (std::size_t i = unit_starts_[std::min(first_unit, units())]; i < end; ++i) {

@@ -13,9 +13,7 @@ namespace gcsim::record::ocaml {
 
 class PlainRun {
  public:
-  PlainRun(Guest& guest, bool wanted) : guest_(guest) {
-    heap_.known = guest.channel().dialogue.wanted = wanted;
-  }
+  explicit PlainRun(Guest& guest) : guest_(guest) { heap_.known = guest.channel().dialogue.wanted; }
 
   [[nodiscard]] const PlainHeap& heap() const { return heap_; }
   // In epochs, since the last question.

@@ -1,13 +1,11 @@
 #include "runtimes/ocaml/guest/recorder.hpp"
 
-#include <unistd.h>
-
-#include <link.h>
+#include <sched.h>
 
 #include <algorithm>
 #include <utility>
 
-#include "traces/record/guest/memory_use.hpp"
+#include "runtimes/ocaml/guest/snapshot.hpp"
 
 namespace gcsim::record::ocaml {
 namespace {
@@ -27,25 +25,17 @@ constexpr double epochs_per_resource_limit = 64;
 
 constexpr std::size_t events_per_epoch = 1024;
 
-// Calls `visit` with each segment of the shared object that holds `address`.
-template <class Visit>
-void for_each_segment(const Value* address, Visit visit) {
-  auto each_object = [&](const dl_phdr_info& object) {
-    std::vector<AddressRange> segments;
-    for (const ElfW(Phdr) & it : std::span(object.dlpi_phdr, object.dlpi_phnum)) {
-      const Value start = object.dlpi_addr + it.p_vaddr;
-      if (it.p_type == PT_LOAD) segments.emplace_back(fields(start), fields(start + it.p_memsz));
-    }
-    if (std::ranges::any_of(segments, [&](AddressRange it) { return it.holds(address); }))
-      std::ranges::for_each(segments, visit);
-  };
-  dl_iterate_phdr(
-      [](dl_phdr_info* object, std::size_t, void* action) {
-        (*static_cast<decltype(each_object)*>(action))(*object);
-        return 0;
-      },
-      &each_object);
+// A continuation that is dropped is noticed only once it has been freed.
+constexpr std::uint64_t epochs_between_sweeps = 256;
+
+thread_local Nanoseconds left_recorder_at = 0;  // on the thread's CPU clock
+
+std::uint32_t usable_cpus() {
+  cpu_set_t set;
+  return sched_getaffinity(0, sizeof set, &set) == 0 ? CPU_COUNT(&set) : 0;
 }
+
+}  // namespace
 
 // The linker takes only the modules that a program uses.
 bool can_watch_its_collector() {
@@ -53,62 +43,208 @@ bool can_watch_its_collector() {
       std::array{"camlStdlib__Gc", "camlStdlib__Weak", "camlStdlib__Ephemeron"}, find_symbol);
 }
 
-}  // namespace
+Recorder::Recorder(Guest& guest, Runtime& runtime, const History& past)
+    : guest_(guest), runtime_(runtime), cpus_(usable_cpus()) {
+  builder_.set_nurseries(runtime.all_nurseries());
+  for (const Value* blocks : past.plugins) roots_.add_plugin(blocks);
+  for (const Event& change : past.changes) builder_.note_event(change);
+  if (past.has_memprof) sampler_.stop();
+}
 
-Recorder::Recorder(Guest& guest, Runtime& runtime, Settings settings)
-    : guest_(guest),
-      runtime_(runtime),
-      settings_(std::move(settings)),
-      plain_(guest, can_watch_its_collector()),
-      epoch_length_(shortest_epoch_words) {
-  runtime.begin_recording();
-  sampler_.emplace(runtime, builder_);
-  guest.greet(runtime.name(), setting_changes({}, settings_));
-  for (Value** unit_blocks = runtime.units; *unit_blocks != nullptr; ++unit_blocks) {
-    globals_.add_unit(*unit_blocks);
+Domain& Recorder::domain(std::uint64_t id) {
+  const auto [place, is_new] = all_domains_.try_emplace(id);
+  Domain& it = place->second;
+  if (!is_new) return it;
+  it.id = id;
+  it.epoch_length = shortest_epoch_words;
+  it.nursery = runtime_.nursery();
+  sampler_.add_domain(it);
+  newcomers_.push_back(&it);
+  return it;
+}
+
+// The thread's time since it last left the recorder is its domain's own.
+void Recorder::begin_overhead(Domain& own) {
+  own.overhead.begin(several_domains);
+  if (!several_domains || own.overhead.depth() > 1) return;
+  own.running_since = 0;
+  if (own.id > 0 && left_recorder_at != 0)
+    own.mutator_time += own.overhead.thread_time_at_start() - left_recorder_at;
+}
+
+Nanoseconds Recorder::end_overhead(Domain& own) {
+  const Nanoseconds time = own.overhead.end();
+  if (!several_domains || own.overhead.depth() > 0) return time;
+  left_recorder_at = time == 0 ? 0 : own.overhead.thread_time_at_start() + time;
+  own.running_since = wall_time();
+  return time;
+}
+
+// With several domains, others are promoting already.
+void Recorder::collection_begins(Domain& own) {
+  if (std::exchange(own.collecting, true))
+    throw Failure("the program replaced the runtime's collection hooks");
+  begin_overhead(own);
+  own.used = runtime_.used_nursery();
+  if (runtime_.clears_young_weak_slots()) builder_.note_weak_slots(own);
+  if (!several_domains) buffers_.look();
+}
+
+void Recorder::collection_ends(Domain& own) {
+  if (awaits_window_) {
+    begin_overhead(own);
+    runtime_.list_ephemerons(own.ephemerons);
+  } else if (!std::exchange(own.collecting, false)) {
+    throw Failure("the program replaced the runtime's collection hooks");
   }
-  set_epoch_length(epoch_length_);
+  scan_own_roots(own);
+  runtime_.list_undecided_keys(own.undecided_keys);
 }
 
-void Recorder::minor_collection_begins() {
-  if (collecting_) throw Failure("the program replaced the runtime's collection hooks");
-  collecting_ = true;
-  if (timing_depth_++ == 0) stopwatch_.start();
-  used_ = runtime_.used_nursery();
-  if (runtime_.clears_young_weak_slots()) builder_.note_weak_slots();
-  buffers_.look();
+void Recorder::scan_own_roots(Domain& own) {
+  own.present = true;
+  own.note_ephemeron(runtime_.newest_ephemeron());
+  own.nursery = runtime_.nursery();
+  own.undecided_keys.clear();
+  own.native_roots.clear();
+  runtime_.scan_native_roots(own.native_roots);
+  own.stack.clear();
+  runtime_.scan_stack(own.stack);
+  own.stack_depth = runtime_.stack_depth();
+  own.ramps_up |= runtime_.is_ramping_up();
+  if (const std::uint64_t words = runtime_.take_resumed_words()) resumed_words_ += words;
 }
 
-void Recorder::minor_collection_ends() {
-  if (!collecting_) throw Failure("the program replaced the runtime's collection hooks");
-  collecting_ = false;
-  end_epoch(used_);
-  if (--timing_depth_ == 0) epoch_time_ += stopwatch_.stop();
-  if (pace_.epoch_ended()) runtime_.request_slice();
+void Recorder::call_roll() {
+  present_.insert(present_.end(), newcomers_.begin(), newcomers_.end());
+  if (!newcomers_.empty()) std::ranges::sort(present_, {}, &Domain::id);
+  newcomers_.clear();
+  std::erase_if(present_, [](Domain* it) {
+    if (!it->present) it->retire();
+    it->is_full = false;
+    return !std::exchange(it->present, false);
+  });
+}
+
+void Recorder::end_epoch() {
+  call_roll();
+  builder_.set_nurseries(runtime_.all_nurseries());
+  if (std::exchange(awaits_window_, false)) return open_window();
+  if (several_domains) {
+    buffers_.look();
+    if (++epochs_ % epochs_between_sweeps == 0) roots_.continuations().forget_freed();
+    builder_.domains().cpus = cpus_;
+    for (const Domain* it : present_) {
+      builder_.domains().parts.push_back({static_cast<std::uint32_t>(it->id),
+                                          to_bytes(Words{it->used.size()}),
+                                          static_cast<std::uint32_t>(it->young_stores)});
+    }
+  }
+  report_.epoch_ends(present_);
+  send_ramp();
+  for (Domain* it : present_) {
+    grew_ |= has_grown_unseen(*it);
+    just_collected_ &= it->used.size() < shortest_epoch_words / 2;
+    promotions_ += it->promotions.size();
+    pace_.add_words(std::exchange(it->promoted_words, 0));
+    it->direct_words = it->young_stores = 0;
+  }
+  builder_.add_objects(present_);
+  sampler_.epoch_ends(present_);
+  send_epoch();
+  plain_.epoch_sent();
+  custom_pressure_ = 0;
+}
+
+void Recorder::send_epoch() {
+  roots_.update(present_, builder_.add_writes(present_));
+  Bytes stack_depth;
+  for (const Domain* it : present_) stack_depth += it->stack_depth;
+  builder_.send(stack_depth);
+}
+
+// How much a ramp puts off depends on the settings, so the trace says what share is resumed.
+void Recorder::send_ramp() {
+  bool ramps_up = false;
+  for (Domain* it : present_) {
+    if (!std::exchange(it->ramps_up, false)) continue;
+    ramps_up = true;
+    suspended_words_ += it->promoted_words + it->direct_words;
+  }
+  if (std::exchange(ramps_up_, ramps_up) != ramps_up) {
+    Event change{EventKind::ramp_up, {}, ramps_up};
+    guest_.send(Message::event, change);
+  }
+  if (resumed_words_ == 0) return;
+  const std::uint64_t resumed = std::min(resumed_words_.exchange(0), suspended_words_);
+  builder_.note_event({EventKind::ramp_down, {}, resumed, suspended_words_});
+  suspended_words_ -= resumed;
+}
+
+void Recorder::open_window() {
+  report_.window_is_reached(present_);
+  Snapshot snapshot(runtime_, present_, builder_.shadow(), roots_.continuations());
+  snapshot.reach_from(roots_.list(present_));
+  builder_.continue_at(snapshot.send(guest_));
+  pace_.start_with(snapshot.words());
+  send_epoch();
+  Sample so_far{};
+  runtime_.count(so_far);
+  guest_.open_window(word_size * static_cast<std::uint64_t>(so_far[Flow::young_words]));
+  report_.window_opens();
+  for (Domain* it : present_) it->overhead.forget_time();
+}
+
+// Every collection scans the whole stack and all C roots. Longer epochs keep that linear. With
+// several domains, the runtime's own pace collects the major heap.
+void Recorder::resume(Domain& own) {
+  const std::size_t scanned =
+      own.stack_depth.count / 64 + own.native_roots.size() + roots_.shared();
+  own.epoch_length = std::max(shortest_epoch_words * (several_domains ? 2 : 1), scanned);
+  runtime_.limit_nursery(own.epoch_length);
+  report_.add_epoch_time(end_overhead(own));
+  if (several_domains || pace_.epoch_ended()) runtime_.request_slice();
+}
+
+void Recorder::shorten_nursery(Domain& own) {
+  builder_.set_nurseries(runtime_.all_nurseries());
+  runtime_.limit_nursery(own.epoch_length);
 }
 
 // A cycle starts only on an empty nursery. Ending the epoch there means that nothing which the
-// epoch mentions can be freed before it is sent.
-void Recorder::major_work_begins() {
-  if (timing_depth_++ == 0) stopwatch_.start();
-  builder_.note_ephemeron(runtime_.newest_ephemeron());
-  if (builder_.has_news()) end_epoch_without_collection();
+// epoch mentions can be freed before it is sent. OCaml 5 frees only what was garbage a cycle ago.
+void Recorder::major_work_begins(Domain& own) {
+  begin_overhead(own);
+  own.note_ephemeron(runtime_.newest_ephemeron());
+  if (several_domains) return;
+  if (!own.direct.empty() || !own.writes.entries().empty() || builder_.events() > 0)
+    end_epoch_without_collection(own);
 }
 
-void Recorder::slice() {
-  major_work_begins();
-  if (pace_.work()) continuations_.forget_freed();
+void Recorder::major_work_ends(Domain& own) { report_.add_major_time(end_overhead(own)); }
+
+void Recorder::slice(Domain& own) {
+  major_work_begins(own);
+  if (pace_.work()) roots_.continuations().forget_freed();
   // A cycle that ends after a large allocation is followed by a snapshot at the next allocation of
   // any size. By then the program has usually stored the block, and dropped what it replaces.
   if (std::exchange(follow_up_, false)) request_boundary();
-  major_work_ends();
+  major_work_ends(own);
 }
 
-void Recorder::forced_cycle_ends() {
+void Recorder::forced_cycle_ends(Domain& own) {
   pace_.cycle_was_forced();
-  continuations_.forget_freed();
+  roots_.continuations().forget_freed();
   just_collected_ = true;
-  major_work_ends();
+  major_work_ends(own);
+}
+
+void Recorder::end_epoch_without_collection(Domain& own) {
+  if (!runtime_.used_nursery().empty()) return;
+  buffers_.look();
+  own.used = {};
+  scan_own_roots(own);
+  end_epoch();
 }
 
 const PlainHeap& Recorder::plain_heap() {
@@ -120,62 +256,34 @@ const PlainHeap& Recorder::plain_heap() {
   return plain_.heap();
 }
 
-void Recorder::major_work_ends() {
-  if (--timing_depth_ == 0) major_time_ += stopwatch_.stop();
-}
-
-void Recorder::block_promoted(Value* header, std::size_t fields) {
-  if (!collecting_) throw Failure("the program replaced the runtime's collection hooks");
-  builder_.note_promotion(header);
-  pace_.add_words(fields + 1);
-  ++promotions_;
-}
-
-void Recorder::block_allocated(Value* header, std::size_t fields, bool unmarshalled) {
-  // Nothing else tells an ephemeron from an abstract block than that it now heads their list.
-  builder_.note_ephemeron(runtime_.newest_ephemeron());
-  builder_.note_direct(header, fields + 1, unmarshalled);
-  sampler_->block_allocated(header, fields + 1);
+void Recorder::block_allocated(Domain& own, Value* header, std::size_t fields, bool unmarshalled) {
+  if (to_bytes(Words{fields + 1}) > max_object_size)
+    throw Failure("the program allocated a block of 2 GiB or more, which a trace cannot hold");
+  own.note_ephemeron(runtime_.newest_ephemeron());
+  own.direct.push_back({header, fields + 1, unmarshalled, false});
+  own.direct_words += fields + 1;
+  own.ramps_up |= runtime_.is_ramping_up();
+  sampler_.block_allocated(header, fields + 1);
   pace_.add_words(fields + 1);
   if (!unmarshalled) buffers_.add_block(header, fields + 1);
-  if (builder_.direct_words() > epoch_length_ / 4) {
+  if (own.direct_words > own.epoch_length / 4) {
     request_boundary();
     follow_up_ = true;
   }
 }
 
-void Recorder::field_will_change(Value* field, Value value) {
-  builder_.note_store(field, value);
-  if (builder_.young_stores() == young_stores_per_epoch) runtime_.request_minor_collection();
-}
-
-// The value becomes a root for one epoch, which shows a model that it was read.
-void Recorder::weak_slot_read(Value value) {
-  if (builder_.has_id(value) && (weakly_read_.empty() || weakly_read_.back() != value))
-    weakly_read_.push_back(value);
-}
-
-// It may be mapped where a large block once was.
-void Recorder::plugin_loaded(const Value* blocks) {
-  for_each_segment(blocks, [&](AddressRange segment) { builder_.forget(segment); });
-  plugins_.add_unit(blocks);
-}
-
-void Recorder::settings_will_change(Value control) {
-  Settings wanted = normalised(read_control(control, settings_));
-  for (Event& change : setting_changes(settings_, wanted)) {
-    builder_.note_event(std::move(change));
-    program_gives_order();
-  }
-  runtime_.settings_will_change(wanted);
-  settings_ = std::move(wanted);
+void Recorder::log_store(Domain& own, Value* field, Value value) {
+  const bool young_store = builder_.is_young(value) && !builder_.is_young(*field);
+  own.writes.add(field, young_store, false);
+  own.young_stores += young_store;
+  if (own.young_stores == young_stores_per_epoch) runtime_.request_minor_collection();
 }
 
 // The mark waits for the next boundary, which is as likely to favour one phase as another.
 void Recorder::phase_marked(const char* name) {
   builder_.note_event({name == nullptr ? EventKind::phase_end : EventKind::phase_begin,
                        {},
-                       static_cast<std::uint64_t>(std::max<Nanoseconds>(mutator_time(), 0)),
+                       static_cast<std::uint64_t>(std::max<Nanoseconds>(report_.mutator_time(), 0)),
                        0,
                        name == nullptr ? "" : std::string(phase_name(name))});
   if (builder_.events() == events_per_epoch) runtime_.request_minor_collection();
@@ -183,7 +291,7 @@ void Recorder::phase_marked(const char* name) {
 
 bool Recorder::custom_block_allocated(Value block, Event event) {
   const auto amount = static_cast<double>(event.amount);
-  if (event.kind == EventKind::off_heap) off_heap_ += Bytes{event.amount};
+  if (event.kind == EventKind::off_heap) report_.add_off_heap(Bytes{event.amount});
   custom_pressure_ += event.kind == EventKind::off_heap || event.limit == 0
                           ? amount / off_heap_bytes_per_epoch
                           : amount * epochs_per_resource_limit / static_cast<double>(event.limit);
@@ -200,84 +308,12 @@ void Recorder::request_boundary() {
   runtime_.request_minor_collection();
 }
 
-void Recorder::end_epoch_without_collection() {
-  if (!runtime_.used_nursery().empty()) return;
-  buffers_.look();
-  end_epoch({});
-}
-
-void Recorder::end_epoch(std::span<const Value> used) {
-  builder_.note_ephemeron(runtime_.newest_ephemeron());
-  grew_ |= has_grown_unseen();
-  just_collected_ &= used.size() < shortest_epoch_words / 2;
-  builder_.add_objects(used);
-  sampler_->epoch_ends(used.size());
-  add_roots(builder_.add_writes());
-  const Bytes stack_depth = runtime_.stack_depth();
-  builder_.send(stack_depth);
-  plain_.epoch_sent();
-  custom_pressure_ = 0;
-
-  // Every collection scans the whole stack and all C roots. Longer epochs keep that linear.
-  const std::size_t scanned = stack_depth.count / 64 + native_roots_;
-  set_epoch_length(std::max(shortest_epoch_words, scanned));
-}
-
-void Recorder::add_roots(const std::vector<const Value*>& outside_writes) {
-  const auto in_globals = [&](const Value* field) { return globals_.may_hold(field); };
-  if (std::ranges::any_of(outside_writes, in_globals)) first_open_unit_ = 0;
-  globals_.scan(first_open_unit_, *runtime_.initialising_unit + 1);
-  first_open_unit_ = *runtime_.initialising_unit;
-  plugins_.scan(0, plugins_.units());
-
-  scanned_.clear();
-  runtime_.scan_native_roots(scanned_);
-  native_roots_ = scanned_.size();
-  scanned_.insert(scanned_.end(), weakly_read_.begin(), weakly_read_.end());
-  weak_reads_ += weakly_read_.size();
-  weakly_read_.clear();
-  builder_.roots().replace(RootArea::native, scanned_);
-
-  scanned_.clear();
-  runtime_.scan_stack(scanned_);
-  std::ranges::reverse(scanned_);
-  builder_.roots().replace(RootArea::stack, scanned_);
-  continuations_.update(scanned_);
-}
-
-void Recorder::set_epoch_length(std::size_t words) {
-  epoch_length_ = words;
-  runtime_.limit_nursery(words);
-  builder_.set_nursery(runtime_.nursery());
-  sampler_->set_trigger();
-}
-
-// Another thread may still be running C code, so this leaves the runtime alone.
-void Recorder::program_exits() {
-  Farewell& farewell = guest_.channel().farewell;
-  runtime_.count(farewell.totals);
-  farewell.totals[Flow::young_words] -= std::ssize(runtime_.used_nursery());
-  farewell.totals[Flow::direct_words] -= static_cast<std::int64_t>(builder_.direct_words());
-  farewell.unsent_words = runtime_.used_nursery().size() + builder_.direct_words();
-  farewell.mutator_seconds = static_cast<double>(mutator_time()) * 1e-9;
-  farewell.epoch_seconds = static_cast<double>(epoch_time_) * 1e-9;
-  farewell.unwritten = buffers_.finish();
-  const AddressRange nursery = runtime_.nursery();
-  const Bytes heap = runtime_.resident_major_heap();
-  farewell.heap_bytes = heap.count;
-  // What is left of the peak without the heaps and the recorder. Off-heap blocks are the model's to
-  // count, and at worst all of them are still there.
-  const Bytes peak = status_size(getpid(), "VmHWM");
-  const Bytes known = heap + resident_part(fields(nursery.start), nursery.end - nursery.start) +
-                      resident_memory(getpid()).gcsim + builder_.footprint() + own_small_blocks() +
-                      off_heap_;
-  farewell.other_memory_bytes =
-      std::max(peak - std::min(peak, known), status_size(getpid(), "RssFile")).count;
-  farewell.unpromoted_words = builder_.unpromoted_words();
-  if (weak_reads_ > few_weak_reads && weak_keys_ > promotions_ / objects_per_weak_key)
+void Recorder::finish() {
+  const auto own = all_domains_.find(several_domains ? ~std::uint64_t{0} : 0);
+  report_.finish(present_, own == all_domains_.end() ? 0 : own->second.direct_words);
+  guest_.channel().farewell.unwritten = buffers_.finish();
+  if (roots_.weak_reads() > few_weak_reads && weak_keys_ > promotions_ / objects_per_weak_key)
     steering_.reuses_weak_data();
-  farewell.dependent_memory = runtime_.has_dependent_memory();
-  farewell.reason = Farewell::Reason::exit;
 }
 
 }  // namespace gcsim::record::ocaml

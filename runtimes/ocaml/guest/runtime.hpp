@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -13,14 +14,17 @@
 
 namespace gcsim::record::ocaml {
 
-class Recorder;
-
 // A frame of CAMLparam and CAMLlocal (runtime/caml/memory.h).
 struct LocalRoots {
   LocalRoots* next;
   std::intptr_t tables;
   std::intptr_t items;
   std::array<Value*, 5> table;
+};
+
+struct WeakSlot {
+  const Value* field;
+  Value value;
 };
 
 using Hook = void (*)();
@@ -38,16 +42,24 @@ class Runtime {
   // Fills in words, collections and heap sizes.
   virtual void count(Sample& sample) const = 0;
 
-  // For measuring. These are of the calling thread's domain.
+  // Unless they say otherwise, all that follow are of the calling thread's domain.
   [[nodiscard]] virtual std::uint64_t domain() const = 0;
   [[nodiscard]] virtual std::uint64_t young_words() const = 0;
+  // Whether another domain waits for this one to stop.
+  [[nodiscard]] virtual bool is_summoned() const { return false; }
 
-  // For recording, which is of one domain.
+  // For recording.
   // Before start-up: wraps the functions that only this version has.
   virtual void intercept() = 0;
   // After it. Throws unless the runtime's state is laid out as expected.
-  virtual void begin_recording() = 0;
+  virtual void prepare_recording() = 0;
+  virtual void watch_allocation(bool /*on*/) {}
 
+  // Of the minor collection under way: the domains that take part, and its number.
+  [[nodiscard]] virtual int participants() const { return 1; }
+  [[nodiscard]] virtual std::uint64_t collection() const { return 0; }
+
+  [[nodiscard]] virtual AddressRange all_nurseries() const { return nursery(); }
   [[nodiscard]] virtual AddressRange nursery() const = 0;
   [[nodiscard]] virtual std::span<const Value> used_nursery() const = 0;
   // Only the allocation limit moves. The minor heap keeps its size, so Gc.get and the runtime's
@@ -67,13 +79,21 @@ class Runtime {
 
   [[nodiscard]] virtual Value newest_ephemeron() const = 0;
   [[nodiscard]] virtual bool has_ephemerons() const = 0;
+  virtual void list_ephemerons(std::vector<Value>& blocks) const = 0;
+  // Whether a minor collection has cleared weak slots by the time of its end hook.
   [[nodiscard]] virtual bool clears_young_weak_slots() const = 0;
+  // In that hook, those that it has yet to decide on.
+  virtual void list_undecided_keys(std::vector<WeakSlot>& /*keys*/) const {}
+  [[nodiscard]] virtual bool is_ramping_up() const { return false; }
+  // What Gc.ramp_down has added to the major collector's debt since the last call.
+  virtual std::uint64_t take_resumed_words() { return 0; }
   // Whether the collection that a custom block asks for waits for the next allocation or poll.
   [[nodiscard]] virtual bool defers_collections() const = 0;
 
   virtual LocalRoots*& local_roots() = 0;
-  // These append the blocks that C code and other threads hold, and those on the stack, newest
-  // first.
+  // These append the blocks that C code holds for all domains, those that it and other threads hold
+  // for this one, and those on the stack, newest first.
+  virtual void scan_c_globals(std::vector<Value>& roots) const = 0;
   virtual void scan_native_roots(std::vector<Value>& roots) const = 0;
   virtual void scan_stack(std::vector<Value>& roots) const = 0;
   virtual void scan_continuation(Value /*continuation*/, std::vector<Value>& /*roots*/) const {}
@@ -86,6 +106,8 @@ class Runtime {
   // The innermost backtrace slots. `block` is one of the combined allocation in progress.
   static constexpr int from_c = -1;
   virtual std::span<const Value> call_stack(std::size_t most, int block) = 0;
+  // Tells a pointer into the major heap from one to static data, until the heap next changes.
+  [[nodiscard]] virtual std::function<bool(Value)> heap_test() const = 0;
   [[nodiscard]] virtual Bytes resident_major_heap() const = 0;
   [[nodiscard]] virtual bool has_dependent_memory() const { return false; }
 

@@ -80,9 +80,9 @@ Allocator real_allocator = nullptr;
 Value* allocate(std::size_t fields) {
   Value* header = real_allocator(fields);
   if (header == nullptr) return header;
-  recorder([&](Recorder& it) {
-    if (state().in_minor_collection != 0) return it.block_promoted(header, fields);
-    it.block_allocated(header, fields, false);
+  on_own([&](Recorder& it, Domain& own) {
+    if (state().in_minor_collection != 0) return own.promoted(header, fields);
+    it.block_allocated(own, header, fields, false);
   });
   return header;
 }
@@ -102,7 +102,7 @@ Value walked_statistics(Value argument) {
 }
 
 void register_plugin(Value* blocks) {
-  recorder([&](Recorder& it) { it.plugin_loaded(blocks); });
+  note_plugin(blocks);
   original<&register_plugin>(blocks);
 }
 
@@ -143,14 +143,19 @@ class Runtime4 final : public Runtime {
     wrap<&register_plugin>("caml_register_dyn_global");
   }
 
-  void begin_recording() override {
+  void prepare_recording() override {
     const DomainState& it = state();
     if (it.young_ptr != it.young_end || it.young_alloc_end != it.young_end ||
         it.young_start + it.minor_heap_wsz != it.young_end || it.stat_heap_wsz == 0 ||
         it.stat_heap_wsz != it.stat_top_heap_wsz) {
       throw Failure("self-check: the runtime's state is not laid out as in OCaml 4.13 and 4.14");
     }
-    real_allocator = std::exchange(*allocator_, allocate);
+  }
+
+  // The program may have changed its allocation policy before.
+  void watch_allocation(bool on) override {
+    if (on) real_allocator = std::exchange(*allocator_, allocate);
+    if (!on && *allocator_ == allocate) *allocator_ = real_allocator;
   }
 
   [[nodiscard]] AddressRange nursery() const override {
@@ -201,12 +206,20 @@ class Runtime4 final : public Runtime {
   [[nodiscard]] bool clears_young_weak_slots() const override { return true; }
   [[nodiscard]] bool defers_collections() const override { return false; }
   [[nodiscard]] bool has_ephemerons() const override { return *ephemerons_ != 0; }
+  void list_ephemerons(std::vector<Value>& blocks) const override {
+    for (Value it = *ephemerons_; it != 0; it = fields(it)[0]) blocks.push_back(it);
+  }
 
   LocalRoots*& local_roots() override { return state().local_roots; }
 
+  void scan_c_globals(std::vector<Value>& roots) const override {
+    scanned = &roots;
+    scan_c_globals_(collect_root);
+  }
+
   void scan_native_roots(std::vector<Value>& roots) const override {
     scanned = &roots;
-    for (const RootScanner scan : {scan_c_globals_, scan_finalisers_, scan_memprof_, *scan_hook_}) {
+    for (const RootScanner scan : {scan_finalisers_, scan_memprof_, *scan_hook_}) {
       if (scan != nullptr) scan(collect_root);
     }
     scan_frames_(collect_root, nullptr, 0, nullptr, state().local_roots);
@@ -233,20 +246,34 @@ class Runtime4 final : public Runtime {
     return {slots_, depth};
   }
 
-  // Each chunk follows its heap_chunk_head (runtime/caml/major_gc.h), which 4.14 made a word
-  // longer.
+  // This version lets a pointer go anywhere outside the heap.
+  [[nodiscard]] std::function<bool(Value)> heap_test() const override {
+    return [all = chunks()](Value value) {
+      const auto chunk = std::ranges::upper_bound(all, value, {}, &AddressRange::end);
+      return chunk != all.end() && chunk->holds_block(value);
+    };
+  }
+
   [[nodiscard]] Bytes resident_major_heap() const override {
-    const int size_field = is_4_14_ ? -5 : -4;
     Bytes resident;
-    for (Value chunk = *first_chunk_; chunk != 0; chunk = fields(chunk)[size_field + 1]) {
-      resident += resident_part(fields(chunk), fields(chunk)[size_field]);
-    }
+    for (const AddressRange it : chunks())
+      resident += resident_part(fields(it.start), it.end - it.start);
     return resident;
   }
 
   [[nodiscard]] bool has_dependent_memory() const override { return *dependent_size_ > 0; }
 
  private:
+  // In order of address. Each follows its heap_chunk_head (runtime/caml/major_gc.h), which 4.14
+  // made a word longer.
+  [[nodiscard]] std::vector<AddressRange> chunks() const {
+    const int size_field = is_4_14_ ? -5 : -4;
+    std::vector<AddressRange> all;
+    for (Value chunk = *first_chunk_; chunk != 0; chunk = fields(chunk)[size_field + 1])
+      all.emplace_back(fields(chunk), fields(chunk + fields(chunk)[size_field]));
+    return all;
+  }
+
   // The mark loop that came with 4.14 shares this flag with weak.c.
   bool is_4_14_ = find_symbol("caml_ephe_list_pure") != nullptr;
 

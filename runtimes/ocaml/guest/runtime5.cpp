@@ -4,8 +4,10 @@
 #include <cstdlib>
 #include <utility>
 
+#include "runtimes/ocaml/guest/ended_domains.hpp"
 #include "runtimes/ocaml/guest/intercept.hpp"
 #include "runtimes/ocaml/guest/state5.hpp"
+#include "runtimes/ocaml/guest/version5.hpp"
 
 namespace gcsim::record::ocaml {
 namespace {
@@ -40,26 +42,9 @@ void parse_parameters() {
 
 thread_local char thread_anchor;
 
-void* first_heap = nullptr;
-
-void* init_shared_heap() {
-  void* heap = original<&init_shared_heap>();
-  if (first_heap == nullptr) first_heap = heap;
-  return heap;
-}
-
 class Runtime5 final : public Runtime {
  public:
-  // The runtime has no version symbol, so its other symbols tell.
-  [[nodiscard]] std::string name() const override {
-    for (const auto& [symbol, version] : {std::pair{"caml_ml_gc_ramp_up", "ocaml-5"},
-                                          {"caml_memprof_scan_roots", "ocaml-5.3"},
-                                          {"caml_compact_heap", "ocaml-5.2"},
-                                          {"caml_major_slice_epoch", "ocaml-5.1"}}) {
-      if (find_symbol(symbol) != nullptr) return version;
-    }
-    return "ocaml-5.0";
-  }
+  [[nodiscard]] std::string name() const override { return name_of_version_5(); }
 
   void watch_startup(const Session& wanted, void (*then)(const Settings&)) override {
     session = &wanted;
@@ -67,15 +52,19 @@ class Runtime5 final : public Runtime {
     self_ = this;
     wrap<&parse_parameters>("caml_parse_ocamlrunparam");
     wrap<&init_shared_heap>("caml_init_shared_heap");
+    if (name() == "ocaml-5.4" || name() == "ocaml-5.5") {
+      ended_.emplace();
+      wrap<&domain_ends>("caml_teardown_major_gc");
+    }
     wrap<&init_signal_handling>("caml_init_signal_handling");
   }
 
   void count(Sample& sample) const override {
-    // The process may exit from a thread that has no domain.
-    DomainState* const own = std::exchange(current(), current() == nullptr ? main_ : current());
+    DomainState* const real = std::exchange(current(), &own());
     Statistics it{};
     compute_statistics_(&it);
-    const DomainState& state = *std::exchange(current(), own);
+    if (ended_) ended_->add_to(it);
+    const DomainState& state = *std::exchange(current(), real);
     const bool readable = ephemerons_field_ != 0;
     sample[Flow::young_words] = it.minor_words + (readable ? state.young_end - state.young_ptr : 0);
     sample[Flow::promoted_words] = it.promoted_words;
@@ -88,7 +77,7 @@ class Runtime5 final : public Runtime {
     sample.peak_heap_words = it.pool_max_words + it.large_max_words;
     // Those are sampled at minor collections, and there may have been none.
     if (sample.peak_heap_words == 0)
-      sample.heap_words = sample.peak_heap_words = top_heap_words_(first_heap);
+      sample.heap_words = sample.peak_heap_words = top_heap_words_(first_heap_);
   }
 
   [[nodiscard]] std::uint64_t domain() const override { return to_integer(domain_id_(unit)); }
@@ -96,11 +85,23 @@ class Runtime5 final : public Runtime {
     return static_cast<std::uint64_t>(minor_words_());
   }
 
+  [[nodiscard]] bool is_summoned() const override {
+    return summoned_ != nullptr && summoned_() != 0;
+  }
+
   void intercept() override { v5::intercept(); }
 
-  void begin_recording() override {
-    if (ephemerons_field_ == 0)
-      throw Failure("self-check: the runtime's state is not laid out as in OCaml 5.1 to 5.3");
+  void prepare_recording() override {
+    if (ephemerons_field_ == 0 || (size_field_ = main_->find(*minor_heap_)) == 0)
+      throw Failure("self-check: the runtime's state is not laid out as in OCaml 5.1 to 5.5");
+    constexpr std::uint64_t usual_idling = 262'144;
+    if (const std::uint64_t* it = Symbol{"caml_small_heap_limit", false};
+        it != nullptr && *it != usual_idling)
+      throw Failure(
+          "the model has no Xsmall_heap_limit. Leave it out of OCAMLRUNPARAM, or use gcsim "
+          "measure");
+    nurseries_start_ = Symbol{"caml_minor_heaps_start"};
+    nurseries_end_ = Symbol{"caml_minor_heaps_end"};
     for (const char* name :
          {"caml_global_roots", "caml_global_roots_young", "caml_global_roots_old"}) {
       c_globals_.push_back(Symbol{name});
@@ -113,27 +114,31 @@ class Runtime5 final : public Runtime {
     scan_locals_ = Symbol{"caml_do_local_roots"};
     scan_finalisers_ = Symbol{"caml_final_do_roots"};
     scan_hook_ = Symbol{"caml_scan_roots_hook"};
+    // While Memprof is off, its trigger is at the nursery's start.
     if (set_memprof_trigger_ != nullptr && collect_stack_ != nullptr)
-      trigger_field_ = main_->find_sample_trigger();
+      trigger_field_ = main_->find(reinterpret_cast<Value>(main_->young_start));
   }
 
-  [[nodiscard]] AddressRange nursery() const override { return {whole_start(), main_->young_end}; }
+  [[nodiscard]] int participants() const override {
+    return participants_ == nullptr ? 1 : participants_();
+  }
+  [[nodiscard]] std::uint64_t collection() const override { return *minor_collections_; }
+
+  [[nodiscard]] AddressRange all_nurseries() const override {
+    return {*nurseries_start_, *nurseries_end_};
+  }
+  [[nodiscard]] AddressRange nursery() const override { return {whole_start(), own().young_end}; }
   [[nodiscard]] std::span<const Value> used_nursery() const override {
-    return {main_->young_ptr, main_->young_end};
+    return {own().young_ptr, own().young_end};
   }
 
   // With the trigger at the start, there is no slice at half way.
   void limit_nursery(std::size_t words) override {
-    whole_start_ = whole_start();
-    limited_start_ =
-        main_->young_end - std::min<std::size_t>(words, main_->young_end - whole_start_);
-    move_start(limited_start_);
+    move_start(own().young_end - std::min<std::size_t>(words, own().varying[size_field_]));
   }
 
   void release_nursery() override {
-    if (limited_start_ == nullptr) return;
-    move_start(whole_start());
-    limited_start_ = nullptr;
+    if (own().young_start != whole_start()) move_start(whole_start());
   }
 
   void request_slice() override { request_slice_(0); }
@@ -147,7 +152,7 @@ class Runtime5 final : public Runtime {
     with_balanced_books([] { original<&finish_major_cycle>(0); });
     finish_sweeping_();
     Statistics it{};
-    sample_heap_(first_heap, &it.pool_words);
+    sample_heap_(first_heap_, &it.pool_words);
     const std::uint64_t used = it.pool_live_words + it.large_words;
     return used - std::min(used, fresh);
   }
@@ -158,23 +163,47 @@ class Runtime5 final : public Runtime {
   [[nodiscard]] bool has_ephemerons() const override {
     return (ephemerons().live | ephemerons().todo) != 0;
   }
+  void list_ephemerons(std::vector<Value>& blocks) const override {
+    for (const Value list : {ephemerons().live, ephemerons().todo}) {
+      for (Value it = list; it != 0; it = fields(it)[0]) blocks.push_back(it);
+    }
+  }
+
+  void list_undecided_keys(std::vector<WeakSlot>& keys) const override {
+    if (!since_5_4_) return;
+    const MinorTables& tables = *own().minor_tables;
+    for (const auto& [ephemeron, field, key] : std::span(tables.weak_begin, tables.weak_end)) {
+      if (key != unit) keys.push_back({fields(ephemeron) + field, key});
+    }
+  }
+
+  [[nodiscard]] bool is_ramping_up() const override {
+    return since_5_4_ && own().varying[DomainState::ramping_up] % 2 == 1;
+  }
+  std::uint64_t take_resumed_words() override {
+    return since_5_4_ ? std::exchange(own().varying[DomainState::resumed_words], 0) : 0;
+  }
 
   LocalRoots*& local_roots() override { return *locals(); }
 
   // caml_scan_global_roots would also go through every module's fields.
-  void scan_native_roots(std::vector<Value>& roots) const override {
+  void scan_c_globals(std::vector<Value>& roots) const override {
+    const std::scoped_lock lock(c_globals_lock);
     for (RootCell** list : c_globals_) {
       for (RootCell* cell = *list; cell != nullptr; cell = cell->next)
         collect_root(&roots, *cell->root, nullptr);
     }
+  }
+
+  void scan_native_roots(std::vector<Value>& roots) const override {
     for (const Scanner scan : {scan_finalisers_, scan_memprof_, *scan_hook_}) {
-      if (scan != nullptr) scan(collect_root, 0, &roots, main_, 0);
+      if (scan != nullptr) scan(collect_root, 0, &roots, &own(), 0);
     }
     scan_locals_(collect_root, 0, &roots, *locals(), nullptr, nullptr);
   }
 
   void scan_stack(std::vector<Value>& roots) const override {
-    scan_fibers_(collect_root, 0, &roots, main_->current_stack, main_->gc_regs);
+    scan_fibers_(collect_root, 0, &roots, own().current_stack, own().gc_regs);
   }
 
   // Its first field is its fiber's address plus one.
@@ -185,7 +214,7 @@ class Runtime5 final : public Runtime {
 
   [[nodiscard]] Bytes stack_depth() const override {
     Bytes depth;
-    for (const Fiber* it = main_->current_stack; it != nullptr; it = it->handler->parent) {
+    for (const Fiber* it = own().current_stack; it != nullptr; it = it->handler->parent) {
       depth += Bytes(reinterpret_cast<char*>(it->handler) - it->sp);
     }
     return depth;
@@ -205,6 +234,11 @@ class Runtime5 final : public Runtime {
     return {slots_, depth};
   }
 
+  // Static data has the colour that is never marked.
+  [[nodiscard]] std::function<bool(Value)> heap_test() const override {
+    return [](Value value) { return (header_of(whole_block(value)) >> 8 & 3) != 3; };
+  }
+
   // A pool is touched all over when it is made, and stays mapped.
   [[nodiscard]] Bytes resident_major_heap() const override {
     Sample sample{};
@@ -219,9 +253,25 @@ class Runtime5 final : public Runtime {
   // At this overhead, the work that the runtime finds owing is about what the recorder has it do.
   // So it neither races nor idles if the recording stops.
   void with_balanced_books(Hook work) {
-    const std::uint64_t own = std::exchange(*space_overhead, 150);
+    const std::uint64_t real = std::exchange(*space_overhead, 150);
     work();
-    *space_overhead = own;
+    *space_overhead = real;
+  }
+
+  static void* init_shared_heap() {
+    void* heap = original<&init_shared_heap>();
+    if (self_->first_heap_ == nullptr) self_->first_heap_ = heap;
+    if (self_->ended_) self_->ended_->reused(*self_->current());
+    return heap;
+  }
+
+  static void domain_ends() {
+    original<&domain_ends>();
+    try {
+      self_->ended_->ended(*self_->current());
+    } catch (const std::bad_alloc&) {
+      return;  // the counts are then the runtime's own
+    }
   }
 
   // The first domain has just been made, and this allocates its first block.
@@ -242,22 +292,21 @@ class Runtime5 final : public Runtime {
                                             state_offset_);
   }
 
+  // The process may exit from a thread that has no domain.
+  [[nodiscard]] DomainState& own() const { return current() == nullptr ? *main_ : *current(); }
+
   [[nodiscard]] const Ephemerons& ephemerons() const {
-    return *reinterpret_cast<Ephemerons*>(main_->varying[ephemerons_field_]);
+    return *reinterpret_cast<Ephemerons*>(own().varying[ephemerons_field_]);
   }
   [[nodiscard]] LocalRoots** locals() const {
-    return reinterpret_cast<LocalRoots**>(&main_->varying[ephemerons_field_ - 1]);
+    return reinterpret_cast<LocalRoots**>(&own().varying[ephemerons_field_ - 1]);
   }
-
-  // If the start is not where it was put, the runtime has made a new minor heap.
-  [[nodiscard]] Value* whole_start() const {
-    return main_->young_start == limited_start_ ? whole_start_ : main_->young_start;
-  }
+  [[nodiscard]] Value* whole_start() const { return own().young_end - own().varying[size_field_]; }
 
   void move_start(Value* start) {
-    main_->young_start = main_->young_trigger = start;
-    if (set_memprof_trigger_ != nullptr) set_memprof_trigger_(main_);
-    reset_young_limit_(main_);
+    own().young_start = own().young_trigger = start;
+    if (set_memprof_trigger_ != nullptr) set_memprof_trigger_(&own());
+    reset_young_limit_(&own());
   }
 
   static inline Runtime5* self_ = nullptr;
@@ -266,9 +315,11 @@ class Runtime5 final : public Runtime {
   Value state_offset_ = reinterpret_cast<Value>(require_symbol("caml_state")) -
                         reinterpret_cast<Value>(&thread_anchor);
   DomainState* main_ = nullptr;
+  void* first_heap_ = nullptr;
+  std::optional<EndedDomains> ended_;
   std::size_t ephemerons_field_ = 0;  // zero if the state's layout is unknown
-  Value* whole_start_ = nullptr;
-  Value* limited_start_ = nullptr;
+  std::size_t size_field_ = 0;        // of the minor heap
+  bool since_5_4_ = find_symbol("caml_ml_gc_ramp_up") != nullptr;
 
   std::uint64_t* minor_heap_ = Symbol{"caml_minor_heap_max_wsz"};
   std::uint64_t* custom_major_ratio_ = Symbol{"caml_custom_major_ratio"};
@@ -281,8 +332,12 @@ class Runtime5 final : public Runtime {
   std::uint64_t (*top_heap_words_)(void* heap) = Symbol{"caml_top_heap_words"};
   double (*minor_words_)() = Symbol{"caml_gc_minor_words_unboxed"};
   Value (*domain_id_)(Value) = Symbol{"caml_ml_domain_id"};
+  int (*summoned_)() = Symbol{"caml_incoming_interrupts_queued", false};
 
   // Only recording needs these.
+  int (*participants_)() = Symbol{"caml_global_barrier_num_participating", false};
+  Value** nurseries_start_ = nullptr;
+  Value** nurseries_end_ = nullptr;
   std::vector<RootCell**> c_globals_;
   void (*reset_young_limit_)(DomainState*) = nullptr;
   void (*set_memprof_trigger_)(DomainState*) = Symbol{"caml_memprof_set_trigger", false};

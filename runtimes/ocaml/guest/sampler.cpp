@@ -16,27 +16,29 @@ std::uint64_t Sampler::draw_gap() {
 }
 
 // A gap carries over a collection. Drawing it anew would lose the samples that cause one.
-void Sampler::set_trigger() {
+void Sampler::set_trigger(Domain& own) {
   if (!on_) return;
-  const std::uint64_t now = young_words();
-  if (next_young_ < now) next_young_ = now + draw_gap();  // Marshal's small results go unseen
+  const std::uint64_t now = young_words(own);
+  std::uint64_t& next = own.next_sampled_word;
+  if (next < now) next = now + draw_gap();  // Marshal's small results go unseen
   const Value trigger = reinterpret_cast<Value>(runtime_.used_nursery().data()) -
-                        sizeof(Value) * (next_young_ - now) - sizeof(Value) / 2;
+                        sizeof(Value) * (next - now) - sizeof(Value) / 2;
   if (trigger <= *runtime_.sample_trigger()) return;
   *runtime_.sample_trigger() = trigger;
   runtime_.update_limit();
 }
 
-void Sampler::trigger_passed(std::size_t words, std::span<const std::uint8_t> lengths) {
+void Sampler::trigger_passed(Domain& own, std::size_t words,
+                             std::span<const std::uint8_t> lengths) {
   if (!on_) return;
   Value* header = const_cast<Value*>(runtime_.used_nursery().data()) + words;
-  std::uint64_t end = young_words() - words;
+  std::uint64_t end = young_words(own) - words;
   const auto pass = [&](std::size_t size, int block) {
     header -= size;
     end += size;
-    if (next_young_ >= end) return;
+    if (own.next_sampled_word >= end) return;
     take(header, size, block);
-    next_young_ = end + draw_gap();
+    own.next_sampled_word = end + draw_gap();
   };
   if (lengths.empty()) pass(words, Runtime::from_c);
   for (int block = static_cast<int>(lengths.size()); block-- > 0;) pass(lengths[block] + 2U, block);
@@ -51,10 +53,11 @@ void Sampler::block_allocated(Value* header, std::size_t words) {
 
 void Sampler::take(Value* header, std::size_t words, int block) {
   log_.add(block_at(header), to_bytes(Words{words}), mean_gap(),
-           stacks_.capture(block, young_words() + direct_words_));
+           stacks_.capture(block,
+                           earlier_young_words_ + runtime_.used_nursery().size() + direct_words_));
 }
 
-void Sampler::epoch_ends(std::size_t young_words) {
+void Sampler::epoch_ends(DomainList domains) {
   for (const SampleLog::Pending& sample : log_.pending()) {
     if (!builder_.is_young(sample.handle) &&
         field_count(header_of(sample.handle)) + 1 < to_words(sample.size).count) {
@@ -64,7 +67,10 @@ void Sampler::epoch_ends(std::size_t young_words) {
     }
   }
   log_.clear();
-  earlier_young_words_ += young_words;
+  for (Domain* domain : domains) {
+    domain->earlier_young_words += domain->used.size();
+    earlier_young_words_ += domain->used.size();
+  }
 }
 
 // OCaml 4's Marshal builds many objects in one block. Evenly spaced ones share its weight.

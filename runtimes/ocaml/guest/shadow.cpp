@@ -33,6 +33,10 @@ void Shadow::forget(AddressRange range) {
   }
 }
 
+void Shadow::forget_all() {
+  for (Cell* cells : mapped_) madvise(cells, region_cells * sizeof(Cell), MADV_DONTNEED);
+}
+
 Bytes Shadow::resident() const {
   Bytes size;
   for (const Cell* cells : mapped_) size += resident_part(cells, region_cells * sizeof(Cell));

@@ -57,6 +57,8 @@ class Shadow {
 
   // For memory that was part of the heap, and now holds something else.
   void forget(AddressRange range);
+  // Gives its memory back.
+  void forget_all();
   [[nodiscard]] Bytes resident() const;
 
  private:

@@ -1,4 +1,4 @@
-// The structures of OCaml 5's runtime that gcsim reads, as far as 5.1 to 5.3 agree on them.
+// The structures of OCaml 5's runtime that gcsim reads, as far as 5.1 to 5.5 agree on them.
 #pragma once
 
 #include <unistd.h>
@@ -27,6 +27,19 @@ struct Ephemerons {
   Value live;
 };
 
+// runtime/caml/minor_gc.h, from 5.4 on
+struct MinorTables {
+  struct WeakEntry {
+    Value ephemeron;
+    std::size_t field;
+    Value undecided_key;  // or unit
+  };
+  std::array<Value, 7> unused_remembered_set;
+  const WeakEntry* weak_begin;
+  std::array<Value, 2> unused_limits;
+  const WeakEntry* weak_end;
+};
+
 // runtime/caml/skiplist.h. A list begins with a pointer to its first cell.
 struct RootCell {
   Value* root;
@@ -52,11 +65,15 @@ struct DomainState {
   Fiber* current_stack;
   std::array<Value, 5> unused_stack_state;
   Value* gc_regs;
-  std::array<Value, 2> unused_tables;
+  const MinorTables* minor_tables;
+  Value unused_mark_stack;
   Value marking_done;
   Value sweeping_done;
   std::int64_t allocated_words;
   std::array<Value, 64> varying;  // counters, local_roots, ephe_info, and much later the trigger
+
+  // Among those, from 5.4 on.
+  static constexpr std::size_t resumed_words = 2, ramping_up = 5;
 
   // Just after start-up, ephe_info is the first of the varying fields that is not zero. Returns
   // its place among them, or zero if anything is not as expected.
@@ -64,7 +81,7 @@ struct DomainState {
     const std::size_t place =
         std::ranges::find_if(varying, [](Value it) { return it != 0; }) - varying.begin();
     const bool expected =
-        young_ptr == young_end && young_start + minor_heap == young_end && marking_done == 1 &&
+        young_ptr == young_end && young_start + minor_heap == young_end && marking_done <= 1 &&
         sweeping_done == 1 && allocated_words == 0 && place < 12 &&
         is_mapped(reinterpret_cast<Value>(current_stack)) && current_stack->sp != nullptr &&
         current_stack->sp == reinterpret_cast<char*>(current_stack->handler) &&
@@ -72,9 +89,9 @@ struct DomainState {
     return expected ? place : 0;
   }
 
-  // While Memprof is off, its trigger is the one of those that holds the nursery's start.
-  [[nodiscard]] std::size_t find_sample_trigger() const {
-    const auto* found = std::ranges::find(varying, reinterpret_cast<Value>(young_start));
+  // The first of the varying fields with that value, or zero.
+  [[nodiscard]] std::size_t find(Value value) const {
+    const auto* found = std::ranges::find(varying, value);
     return found == varying.end() ? 0 : found - varying.begin();
   }
 

@@ -12,9 +12,11 @@ enum class Tag : std::uint8_t {
   forcing = 244,  // these two are of OCaml 5 only
   continuation = 245,
   lazy = 246,
+  closure = 247,
   infix = 249,
   forward = 250,
   first_opaque = 251,
+  string = 252,
   boxed_float = 253,
 };
 
@@ -34,6 +36,12 @@ constexpr Tag tag(Value header) { return static_cast<Tag>(header); }
 inline Value* fields(Value block) { return reinterpret_cast<Value*>(block); }
 inline Value header_of(Value block) { return fields(block)[-1]; }
 inline Value block_at(const Value* header) { return reinterpret_cast<Value>(header + 1); }
+
+// The start of the block that an infix pointer is in.
+inline Value whole_block(Value value) {
+  const Value header = header_of(value);
+  return tag(header) == Tag::infix ? value - field_count(header) * sizeof(Value) : value;
+}
 
 struct AddressRange {
   Value start = 0;

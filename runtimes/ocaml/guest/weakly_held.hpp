@@ -1,6 +1,6 @@
-// Young objects that only weak slots hold. OCaml 4 lets them die at the end of their epoch, but
-// OCaml 5 would promote them, so the trace has them all the same. They are read from the nursery
-// after its collection, and the program sees no difference.
+// Young objects that only weak slots hold. OCaml 4 and 5.4 let them die with their epoch, but 5.3
+// would promote them, so the trace has them all the same. They are read from the nursery after its
+// collection, and the program sees no difference.
 #pragma once
 
 #include <unordered_map>
@@ -10,21 +10,15 @@
 
 namespace gcsim::record::ocaml {
 
-// The start of the block that an infix pointer is in.
-inline Value whole_block(Value value) {
-  const Value header = header_of(value);
-  return tag(header) == Tag::infix ? value - field_count(header) * sizeof(Value) : value;
-}
-
 class WeaklyHeld {
  public:
-  // Before the collection, for each weak slot that holds a young value.
-  void note_slot(const Value* field) {
-    slots_.emplace(field, *field);
+  // For each weak slot that held a young value when the collection began.
+  void note_slot(const Value* field, Value value) {
+    slots_.emplace(field, value);
     order_.push_back(field);
   }
 
-  // After it.
+  // After the collection.
   void find_dead(AddressRange nursery) {
     const auto reach = [&](Value value) {
       if (!nursery.holds_block(value) || header_of(value = whole_block(value)) == 0) return;

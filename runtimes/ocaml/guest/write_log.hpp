@@ -20,6 +20,9 @@ class WriteLog {
     bool weak : 1;
   };
 
+  WriteLog() = default;
+  explicit WriteLog(std::size_t buckets) : buckets_(buckets) {}
+
   // To be called before the store.
   void add(Value* field, bool young_store, bool weak) {
     const std::uint32_t bucket = find(field);

@@ -38,7 +38,7 @@ class Ocaml4Heap : public OcamlHeap<M, MajorHeap<M>> {
   Promotion collect_young(Words /*now*/) {
     this->promote_roots();
     scavenger_.promote_remembered(remembered_);
-    scavenger_.finish(remembered_, YoungWeakness::cleared);
+    scavenger_.finish(remembered_);
     margin_.note(old_.size(), old_.free_words());
     return this->empty_nursery();
   }

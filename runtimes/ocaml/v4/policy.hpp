@@ -8,6 +8,7 @@
 
 #include <limits>
 
+#include "heap/cells/domain_fills.hpp"
 #include "heap/cells/generations.hpp"
 #include "heap/meter.hpp"
 #include "heap/statistics.hpp"
@@ -50,8 +51,13 @@ class Ocaml4Policy {
     return emptied_at_ + (half_trigger_ ? settings_.minor_heap / 2 : settings_.minor_heap);
   }
 
+  // It has one minor heap, whatever the trace had.
+  [[nodiscard]] Words capacity() const { return settings_.minor_heap; }
+  [[nodiscard]] static Sharing sharing() { return {}; }
+  void share(const Sharing& /*sharing*/) {}
+
   // Runs what is due before the middle of the next `words` of young allocation.
-  void allocate_young(Words words) {
+  void allocate_young(Words words, const Domains& /*domains*/ = {}) {
     if (words > Words{}) serve_requests(MinorCause::major_cycle);
     run_triggers_before(clock_ + words / 2);
     clock_ += words;
@@ -128,6 +134,11 @@ class Ocaml4Policy {
   }
 
   void run_due_triggers() { run_triggers_before(clock_); }
+  void run_slice() {
+    catch_up(clock_);
+    slice_requested_ = true;
+    dispatch(MinorCause::major_allocation);
+  }
 
  private:
   void run_triggers_before(Words limit) {

@@ -14,7 +14,7 @@ template <Meter M>
 class Ocaml4SummaryHeap {
  public:
   Ocaml4SummaryHeap(const Summary& summary, M& meter, const Ocaml4Settings& settings,
-                    Texture texture)
+                    Texture texture, Ocaml4Rules /*rules*/)
       : summary_(summary), meter_(meter), settings_(settings), texture_(texture) {
     grow(settings.initial_size());
   }
@@ -38,6 +38,11 @@ class Ocaml4SummaryHeap {
       large_words_ += largest.real();
       words -= largest;
     }
+    allocate(words.real());
+    note_footprint();
+  }
+
+  void add_garbage(Words words) {
     allocate(words.real());
     note_footprint();
   }

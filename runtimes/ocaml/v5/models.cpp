@@ -18,6 +18,22 @@ constexpr std::array<std::uint8_t, 31> slots_of_5_2{2,  3,  4,  5,  6,  7,  8,  
                                                     17, 19, 22, 25, 28, 32, 33,  37,  42, 47, 53,
                                                     59, 65, 73, 81, 89, 99, 108, 118, 128};
 
+constexpr Ocaml5Rules rules_of_5_3{.pacing = pacing_of_5_3,
+                                   .slot_sizes = slots_of_5_2,
+                                   .compacts = true,
+                                   .charges_channels = false};
+constexpr Ocaml5Rules rules_of_5_4 = [] {
+  Ocaml5Rules rules = rules_of_5_3;
+  rules.weakness = YoungWeakness::data_promoted;
+  rules.has_ramps = true;
+  return rules;
+}();
+constexpr Ocaml5Rules rules_of_5_5 = [] {
+  Ocaml5Rules rules = rules_of_5_4;
+  rules.idles = true;
+  return rules;
+}();
+
 }  // namespace
 
 std::vector<Model> models_of_version_5(const Family& family) {
@@ -45,11 +61,12 @@ std::vector<Model> models_of_version_5(const Family& family) {
              .slot_sizes = slots_of_5_2,
              .compacts = true,
              .charges_channels = false}),
-      model("ocaml-5.3", "a copying minor heap over lazily swept pools, with one domain", true,
-            {.pacing = pacing_of_5_3,
-             .slot_sizes = slots_of_5_2,
-             .compacts = true,
-             .charges_channels = false}),
+      model("ocaml-5.3", "a copying minor heap over lazily swept pools, for each domain", true,
+            rules_of_5_3),
+      model("ocaml-5.4", "as 5.3, but young weak keys die young, and it has Gc.ramp_up", true,
+            rules_of_5_4),
+      model("ocaml-5.5", "as 5.4, but a cycle sweeps, and idles in a small heap, before it marks",
+            true, rules_of_5_5),
   };
 }
 

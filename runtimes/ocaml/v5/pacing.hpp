@@ -23,11 +23,16 @@ struct Ocaml5Pacing {
   std::int64_t (*work_owed)(const Unpaced&, Words heap, double space_overhead);
 };
 
-// update_major_slice_work. A cycle sweeps all H words of the heap and marks the 100/(100+o) of
-// them that are taken to be live. It should end before two thirds of the rest is allocated.
+// A cycle sweeps all H words of the heap and marks the 100/(100+o) of them that are taken to be
+// live.
+inline double work_of_cycle(Words heap, double overhead) {
+  return heap.real() + std::floor(heap.real() * 100 / (100 + overhead));
+}
+
+// update_major_slice_work. A cycle should end before two thirds of the rest is allocated.
 inline std::int64_t work_in_proportion(const Unpaced& unpaced, Words heap, double overhead) {
   if (heap == Words{}) return 0;
-  const double cycle = heap.real() + std::floor(heap.real() * 100 / (100 + overhead));
+  const double cycle = work_of_cycle(heap, overhead);
   const double share = unpaced.words.real() * 1.5 * (100 + overhead) / (heap.real() * overhead);
   return static_cast<std::int64_t>(std::min(cycle * std::max(share, unpaced.pressure), 0x1p50));
 }

@@ -11,11 +11,12 @@ template <Meter M>
 class Ocaml5SummaryHeap {
  public:
   Ocaml5SummaryHeap(const Summary& summary, M& meter, const Ocaml5Settings& /*settings*/,
-                    Texture texture)
-      : summary_(summary), meter_(meter), texture_(texture) {}
+                    Texture texture, const Ocaml5Rules& rules)
+      : summary_(summary), meter_(meter), texture_(texture), idles_(rules.idles) {}
 
   SummaryNursery<M>& nursery() { return nursery_; }
   void nursery_resized() { nursery_.resized(); }
+  void share(Words touched, double /*busy_domains*/) { nursery_.touch(touched); }
   [[nodiscard]] Words size() const { return whole_words(pools_ + large_.used); }
   [[nodiscard]] Words free_words() const {
     return std::min(whole_words(pools_ - small_.used), size());
@@ -26,6 +27,8 @@ class Ocaml5SummaryHeap {
     unwritten_ += moment.unwritten.real();
     allocate(moment.direct.old.real(), moment.direct.large.real());
   }
+
+  void add_garbage(Words words) { allocate(words.real(), 0); }
 
   Promotion collect_young(Words now) {
     nursery_.allocate_until(now);
@@ -38,9 +41,9 @@ class Ocaml5SummaryHeap {
   std::int64_t advance(std::int64_t budget) {
     const double spent = std::min(static_cast<double>(budget), left_);
     left_ -= spent;
-    const double share = spent / std::max(whole_step_, 1.0);
+    const double share = whole_step_ > 0 ? spent / whole_step_ : 1;
     if (step_ == Step::pools) {
-      meter_.count(Work::swept_word, whole_words(spent).count);
+      meter_.count(Work::swept_word, whole_words(share * pools_at_start_).count);
       small_.used -= share * small_.unswept;
       pools_ = std::max(pools_ - share * small_.unswept * texture_.released_share, small_.used);
     }
@@ -55,10 +58,8 @@ class Ocaml5SummaryHeap {
   [[nodiscard]] bool cycle_is_done() const { return step_ == Step::done; }
 
   void end_cycle() {
-    started_at_ = nursery_.emptied_at();
-    live_ = summary_.live_at(started_at_);
-    small_.flip(live_.words - live_.large_words);
-    large_.flip(live_.large_words);
+    live_ = summary_.live_at(nursery_.emptied_at());
+    for (Space* space : {&small_, &large_}) space->unswept = space->unmarked;
   }
 
   void compact() {
@@ -72,8 +73,23 @@ class Ocaml5SummaryHeap {
 
   void start_cycle() {
     large_at_start_ = large_.used;
-    begin(Step::pools, pools_);
+    pools_at_start_ = pools_;
+    marks_ = false;
+    begin(Step::pools, idles_ ? small_.used - small_.unswept : pools_);
   }
+
+  void start_marking() {
+    started_at_ = nursery_.emptied_at();
+    live_ = summary_.live_at(started_at_);
+    const auto share_left = [&](Step step) {
+      return step_ == step ? (left_ + 1) / (whole_step_ + 1) : step_ < step ? 1.0 : 0.0;
+    };
+    small_.find_garbage(live_.words - live_.large_words, share_left(Step::pools));
+    large_.find_garbage(live_.large_words, share_left(Step::large));
+    marks_ = true;
+    if (step_ == Step::marking) begin(Step::marking, live_.words);
+  }
+  [[nodiscard]] bool awaits_marking() const { return step_ == Step::marking && !marks_; }
 
   void note_footprint() {
     peak_resident_ = std::max(peak_resident_, nursery_.resident() +
@@ -94,9 +110,8 @@ class Ocaml5SummaryHeap {
     double unswept = 0;   // garbage that this cycle frees
     double unmarked = 0;  // and that the next one will
 
-    void flip(double live) {
-      unswept = unmarked;
-      unmarked = std::max(used - unswept - live, 0.0);
+    void find_garbage(double live, double share_left_to_sweep) {
+      unmarked = std::max(used - unswept * share_left_to_sweep - live, 0.0);
     }
   };
 
@@ -140,15 +155,18 @@ class Ocaml5SummaryHeap {
   const Summary& summary_;
   M& meter_;
   Texture texture_;
+  bool idles_;
+  bool marks_ = !idles_;
   SummaryNursery<M> nursery_{summary_, meter_};
 
   Space small_;
   Space large_;
   double pools_ = 0;   // in words, as are the rest
   double mapped_ = 0;  // for pools, released ones included
+  double pools_at_start_ = 0;
   double large_at_start_ = 0;
 
-  Step step_ = Step::cleaning;
+  Step step_ = idles_ ? Step::marking : Step::cleaning;
   double whole_step_ = 0;  // in units of a slice's budget
   double left_ = 0;
   Words started_at_;

@@ -38,7 +38,7 @@ public final class Shop extends HttpServlet {
   public static void main(String[] arguments) throws Exception {
     Tomcat tomcat = new Tomcat();
     tomcat.setBaseDir("tomcat");
-    tomcat.setPort(0);
+    tomcat.setPort(arguments.length == 0 ? 0 : Integer.parseInt(arguments[0]));
     tomcat.getConnector().setProperty("address", "127.0.0.1");
     Context context = tomcat.addContext("", null);
     Tomcat.addServlet(context, "shop", new Shop()).addMapping("/*");

@@ -2,6 +2,7 @@
 // program runs on.
 #pragma once
 
+#include <atomic>
 #include <cerrno>
 
 #include "traces/record/guest/guest.hpp"
@@ -11,7 +12,9 @@ namespace gcsim::record {
 template <class Part>
 struct Guarded {
   Guest* guest = nullptr;
-  Part* part = nullptr;  // null before the runtime starts, after a failure, and in a forked child
+  // Null before the runtime starts, after a failure, and in a forked child. It is never freed while
+  // another thread may hold it.
+  std::atomic<Part*> part = nullptr;
 
   template <class Make>
   void start(Make make) {
@@ -20,7 +23,7 @@ struct Guarded {
 
   template <class Action>
   void operator()(Action action) {
-    if (part != nullptr) attempt([&] { action(*part); });
+    if (Part* it = part) attempt([&] { action(*it); });
   }
 
   template <class Action>
@@ -30,7 +33,6 @@ struct Guarded {
     errno = saved;
   }
 
- private:
   template <class Action>
   void attempt(Action action) {
     try {

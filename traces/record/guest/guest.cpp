@@ -137,6 +137,23 @@ void Guest::check_host() const {
   if (channel_->abandoned || !session_->host.held()) throw Failure("gcsim stopped reading");
 }
 
+bool Guest::reach_window() {
+  if (channel_->abandoned || !session_->host.held() || window_is_over()) return false;
+  channel_->window.reached = wall_time();
+  return true;
+}
+
+void Guest::open_window(Bytes allocated) {
+  Event opening{EventKind::window, {}, allocated.count};
+  send(Message::event, opening);
+  channel_->window.opened = wall_time();
+}
+
+void Guest::close_window() {
+  channel_->window.closed = wall_time();
+  channel_->farewell.reason = Farewell::Reason::window;
+}
+
 void Guest::give_up(std::string_view cause) {
   channel_->farewell.failure.assign(cause);
   channel_->farewell.reason = Farewell::Reason::failure;

@@ -55,6 +55,14 @@ class Guest {
   void ask();
   PlainHeap await_answer();
 
+  // Of the window, if there is one. `reach_window` says whether to open it now.
+  [[nodiscard]] bool window_is_due() const { return wall_time() >= session_->window.opens; }
+  [[nodiscard]] bool window_is_over() const { return channel_->window.is_over(session_->window); }
+  bool reach_window();
+  // Once the heap has been sent. The program had allocated so much before.
+  void open_window(Bytes allocated);
+  void close_window();
+
   void give_up(std::string_view cause);
 
   void bytes(const void* data, std::size_t size);

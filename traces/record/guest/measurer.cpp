@@ -31,7 +31,14 @@ void Measurer::enter(std::uint64_t domain, Collection collection, std::uint64_t 
   timer.open.push_back(collection == Collection::slice && within_full ? Collection::full
                                                                       : collection);
   farewell_.timed_minor_collections += collection == Collection::minor && domain == 0;
-  start(timer, allocated != std::exchange(timer.allocated, allocated));
+  start(timer, timer.open.size() == 1, allocated != std::exchange(timer.allocated, allocated));
+}
+
+void Measurer::enter_barrier(std::uint64_t domain, std::uint64_t allocated) {
+  const std::vector<Collection>& open = timers_[domain].open;
+  const std::int64_t timed = farewell_.timed_minor_collections;
+  enter(domain, open.empty() ? Collection::minor : open.back(), allocated);
+  farewell_.timed_minor_collections = timed;
 }
 
 void Measurer::leave(std::uint64_t domain) {
@@ -39,19 +46,25 @@ void Measurer::leave(std::uint64_t domain) {
   if (timer.open.empty()) return;
   flush(domain, timer);
   timer.open.pop_back();
-  if (!timer.open.empty()) return start(timer, false);
+  if (!timer.open.empty()) return start(timer, false, false);
+  if (domain == 0 && !guest_.offer(Message::stretch, timer.pause)) farewell_.lost_stretches = true;
   set_clock();
+  if (domain > 0 && timer.ended >= timer.next_cpu_reading) {
+    timer.next_cpu_reading = timer.ended + between_samples;
+    charge_thread(domain);
+  }
   if (timer.ended < next_sample_) return;
   next_sample_ = timer.ended + between_samples;
   take_sample();
   guest_.offer(Message::sample, totals_);
 }
 
-void Measurer::start(Timer& timer, bool program_ran) {
+void Measurer::start(Timer& timer, bool begins_pause, bool program_ran) {
   at_start_ = counters_.read();
   timer.stopwatch.start();
   const Nanoseconds gap = timer.stopwatch.started() - timer.ended;
-  timer.gap = program_ran || gap > longest_gap ? gap : 0;
+  if (begins_pause)
+    timer.pause = {timer.open.back(), program_ran || gap > longest_gap ? gap : 0, 0};
   thread_local const pid_t thread = gettid();
   timer.thread = thread;
   set_clock();
@@ -66,27 +79,33 @@ void Measurer::set_clock() {
 }
 
 void Measurer::flush(std::uint64_t domain, Timer& timer) {
-  Stretch stretch{timer.open.back(), timer.gap, timer.stopwatch.stop()};
+  const Nanoseconds time = timer.stopwatch.stop();
   timer.ended = timer.stopwatch.stopped();
   const CounterValues now = counters_.read();
   for (std::size_t i = 0; i < counter_count; ++i)
     farewell_.collector_counters[i] += now[i] - at_start_[i];
-  totals_[time_in(stretch.collection)] += stretch.nanoseconds;
-  farewell_.domain_count = std::max(farewell_.domain_count, domain + 1);
-  if (domain < farewell_.domains.size())
-    farewell_.domains[domain][time_in(stretch.collection)] += stretch.nanoseconds;
-  if (domain == 0 && !guest_.offer(Message::stretch, stretch)) farewell_.lost_stretches = true;
+  totals_[time_in(timer.open.back())] += time;
+  farewell_.of_domain(domain)[time_in(timer.open.back())] += time;
+  // A domain that waits for another may sleep, and is paused all the same.
+  timer.pause.nanoseconds += timers_.size() > 1 ? timer.ended - timer.stopwatch.started() : time;
+}
+
+// A domain may have several threads. The main domain's time is what the others leave.
+void Measurer::charge_thread(std::uint64_t domain) {
+  thread_local Nanoseconds charged = 0;
+  const Nanoseconds now = thread_cpu_time();
+  farewell_.of_domain(domain)[Flow::cpu_time] += now - std::exchange(charged, now);
 }
 
 void Measurer::domain_ends(std::uint64_t domain) {
   timers_.erase(domain);
-  if (domain < farewell_.domains.size())
-    farewell_.domains[domain][Flow::cpu_time] = thread_cpu_time();
+  charge_thread(domain);
 }
 
 void Measurer::take_sample() {
   count_(totals_);
   totals_[Flow::cpu_time] = process_cpu_time();
+  totals_[Flow::wall_time] = wall_time();
   farewell_.phases[open_phases_.back()].totals.add(std::exchange(at_last_sample_, totals_),
                                                    totals_);
   farewell_.totals = totals_;  // at once, in case it is killed

@@ -18,6 +18,8 @@ class Measurer {
 
   // `allocated` tells a pause that goes on from a new one.
   void enter(std::uint64_t domain, Collection collection, std::uint64_t allocated);
+  // Waiting for the other domains is part of the collection under way, or else of a minor one.
+  void enter_barrier(std::uint64_t domain, std::uint64_t allocated);
   void leave(std::uint64_t domain);
   // On the domain's own thread.
   void domain_ends(std::uint64_t domain);
@@ -31,13 +33,15 @@ class Measurer {
     std::vector<Collection> open;
     std::uint64_t allocated = 0;
     Nanoseconds ended = wall_time();
-    Nanoseconds gap = 0;
+    Stretch pause{};  // so far
     pid_t thread = 0;
+    Nanoseconds next_cpu_reading = 0;
   };
 
-  void start(Timer& timer, bool program_ran);
+  void start(Timer& timer, bool begins_pause, bool program_ran);
   void flush(std::uint64_t domain, Timer& timer);
   void set_clock();
+  void charge_thread(std::uint64_t domain);
   // Brings `totals_` and the current phase up to now.
   void take_sample();
   std::size_t find_phase(std::string_view name);

@@ -5,14 +5,32 @@
 #include <dlfcn.h>
 
 #include <string>
+#include <vector>
 
 #include "traces/record/guest/guest.hpp"
 
 namespace gcsim::record {
 
+// Redirects that are ready, and cost nothing while they are off.
+class Switchboard {
+ public:
+  struct Patch {
+    std::uint8_t* at;
+    std::vector<std::uint8_t> on, off;
+  };
+
+  void add(Patch patch) { patches_.push_back(std::move(patch)); }
+  // Returns whether it could. No other thread may be entering the functions.
+  [[nodiscard]] bool turn(bool on) const;
+
+ private:
+  std::vector<Patch> patches_;
+};
+
 // Returns a function that does what `function` did, or null if it was left alone because it
-// cannot be changed safely. No other thread may be running it.
-void* redirect(void* function, void* replacement);
+// cannot be changed safely. No other thread may be running it. With a switchboard, the redirect
+// waits there.
+void* redirect(void* function, void* replacement, Switchboard* board = nullptr);
 
 // What a wrapper calls to run the function that it stands in for.
 template <auto Wrapper>
@@ -50,15 +68,15 @@ struct Symbol {
 };
 
 template <auto Wrapper>
-void wrap(const char* name) {
-  void* moved = redirect(require_symbol(name), reinterpret_cast<void*>(Wrapper));
+void wrap(const char* name, Switchboard* board = nullptr) {
+  void* moved = redirect(require_symbol(name), reinterpret_cast<void*>(Wrapper), board);
   if (moved == nullptr) throw Failure(std::string("cannot intercept ") + name);
   original<Wrapper> = reinterpret_cast<decltype(Wrapper)>(moved);
 }
 
 template <auto Wrapper>
-void wrap_if_present(const char* name) {
-  if (find_symbol(name) != nullptr) wrap<Wrapper>(name);
+void wrap_if_present(const char* name, Switchboard* board = nullptr) {
+  if (find_symbol(name) != nullptr) wrap<Wrapper>(name, board);
 }
 
 }  // namespace gcsim::record

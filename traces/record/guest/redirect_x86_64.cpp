@@ -4,6 +4,7 @@
 #include <link.h>
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <cstring>
@@ -120,10 +121,18 @@ bool set_writable(Code code, std::size_t size, bool writable) {
                   PROT_READ | PROT_EXEC | (writable ? PROT_WRITE : 0)) == 0;
 }
 
-void write_jump(Code at, const std::uint8_t* target) {
+std::vector<std::uint8_t> jump_from(const std::uint8_t* at, const std::uint8_t* target) {
   const auto displacement = static_cast<std::int32_t>(target - (at + jump_size));
-  at[0] = 0xe9;
-  std::memcpy(at + 1, &displacement, sizeof displacement);
+  std::vector<std::uint8_t> jump(jump_size, 0xe9);
+  std::memcpy(&jump[1], &displacement, sizeof displacement);
+  return jump;
+}
+
+bool overwrite(Code at, const std::vector<std::uint8_t>& code) {
+  if (!set_writable(at, code.size(), true)) return false;
+  std::ranges::copy(code, at);
+  set_writable(at, code.size(), false);
+  return true;
 }
 
 Code write_far_jump(Code at, void* target) {
@@ -139,22 +148,27 @@ bool move_prologue(Code function, Code destination) {
     destination = instruction.decode(at) ? instruction.move_to(destination) : nullptr;
     if (destination == nullptr) return false;
   }
-  write_jump(destination, at);
+  std::ranges::copy(jump_from(destination, at), destination);
   return true;
 }
 
 }  // namespace
 
-void* redirect(void* function, void* replacement) {
+bool Switchboard::turn(bool on) const {
+  return std::ranges::all_of(
+      patches_, [&](const Patch& it) { return overwrite(it.at, on ? it.on : it.off); });
+}
+
+void* redirect(void* function, void* replacement, Switchboard* board) {
   auto* entry = static_cast<Code>(function);
   Code stub = has_room_for_jump(entry) ? new_stub(entry) : nullptr;
   if (stub == nullptr || !set_writable(stub, stub_size, true)) return nullptr;
   Code moved = write_far_jump(stub, replacement);
   const bool movable = move_prologue(entry, moved);
   set_writable(stub, stub_size, false);
-  if (!movable || !set_writable(entry, jump_size, true)) return nullptr;
-  write_jump(entry, stub);
-  set_writable(entry, jump_size, false);
+  if (!movable) return nullptr;
+  if (board == nullptr) return overwrite(entry, jump_from(entry, stub)) ? moved : nullptr;
+  board->add({entry, jump_from(entry, stub), {entry, entry + jump_size}});
   return moved;
 }
 

@@ -39,7 +39,6 @@ thread_local Reading reading;
 
 }  // namespace
 
-Nanoseconds wall_time() { return read(CLOCK_MONOTONIC); }
 Nanoseconds process_cpu_time() { return read(CLOCK_PROCESS_CPUTIME_ID); }
 
 Nanoseconds thread_cpu_time() { return read(CLOCK_THREAD_CPUTIME_ID); }

@@ -1,13 +1,10 @@
 // CPU time of short intervals, without a system call for each.
 #pragma once
 
-#include <cstdint>
+#include "traces/record/window.hpp"
 
 namespace gcsim::record {
 
-using Nanoseconds = std::int64_t;
-
-Nanoseconds wall_time();
 Nanoseconds process_cpu_time();
 Nanoseconds thread_cpu_time();
 

@@ -1,0 +1,20 @@
+// The stretch of a server's run that is recorded or measured, and the load that it is under.
+#pragma once
+
+#include "cli/command.hpp"
+#include "traces/record/target.hpp"
+
+namespace gcsim::cli {
+
+class WindowFlags {
+ public:
+  // Appends them to a command's own.
+  std::vector<Option> with(std::vector<Option> options);
+  // A command that is to run again has to be ended, and so has one whose load gcsim drives.
+  [[nodiscard]] std::optional<record::Window> window(bool runs_again) const;
+
+ private:
+  std::string after_, length_, load_;
+};
+
+}  // namespace gcsim::cli

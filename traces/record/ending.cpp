@@ -1,0 +1,97 @@
+#include "traces/record/ending.hpp"
+
+#include <fmt/core.h>
+
+#include "traces/record/ring_reader.hpp"
+
+namespace gcsim::record {
+namespace {
+
+void check_totals(const Farewell& farewell, const Handled& handled, TraceEnding& ending) {
+  const auto check = [&](std::string_view what, Bytes recorded, std::uint64_t words) {
+    if (recorded == to_bytes(Words{words})) return;
+    ending.warnings.push_back(
+        fmt::format("self-check: the trace has {} words {}, and the runtime counted {}",
+                    to_words(recorded).count, what, words));
+  };
+  check("allocated young", handled.young, farewell.totals[Flow::young_words]);
+  // The runtime also counts the copy that loses a race, and learns of other domains' blocks late.
+  if (!farewell.several_domains().empty()) return;
+  check("promoted", handled.survivors,
+        farewell.totals[Flow::promoted_words] + farewell.unpromoted_words);
+  check("allocated old", handled.direct, farewell.totals[Flow::direct_words]);
+}
+
+void add_timing(const Farewell& farewell, const Handled& handled, TraceEnding& ending) {
+  ending.mutator_seconds = farewell.mutator_seconds;
+  if (farewell.pace.back() > 0) ending.pace.assign(farewell.pace.begin(), farewell.pace.end());
+  ending.recorder = {{"epochs", handled.epochs},
+                     {"objects", handled.objects},
+                     {"young_objects", handled.young_objects},
+                     {"slots", handled.slots},
+                     {"writes", handled.writes},
+                     {"barriers", handled.barriers},
+                     {"stack_roots", handled.stack_roots},
+                     {"other_roots", handled.other_roots},
+                     {"pages", farewell.heap_bytes / page_size.count}};
+  // Waiting for other domains says nothing of the machine's speed.
+  if (farewell.several_domains().empty()) ending.recorder["seconds"] = farewell.epoch_seconds;
+}
+
+}  // namespace
+
+void Handled::add(const Epoch& epoch) {
+  ++epochs;
+  objects += epoch.objects.size();
+  young += epoch.totals.young_bytes;
+  for (const Object& object : epoch.objects)
+    (object.born_young() ? survivors : direct) += object.size;
+  young_objects += epoch.totals.young_objects;
+  slots += epoch.slots.size();
+  writes += epoch.writes.size();
+  barriers += epoch.totals.barriers;
+  const auto [globals, plugins, native, stack] = epoch.totals.root_counts;
+  stack_roots += stack;
+  other_roots += plugins + native;
+}
+
+TraceEnding ending_of(const Channel& channel, RunEnd end, const Handled& handled) {
+  const Farewell& farewell = channel.farewell;
+  const Farewell::Reason reason = farewell.reason;
+  TraceEnding ending{.complete = reason != Farewell::Reason::failure && end.cause < RunEnd::signal,
+                     .unwritten = farewell.unwritten,
+                     .self_tuning = farewell.self_tuning,
+                     .steering = farewell.steering,
+                     .options = std::string(farewell.options.view()),
+                     .end = end};
+  if (farewell.racing_threads) {
+    ending.warnings.emplace_back(
+        "many threads allocate at once. Recording changes how they interleave, so promotion may "
+        "be overestimated");
+  }
+  if (reason == Farewell::Reason::exit || reason == Farewell::Reason::window)
+    check_totals(farewell, handled, ending);
+  if (farewell.dependent_memory) {
+    ending.warnings.emplace_back(
+        "the program calls caml_alloc_dependent_memory, whose pressure is not in the trace");
+  }
+  if (end.cause == RunEnd::exit && channel.exit_status != 0) {
+    ending.warnings.push_back(
+        fmt::format("the program failed with status {} while it was recorded. Unless a plain run "
+                    "ends that way too, do not trust the trace",
+                    channel.exit_status));
+  }
+  if (!ending.complete)
+    ending.warnings.push_back(fmt::format("{}{}", incomplete_trace, interruption(farewell, end)));
+  if (farewell.mutator_seconds > 0) add_timing(farewell, handled, ending);
+  if (farewell.other_memory_bytes > 0) ending.other_memory = Bytes{farewell.other_memory_bytes};
+  for (const Sample& it : farewell.several_domains()) {
+    const auto bytes = [&](Flow flow) { return word_size * static_cast<std::uint64_t>(it[flow]); };
+    ending.domains.push_back({bytes(Flow::young_words) + bytes(Flow::direct_words),
+                              bytes(Flow::promoted_words) + bytes(Flow::direct_words),
+                              in_seconds(it[Flow::cpu_time])});
+  }
+  return ending;
+}
+
+}  // namespace gcsim::record

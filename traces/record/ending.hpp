@@ -1,0 +1,26 @@
+// Draws up what the end of a recording can tell, and checks the trace against the runtime's counts.
+#pragma once
+
+#include "traces/epoch.hpp"
+#include "traces/record/shared_memory.hpp"
+
+namespace gcsim::record {
+
+// Sums over the epochs that the program ran.
+struct Handled {
+  std::uint64_t epochs = 0;
+  std::uint64_t objects = 0;
+  Bytes young, direct, survivors;
+  std::uint64_t young_objects = 0;
+  std::uint64_t slots = 0;
+  std::uint64_t writes = 0;
+  std::uint64_t barriers = 0;
+  std::uint64_t stack_roots = 0;
+  std::uint64_t other_roots = 0;
+
+  void add(const Epoch& epoch);
+};
+
+TraceEnding ending_of(const Channel& channel, RunEnd end, const Handled& handled);
+
+}  // namespace gcsim::record
