@@ -20,6 +20,7 @@ class EndedBySignal(case.Case):
                 child.returncode = os.waitstatus_to_exitcode(status)
             self.assertEqual(child.returncode, 124)
             result = gcsim.load(output)
+            self.assertEqual((result["ended_by"], result["signal"]), ("signal", 15))
             self.assertIn("ended by signal 15", " ".join(result["warnings"]))
             self.assertGreater(result["counts"]["major_collections"], 2)
             self.assertAlmostEqual(result["time"]["total_seconds"],
@@ -39,6 +40,15 @@ class EndedBySignal(case.Case):
             os.kill(jvm, signal.SIGKILL)
             logged = 4 + child.stdout.read().count("Pause Young")
         self.assertAlmostEqual(gcsim.load(output)["counts"]["minor_collections"], logged, delta=1)
+
+
+class GivingUp(case.Case):
+    def test_no_advice_comes_from_the_part_before(self):
+        text, cause = self.scratch / "trace.txt", "the trace is incomplete: it had to stop"
+        text.write_text(f'alloc a 16\nroot r a\nincomplete\nwarning "{cause}"\n')  # synthetic
+        gcsim.run("import", text, "-o", self.trace).checked()
+        self.assert_error(1, "only the start.*had to stop", "sweep", self.trace)
+        self.assertIn("advice", gcsim.document("sweep", self.trace, "--partial", "--vary", "o=80"))
 
 
 class Unexported(case.Case):

@@ -13,6 +13,7 @@ _LINK_FLAGS = {
     "compiler": ("-I", "+compiler-libs", "ocamlcommon.cmxa", "ocamloptcomp.cmxa"),
     "dynamic_link": ("-linkall", "dynlink.cmxa"),
     "forks": ("unix.cmxa",),
+    "hoard": ("unix.cmxa",),
     "long_collection": ("unix.cmxa",),
     "print_environment": ("unix.cmxa",),
     "self_kill": ("unix.cmxa",),

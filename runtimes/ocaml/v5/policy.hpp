@@ -219,6 +219,11 @@ class Ocaml5Policy {
 
   // An urgent slice that leaves a debt, because it ended a cycle, is followed by one more.
   void serve_requests() {
+    // caml_request_major_slice does not let marking wait for the nursery to fill.
+    if (urgent_slice_ && marking_requested_) {
+      schedule_slice();
+      empty_nursery(MinorCause::major_cycle);
+    }
     while (std::exchange(slice_requested_, false) || urgent_slice_) {
       slice(Collection::slice, 0);
       slice_requested_ = std::exchange(urgent_slice_, false);

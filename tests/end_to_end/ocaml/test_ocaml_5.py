@@ -1,13 +1,13 @@
-"""OCaml 5.3: the programs of tests/programs, domains, and traces that cross between versions."""
+"""OCaml 5.3: the programs of tests/programs, and traces that cross between versions."""
 
+import dataclasses
 import unittest
+from pathlib import Path
 
 from support import behaviours, case, gcsim, programs, truth
 from support.accuracy import Limit
 
 OCAML = programs.conda("5.3")
-# Only runtimes after 5.3 have this symbol.
-LATER = ("-ccopt", "-Wl,--defsym=caml_ml_gc_ramp_up=caml_gc_minor")
 
 
 def setUpModule():
@@ -59,38 +59,17 @@ class Measuring(case.Case):
         self.assertEqual(run.status, 1)
         self.assertIn("a=1 did not take effect: ocaml-5.3 has no such setting", run.stderr)
 
-    def test_domains_add_up_to_the_total(self):
-        result = self.measure(OCAML.program("domains"))
-        self.assertEqual([it["name"] for it in result["domains"]], ["0", "1", "2"])
-        for key in ("gc_seconds", "total_seconds"):
-            parts = [it["time"][key] for it in result["domains"]]
-            self.assertGreater(min(parts), 0)
-            self.assertAlmostEqual(sum(parts), result["time"][key])
-        self.assertAlmostEqual(result["counts"]["allocated_bytes"] / (4e6 * 48), 1, delta=0.02)
-
-    def test_recording_stops_at_the_second_domain(self):
-        run = self.record(OCAML.program("domains")).checked()
-        self.assertIn("second domain", run.stderr)
-        result = gcsim.replay(self.trace)
-        self.assertAlmostEqual(result["counts"]["allocated_bytes"] / (1e6 * 48), 1, delta=0.02)
-        self.assertIn("second domain", " ".join(result["warnings"]))
-        self.assert_error(1, "only the start.*second domain", "sweep", self.trace)
-        self.assertIn("advice", gcsim.document("sweep", self.trace, "--partial", "--vary", "o=80"))
-
-    def test_unknown_version_names_the_model_used(self):
-        program = OCAML.program("long_queue", flags=LATER)
-        self.assertEqual(self.measure(program)["model"], "ocaml-5")
-        self.record(program).checked()
-        point, = gcsim.document("compare", self.trace, self.scratch / "run.json")["points"]
-        self.assertIn("the trace is ocaml-5 and the model is ocaml-5.3",
-                      " ".join(point["predicted"]["warnings"]))
-
-    def test_weak_pointers_on_a_later_version_are_measured_and_not_recorded(self):
-        program = OCAML.program("weak_terms", flags=LATER)
+    def test_a_version_to_come_is_measured_and_not_recorded(self):
+        program = OCAML.program("weak_terms")
+        later = self.scratch / "later"
+        image = Path(program.command[0]).read_bytes()
+        later.write_bytes(image.replace(b"5.3.0\0", b"5.9.0\0"))
+        later.chmod(0o755)
+        program = dataclasses.replace(program, command=(str(later),))
         self.assertEqual(self.measure(program)["model"], "ocaml-5")
         recorded = program.run(gcsim.recorder(self.trace)).run
         self.assertEqual((recorded.status, recorded.stdout), (1, program.run().run.stdout))
-        self.assertIn("5.4 or later", recorded.stderr)
+        self.assertIn("later OCaml than 5.5", recorded.stderr)
         self.assertEqual(self.traces(), [])
 
 

@@ -103,6 +103,9 @@ class RandomTrace {
       if (count != 0) out.root_changes.push_back({RootArea{area}, below(count), target()});
     }
     if (below(2) == 0) add_sampling(out);
+    for (std::uint32_t left = below(2) * below(4); left > 0; --left)
+      out.domains.parts.push_back({below(1000), Bytes{below(1 << 20)}, below(3) * 500});
+    if (!out.domains.parts.empty()) out.domains.cpus = below(3);
     return out;
   }
 

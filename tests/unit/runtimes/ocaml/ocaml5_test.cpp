@@ -84,5 +84,37 @@ TEST(Ocaml5, DirectAllocationBringsASliceForwardUnlessMarshalDidIt) {
   }
 }
 
+// Of 40M words of garbage in all, in turns of these sizes.
+std::uint64_t minors_with(const std::vector<std::uint64_t>& words, std::uint32_t cpus,
+                          const Event& first) {
+  Simulated model("", "ocaml-5.3");
+  model.event(first);
+  Epoch epoch;
+  epoch.domains.cpus = cpus;
+  for (const std::uint64_t it : words) {
+    epoch.domains.parts.push_back(
+        {static_cast<std::uint32_t>(epoch.domains.parts.size()), word_size * it});
+    epoch.totals.young_bytes += word_size * it;
+  }
+  for (Bytes done; done < word_size * (40 << 20); done += epoch.totals.young_bytes)
+    model.epoch(epoch);
+  return model.statistics().minors[ordinal(MinorCause::nursery_full)];
+}
+
+TEST(Ocaml5, TheFullestMinorHeapStopsAllDomains) {
+  const Event nothing{EventKind::phase_end};
+  EXPECT_NEAR(minors_with({4096, 0}, 8, nothing), 160, 1);
+  EXPECT_NEAR(minors_with({4096, 4096}, 8, nothing), 80, 1);
+  EXPECT_NEAR(minors_with({3072, 1024}, 8, nothing), 120, 1);
+  EXPECT_GT(minors_with({1024, 1024, 1024, 1024}, 2, nothing),
+            minors_with({1024, 1024, 1024, 1024}, 4, nothing));
+}
+
+TEST(Ocaml5, GcSetResizesOnlyItsCallersMinorHeap) {
+  const Event larger{EventKind::set, {}, 1 << 20, 0, "s"};
+  EXPECT_NEAR(minors_with({4096, 4096}, 8, larger), 80, 1);
+  EXPECT_NEAR(minors_with({4096, 0}, 8, larger), 40, 1);
+}
+
 }  // namespace
 }  // namespace gcsim
