@@ -26,6 +26,7 @@ struct Option {
   std::string help;
   Role role = Role::other;
   bool required = false;
+  bool may_be_empty = true;
 };
 
 inline constexpr bool required = true;

@@ -17,6 +17,8 @@ void add_option(CLI::App& app, const Option& option) {
       CLI::Option* added = app.add_option(option.names, *value, option.help);
       if constexpr (std::is_same_v<Value, std::uint64_t>)
         added->check(CLI::Range(std::int64_t{0}, INT64_MAX).description(""));
+      if (!option.may_be_empty)
+        added->check([](const std::string& it) { return it.empty() ? "its value is empty" : ""; });
       // A repeatable option takes one value at a time, and leaves the next word alone.
       if (added->nonpositional()) added->allow_extra_args(false);
       return added;

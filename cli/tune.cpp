@@ -17,7 +17,7 @@ class Tune final : public Command {
     return {"tune", "Run a program a few times, and print the best settings for it, measured",
             "gcsim tune --max-memory 150MiB -- ocamlopt.opt -c big.ml",
             answer_.with_outputs(goal_.with(window_.with(
-                {{"--runs", &runs_, "The most times to run the command (default: 11)"},
+                {{"--runs", &runs_, "The most times to run the command, from 5 (default: 11)"},
                  {"--process", &job_.target.processes,
                   "Tune every process of this executable, as one workload. Repeatable"},
                  {"--before", &job_.before,

@@ -5,6 +5,8 @@
 namespace gcsim::cli {
 namespace {
 
+bool is_zero(const std::string& time) { return time == "0" || time == "0s"; }
+
 // A plain number is seconds, as it is to sleep and timeout.
 double window_seconds(const char* flag, const std::string& text) {
   constexpr double a_year = 365 * 86'400;
@@ -17,19 +19,22 @@ double window_seconds(const char* flag, const std::string& text) {
 }  // namespace
 
 std::vector<Option> WindowFlags::with(std::vector<Option> options) {
-  options.insert(options.end(),
-                 {{"--after", &after_, "Leave out so much time at the start, such as 30s"},
-                  {"--for", &length_, "Take only so much time from there"},
-                  {"--load", &load_,
-                   "A shell command that keeps a server busy. gcsim ends both after the window"}});
+  const auto add = [&](const char* name, std::string* value, const char* help) {
+    options.push_back({name, value, help});
+    options.back().may_be_empty = false;  // as an unset shell variable would make it
+  };
+  add("--after", &after_, "Leave out so much time at the start, such as 30s");
+  add("--for", &length_, "Take only so much time from there");
+  add("--load", &load_,
+      "A shell command that keeps a server busy. gcsim ends both after the window");
   return options;
 }
 
 std::optional<record::Window> WindowFlags::window(bool runs_again) const {
   if ((after_ + length_ + load_).empty()) return {};
   record::Window window{.load = load_};
-  if (!after_.empty() && after_ != "0" && after_ != "0s")
-    window.after_seconds = window_seconds("--after", after_);
+  if (!after_.empty() && !is_zero(after_)) window.after_seconds = window_seconds("--after", after_);
+  if (is_zero(length_)) throw UsageError("--for must be more than 0");
   if (!length_.empty()) window.seconds = window_seconds("--for", length_);
   window.ends_command = !load_.empty() || (runs_again && window.seconds);
   return window;

@@ -108,6 +108,8 @@ Comparison compare(const Predictor& predictor, std::span<const Result> measureme
   for (const ComparedPoint& point : comparison.points) {
     add_once(comparison.warnings, mismatches("a measurement", point.measured, predictor.trace()));
     add_once(comparison.warnings, point.predicted.warnings);
+    if (point.measured.is_open_ended())
+      add_once(comparison.warnings, {"measured figures are scaled to the trace's allocation"});
   }
   return comparison;
 }

@@ -116,7 +116,7 @@ Result read_channel(Launch& launch, Channel& channel, Arguments arguments, Measu
     result.warnings.push_back(result.end.text() + ". The figures may lack its last 50 ms of work");
   if (result.end.cause == RunEnd::exit) window.add(channel.farewell.totals);
   const std::unique_ptr<Farewell> part = times.wanted ? window.cut() : nullptr;
-  if (times.wanted && !part) throw empty_window(channel.farewell, result.end);
+  if (times.wanted && !part) throw empty_window(channel, result.end);
   Farewell& farewell = part ? *part : channel.farewell;
   part ? add_window(farewell, window, memory, result) : add_whole_run(farewell, memory, result);
   nearest_model(result.model).runtime().real()->complete(result, farewell);

@@ -53,9 +53,10 @@ std::string points_table(const Answer& answer) {
                                              : "");
   }
   if (results.wholes.size() <= most_rows) return table.text();
-  return fmt::format("Of {} settings, {} are on the frontier of time against memory.\n\n{}",
+  return fmt::format("Of {} settings, {} {} on the frontier of time against memory.\n\n{}",
                      format_count(static_cast<double>(results.wholes.size())),
-                     answer.frontier.size(), table.text());
+                     answer.frontier.size(), answer.frontier.size() == 1 ? "is" : "are",
+                     table.text());
 }
 
 std::string minimum_heaps_table(const SweepResults& results) {

@@ -82,11 +82,15 @@ Verdict nothing_fits(const Answer& answer) {
 
 Verdict nothing_to_gain(const Answer& answer) {
   const Goal& goal = answer.results.goal;
+  const Result current = answer.results.current.whole();
+  std::vector<std::string> notes;
+  if (current.is_open_ended() && current.counts.minor_collections < 2)
+    notes.emplace_back("The program hardly allocated. If it is a server, give it a --load.");
   return {
       fmt::format("Keep the current settings: this is not worth tuning. Nothing{} is clearly {}.",
                   limits_text(goal), goal.least_memory ? "smaller" : "faster"),
       {},
-      {},
+      notes,
       figures_of(answer, nullptr, "")};
 }
 

@@ -75,15 +75,26 @@ class Ocaml(case.Case):
                 self.assertEqual(result["window"]["heap_still_grows"], grows)
                 self.assertEqual("still growing" in " ".join(result["warnings"]), grows)
 
+    def test_a_short_load_runs_again_until_the_window_opens(self):
+        log = self.scratch / "load.log"
+        server = servers.BY_NAME["cohttp"](port := servers.free_port())
+        load = f"wrk -t1 -c2 -d1s http://127.0.0.1:{port}/ >> {log}"
+        server.run(gcsim.measurer(self.scratch / "run.json", "--after", "1.3", "--load",
+                                  load)).run.checked()
+        self.assertEqual(len(servers.requests(log.read_text())), 2)
+
     def test_mistakes(self):
         program = programs.system().program("steady", "0.1").command
         for command in "record", "measure":
             start = (command, "-o", self.trace)
             for status, cause, *options in ((1, "ended before", "--after", "1h"),
-                                            (2, "not a time", "--for", "soon")):
+                                            (2, "not a time", "--for", "soon"),
+                                            (2, "is empty", "--load", "")):
                 run = gcsim.run(*start, *options, "--", *program)
                 self.assertEqual(run.status, status)
                 self.assertIn(cause, run.stderr)
+            run = gcsim.run(*start, "--after", "1h", "--", *program[:1], "no number")
+            self.assertIn("failed with status 2 before", run.stderr)
             run = gcsim.run(*start, "--load", "no-such-command", "--", "sleep", "60")
             self.assertEqual(run.status, 1)
             self.assertIn("--load failed with status 127", run.stderr)

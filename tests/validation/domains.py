@@ -41,6 +41,11 @@ def compare(program: Workload, folder: Path, runs: int) -> tuple[list[list[str]]
     return rows, all_met
 
 
+def measuring_overhead(program: Workload, result: Path, runs: int) -> float:
+    return median(program.run(gcsim.measurer(result)).run.checked().cpu_seconds
+                  / program.run().run.checked().cpu_seconds for _ in range(runs))
+
+
 def repeats(program: Workload, trace: Path, times: int) -> bool:
     plain = program.run()
     for _ in range(times):
@@ -63,6 +68,9 @@ def main() -> bool:
         print(markdown.table(["Program", "Setting", "Minor collections", "Promoted", "Peak heap",
                               "Resident", "CPU time", "GC time", "Median pause", "Counts"],
                              [row for rows, _ in results for row in rows]))
+        for program in parallel.programs():
+            ratio = measuring_overhead(program, folder / "run.json", options.runs)
+            print(f"{program.name} takes {ratio:.2f} times the CPU time when it is measured")
         steady = all(repeats(it, folder / "trace.bin", options.repeat)
                      for it in parallel.programs(full_size=False))
     print(f"{options.repeat} recordings in a row of each: {markdown.verdict(steady)}")

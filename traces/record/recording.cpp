@@ -127,7 +127,7 @@ RecordedTrace save_trace(Launch& launch, Channel& channel, const fs::path& path,
   const RunEnd end = launch.end_of(channel);
   TraceEnding ending = ending_of(channel, end, copier.handled());
   if (window.wanted) {
-    if (copier.handled().epochs == 0) throw empty_window(channel.farewell, end);
+    if (copier.handled().epochs == 0) throw empty_window(channel, end);
     ending.window =
         window_of(channel, window, writer.summary().young_bytes - copier.handled().young);
   }

@@ -41,6 +41,6 @@ class RingReader {
 // Why a guest did not report at its exit.
 std::string interruption(const Farewell& farewell, RunEnd end = {RunEnd::unseen});
 // Why there is nothing to tell of a window.
-Error empty_window(const Farewell& farewell, RunEnd end);
+Error empty_window(const Channel& channel, RunEnd end);
 
 }  // namespace gcsim::record

@@ -39,7 +39,7 @@ void WindowKeeper::advance(pid_t server) {
   load_.emplace(target_.window->load, target_.output);
 }
 
-// It runs again for as long as a window of a given length lasts.
+// It runs again until the window opens, and for as long as one of a given length lasts.
 void WindowKeeper::load_ended(int wait_status) {
   load_.reset();
   const Nanoseconds now = wall_time();
@@ -53,7 +53,7 @@ void WindowKeeper::load_ended(int wait_status) {
     return;
   }
   has_worked_ = true;
-  if (status == 0 && target_.window->seconds) return;
+  if (status == 0 && (target_.window->seconds || now < times_.opens)) return;
   if (status != 0) failure_ = fmt::format("the command of --load failed with status {}", status);
   times_.closes = std::min<Nanoseconds>(times_.closes, now);
   next_start_ = never;

@@ -16,6 +16,7 @@ Runtime* runtime = nullptr;
 Guarded<Measurer> measurer;
 Settings* settings = nullptr;
 SpinLock mutex;  // domains collect at the same time
+thread_local int open_timings = 0;
 
 // A forked child has no measurer, and must not touch a mutex that another thread held.
 template <class Action>
@@ -27,10 +28,12 @@ void with_measurer(Action action) {
 
 template <Collection Kind>
 void enter() {
+  ++open_timings;
   with_measurer([](Measurer& it) { it.enter(runtime->domain(), Kind, runtime->young_words()); });
 }
 
 void leave() {
+  open_timings = std::max(open_timings - 1, 0);
   with_measurer([](Measurer& it) { it.leave(runtime->domain()); });
 }
 
@@ -42,9 +45,12 @@ void timed(Value first, Value second, Value third) {
   leave();
 }
 
-// A domain spins until the others have stopped, and again until they have finished.
+// A domain spins until the others have stopped, and again until they have finished. It also retries
+// in a loop to stop them, and taking the mutex for each try would starve the one that it waits for.
 
 bool has_spawned = false;
+
+bool starts_timing() { return has_spawned && open_timings == 0; }
 
 Value spawn(Value function, Value termination) {
   has_spawned = true;
@@ -52,11 +58,12 @@ Value spawn(Value function, Value termination) {
 }
 
 void enter_barrier() {
+  ++open_timings;
   with_measurer([](Measurer& it) { it.enter_barrier(runtime->domain(), runtime->young_words()); });
 }
 
 int stop_all(Value a, Value b, Value c, Value d, Value e, Value f) {
-  if (!has_spawned) return original<&stop_all>(a, b, c, d, e, f);
+  if (!starts_timing()) return original<&stop_all>(a, b, c, d, e, f);
   enter_barrier();
   const int ran = original<&stop_all>(a, b, c, d, e, f);
   leave();
@@ -65,7 +72,7 @@ int stop_all(Value a, Value b, Value c, Value d, Value e, Value f) {
 
 template <bool Leads, int Copy = 0>
 void at_barrier() {
-  if (!has_spawned || !(Leads || runtime->is_summoned()))
+  if (!starts_timing() || !(Leads || runtime->is_summoned()))
     return original<&at_barrier<Leads, Copy>>();
   enter_barrier();
   original<&at_barrier<Leads, Copy>>();

@@ -168,7 +168,6 @@ class Runtime4 final : public Runtime {
   void limit_nursery(std::size_t words) override {
     DomainState& it = state();
     Value* start = it.young_alloc_end - std::min<std::size_t>(words, it.minor_heap_wsz);
-    if (it.young_alloc_start == start && it.young_alloc_mid == start) return;
     it.young_alloc_start = it.young_alloc_mid = it.young_trigger = start;
     renew_memprof_sample_();
     update_young_limit_();

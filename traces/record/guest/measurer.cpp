@@ -35,9 +35,8 @@ void Measurer::enter(std::uint64_t domain, Collection collection, std::uint64_t 
 }
 
 void Measurer::enter_barrier(std::uint64_t domain, std::uint64_t allocated) {
-  const std::vector<Collection>& open = timers_[domain].open;
   const std::int64_t timed = farewell_.timed_minor_collections;
-  enter(domain, open.empty() ? Collection::minor : open.back(), allocated);
+  enter(domain, Collection::minor, allocated);
   farewell_.timed_minor_collections = timed;
 }
 

@@ -18,7 +18,7 @@ class Measurer {
 
   // `allocated` tells a pause that goes on from a new one.
   void enter(std::uint64_t domain, Collection collection, std::uint64_t allocated);
-  // Waiting for the other domains is part of the collection under way, or else of a minor one.
+  // Waiting for the other domains outside any collection is part of a minor one.
   void enter_barrier(std::uint64_t domain, std::uint64_t allocated);
   void leave(std::uint64_t domain);
   // On the domain's own thread.
