@@ -143,7 +143,8 @@ class Stacks(SitesCase):
         for toolchain in TOOLCHAINS:
             self.assertEqual(self.record(self.built(program, toolchain)).stdout, b"true")
             answer = gcsim.document("sites", self.trace)
-            self.assertAlmostEqual(answer["sites"][0]["allocated_bytes"] / 32e6, 1, delta=0.1)
+            work, = (it for it in answer["sites"] if it["function"] == "Made.work")
+            self.assertAlmostEqual(work["allocated_bytes"] / 32e6, 1, delta=0.1)
             self.assertIn("Memprof", " ".join(answer["whole"]["warnings"]))
 
     def test_a_trace_of_version_1_says_how_to_get_sites(self):

@@ -4,7 +4,8 @@ import signal
 import subprocess
 import time
 
-from support import case, gcsim, java, process, programs, servers
+from support import case, gcsim, java, process, programs, servers, truth
+from support.accuracy import Limit, Pair
 
 TOOLCHAINS = [it for it in (programs.system(), programs.conda("4.14"), programs.conda("5.3"),
                             programs.debian("5.4"), programs.debian("5.5")) if it]
@@ -30,9 +31,13 @@ class Ocaml(case.Case):
                 self.assertEqual(predicted["lost_references"], 0)
                 self.assertAlmostEqual(real["allocated_bytes"], predicted["allocated_bytes"],
                                        delta=8)
-                for key, limit in (("minor_collections", 0.02), ("promoted_bytes", 0.02),
-                                   ("peak_heap_bytes", 0.16)):
-                    self.assertAlmostEqual(predicted[key] / real[key], 1, delta=limit, msg=key)
+                for key in "minor_collections", "promoted_bytes":
+                    self.assertAlmostEqual(predicted[key] / real[key], 1, delta=0.02, msg=key)
+                # The prediction is of a long run, and the real heap goes on growing for seconds.
+                long_run = truth.measure(toolchain.program("steady", "3"), "s=64k,o=200")
+                peak = Pair("peak_heap_bytes", predicted["peak_heap_bytes"],
+                            long_run["peak_heap_bytes"])
+                self.assertTrue(Limit(0.15, or_one_step=True).allows(peak), peak)
 
     def test_the_fast_engine_and_sites_leave_the_warm_up_out(self):
         for toolchain in TOOLCHAINS[0], TOOLCHAINS[-1]:

@@ -20,7 +20,6 @@ _LINK_FLAGS = {
     "server": ("unix.cmxa",),
     "shared_memory": ("unix.cmxa",),
     "signals": ("unix.cmxa",),
-    "steady": ("unix.cmxa",),
     "system_threads": ("-I", "+threads", "unix.cmxa", "threads.cmxa"),
     "timed_collections": ("unix.cmxa",),
 }
@@ -45,7 +44,8 @@ class Toolchain:
 
     def compile(self, name: str, *flags: str, compiler: str | None = None) -> Path:
         path = source(name)
-        command = [*([compiler] if compiler else self.compiler), *self.flags, *flags, path.name, "-o", name]
+        command = [*([compiler] if compiler else self.compiler), *self.flags, *flags,
+                   path.name, "-o", name]
 
         def fill(target: Path) -> None:
             shutil.copy(path, target)

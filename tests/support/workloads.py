@@ -195,7 +195,9 @@ def ocamlopt_55() -> Workload:
 def ocamldep_55() -> Workload:
     *linker, compiler = programs.later("5.5").compiler
     old = ocamldep()
-    command = (*linker, compiler.replace("ocamlopt.opt", "ocamldep.opt"), *old.command[1:])
+    # In 4.13's sources `effect` is still a name.
+    command = (*linker, compiler.replace("ocamlopt.opt", "ocamldep.opt"), "-keywords", "5.2",
+               *old.command[1:])
     return dataclasses.replace(old, name="ocamldep_55", command=command)
 
 

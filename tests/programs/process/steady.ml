@@ -1,5 +1,5 @@
-(* Replaces the entries of a table for so many seconds. It then checks what it holds, weak pointers
-   included, and prints the words between two minor collections. *)
+(* Replaces the entries of a table for so many CPU seconds. It then checks what it holds, weak
+   pointers included, and prints the words between two minor collections. *)
 
 module Table = Map.Make (Int)
 
@@ -21,8 +21,7 @@ let () =
       step ()
     done
   in
-  let until = Unix.gettimeofday () +. seconds in
-  while Unix.gettimeofday () < until do
+  while Sys.time () < seconds do
     run 1000
   done;
   let before = Gc.quick_stat () in
