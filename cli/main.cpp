@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include <CLI/CLI.hpp>
 
 #include "cli/command.hpp"
@@ -110,6 +112,8 @@ int run(std::vector<std::string> arguments) {
 }  // namespace gcsim::cli
 
 int main(int count, char** arguments) {
+  // Left to itself glibc raises this, and then keeps each thread's finished replays resident.
+  mallopt(M_MMAP_THRESHOLD, 256 << 10);
   using namespace gcsim::cli;
   try {
     return run({arguments + 1, arguments + count});

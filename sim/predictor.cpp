@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "sim/caveats.hpp"
-#include "sim/machine/pauses.hpp"
+#include "sim/pause_clock.hpp"
 #include "sim/samples.hpp"
 
 namespace gcsim {
@@ -127,39 +127,29 @@ void Predictor::scale_to(const Baseline& baseline, std::span<const Replayed> rep
 
 Result Predictor::predict(const Scenario& scenario, const Progress& progress,
                           const TimelineObserver& timeline) const {
-  return price(scenario, run(scenario, progress, timeline));
+  const auto feed = [&](TraceSink& sink, Collector&) { trace_.read_ahead(sink, progress); };
+  return price(scenario, run(scenario, {}, timeline, feed));
 }
 
-// The mutator is taken to allocate at a steady rate.
 Replayed Predictor::run(const Scenario& scenario, const Progress& progress,
-                        const TimelineObserver& timeline, const Feeder& feeder) const {
-  const Words start = to_words(trace_.summary().warm_up());
-  const double seconds_per_word =
-      scale_.mutator_seconds /
-      std::max((to_words(trace_.summary().young_bytes) - start).real(), 1.0);
-  Pauses pauses;
-  Words previous;
-  double collecting = 0;
-  double longest_minor = 0;
+                        const TimelineObserver& timeline, const Feeder& feeder,
+                        std::vector<PricedCollection>* log) const {
+  PauseClock pauses(trace_.summary(), scale_);
   const auto observe = [&](const CollectionRecord& collection, const Ledger& ledger) {
     const auto [kind, now, heap] = collection;
-    const Words clock = now - std::min(now, start);
-    const double length = seconds(*scenario.model, ledger) * scale_.of(kind);
-    if (heap.stopped_share > 0) {
-      pauses.add((clock - std::exchange(previous, clock)).real() * seconds_per_word,
-                 length * heap.stopped_share);
-    }
-    if (timeline) timeline({kind, clock.real() * seconds_per_word + collecting, length, heap});
-    collecting += length;
-    if (kind == Collection::minor)
-      longest_minor = std::max(longest_minor, length * heap.stopped_share);
+    const PricedCollection priced{kind, now, seconds(*scenario.model, ledger), heap.stopped_share};
+    const auto [start, length] = pauses.add(priced);
+    if (timeline) timeline({kind, start, length, heap});
+    if (log != nullptr) log->push_back(priced);
   };
   scenario.model->runtime().check_is_modelled(trace_.header(), *scenario.model);
-  Outcome outcome = replay(trace_, scenario, machine(), observe, progress, feeder);
-  Result paused;
-  pauses.report(paused, scale_.mutator_seconds + collecting);
-  return {std::move(outcome), paused.pauses,
-          longest_minor / std::max(*paused.pauses.max_seconds, 1e-9)};
+  return pauses.finish(replay(trace_, scenario, machine(), observe, progress, feeder));
+}
+
+Replayed Predictor::run_again(Outcome outcome, std::span<const PricedCollection> log) const {
+  PauseClock pauses(trace_.summary(), scale_);
+  for (const PricedCollection& it : log) pauses.add(it);
+  return pauses.finish(std::move(outcome));
 }
 
 Result Predictor::price(const Scenario& scenario, const Replayed& replayed) const {

@@ -23,6 +23,14 @@ struct TimedCollection {
 };
 using TimelineObserver = std::function<void(const TimedCollection&)>;
 
+// A collection, before any scale.
+struct PricedCollection {
+  Collection kind;
+  Words clock;  // the young allocation before it
+  double seconds;
+  double stopped_share;
+};
+
 struct Replayed {
   Outcome outcome;
   Result::PauseFigures pauses;  // these have to be priced one by one, as they happen
@@ -51,8 +59,10 @@ class Predictor {
 
   // The two halves of a prediction.
   [[nodiscard]] Replayed run(const Scenario& scenario, const Progress& progress = {},
-                             const TimelineObserver& timeline = {},
-                             const Feeder& feeder = {}) const;
+                             const TimelineObserver& timeline = {}, const Feeder& feeder = {},
+                             std::vector<PricedCollection>* log = nullptr) const;
+  // What `run` would give, from that of a predictor which differs only in its scale.
+  [[nodiscard]] Replayed run_again(Outcome outcome, std::span<const PricedCollection> log) const;
   [[nodiscard]] Result price(const Scenario& scenario, const Replayed& replayed) const;
   // The same, before the correction.
   [[nodiscard]] Result price_by_scale(const Scenario& scenario, const Replayed& replayed) const;

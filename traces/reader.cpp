@@ -1,7 +1,10 @@
 #include "traces/reader.hpp"
 
-#include "traces/decoder.hpp"
+#include <semaphore>
+#include <thread>
+
 #include "traces/error.hpp"
+#include "traces/record_batch.hpp"
 
 namespace gcsim {
 namespace {
@@ -57,6 +60,31 @@ void TraceFile::read(TraceSink& sink, const Progress& progress) const {
         }
       }
       if (progress) progress(static_cast<double>(chunks.position()) / file_size_.real());
+    }
+  });
+}
+
+void TraceFile::read_ahead(TraceSink& sink, const Progress& progress) const {
+  naming_file(path_, [&] {
+    ChunkReader chunks(path_);
+    Decoder decoder(parse_extensions(chunks.read_next()));
+    std::array<RecordBatch, 4> ring;
+    std::counting_semaphore<> empty(ring.size()), full(0);
+    const std::jthread filler([&](const std::stop_token& stop) {
+      const std::stop_callback wake(stop, [&] { empty.release(); });
+      for (std::size_t i = 0; empty.acquire(), !stop.stop_requested(); ++i) {
+        const bool is_last = ring[i % ring.size()].fill(chunks, decoder);
+        full.release();
+        if (is_last) return;
+      }
+    });
+    for (std::size_t i = 0;; ++i) {
+      full.acquire();
+      const RecordBatch& batch = ring[i % ring.size()];
+      batch.deliver(sink);
+      if (progress) progress(static_cast<double>(batch.position()) / file_size_.real());
+      if (batch.is_last()) return;
+      empty.release();
     }
   });
 }

@@ -30,6 +30,8 @@ class TraceFile {
   // Each call reads from the start, and calls may run at the same time. An Error from the sink is
   // reported as a fault of this file.
   void read(TraceSink& sink, const Progress& progress = {}) const;
+  // The same, with the decoding on another thread. For a reader that has a core to spare.
+  void read_ahead(TraceSink& sink, const Progress& progress = {}) const;
 
  private:
   std::filesystem::path path_;

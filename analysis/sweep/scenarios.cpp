@@ -80,12 +80,13 @@ std::vector<Settings> grid_at(const Model& model, Items set, Items vary, Bytes m
 }  // namespace
 
 Scenarios scenarios_of(const SweepRequest& request, const TraceHeader& first,
-                       const MinimumHeap& minimum_heap) {
+                       const MinimumHeaps& minimum_heaps) {
   const std::vector<const Model*> chosen = chosen_models(request, first);
   Items fixed;
   boost::split(fixed, boost::join(request.set, ","), [](char c) { return c == ','; });
 
-  Scenarios scenarios;
+  std::vector<std::pair<Items, Items>> wanted;
+  std::vector<Scenario> searches;
   for (const Model* model : chosen) {
     const Items set = items_for(*model, chosen, fixed);
     const Items vary = request.vary.empty()
@@ -95,16 +96,25 @@ Scenarios scenarios_of(const SweepRequest& request, const TraceHeader& first,
                            : items_for(*model, chosen, request.vary);
     const auto relative = [&](const std::string& item) { return has_multiples(*model, item); };
     // A trial with any minimum finds mistakes before the search, which is slow.
-    std::vector<Settings> grid = grid_at(*model, set, vary, Bytes{8 << 20});
+    grid_at(*model, set, vary, Bytes{8 << 20});
+    wanted.emplace_back(set, vary);
     if (model->runtime().has_fixed_heaps() || std::ranges::any_of(set, relative) ||
         std::ranges::any_of(vary, relative)) {
       Items others = set;
       std::erase_if(others, relative);
-      const Bytes minimum = minimum_heap({model, parse_settings(model->settings, others)});
-      scenarios.minimum_heaps[model->name] = minimum;
-      grid = grid_at(*model, set, vary, minimum);
+      searches.push_back({model, parse_settings(model->settings, others)});
     }
-    for (Settings& pinned : grid) scenarios.grid.push_back({model, std::move(pinned)});
+  }
+
+  Scenarios scenarios;
+  const std::vector<Bytes> minima = minimum_heaps(searches);
+  for (std::size_t i = 0; i < searches.size(); ++i)
+    scenarios.minimum_heaps[searches[i].model->name] = minima[i];
+  for (std::size_t i = 0; i < chosen.size(); ++i) {
+    const auto found = scenarios.minimum_heaps.find(chosen[i]->name);
+    const Bytes minimum = found == scenarios.minimum_heaps.end() ? Bytes{} : found->second;
+    for (Settings& pinned : grid_at(*chosen[i], wanted[i].first, wanted[i].second, minimum))
+      scenarios.grid.push_back({chosen[i], std::move(pinned)});
   }
   if (scenarios.grid.size() * request.traces.size() > max_grid_points)
     throw UsageError("the grid has more than {} points", max_grid_points);

@@ -5,8 +5,8 @@
 
 namespace gcsim {
 
-// The least heap that the programs run in, with the scenario's other settings.
-using MinimumHeap = std::function<Bytes(const Scenario&)>;
+// The least heap that the programs run in, with each scenario's other settings.
+using MinimumHeaps = std::function<std::vector<Bytes>(std::span<const Scenario>)>;
 
 struct Scenarios {
   std::vector<Scenario> grid;  // each model's in turn
@@ -17,6 +17,6 @@ struct Scenarios {
 
 // A setting that only some of the models have applies to those. Throws UsageError.
 Scenarios scenarios_of(const SweepRequest& request, const TraceHeader& first,
-                       const MinimumHeap& minimum_heap);
+                       const MinimumHeaps& minimum_heaps);
 
 }  // namespace gcsim

@@ -21,12 +21,8 @@ Sweep::Sweep(SweepRequest request, Effort effort)
                            request_.match.empty() ? nullptr : &find_model(request_.match),
                            effort_.fresh);
   }
-  const auto largest_minimum = [&](const Scenario& scenario) {
-    Bytes largest;
-    for (Subject& subject : subjects_) largest = std::max(largest, subject.minimum_heap(scenario));
-    return largest;
-  };
-  Scenarios found = scenarios_of(request_, subjects_.front().trace().header(), largest_minimum);
+  Scenarios found = scenarios_of(request_, subjects_.front().trace().header(),
+                                 [&](std::span<const Scenario> it) { return minimum_heaps(it); });
   grid_ = std::move(found.grid);
   minimum_heaps_ = std::move(found.minimum_heaps);
   for (std::size_t i = 1; i < grid_.size(); ++i) {
@@ -41,6 +37,34 @@ Sweep::Sweep(SweepRequest request, Effort effort)
     if (!whole) unstartable_.insert(i);
     grid_[i].pinned = whole.value_or(grid_[i].pinned);
   }
+}
+
+// The replay at the current settings goes first, since it tells how much memory the others take.
+const ReplaysAtOnce& Sweep::at_once() {
+  if (at_once_) return *at_once_;
+  Tasks tasks;
+  for (Subject& subject : subjects_)
+    tasks.emplace_back([&subject] { subject.exact().current_outcome(); });
+  run(std::move(tasks), subjects_.size(), 0, 0.02);
+  const auto heap = [](Subject& it) { return it.exact().current_outcome().statistics.peak_heap; };
+  Subject& largest = *std::ranges::max_element(subjects_, {}, heap);
+  return at_once_.emplace(
+      effort_.jobs > 0
+          ? ReplaysAtOnce{effort_.jobs, effort_.jobs}
+          : replays_at_once(largest.exact().current_outcome().statistics, machine_memory()));
+}
+
+std::vector<Bytes> Sweep::minimum_heaps(std::span<const Scenario> scenarios) {
+  std::vector<Bytes> largest(scenarios.size());
+  Tasks tasks;
+  for (std::size_t i = 0; i < scenarios.size(); ++i) {
+    tasks.emplace_back([&, i] {
+      for (Subject& subject : subjects_)
+        largest[i] = std::max(largest[i], subject.minimum_heap(scenarios[i]));
+    });
+  }
+  if (!tasks.empty()) run(std::move(tasks), at_once().many, 0.02, 0.02);
+  return largest;
 }
 
 std::vector<std::string> Sweep::digests() const {
@@ -62,7 +86,7 @@ std::vector<Point> Sweep::evaluate(Shard shard) {
           [this, &engine, &point, i, part] { point.parts[part] = engine.estimate(grid_[i]); });
     }
   }
-  run(std::move(tasks), request_.exact ? 0.02 : 0.6, request_.exact ? 1 : 0.7);
+  run(std::move(tasks), at_once().many, request_.exact ? 0.02 : 0.6, request_.exact ? 1 : 0.7);
   return {std::move_iterator(points.begin()), std::move_iterator(points.end())};
 }
 
@@ -73,7 +97,7 @@ SweepResults Sweep::conclude(std::vector<Point> points) {
   Tasks tasks;
   replay_into(results.current, nullptr, tasks);
   if (!request_.match.empty()) {
-    run(std::exchange(tasks, {}), 0.7, 0.7);
+    run(std::exchange(tasks, {}), at_once().few, 0.7, 0.7);
     Figure& limit = results.goal.memory_bytes;
     limit = std::min(limit.value_or(HUGE_VAL), *results.current.whole().memory.peak_resident_bytes);
   }
@@ -118,7 +142,7 @@ void Sweep::confirm(SweepResults& results, Tasks tasks) {
   if (chosen.empty()) chosen = shortlist.next();
   for (; !chosen.empty(); chosen = shortlist.next()) {
     for (const std::size_t i : chosen) replay_into(results.points[i], &grid_[i], tasks);
-    run(std::exchange(tasks, {}), 0.7, 1);
+    run(std::exchange(tasks, {}), at_once().few, 0.7, 1);
     for (const std::size_t i : chosen)
       shortlist.learn(results.wholes[i], results.points[i].whole());
     for (std::size_t part = 0; part < subjects_.size(); ++part) {
@@ -132,7 +156,7 @@ void Sweep::confirm(SweepResults& results, Tasks tasks) {
     }
     std::ranges::transform(results.points, results.wholes.begin(), &Point::whole);
   }
-  run(std::move(tasks), 0.7, 1);
+  run(std::move(tasks), at_once().few, 0.7, 1);
   results.best = shortlist.best();
   if (!results.best) results.nearest = shortlist.nearest();
 }
@@ -155,10 +179,10 @@ void Sweep::prepare(bool estimating) {
           [&engine = subject.fast(*own.first), &own] { engine.prepare(own.second); });
     }
   }
-  run(std::move(tasks), 0, estimating ? 0.6 : 0.02);
+  run(std::move(tasks), at_once().few, 0.02, estimating ? 0.6 : 0.02);
 }
 
-void Sweep::run(Tasks tasks, double progress_from, double progress_to) {
+void Sweep::run(Tasks tasks, std::size_t most_at_once, double progress_from, double progress_to) {
   std::mutex mutex;
   double done = 0;
   const auto run_one = [&](std::size_t i) {
@@ -168,8 +192,10 @@ void Sweep::run(Tasks tasks, double progress_from, double progress_to) {
       effort_.progress(
           std::lerp(progress_from, progress_to, ++done / static_cast<double>(tasks.size())));
   };
-  const std::size_t cores = tbb::this_task_arena::max_concurrency();
-  tbb::task_arena(effort_.jobs == 0 ? cores : std::min(effort_.jobs, cores)).execute([&] {
+  std::size_t threads = tbb::this_task_arena::max_concurrency();
+  if (effort_.jobs > 0) threads = std::min(threads, effort_.jobs);
+  for (Subject& subject : subjects_) subject.exact().read_ahead(2 * most_at_once <= threads);
+  tbb::task_arena(static_cast<int>(std::min(threads, most_at_once))).execute([&] {
     tbb::parallel_for(std::size_t{0}, tasks.size(), run_one, tbb::simple_partitioner());
   });
 }

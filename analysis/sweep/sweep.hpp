@@ -3,6 +3,7 @@
 
 #include <deque>
 
+#include "analysis/sweep/memory_budget.hpp"
 #include "analysis/sweep/point.hpp"
 #include "analysis/sweep/request.hpp"
 #include "analysis/sweep/subject.hpp"
@@ -35,7 +36,7 @@ struct SweepResults {
 
 // These decide how long a sweep takes, and never its results.
 struct Effort {
-  std::size_t jobs = 0;  // at most; zero for all cores
+  std::size_t jobs = 0;  // at most; zero for all cores, as far as memory allows
   bool fresh = false;    // ignore what earlier sweeps saved
   Progress progress{};
 };
@@ -58,7 +59,9 @@ class Sweep {
 
   Engine& engine_for(Subject& subject, const Model& model) const;
   void prepare(bool estimating);
-  void run(Tasks tasks, double progress_from, double progress_to);
+  const ReplaysAtOnce& at_once();
+  std::vector<Bytes> minimum_heaps(std::span<const Scenario> scenarios);
+  void run(Tasks tasks, std::size_t most_at_once, double progress_from, double progress_to);
   [[nodiscard]] std::vector<std::size_t> measured_points(const SweepResults& results) const;
   void confirm(SweepResults& results, Tasks tasks);
   void replay_into(Point& point, const Scenario* scenario, Tasks& tasks);
@@ -70,6 +73,7 @@ class Sweep {
   std::set<std::string> varied_;
   std::set<std::size_t> unstartable_;  // points that the real runtime would not take
   std::map<std::string_view, Bytes> minimum_heaps_;
+  std::optional<ReplaysAtOnce> at_once_;
   bool ready_ = false;
 };
 

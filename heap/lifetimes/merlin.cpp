@@ -19,7 +19,7 @@ void Lifetimes::epoch(const Epoch& epoch) {
     if (change.index < roots.size()) lose(roots[change.index]);
   }
   roots_.update(epoch, names_);
-  if (cells_.size() >= collect_at_) collect();
+  if (raw(end_) >= collect_at_) collect();
 }
 
 // An object with a finaliser is promoted whether it lives or not.
@@ -30,13 +30,12 @@ void Lifetimes::event(const Event& event) {
 
 void Lifetimes::finish() {
   collect();
-  live_.clear();
-  for (Ref node = first_node; node < end(); node = after(node)) {
+  dead_.clear();
+  for_each_node([&](Ref node) {
     set(node, stamp, Life::forever);
-    place_of(node) = null_ref;
-    live_.push_back(node);
-  }
-  report(live_);
+    dead_.push_back(node);
+  });
+  report(dead_);
 }
 
 std::size_t Lifetimes::watch(ObjectId id) {
@@ -47,11 +46,9 @@ std::size_t Lifetimes::watch(ObjectId id) {
 }
 
 void Lifetimes::add_objects(const Epoch& epoch) {
-  const std::size_t cells = cells_.size() + fields * epoch.objects.size() + epoch.slots.size();
-  if (cells > std::numeric_limits<std::uint32_t>::max())
-    throw Error("the live heap is too large to analyse");
-  Ref node = end();
-  cells_.resize(cells);
+  const std::size_t cells = raw(end_) + fields * epoch.objects.size() + epoch.slots.size();
+  if (cells > raw(cells_.end())) throw Error("the live heap is too large to analyse");
+  Ref node = std::exchange(end_, static_cast<Ref>(cells));
   Ref* const places = names_.add(epoch.objects.size());
   Ref* next_place = places;
   for (const Object& object : epoch.objects) {
@@ -62,6 +59,7 @@ void Lifetimes::add_objects(const Epoch& epoch) {
     set(node, birth, now_);
     set(node, stamp, now_);
     set(node, anchor, young ? now_ : 0);
+    place_of(node) = null_ref;
     if (object.kind == Kind::ephemeron) ephemerons_.push_back(node);
     node += fields + object.slots;
   }
@@ -83,17 +81,21 @@ void Lifetimes::apply(const Write& write) {
 
 void Lifetimes::collect() {
   mark();
-  live_.clear();
   dead_.clear();
-  for (Ref node = first_node; node < end(); node = after(node)) {
-    (is_live(node) ? live_ : dead_).push_back(node);
-  }
+  Ref next = first_node;
+  for_each_node([&](Ref node) {
+    if (!is_live(node)) return dead_.push_back(node);
+    place_of(node) = std::exchange(next, next + (after(node) - node));
+  });
   date_deaths();
   for (const Ref node : dead_) spread_anchor(node);
   report(dead_);
-  compact();
-  // Room for twice the live nodes keeps the tracing in proportion to the allocation.
-  collect_at_ = cells_.size() + std::max(least_batch_, 2 * cells_.size());
+  compact(next);
+  // Room in proportion to the live nodes keeps the tracing in proportion to the allocation. A large
+  // heap gets less, since memory is then what a user runs out of.
+  constexpr std::size_t plenty = 6 << 20;
+  const std::size_t live = raw(end_);
+  collect_at_ = live + std::max({least_batch_, std::min(2 * live, plenty), live / 3});
 }
 
 void Lifetimes::mark() {
@@ -212,9 +214,7 @@ void Lifetimes::report(std::span<const Ref> nodes) {
   });
 }
 
-void Lifetimes::compact() {
-  Ref next = first_node;
-  for (const Ref node : live_) place_of(node) = std::exchange(next, next + (after(node) - node));
+void Lifetimes::compact(Ref new_end) {
   place_of(null_ref) = null_ref;
   const auto moved = [&](Ref node) { return place_of(node); };
   const auto update = [&](Ref& node) { node = moved(node); };
@@ -228,13 +228,14 @@ void Lifetimes::compact() {
   }
   std::ranges::for_each(ephemerons_, update);
   std::erase(ephemerons_, null_ref);
-  for (const Ref node : live_) std::ranges::for_each(slots(node), update);
-  for (const Ref node : live_) {
+  for_each_node([&](Ref node) {
+    if (is_live(node)) std::ranges::for_each(slots(node), update);
+  });
+  for_each_node([&](Ref node) {
     const Ref to = std::exchange(place_of(node), null_ref);
-    if (to != node)
-      std::copy(&cells_[raw(node)], cells_.data() + raw(after(node)), &cells_[raw(to)]);
-  }
-  cells_.resize(raw(next));
+    if (to != null_ref && to != node) std::copy_n(&cells_[node], after(node) - node, &cells_[to]);
+  });
+  end_ = new_end;
 }
 
 }  // namespace gcsim

@@ -35,23 +35,26 @@ class Lifetimes final : public TraceSink {
   // A node is these cells, then its slots. Nodes lie in order of birth.
   enum Field : std::uint32_t { shape, size, birth, stamp, anchor, place, fields };
 
-  [[nodiscard]] std::uint32_t get(Ref node, Field field) const {
-    return raw(cells_[raw(node) + field]);
-  }
-  void set(Ref node, Field field, std::uint32_t value) { cells_[raw(node) + field] = Ref{value}; }
+  [[nodiscard]] std::uint32_t get(Ref node, Field field) const { return raw(cells_[node + field]); }
+  void set(Ref node, Field field, std::uint32_t value) { cells_[node + field] = Ref{value}; }
   // Null while the node is not known to be live. During compaction, where it goes.
-  Ref& place_of(Ref node) { return cells_[raw(node) + place]; }
+  Ref& place_of(Ref node) { return cells_[node + place]; }
 
   [[nodiscard]] std::span<Ref> slots(Ref node) {
-    return {&cells_[raw(node)] + fields, get(node, shape) >> 2};
+    return {&cells_[node] + fields, get(node, shape) >> 2};
   }
   [[nodiscard]] bool is_ephemeron(Ref node) const { return (get(node, shape) & 1) != 0; }
   [[nodiscard]] std::span<Ref> strong_slots(Ref node) {
     return is_ephemeron(node) ? std::span<Ref>() : slots(node);
   }
   [[nodiscard]] Ref after(Ref node) const { return node + fields + (get(node, shape) >> 2); }
-  [[nodiscard]] Ref end() const { return static_cast<Ref>(cells_.size()); }
   [[nodiscard]] bool is_live(Ref node) const { return get(node, place) != 0; }
+
+  // The visit may move its node down.
+  template <class Visit>
+  void for_each_node(Visit visit) {
+    for (Ref node = first_node; node < end_;) visit(std::exchange(node, after(node)));
+  }
 
   void add_objects(const Epoch& epoch);
   void apply(const Write& write);
@@ -70,7 +73,7 @@ class Lifetimes final : public TraceSink {
   void spread_anchor(Ref from);
   Life life_of(Ref node);
   void report(std::span<const Ref> nodes);
-  void compact();
+  void compact(Ref new_end);
 
   Report report_;
   LifeRules rules_;
@@ -78,13 +81,13 @@ class Lifetimes final : public TraceSink {
   std::uint32_t now_ = 0;
   // Null and foreign are nodes too, overlapping and always live, which saves testing for them.
   static constexpr Ref first_node{fields + 1};
-  std::vector<Ref> cells_ = std::vector<Ref>(raw(first_node));
+  Store cells_;
+  Ref end_ = first_node;
   std::size_t collect_at_ = least_batch_;
   Names names_;
   Roots roots_;
   std::vector<Ref> ephemerons_;
   std::vector<Ref> stack_;
-  std::vector<Ref> live_;
   std::vector<Ref> dead_;
   std::vector<std::pair<Ref, std::size_t>> watching_;
   std::vector<Life> watched_;

@@ -102,7 +102,7 @@ Replayed ExactEngine::replayed(const Predictor& predictor, const Scenario& scena
                   scenario.model->asks_clock ? digest_of_prices(unscaled_) : 0);
   const std::string priced = fmt::format("{} {}", run, digest_of_prices(predictor));
   if (const std::optional<Replayed> found = find(with_pauses ? priced : run)) return *found;
-  Replay replay{predictor.run(scenario)};
+  Replay replay{run_once(predictor, scenario, run)};
   replay.replayed.outcome.phases.clear();  // a fast engine has none to set beside them
   for (const std::string& key : {run, priced}) {
     saved_->save(key, replay);
@@ -110,6 +110,23 @@ Replayed ExactEngine::replayed(const Predictor& predictor, const Scenario& scena
     replays_[key] = replay.replayed;
   }
   return replay.replayed;
+}
+
+// What was replayed before the baseline's scale was known is wanted again with it.
+Replayed ExactEngine::run_once(const Predictor& predictor, const Scenario& scenario,
+                               const std::string& key) {
+  if (const std::scoped_lock lock(mutex_); logs_.contains(key))
+    return predictor.run_again(logs_.at(key).outcome, logs_.at(key).collections);
+  const auto feed = [&](TraceSink& sink, Collector& /*collector*/) {
+    reads_ahead_ ? trace().read_ahead(sink) : trace().read(sink);
+  };
+  if (&predictor != &unscaled_) return predictor.run(scenario, {}, {}, feed);
+  Log log;
+  Replayed replayed = predictor.run(scenario, {}, {}, feed, &log.collections);
+  log.outcome = replayed.outcome;
+  const std::scoped_lock lock(mutex_);
+  logs_[key] = std::move(log);
+  return replayed;
 }
 
 std::optional<Replayed> ExactEngine::find(const std::string& key) {

@@ -30,6 +30,9 @@ class ExactEngine final : public Engine {
   [[nodiscard]] const Scenario& current() const { return current_; }
   [[nodiscard]] SavedWork& saved() const { return *saved_; }
 
+  // Whether each replay has a second core, to decode on. Not while any is running.
+  void read_ahead(bool has_core) { reads_ahead_ = has_core; }
+
   // Both are scaled to the baseline, if there is one.
   const Predictor& predictor();
   Predictor predictor_with(PredictionOptions options);
@@ -42,9 +45,14 @@ class ExactEngine final : public Engine {
 
  private:
   struct Replay;
+  struct Log {
+    Outcome outcome;
+    std::vector<PricedCollection> collections;
+  };
 
   Scenario simplest(const Scenario& scenario);
   Replayed replayed(const Predictor& predictor, const Scenario& scenario, bool with_pauses);
+  Replayed run_once(const Predictor& predictor, const Scenario& scenario, const std::string& key);
   std::optional<Replayed> find(const std::string& key);
 
   Predictor unscaled_;
@@ -54,8 +62,10 @@ class ExactEngine final : public Engine {
   std::string machine_;  // what an outcome depends on, besides its scenario
   Lazy<Outcome> current_outcome_;
   Lazy<Predictor> scaled_;
+  bool reads_ahead_ = false;
   std::mutex mutex_;
   std::map<std::string, Replayed> replays_;
+  std::map<std::string, Log> logs_;
 };
 
 }  // namespace gcsim

@@ -48,17 +48,16 @@ class SummaryEngine final : public Engine {
       : model_(model), exact_(exact), weakness_(weakness), run_(std::move(run)) {}
 
   void prepare(std::span<const Scenario> grid) override {
-    summary_ =
-        &exact_.saved().shared<Summary>("summary " + std::to_string(ordinal(weakness_)), [&] {
-          Summary summary;
-          find_lifetimes(exact_.trace(), {.weakness = weakness_},
-                         {summariser(exact_.trace(), summary).get()});
-          return summary;
-        });
     const std::vector<Scenario> sampled = scenarios_to_sample(grid);
     samples_.resize(sampled.size());
-    tbb::parallel_for(std::size_t{0}, sampled.size(),
-                      [&](std::size_t i) { samples_[i] = exact_.outcome(sampled[i]); });
+    // The summary comes last, as it takes least time and so fills a gap.
+    tbb::parallel_for(
+        std::size_t{0}, sampled.size() + 1,
+        [&](std::size_t i) {
+          if (i == sampled.size()) return summarise();
+          samples_[i] = exact_.outcome(sampled[i]);
+        },
+        tbb::simple_partitioner());
     std::ranges::stable_sort(samples_, {}, nursery_of);
   }
 
@@ -76,6 +75,16 @@ class SummaryEngine final : public Engine {
   }
 
  private:
+  void summarise() {
+    summary_ =
+        &exact_.saved().shared<Summary>("summary " + std::to_string(ordinal(weakness_)), [&] {
+          Summary summary;
+          find_lifetimes(exact_.trace(), {.weakness = weakness_},
+                         {summariser(exact_.trace(), summary).get()});
+          return summary;
+        });
+  }
+
   std::vector<Scenario> scenarios_to_sample(std::span<const Scenario> grid) {
     std::vector<Words> nurseries;
     for (const Scenario& scenario : grid) {

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "runtimes/ocaml/guest/finaliser_roots.hpp"
 #include "runtimes/ocaml/guest/runtime.hpp"
 #include "runtimes/ocaml/guest/write_log.hpp"
 #include "traces/record/guest/stopwatch.hpp"
@@ -78,6 +79,7 @@ struct Domain {
   std::uint64_t earlier_young_words = 0;
   std::uint64_t next_sampled_word = 0;
   std::size_t epoch_length = 0;
+  FinaliserRoots finalisers;
   Overhead overhead;
   Nanoseconds mutator_time = 0;                // not of the first, which has the rest
   std::atomic<Nanoseconds> running_since = 0;  // zero while it is not running the program
@@ -97,6 +99,7 @@ struct Domain {
   // A thread of it may still be on its way out, so the object stays.
   void retire() {
     writes = WriteLog(0);
+    finalisers = FinaliserRoots();
     direct = std::vector<DirectBlock>();
     for (std::vector<Value>* it : {&continuations, &promotions, &stack, &native_roots})
       *it = std::vector<Value>();

@@ -57,15 +57,22 @@ void set_minor_heap_size(std::size_t size) {
   own_step<&Recorder::shorten_nursery>();
 }
 
+void note_finaliser(Value function) {
+  on_shared([&](Recorder& it, Domain& own) {
+    it.pace().note_finaliser();
+    own.finalisers.note_registration(function, it.builder().is_young(function));
+  });
+}
+
 Value register_finaliser(Value function, Value object) {
   const Value result = original<&register_finaliser>(function, object);
   note(EventKind::finaliser, object);
-  on_shared([](Recorder& it) { it.pace().note_finaliser(); });
+  note_finaliser(function);
   return result;
 }
 
 Value register_last_finaliser(Value function, Value object) {
-  on_shared([](Recorder& it) { it.pace().note_finaliser(); });
+  note_finaliser(function);
   return original<&register_last_finaliser>(function, object);
 }
 

@@ -107,6 +107,7 @@ void Recorder::scan_own_roots(Domain& own) {
   own.nursery = runtime_.nursery();
   own.undecided_keys.clear();
   own.native_roots.clear();
+  own.finalisers.add_to(own.native_roots, runtime_, !several_domains);
   runtime_.scan_native_roots(own.native_roots);
   own.stack.clear();
   runtime_.scan_stack(own.stack);
@@ -198,8 +199,8 @@ void Recorder::open_window() {
 // Every collection scans the whole stack and all C roots. Longer epochs keep that linear. With
 // several domains, the runtime's own pace collects the major heap.
 void Recorder::resume(Domain& own) {
-  const std::size_t scanned =
-      own.stack_depth.count / 64 + own.native_roots.size() + roots_.shared();
+  const std::size_t scanned = own.stack_depth.count / 64 + own.native_roots.size() +
+                              own.finalisers.work() + roots_.shared();
   own.epoch_length = std::max(shortest_epoch_words * (several_domains ? 2 : 1), scanned);
   runtime_.limit_nursery(own.epoch_length);
   report_.add_epoch_time(end_overhead(own));

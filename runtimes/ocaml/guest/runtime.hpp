@@ -91,9 +91,10 @@ class Runtime {
   [[nodiscard]] virtual bool defers_collections() const = 0;
 
   virtual LocalRoots*& local_roots() = 0;
-  // These append the blocks that C code holds for all domains, those that it and other threads hold
-  // for this one, and those on the stack, newest first.
+  // These append the blocks that C code holds for all domains, this one's finalisers, those that C
+  // code and other threads hold for it, and those on the stack, newest first.
   virtual void scan_c_globals(std::vector<Value>& roots) const = 0;
+  virtual void scan_finalisers(std::vector<Value>& roots) const = 0;
   virtual void scan_native_roots(std::vector<Value>& roots) const = 0;
   virtual void scan_stack(std::vector<Value>& roots) const = 0;
   virtual void scan_continuation(Value /*continuation*/, std::vector<Value>& /*roots*/) const {}

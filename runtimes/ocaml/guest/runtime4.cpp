@@ -216,9 +216,14 @@ class Runtime4 final : public Runtime {
     scan_c_globals_(collect_root);
   }
 
+  void scan_finalisers(std::vector<Value>& roots) const override {
+    scanned = &roots;
+    scan_finalisers_(collect_root);
+  }
+
   void scan_native_roots(std::vector<Value>& roots) const override {
     scanned = &roots;
-    for (const RootScanner scan : {scan_finalisers_, scan_memprof_, *scan_hook_}) {
+    for (const RootScanner scan : {scan_memprof_, *scan_hook_}) {
       if (scan != nullptr) scan(collect_root);
     }
     scan_frames_(collect_root, nullptr, 0, nullptr, state().local_roots);

@@ -195,8 +195,12 @@ class Runtime5 final : public Runtime {
     }
   }
 
+  void scan_finalisers(std::vector<Value>& roots) const override {
+    scan_finalisers_(collect_root, 0, &roots, &own(), 0);
+  }
+
   void scan_native_roots(std::vector<Value>& roots) const override {
-    for (const Scanner scan : {scan_finalisers_, scan_memprof_, *scan_hook_}) {
+    for (const Scanner scan : {scan_memprof_, *scan_hook_}) {
       if (scan != nullptr) scan(collect_root, 0, &roots, &own(), 0);
     }
     scan_locals_(collect_root, 0, &roots, *locals(), nullptr, nullptr);

@@ -1,0 +1,27 @@
+#include "analysis/sweep/memory_budget.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <fstream>
+
+namespace gcsim {
+
+// A replay takes about as much as the heap that it simulates, and a grid has settings that make
+// that heap three times as large.
+ReplaysAtOnce replays_at_once(const Statistics& current, Bytes machine) {
+  const Bytes each = std::max(to_bytes(current.peak_heap), Bytes{1 << 20});
+  const auto fit = [](Bytes room, Bytes size) {
+    return std::max<std::size_t>(room.count / size.count, 1);
+  };
+  const std::size_t many = fit(machine / 2, each * 3);
+  return {std::min(many, fit(current.peak_resident * 5 / 4 + Bytes{100 << 20}, each)), many};
+}
+
+Bytes machine_memory() {
+  const Bytes all{static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE))};
+  Bytes limit;
+  return std::ifstream("/sys/fs/cgroup/memory.max") >> limit.count ? std::min(all, limit) : all;
+}
+
+}  // namespace gcsim
