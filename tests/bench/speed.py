@@ -9,12 +9,15 @@ from statistics import median
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from support import gcsim, markdown, process, workloads
+from support import gcsim, markdown, process, programs, workloads
 from support.workload import Workload
 
 # In plain runs of the program.
-TIME_TARGETS = {"record": 2.5, "replay --no-cache": 0.5, "replay": 2.0}
+TIME_TARGETS = {"record": 1.5, "replay --no-cache": 0.35, "replay": 0.75}
 SIZE_TARGET = 0.02
+# Small programs that are hard on the recorder.
+HARD_CASES = ["many_finalisers", "short_ring"]
+HARD_TARGET = 4.0
 
 
 @dataclass(frozen=True)
@@ -57,13 +60,20 @@ def measure(workload: Workload, rounds: int) -> Speed:
         return median_of([one_round(workload, Path(scratch, "trace.bin")) for _ in range(rounds)])
 
 
+def records_quickly(name: str, rounds: int) -> bool:
+    ratio = measure(programs.system().program(name), rounds).wall["record"]
+    print(f"{name} takes {ratio:.1f}x to record "
+          f"({HARD_TARGET:g}x: {markdown.verdict(ratio <= HARD_TARGET)}).")
+    return ratio <= HARD_TARGET
+
+
 def main() -> bool:
     options = workloads.timing_options(__doc__)
 
     speeds = {name: measure(workloads.BY_NAME[name](), options.runs)
               for name in workloads.chosen(options)}
     overall = median_of(list(speeds.values()))
-    targets = [(f"{target:g}x", max(overall.wall[step], overall.cpu[step]) <= target)
+    targets = [(f"{target:g}x", overall.wall[step] <= target)
                for step, target in TIME_TARGETS.items()]
     targets.append((f"{SIZE_TARGET:.0%}", overall.size <= SIZE_TARGET))
 
@@ -71,7 +81,9 @@ def main() -> bool:
     rows.append(["Target", "", *(f"{text}: {markdown.verdict(met)}" for text, met in targets)])
     print(f"Wall time (CPU time) against a plain run, as medians of {options.runs} rounds.\n")
     print(markdown.table(["Workload", "Plain", *TIME_TARGETS, "Trace / allocated"], rows), end="")
-    return all(met for _, met in targets)
+    hard = [] if options.only or options.suite != "ocaml-4" else HARD_CASES
+    return all([*(records_quickly(name, options.runs) for name in hard),
+                *(met for _, met in targets)])
 
 
 if __name__ == "__main__":

@@ -17,7 +17,8 @@ THOUSAND = ("--vary", "s=32k..8M:25", "--vary", "o=40..300:40")
 # It shares no point with the first, so its best has to be confirmed anew.
 ANOTHER_THOUSAND = ("--vary", "s=33k..7M:25", "--vary", "o=41..290:40")
 
-FIRST_TARGET = 5.0
+FIRST_TARGET = 2.0
+MEMORY_TARGET, MEMORY_SLACK = 1.25, 100 << 20
 LATER_TARGET = 2.0
 TWO_CORES_TARGET = 1.8
 LONGER = 10
@@ -38,20 +39,24 @@ def against_plain_runs(names: list[str], rounds: int, trace: Path) -> bool:
         print(f"timing {name}", file=sys.stderr)
         workload = workloads.BY_NAME[name]()
         record(workload, trace)
+        baseline = trace.with_suffix(".json")
+        workload.run(gcsim.measurer(baseline)).run.checked()
         samples = []
         for _ in range(rounds):
-            plain = workload.run().run.checked().wall_seconds
-            runs = [sweep(trace, *THOUSAND, "--fresh"), sweep(trace, *ANOTHER_THOUSAND),
-                    sweep(trace, *THOUSAND)]
-            samples.append([run.wall_seconds / plain for run in runs])
+            plain = workload.run().run.checked()
+            runs = [sweep(trace, "--baseline", str(baseline), *options)
+                    for options in ((*THOUSAND, "--fresh"), ANOTHER_THOUSAND, THOUSAND)]
+            samples.append([*(run.wall_seconds / plain.wall_seconds for run in runs),
+                            max(runs[0].peak_bytes - MEMORY_SLACK, 0) / plain.peak_bytes])
         ratios[name] = [median(column) for column in zip(*samples)]
     ratios["Median"] = [median(column) for column in zip(*ratios.values())]
-    targets = (FIRST_TARGET, LATER_TARGET, LATER_TARGET)
+    targets = (FIRST_TARGET, LATER_TARGET, LATER_TARGET, MEMORY_TARGET)
     met = [ratio <= target for ratio, target in zip(ratios["Median"], targets)]
     rows = [[name, *(f"{ratio:.2f}x" for ratio in row)] for name, row in ratios.items()]
     rows.append(["Target", *(f"{t:g}x: {markdown.verdict(m)}" for t, m in zip(targets, met))])
-    print("Wall time of a sweep of 1,000 settings against one plain run.\n")
-    print(markdown.table(["Workload", "First", "Later, another grid", "Later, the same"], rows))
+    print("Wall time of a sweep of 1,000 settings, with a baseline, against one plain run.\n")
+    print(markdown.table(["Workload", "First", "Later, another grid", "Later, the same",
+                          "Memory, less 100 MiB"], rows))
     return all(met)
 
 

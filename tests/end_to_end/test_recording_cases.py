@@ -41,6 +41,12 @@ class Ocaml(RecordingCase):
             self.check(toolchain.program("heap_guard"))
             self.assertIn("keeps reading its heap's size", self.warnings_at("o=400"))
 
+    def test_a_million_finalisers(self):
+        for toolchain in TOOLCHAINS:
+            self.check(toolchain.program("many_finalisers"), but=("peak_resident_bytes",))
+            # Their function is one root, and not a million that each collection would pay for.
+            self.assertLess(gcsim.info(self.trace)["root_changes"], 100_000)
+
     def test_compaction_past_a_size(self):
         program = TOOLCHAINS[0].program("threshold_compact")
         self.check(program)

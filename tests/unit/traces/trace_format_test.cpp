@@ -45,6 +45,34 @@ TEST_F(TraceFormat, CodingStateCarriesAcrossChunks) {
   EXPECT_TRUE(std::is_sorted(progress.begin(), progress.end()));
 }
 
+TEST_F(TraceFormat, ReadingAheadGivesTheSameRecords) {
+  for (std::uint64_t seed = 0; seed < 12; ++seed) {
+    const TraceRecords records = RandomTrace(seed).records(40 * seed, seed % 3 == 0 ? 600 : 5);
+    records.save(path);
+    TraceRecords read;
+    TraceFile(path).read_ahead(read);
+    ASSERT_TRUE(read.all == records.all) << "seed " << seed;
+  }
+}
+
+TEST_F(TraceFormat, ReadingAheadStopsAtAFaultOfTheFileOrOfTheSink) {
+  RandomTrace(7).records(400, 3000).save(path);
+  struct Refuser final : TraceSink {
+    void event(const Event& /*event*/) override {}
+    void epoch(const Epoch& /*epoch*/) override { throw Error("not wanted"); }
+  } refuser;
+  EXPECT_THAT([&] { TraceFile(path).read_ahead(refuser); }, fails_at(path, "not wanted"));
+
+  std::string damaged = scratch.read(path);
+  damaged[damaged.size() * 9 / 10] ^= 1;
+  write_file(path, damaged);
+  TraceRecords in_turn, ahead;
+  EXPECT_THAT([&] { TraceFile(path).read(in_turn); }, fails_at(path, "damaged"));
+  EXPECT_THAT([&] { TraceFile(path).read_ahead(ahead); }, fails_at(path, "damaged"));
+  EXPECT_FALSE(ahead.all.empty());
+  EXPECT_TRUE(ahead.all == in_turn.all);
+}
+
 TEST_F(TraceFormat, KeepsHeaderAndSummary) {
   TraceRecords records;
   records.epoch({{Bytes{80}, 3, 0, Bytes{}},
