@@ -26,12 +26,13 @@ std::span<char> map_executable() {
 
 class SymbolTable final : public UnexportedSymbols {
  public:
-  explicit SymbolTable(std::span<const char> image) : image_(image) {
+  // `kind` is the type of a section.
+  SymbolTable(std::span<const char> image, Elf64_Word kind) : image_(image) {
     const std::span header = parts<Elf64_Ehdr>(0, 1);
     if (header.empty()) return;
     const std::span sections = parts<Elf64_Shdr>(header[0].e_shoff, header[0].e_shnum);
     for (const Elf64_Shdr& it : sections) {
-      if (it.sh_type != SHT_SYMTAB || it.sh_link >= sections.size()) continue;
+      if (it.sh_type != kind || it.sh_link >= sections.size()) continue;
       names_ = parts<char>(sections[it.sh_link].sh_offset, sections[it.sh_link].sh_size);
       if (names_.empty() || names_.back() != 0) continue;
       symbols_ = parts<Elf64_Sym>(it.sh_offset, it.sh_size / sizeof(Elf64_Sym));
@@ -66,12 +67,28 @@ class SymbolTable final : public UnexportedSymbols {
     return found == wanted_.end() ? 0 : (*found)->st_size;
   }
 
-  [[nodiscard]] const char* function_at(std::uintptr_t address) const {
-    const auto found = std::ranges::find_if(symbols_, [&](const Elf64_Sym& it) {
-      return ELF64_ST_TYPE(it.st_info) == STT_FUNC &&
-             address - executable_.dlpi_addr - it.st_value < it.st_size;
-    });
-    return found == symbols_.end() ? nullptr : name_of(*found);
+  struct Function {
+    std::uintptr_t start;
+    std::uintptr_t end;
+    const char* name;
+  };
+
+  // In order of address.
+  [[nodiscard]] std::vector<Function> functions() const {
+    std::vector<Function> all;
+    for (const Elf64_Sym& it : symbols_) {
+      const std::uintptr_t start = executable_.dlpi_addr + it.st_value;
+      if (ELF64_ST_TYPE(it.st_info) == STT_FUNC && it.st_size > 0)
+        all.push_back({start, start + it.st_size, name_of(it)});
+    }
+    std::ranges::sort(all, {}, &Function::start);
+    forget_pages();
+    return all;
+  }
+
+  // Or they would count as the program's memory.
+  void forget_pages() const {
+    madvise(const_cast<char*>(image_.data()), image_.size(), MADV_DONTNEED);
   }
 
  private:
@@ -105,22 +122,41 @@ class SymbolTable final : public UnexportedSymbols {
 // Never destroyed: the program may still allocate while the process exits.
 const SymbolTable* file_symbols = nullptr;
 
+// Null unless OCaml's runtime is in it. If the loader was run by name, the file is the loader's.
+const SymbolTable* read_table(Elf64_Word kind) {
+  const std::span<char> image = map_executable();
+  if (image.empty()) return nullptr;
+  if (const SymbolTable table(image, kind); table.find("caml_alloc_shr") != nullptr) {
+    table.forget_pages();
+    return new SymbolTable(table);
+  }
+  munmap(image.data(), image.size());
+  return nullptr;
+}
+
+const std::vector<SymbolTable::Function>& executable_s_functions() {
+  static const SymbolTable* const table =
+      file_symbols != nullptr ? file_symbols : read_table(SHT_DYNSYM);
+  using Functions = std::vector<SymbolTable::Function>;
+  static const auto* const all = new Functions(table != nullptr ? table->functions() : Functions());
+  return *all;
+}
+
 }  // namespace
 
 void use_file_symbols() {
-  const std::span<char> image = map_executable();
-  if (image.empty()) return;
-  if (const SymbolTable table(image); table.find("caml_alloc_shr") != nullptr) {
-    unexported_symbols = file_symbols = new SymbolTable(table);
-    madvise(image.data(), image.size(), MADV_DONTNEED);  // or it would count as the program's
-  } else {
-    munmap(image.data(), image.size());
-  }
+  file_symbols = read_table(SHT_SYMTAB);
+  if (file_symbols != nullptr) unexported_symbols = file_symbols;
 }
 
+// dladdr goes through every symbol, so it serves only for plug-ins.
 const char* function_at(const void* address) {
-  if (file_symbols != nullptr)
-    return file_symbols->function_at(reinterpret_cast<std::uintptr_t>(address));
+  const auto& all = executable_s_functions();
+  const auto at = reinterpret_cast<std::uintptr_t>(address);
+  if (!all.empty() && at >= all.front().start && at < all.back().end) {
+    const auto& before = std::ranges::upper_bound(all, at, {}, &SymbolTable::Function::start)[-1];
+    return at < before.end ? before.name : nullptr;
+  }
   Dl_info symbol{};
   return dladdr(address, &symbol) != 0 ? symbol.dli_sname : nullptr;
 }
