@@ -28,7 +28,10 @@ PhaseSplitter::PhaseSplitter(Collector& collector, Bookkeeper& meter, const Trac
 
 void PhaseSplitter::epoch(const Epoch& epoch) {
   collector_.epoch(epoch);
-  if (!counts_) return;
+  if (!counts_) {
+    for (const Object& object : epoch.objects) opening_heap_ += object.size;
+    return;
+  }
   if (++epochs_ % 64 == 0) take_sample();  // for the heap's size
   const bool awaits_middle = trace_.ending.window && !resident_halfway_;
   if (open_.back() + 1 >= slices_ && !awaits_middle) return;

@@ -36,6 +36,8 @@ class PhaseSplitter final : public TraceSink {
   void event(const Event& event) override;
   std::vector<PhaseOutcome> finish();
   [[nodiscard]] Statistics statistics() const;
+  // What was reachable when the window opened.
+  [[nodiscard]] Bytes opening_heap() const { return opening_heap_; }
 
  private:
   void open_window();
@@ -49,6 +51,7 @@ class PhaseSplitter final : public TraceSink {
   std::size_t slices_;
   bool& counts_;
   Statistics before_window_;
+  Bytes opening_heap_;
   std::optional<Bytes> resident_halfway_;
   std::vector<PhaseOutcome> phases_;
   std::vector<std::size_t> open_{0};

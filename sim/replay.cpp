@@ -6,22 +6,38 @@
 namespace gcsim {
 namespace {
 
+// What the observer of a replay's collections shares with it.
+struct Watch {
+  bool counts;  // not before a window, nor after it
+  std::optional<Words> used{};
+};
+
+// A window's heap starts with room to spare, which can hide a leak for longer than the window
+// lasts.
+bool live_data_grew(Collector& collector, Bytes opening, Watch& watch) {
+  watch = {false};
+  collector.event({EventKind::full_major});
+  return watch.used && to_bytes(*watch.used) > opening * 115 / 100 + Bytes{1 << 20};
+}
+
 template <Meter M>
 Outcome run(M meter, const Trace& trace, const Scenario& scenario, Mapping mapping,
             const std::optional<PricedClock>& clock, const Progress& progress, const Feeder& feeder,
-            bool& counts) {
+            Watch& watch) {
   LiveSettings live = trace.starting_settings(scenario);
   const std::unique_ptr<Collector> collector =
       scenario.model->make_collector(&meter, live, mapping);
   if (trace.model().runtime().lacks_cleaners_writes()) collector->stand_in_for_cleaners();
   collector->leave_unwritten(trace.summary().ending.unwritten);
   if (clock) collector->use_clock(*clock);
-  PhaseSplitter splitter(*collector, meter, trace.summary(), scenario.slices, counts);
+  PhaseSplitter splitter(*collector, meter, trace.summary(), scenario.slices, watch.counts);
   feeder ? feeder(splitter, *collector) : trace.read(splitter, progress);
   std::vector<PhaseOutcome> phases = splitter.finish();
   Outcome outcome{splitter.statistics(), {}, live.values(), live.set_by_program()};
   for (const PhaseOutcome& phase : phases) outcome.accounts += phase.accounts;
   if (phases.size() > 1 || scenario.slices > 0) outcome.phases = std::move(phases);
+  if (trace.summary().ending.window && !outcome.statistics.still_grows)
+    outcome.statistics.still_grows = live_data_grew(*collector, splitter.opening_heap(), watch);
   return outcome;
 }
 
@@ -35,15 +51,16 @@ Outcome replay(const Trace& trace, const Scenario& scenario, const Machine& mach
     static const Profile shipped = default_profile();
     clock.emplace(trace.summary(), profile != nullptr ? *profile : shipped, *scenario.model);
   }
-  bool counts = !trace.summary().ending.window;
+  Watch watch{!trace.summary().ending.window};
   const CollectionObserver observe = [&](const CollectionRecord& collection, const Ledger& ledger) {
     if (clock) clock->collection_ended(ledger);
-    if (observer && counts) observer(collection, ledger);
+    watch.used = collection.heap.used;
+    if (observer && watch.counts) observer(collection, ledger);
   };
   if (!cache)
-    return run(WorkMeter(observe), trace, scenario, mapping, clock, progress, feeder, counts);
+    return run(WorkMeter(observe), trace, scenario, mapping, clock, progress, feeder, watch);
   return run(CacheMeter(observe, cache->geometry, cache->sampling), trace, scenario, mapping, clock,
-             progress, feeder, counts);
+             progress, feeder, watch);
 }
 
 }  // namespace gcsim

@@ -87,8 +87,10 @@ class HotspotLegacy final : public Reader {
       other_depth_ = 0;
     } else if (!open_.empty()) {
       if (open_.back().depth++ == 0) note_part(open_.back(), inside);
+      if (inside.starts_with("CMS, ") && std::exchange(precleans_, false)) skip_past(inside, "]");
     } else if (other_depth_++ == 0) {
       other_time_ = before.ends_with(": ") ? time_before_bracket(before) : Figure();
+      precleans_ = inside.starts_with("Preclean");
     }
   }
 
@@ -118,9 +120,10 @@ class HotspotLegacy final : public Reader {
 
   void close_bracket(std::string_view text) {
     if (open_.empty()) {
+      const bool ends_precleaning = std::exchange(precleans_, false);
       if (other_depth_ > 0) {
         --other_depth_;
-      } else if (closing_duration(text) && !looks_like_collection(text)) {
+      } else if (!ends_precleaning && closing_duration(text) && !looks_like_collection(text)) {
         log_.add_not_understood();  // the end of a pause whose start is lost
       }
       return;
@@ -205,6 +208,9 @@ class HotspotLegacy final : public Reader {
   // Brackets outside any pause.
   std::uint64_t other_depth_ = 0;
   Figure other_time_;
+  // CMS's own thread has a bracket open. If a pause begins, it closes that after the pause, or
+  // while the pause waits for it in "[CMS".
+  bool precleans_ = false;
 
   PauseLog log_;
 };

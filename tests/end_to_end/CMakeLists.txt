@@ -14,3 +14,7 @@ foreach(test_file IN LISTS test_files)
     ENVIRONMENT "GCSIM=$<TARGET_FILE:gcsim>;GCSIM_BUILD=${PROJECT_BINARY_DIR}"
     SKIP_REGULAR_EXPRESSION "Ran 0 tests[^\n]*\n+OK \\(skipped=")
 endforeach()
+
+# The longest go first, so that no core idles at the end.
+set_tests_properties(end_to_end.advice end_to_end.recording_cases end_to_end.sites
+  PROPERTIES COST 1000)

@@ -124,6 +124,16 @@ class KnownLogs(ReadCase):
         reading = self.read("1.000: [GC 9K->2K(64K), 0.1 secs]\n2.000: [GC 5K(64K), 0.2 secs]\n")
         self.assert_figures(reading["time"], minor_seconds=0.1, major_seconds=0.2)
 
+    def test_cmss_precleaning_may_end_within_a_pause_or_after_it(self):
+        start = "1.000: [Preclean WeakReferences\n1.001: [GC 1.001: [ParNew: 8K->8K(9K), 0.01 secs]"
+        old = ": 21K->20K(22K), 0.08 secs] 29K->20K(31K), 0.1 secs]\n"
+        for rest, majors in ((f"1.011: [CMS, 0.02 secs]\n (concurrent mode failure){old}", 1),
+                             (" 29K->29K(31K), 0.1 secs]\n, 0.2 secs]\n", 0)):
+            reading = self.read(start + rest)
+            self.assertFalse(reading["lower_bound"])
+            self.assertEqual(reading["counts"]["major_collections"], majors)
+            self.assert_figures(reading["time"], gc_seconds=0.1)
+
     def test_a_pause_that_two_outputs_logged_counts_once(self):
         self.assertEqual(self.read(re.sub(r".*\n", r"\g<0>\g<0>", synthetic.UNIFIED)),
                          self.read(synthetic.UNIFIED))
