@@ -23,8 +23,9 @@ void fuzz(std::string_view input) {
   request.models = {lines[0]};
   request.set = {lines[1]};
   request.vary = {lines.begin() + 2, lines.end()};
-  const Scenario last =
-      scenarios_of(request, {}, [](const Scenario&) { return Bytes{5 << 20}; }).grid.back();
+  const Scenario last = scenarios_of(request, {}, [](std::span<const Scenario> all) {
+                          return std::vector(all.size(), Bytes{5 << 20});
+                        }).grid.back();
   // What is printed must parse to the same.
   const std::string printed = format_settings(last.model->settings, last.pinned);
   try {
