@@ -14,6 +14,7 @@ from support.workload import Workload
 
 # In plain runs of the program.
 TIME_TARGETS = {"record": 1.5, "replay --no-cache": 0.35, "replay": 0.75}
+CPU_TARGETS = {"record": 2.5, "replay --no-cache": 0.5, "replay": 2.0}
 SIZE_TARGET = 0.02
 # Small programs that are hard on the recorder.
 HARD_CASES = ["many_finalisers", "short_ring"]
@@ -73,7 +74,8 @@ def main() -> bool:
     speeds = {name: measure(workloads.BY_NAME[name](), options.runs)
               for name in workloads.chosen(options)}
     overall = median_of(list(speeds.values()))
-    targets = [(f"{target:g}x", overall.wall[step] <= target)
+    targets = [(f"{target:g}x ({CPU_TARGETS[step]:g}x)",
+                overall.wall[step] <= target and overall.cpu[step] <= CPU_TARGETS[step])
                for step, target in TIME_TARGETS.items()]
     targets.append((f"{SIZE_TARGET:.0%}", overall.size <= SIZE_TARGET))
 
