@@ -1,5 +1,7 @@
 """What the recorder and the model must get right on each version of OCaml."""
 
+import unittest
+
 from . import gcsim, programs, truth
 from .accuracy import QUANTITIES, Limit, Pair
 from .case import Case
@@ -127,3 +129,20 @@ class Ocaml4Behaviours(Behaviours):
         self.record(self.toolchain.program("weak_tables")).checked()
         # This program's own allocation depends on when its table is cleared.
         self.assertIn("weak", " ".join(gcsim.replay(self.trace, "s=32k,o=80")["warnings"]))
+
+
+class Ocaml5Behaviours(Behaviours):
+    # In heaps this small one slice is most of a cycle, so a few words decide whether it ends one.
+    limit = Limit(0.25, or_one_step=True)
+
+    # Each cycle ends with a minor collection of a few words, or of none, which is not counted.
+    # That depends on where the code polls, and is not in a trace.
+    @unittest.expectedFailure
+    def test_minor_collections_that_channels_force(self) -> None:
+        super().test_minor_collections_that_channels_force()
+
+    def test_effects(self) -> None:
+        self.check("effects")
+
+    def test_atomics(self) -> None:
+        self.check("atomics")

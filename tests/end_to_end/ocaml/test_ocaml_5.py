@@ -5,7 +5,6 @@ import unittest
 from pathlib import Path
 
 from support import behaviours, case, gcsim, programs, truth
-from support.accuracy import Limit
 
 OCAML = programs.conda("5.3")
 
@@ -15,22 +14,8 @@ def setUpModule():
         raise unittest.SkipTest("OCaml 5.3 is not installed")
 
 
-class OCaml53(behaviours.Behaviours):
+class OCaml53(behaviours.Ocaml5Behaviours):
     toolchain = OCAML
-    # In heaps this small one slice is most of a cycle, so a few words decide whether it ends one.
-    limit = Limit(0.25, or_one_step=True)
-
-    # Each cycle ends with a minor collection of a few words, or of none, which is not counted.
-    # That depends on where the code polls, and is not in a trace.
-    @unittest.expectedFailure
-    def test_minor_collections_that_channels_force(self):
-        super().test_minor_collections_that_channels_force()
-
-    def test_effects(self):
-        self.check("effects")
-
-    def test_atomics(self):
-        self.check("atomics")
 
 
 class Measuring(case.Case):

@@ -3,28 +3,16 @@
 import unittest
 
 from support import behaviours, gcsim, programs
-from support.accuracy import Limit
 
 
-class Later(behaviours.Behaviours):
+class Later(behaviours.Ocaml5Behaviours):
     version: str
-    limit = Limit(0.25, or_one_step=True)  # as on 5.3
 
     @classmethod
     def setUpClass(cls):
         cls.toolchain = programs.debian(cls.version)
         if cls.toolchain is None:
             raise unittest.SkipTest(f"OCaml {cls.version} is not installed")
-
-    @unittest.expectedFailure  # as on 5.3
-    def test_minor_collections_that_channels_force(self):
-        super().test_minor_collections_that_channels_force()
-
-    def test_effects(self):
-        self.check("effects")
-
-    def test_atomics(self):
-        self.check("atomics")
 
     def test_ramps(self):
         self.check("ramps", events=("ramp_up", "ramp_down"))
