@@ -21,7 +21,12 @@ std::string Subject::warning() const { return exact_.saved().warning(); }
 Bytes Subject::minimum_heap(const Scenario& scenario) {
   const std::string key = fmt::format("minimum {} {}", scenario.model->name,
                                       format_settings(scenario.model->settings, scenario.pinned));
-  return exact_.saved().shared<Bytes>(key, [&] { return gcsim::minimum_heap(trace_, scenario); });
+  SavedWork& saved = exact_.saved();
+  return saved.shared<Bytes>(key, [&] {
+    return gcsim::minimum_heap(trace_, scenario, saved.shared<std::vector<bool>>("fullest", [&] {
+      return fullest_epochs(trace_);
+    }));
+  });
 }
 
 Engine& Subject::fast(const Model& model) {

@@ -3,6 +3,7 @@
 #include <bit>
 #include <numeric>
 
+#include "heap/lifetimes/live_curve.hpp"
 #include "traces/text/names.hpp"
 
 namespace gcsim {
@@ -17,7 +18,7 @@ class CensusTaker final : public LifeObserver {
 
   void epoch(const Epoch& epoch) override {
     clock_.push_back(clock_.back() + epoch.totals.young_bytes);
-    live_change_.push_back(0);
+    live_.add_boundary();
     census_.young_objects += epoch.totals.young_objects;
     census_.barriers += epoch.totals.barriers;
     census_.writes += epoch.writes.size();
@@ -45,11 +46,9 @@ class CensusTaker final : public LifeObserver {
     for (std::size_t bits = 0; bits < sizes_.size(); ++bits) {
       if (sizes_[bits].objects > 0) census_.sizes[std::uint64_t{1} << bits] = sizes_[bits];
     }
-    Bytes live;
-    for (const std::uint64_t change : live_change_) {
-      census_.peak_live = std::max(census_.peak_live, live += Bytes{change});
-    }
-    census_.live_at_end = live;
+    const std::vector<Bytes> live = live_.sizes();
+    census_.peak_live = std::ranges::max(live);
+    census_.live_at_end = live.back();
     for (int bits = youngest_age_bits; Bytes{std::uint64_t{1} << bits} < clock_.back(); bits += 2) {
       const Bytes older = std::reduce(by_age_.begin() + bits + 1, by_age_.end());
       census_.survival.push_back(
@@ -68,19 +67,17 @@ class CensusTaker final : public LifeObserver {
   }
 
   void add(const Life& life) {
-    const Bytes size = to_bytes(Words{life.words});
-    live_change_[life.birth] += size.count;
-    if (life.death != Life::forever) live_change_[life.death] -= size.count;
+    live_.add(life);
     if (!life.young || life.birth < first_birth_) return;
     const std::size_t bits = life.death == Life::forever
                                  ? by_age_.size() - 1
                                  : std::bit_width((clock_[life.death] - clock_[life.birth]).count);
-    by_age_[bits] += size;
+    by_age_[bits] += to_bytes(Words{life.words});
   }
 
   Census& census_;
-  std::vector<Bytes> clock_{Bytes{}};          // at each boundary
-  std::vector<std::uint64_t> live_change_{0};  // likewise; decreases wrap around
+  std::vector<Bytes> clock_{Bytes{}};  // at each boundary
+  LiveCurve live_;
   std::array<Census::SizeClass, 64> sizes_{};
   std::array<Bytes, 65> by_age_{};
   std::size_t first_birth_ = 0;
