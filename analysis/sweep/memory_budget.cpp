@@ -18,6 +18,17 @@ ReplaysAtOnce replays_at_once(const Statistics& current, Bytes machine) {
   return {std::min(many, fit(current.peak_resident * 5 / 4 + Bytes{100 << 20}, each)), many};
 }
 
+std::size_t few_by_recording(const TraceFile& trace) {
+  const auto& recorder = trace.summary().ending.recorder;
+  const auto pages = recorder.find("pages");
+  if (pages == recorder.end()) return 1;
+  Statistics recorded;
+  recorded.peak_resident =
+      page_size * static_cast<std::uint64_t>(std::clamp(pages->second, 0.0, 1e9));
+  recorded.peak_heap = to_words(recorded.peak_resident);
+  return replays_at_once(recorded, machine_memory()).few;
+}
+
 Bytes machine_memory() {
   const Bytes all{static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE))};
   Bytes limit;

@@ -4,6 +4,7 @@
 #include <cstddef>
 
 #include "heap/statistics.hpp"
+#include "traces/reader.hpp"
 
 namespace gcsim {
 
@@ -16,6 +17,9 @@ struct ReplaysAtOnce {
 
 // From a replay of the program at its own settings. Each is at least one.
 ReplaysAtOnce replays_at_once(const Statistics& current, Bytes machine);
+
+// The same `few` before any replay, from the recorded run's heap. One if the trace does not tell.
+std::size_t few_by_recording(const TraceFile& trace);
 
 // Or the limit of this process's container.
 Bytes machine_memory();

@@ -39,7 +39,7 @@ Sweep::Sweep(SweepRequest request, Effort effort)
   }
 }
 
-// The replay at the current settings goes first, since it tells how much memory the others take.
+// The replay at the current settings tells how much memory the others take.
 const ReplaysAtOnce& Sweep::at_once() {
   if (at_once_) return *at_once_;
   Tasks tasks;
@@ -179,7 +179,9 @@ void Sweep::prepare(bool estimating) {
           [&engine = subject.fast(*own.first), &own] { engine.prepare(own.second); });
     }
   }
-  run(std::move(tasks), at_once().few, 0.02, estimating ? 0.6 : 0.02);
+  const std::size_t few = subjects_.size() == 1 ? few_by_recording(subjects_.front().trace()) : 1;
+  run(std::move(tasks), few > 1 && effort_.jobs == 0 ? few : at_once().few, 0.02,
+      estimating ? 0.6 : 0.02);
 }
 
 void Sweep::run(Tasks tasks, std::size_t most_at_once, double progress_from, double progress_to) {

@@ -70,7 +70,7 @@ Result ExactEngine::predict(const Predictor& predictor, const Scenario& scenario
 }
 
 Outcome ExactEngine::outcome(const Scenario& scenario) {
-  return replayed(unscaled_, simplest(scenario), false).outcome;
+  return replayed(unscaled_, scenario, false).outcome;
 }
 
 const Outcome& ExactEngine::current_outcome() {
@@ -86,10 +86,10 @@ Settings ExactEngine::final_settings(const Scenario& scenario) {
 // Without the pins that change nothing, so that equal scenarios are replayed once.
 Scenario ExactEngine::simplest(const Scenario& scenario) {
   const LiveSettings unpinned = trace().starting_settings({scenario.model});
-  const Settings& set_by_program = current_outcome().set_by_program;
   Scenario simple = scenario;
   std::erase_if(simple.pinned, [&](const auto& pin) {
-    return !set_by_program.contains(pin.first) && unpinned.values().at(pin.first) == pin.second;
+    return unpinned.values().at(pin.first) == pin.second &&
+           !current_outcome().set_by_program.contains(pin.first);
   });
   return simple;
 }

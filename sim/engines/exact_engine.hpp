@@ -38,6 +38,7 @@ class ExactEngine final : public Engine {
   Predictor predictor_with(PredictionOptions options);
 
   Result predict(const Predictor& predictor, const Scenario& scenario);
+  // It does not wait for the replay of the current settings.
   Outcome outcome(const Scenario& scenario);
   const Outcome& current_outcome();
   // As they will be at the end of the run.

@@ -47,17 +47,19 @@ class SummaryEngine final : public Engine {
   SummaryEngine(const Model& model, ExactEngine& exact, YoungWeakness weakness, SummaryRun run)
       : model_(model), exact_(exact), weakness_(weakness), run_(std::move(run)) {}
 
+  // Which samples are missing depends on the current replay. The slowest is wanted whatever that
+  // shows, so it goes first, and the summary fills the wait.
   void prepare(std::span<const Scenario> grid) override {
-    const std::vector<Scenario> sampled = scenarios_to_sample(grid);
-    samples_.resize(sampled.size());
-    // The summary comes last, as it takes least time and so fills a gap.
+    const std::vector<Words> first = missing_samples(geometry(), smallest_pinned(grid), {});
+    std::vector<Outcome> later;
+    const std::array<std::function<void()>, 3> steps{[&] { samples_ = samples_at(first); },
+                                                     [&] { summarise(); },
+                                                     [&] { later = other_samples(grid, first); }};
+    std::atomic<std::size_t> next = 0;
     tbb::parallel_for(
-        std::size_t{0}, sampled.size() + 1,
-        [&](std::size_t i) {
-          if (i == sampled.size()) return summarise();
-          samples_[i] = exact_.outcome(sampled[i]);
-        },
+        std::size_t{0}, steps.size(), [&](std::size_t) { steps[next++](); },
         tbb::simple_partitioner());
+    std::ranges::move(later, std::back_inserter(samples_));
     std::ranges::stable_sort(samples_, {}, nursery_of);
   }
 
@@ -85,30 +87,48 @@ class SummaryEngine final : public Engine {
         });
   }
 
-  std::vector<Scenario> scenarios_to_sample(std::span<const Scenario> grid) {
+  [[nodiscard]] const MemoryGeometry& geometry() const { return exact_.options().profile.geometry; }
+
+  // A nursery of the grid that fits in L2, unless the program starts with one.
+  [[nodiscard]] std::vector<Words> smallest_pinned(std::span<const Scenario> grid) const {
+    const auto is_small = [&](const Settings& it) {
+      return it.contains("s") && can_estimate(it) &&
+             caches_outgrown(geometry(), Words{it.at("s")}) == 0;
+    };
+    const auto found = std::ranges::find_if(grid, is_small, &Scenario::pinned);
+    if (found == grid.end() || is_small(exact_.trace().starting_settings({&model_}).values()))
+      return {};
+    return {Words{found->pinned.at("s")}};
+  }
+
+  std::vector<Outcome> other_samples(std::span<const Scenario> grid, std::vector<Words> sampled) {
     std::vector<Words> nurseries;
     for (const Scenario& scenario : grid) {
       const Settings settings = exact_.final_settings(scenario);
       if (can_estimate(settings)) nurseries.emplace_back(settings.at("s"));
     }
-    std::vector<Scenario> scenarios;
-    std::vector<Words> sampled;
-    if (exact_.current().model == &model_ && can_estimate(exact_.current_outcome().settings)) {
-      scenarios.push_back(exact_.current());
-      sampled.push_back(nursery_of(exact_.current_outcome()));
-    }
-    for (const Words size :
-         missing_samples(exact_.options().profile.geometry, nurseries, sampled)) {
-      Settings& pinned = scenarios.emplace_back(Scenario{&model_, {{"s", size.count}}}).pinned;
-      if (setting_named(model_.settings, "a") != nullptr) pinned["a"] = ordinal(Fit::best);
-    }
-    return scenarios;
+    const Outcome& current = exact_.current_outcome();
+    const bool counts = exact_.current().model == &model_ && can_estimate(current.settings);
+    if (counts) sampled.push_back(nursery_of(current));
+    std::vector<Outcome> samples = samples_at(missing_samples(geometry(), nurseries, sampled));
+    if (counts) samples.push_back(current);
+    return samples;
+  }
+
+  std::vector<Outcome> samples_at(std::span<const Words> nurseries) {
+    std::vector<Outcome> samples(nurseries.size());
+    tbb::parallel_for(std::size_t{0}, samples.size(), [&](std::size_t i) {
+      Scenario scenario{&model_, {{"s", nurseries[i].count}}};
+      if (setting_named(model_.settings, "a") != nullptr) scenario.pinned["a"] = ordinal(Fit::best);
+      samples[i] = exact_.outcome(scenario);
+    });
+    return samples;
   }
 
   // `nursery` is the size in force for most of the run.
   [[nodiscard]] Replayed run(const Predictor& predictor, const Scenario& scenario,
                              Words nursery) const {
-    const Rates rates(samples_, nursery, predictor.options().profile.geometry);
+    const Rates rates(samples_, nursery, geometry());
     const WorkPrices seconds =
         rates.seconds_per_unit([&](const Ledger& it) { return predictor.seconds(model_, it); });
     TallyMeter meter(seconds, predictor.scale());
