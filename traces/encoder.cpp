@@ -4,7 +4,7 @@
 
 namespace gcsim {
 
-void Encoder::epoch(const Epoch& epoch) {
+[[gnu::flatten]] void Encoder::epoch(const Epoch& epoch) {
   std::string& control = columns_[codes::control];
   put_domains(epoch.domains);
   put_totals(epoch.totals);

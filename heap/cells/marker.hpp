@@ -70,7 +70,7 @@ class Marker {
   }
 
   // OCaml 4.13's mark_slice.
-  std::int64_t drain_depth_first(std::int64_t budget) {
+  [[gnu::flatten, gnu::noinline]] std::int64_t drain_depth_first(std::int64_t budget) {
     while (budget > 0 && !stack_.empty()) {
       const auto [object, first] = stack_.pop();
       const Ref end = object + store_.header(object).words();

@@ -30,7 +30,7 @@ class Scavenger {
     }
   }
 
-  void scan_copies() {
+  [[gnu::flatten, gnu::noinline]] void scan_copies() {
     while (!unscanned_.empty()) {
       const auto [from, to] = unscanned_.back();
       unscanned_.pop_back();
@@ -74,7 +74,7 @@ class Scavenger {
     Ref to;
   };
 
-  void promote(Ref* slot, Ref object) {
+  [[gnu::flatten]] void promote(Ref* slot, Ref object) {
     for (;;) {
       meter_.count(Work::young_pointer, 1);
       meter_.store(Activity::promotion, nursery_.address(object));

@@ -138,7 +138,7 @@ class Cache {
 
     // A bit for the way that holds the line.
     [[gnu::always_inline]] std::uint64_t find(const Group* set, Line line) const {
-      const auto test = [&](std::size_t i) {
+      const auto test = [&](std::size_t i) __attribute__((always_inline)) {
         return i < groups() ? matches(set[i], line) : Group{};
       };
       std::uint64_t found = 0;

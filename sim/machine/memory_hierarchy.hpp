@@ -35,14 +35,18 @@ class MemoryHierarchy {
   // sets, and each event counts N times. Throws an Error for a bad geometry or sampling.
   explicit MemoryHierarchy(const MemoryGeometry& geometry, unsigned sampling = 1);
 
-  void load(Address address, Traffic& traffic) { access<false>(raw(address), traffic); }
-  void store(Address address, Traffic& traffic) { access<true>(raw(address), traffic); }
+  [[gnu::always_inline]] void load(Address address, Traffic& traffic) {
+    access<false>(raw(address), traffic);
+  }
+  [[gnu::always_inline]] void store(Address address, Traffic& traffic) {
+    access<true>(raw(address), traffic);
+  }
 
   // One access to each line of [low, low + size), ascending.
-  void load_range(Address low, Bytes size, Traffic& traffic) {
+  [[gnu::always_inline]] void load_range(Address low, Bytes size, Traffic& traffic) {
     access_range<false>(raw(low), size, traffic);
   }
-  void store_range(Address low, Bytes size, Traffic& traffic) {
+  [[gnu::always_inline]] void store_range(Address low, Bytes size, Traffic& traffic) {
     access_range<true>(raw(low), size, traffic);
   }
 
@@ -81,7 +85,7 @@ class MemoryHierarchy {
   }
 
   template <bool Write>
-  void access_range(std::uint64_t low, Bytes size, Traffic& traffic) {
+  [[gnu::always_inline]] void access_range(std::uint64_t low, Bytes size, Traffic& traffic) {
     if (size == Bytes{}) return;
     const std::uint64_t last = (low + size.count - 1) | offset_mask_;
     for (std::uint64_t address = low | offset_mask_;; address += offset_mask_ + 1) {

@@ -15,7 +15,7 @@ void EpochBuilder::note_event(Event event, Value object) {
   events_.emplace_back(std::move(event), object);
 }
 
-void EpochBuilder::add_objects(DomainList domains) {
+[[gnu::flatten]] void EpochBuilder::add_objects(DomainList domains) {
   epoch_start_ = next_id_;
   born_.clear();
   for (const Domain* domain : domains) {
@@ -68,7 +68,8 @@ void EpochBuilder::order_survivors(std::span<const Value> used) {
         born_.back().placement = Placement::young_after_gap;
       }
       shadow_.unreserve(block);
-      born_.push_back({block, Placement::young, false});
+      // In place: a copy would be read as whole words, and wait for its bytes to be stored.
+      born_.emplace_back().block = block;
       last_survivor_end = at += field_count(header_of(block)) + 1;
     } else {
       ++at;
@@ -158,10 +159,10 @@ inline void EpochBuilder::add_write(const WriteLog::Entry& entry) {
   }
   if (tag(header_of(block)) >= Tag::first_opaque) return;
   if (tag(header_of(block)) == Tag::forward) forced_.push_back(block);
-  epoch_.writes.push_back({object, shadow_.id_of(value), field, entry.young_stores});
+  epoch_.writes.emplace_back() = {object, shadow_.id_of(value), field, entry.young_stores};
 }
 
-const std::vector<const Value*>& EpochBuilder::add_writes(DomainList domains) {
+[[gnu::flatten]] const std::vector<const Value*>& EpochBuilder::add_writes(DomainList domains) {
   outside_writes_.clear();
   Bytes logs;
   for (Domain* domain : domains) {

@@ -51,9 +51,9 @@ class EpochBuilder {
 
  private:
   struct Born {
-    Value block;
-    Placement placement;
-    bool ephemeron;
+    Value block = unit;
+    Placement placement = Placement::young;
+    bool ephemeron = false;
   };
 
   void order_survivors(std::span<const Value> used);

@@ -24,10 +24,10 @@ class WriteLog {
   explicit WriteLog(std::size_t buckets) : buckets_(buckets) {}
 
   // To be called before the store.
-  void add(Value* field, bool young_store, bool weak) {
+  [[gnu::flatten]] void add(Value* field, bool young_store, bool weak) {
     const std::uint32_t bucket = find(field);
     if (buckets_[bucket] == 0) {
-      entries_.push_back({field, *field, 0, bucket, weak});
+      entries_.emplace_back() = {field, *field, 0, bucket, weak};
       buckets_[bucket] = static_cast<std::uint32_t>(entries_.size());
     }
     entries_[buckets_[bucket] - 1].young_stores += young_store;
