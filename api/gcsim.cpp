@@ -41,7 +41,7 @@ Prediction replay_trace(const std::filesystem::path& trace, const Options& optio
   const Scenario scenario{&model, parse_settings(model.settings, {&options.set, 1})};
   Predictor predictor(file, {choose_profile(options.profile), options.cache_model});
   if (!options.baseline.empty())
-    predictor.scale_to(as_baseline(load_baseline(options.baseline, file.header()), file));
+    predictor.scale_to(as_baseline(load_baseline(options.baseline, file), file));
   return prediction_of(predictor.predict(scenario));
 }
 
@@ -51,10 +51,11 @@ SweptGrid sweep_trace(const std::filesystem::path& trace, const std::vector<std:
   request.traces = {trace};
   request.set = {options.set};
   request.vary = vary;
+  request.partial = options.partial;
   request.options = {choose_profile(options.profile), options.cache_model};
   if (!options.model.empty()) request.models = {options.model};
   if (!options.baseline.empty())
-    request.baselines = {load_baseline(options.baseline, TraceFile(trace).header())};
+    request.baselines = {load_baseline(options.baseline, TraceFile(trace))};
   if (max_memory) request.goal.memory_bytes = max_memory->real();
 
   Sweep sweep(request, {});

@@ -9,9 +9,10 @@
 namespace gcsim::cli {
 
 std::vector<Option> AnswerFlags::with(std::vector<Option> options) {
-  options.insert(options.end(),
-                 {{"-j,--jobs", &jobs_, "Threads to use (default: all cores)"},
-                  {"--fresh", &fresh_, "Ignore what earlier sweeps saved beside the trace"}});
+  options.insert(
+      options.end(),
+      {{"-j,--jobs", &jobs_, "Threads to use (default: all cores, as far as memory allows)"},
+       {"--fresh", &fresh_, "Ignore what earlier sweeps saved beside the trace"}});
   return with_outputs(std::move(options));
 }
 

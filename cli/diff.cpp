@@ -36,6 +36,7 @@ class Diff final : public Command {
       throw Error("{} is of {}, and {} of {}", before_, contrast.before.model, after_,
                   contrast.after.model);
     }
+    check_same_end(contrast);
     print(json_ ? pretty(to_json(contrast)) : report(contrast));
     warn(contrast.warnings);
     if (!limit || !contrast.is_worse_by(*limit)) return done;
@@ -44,6 +45,15 @@ class Diff final : public Command {
   }
 
  private:
+  // A run that fails early does less work, which is no gain.
+  void check_same_end(const Contrast& contrast) const {
+    const RunEnd first = contrast.before.end, second = contrast.after.end;
+    if (first.status == second.status) return;
+    throw Error("{}: {}, unlike in {}, so the two did other work",
+                second.status != 0 ? after_ : before_, (second.status != 0 ? second : first).text(),
+                second.status != 0 ? before_ : after_);
+  }
+
   [[nodiscard]] Figure threshold() const {
     if (threshold_.empty()) return {};
     const char* end = threshold_.data() + threshold_.size() - threshold_.ends_with('%');

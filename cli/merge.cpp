@@ -29,6 +29,7 @@ class Merge final : public Command {
   // The best point is confirmed here, so the traces must be where the shards found them.
   Answer conclude(MergedShards merged) {
     ProgressBar bar("Confirming");
+    merged.request.partial = true;  // the shards have settled that
     Sweep sweep(merged.request, answer_.effort(bar.callback()));
     if (sweep.digests() != merged.digests || sweep.size() != merged.points.size()) {
       throw Error("{}: a trace has changed since it was swept", files_.front());

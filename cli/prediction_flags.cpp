@@ -52,7 +52,7 @@ std::vector<std::vector<Result>> PredictionFlags::baselines(
   }
   std::vector<std::vector<Result>> loaded;
   for (std::size_t i = 0; i < baselines_.size(); ++i)
-    loaded.push_back(load_baseline(baselines_[i], TraceFile(traces[i]).header()));
+    loaded.push_back(load_baseline(baselines_[i], TraceFile(traces[i])));
   for (const std::vector<Result>& baseline : loaded) warn(caveats_of(baseline.front()));
   return loaded;
 }

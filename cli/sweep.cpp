@@ -23,11 +23,13 @@ class SweepCommand final : public Command {
              {"--vary", &request_.vary,
               "A setting and its values, as in o=40,80 or s=32k..8M:25. Repeatable"},
              {"--set", &request_.set, "Settings that stay fixed"},
-             {"--model", &models_, "Collectors, with commas between (default: the recorded run's)"},
+             {"--model", &models_,
+              "Collectors, with commas between (default: the recorded run's, or a JVM's three)"},
              {"--match", &request_.match,
               "Allow the memory that this collector takes at the recorded settings"},
              {"--exact", &request_.exact, "Replay every point in full"},
-             {"--partial", &partial_, "Advise from a trace that the recorder had to end early"},
+             {"--partial", &request_.partial,
+              "Advise from a trace that ends early, or of a run that failed"},
              {"--shard", &shard_,
               "Do part K/N only, for gcsim merge, or none (default: from a Slurm job array)"},
              {"--verify", &verify_,
@@ -52,7 +54,6 @@ class SweepCommand final : public Command {
     if (target_.window && !verify_) throw UsageError("--after, --for and --load are for --verify");
     complete_request();
     answer_.check(shard.has_value());
-    if (!partial_) std::ranges::for_each(request_.traces, check_is_whole);
 
     std::optional<ProgressBar> bar(std::in_place, "Sweeping");
     Sweep sweep(request_, answer_.effort(bar->callback()));
@@ -73,15 +74,6 @@ class SweepCommand final : public Command {
   [[nodiscard]] std::optional<Shard> chosen_shard() const {
     if (shard_ == "none") return {};
     return shard_.empty() ? slurm_shard() : parse_shard(shard_);
-  }
-
-  static void check_is_whole(const std::string& path) {
-    const TraceFile trace(path);
-    const std::string_view cause = cause_of_giving_up(trace.summary().ending);
-    if (cause.empty()) return;
-    throw Error(
-        "{}: it holds only the start of the run, since {}. Give --partial to tune that alone", path,
-        cause);
   }
 
   void complete_request() {
@@ -120,7 +112,6 @@ class SweepCommand final : public Command {
   SweepRequest request_;
   std::vector<std::string> models_;
   std::string shard_;
-  bool partial_ = false;
   bool verify_ = false;
   std::uint64_t runs_ = 3;
   record::Target target_;

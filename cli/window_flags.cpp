@@ -23,7 +23,7 @@ std::vector<Option> WindowFlags::with(std::vector<Option> options) {
     options.push_back({name, value, help});
     options.back().may_be_empty = false;  // as an unset shell variable would make it
   };
-  add("--after", &after_, "Leave out so much time at the start, such as 30s");
+  add("--after", &after_, "How long to wait before the window opens, such as 30s");
   add("--for", &length_, "Take only so much time from there");
   add("--load", &load_,
       "A shell command that keeps a server busy. gcsim ends both after the window");

@@ -83,10 +83,11 @@ struct Statistics {
   Bytes step_less;         // and fall by, if the last step was barely needed
   Words near_whole_cycle;  // the most that a cycle would have marked, which almost ran at once
   Bytes peak_off_heap;
-  Bytes in_use;                // at the end, garbage included; of a plan only
-  double fullest = 0;          // live data over the room for it, where a plan tells that
-  bool out_of_memory = false;  // the rest is then of the run up to that point
-  bool still_grows = false;    // in the second half of a window
+  Bytes in_use;                  // at the end, garbage included; of a plan only
+  double fullest = 0;            // live data over the room for it, where a plan tells that
+  bool out_of_memory = false;    // the rest is then of the run up to that point
+  bool still_grows = false;      // in the second half of a window
+  bool live_data_grows = false;  // from its start to its end
   Texture texture;
 
   // The counts then start from there. The peaks stay.

@@ -63,6 +63,12 @@ std::vector<std::string> caveats(const Trace& trace, const Scenario& scenario,
         "no major collection ends within the window, so their time and their pauses are rough: "
         "give a longer --for");
   }
+  if (!summary.ending.domains.empty()) {
+    out.emplace_back(
+        "how long domains wait for each other is in no trace, so times are rough: gcsim tune goes "
+        "by "
+        "real runs");
+  }
   check_settings(*scenario.model, outcome.settings, out);
   if (differs_from_recording(trace, scenario)) check_steering(summary.ending.steering, out);
   // Each lost reference stands for about one small object that the real run would have rebuilt.

@@ -36,8 +36,10 @@ Outcome run(M meter, const Trace& trace, const Scenario& scenario, Mapping mappi
   Outcome outcome{splitter.statistics(), {}, live.values(), live.set_by_program()};
   for (const PhaseOutcome& phase : phases) outcome.accounts += phase.accounts;
   if (phases.size() > 1 || scenario.slices > 0) outcome.phases = std::move(phases);
-  if (trace.summary().ending.window && !outcome.statistics.still_grows)
-    outcome.statistics.still_grows = live_data_grew(*collector, splitter.opening_heap(), watch);
+  if (Statistics& it = outcome.statistics; trace.summary().ending.window) {
+    it.live_data_grows = live_data_grew(*collector, splitter.opening_heap(), watch);
+    it.still_grows |= it.live_data_grows;
+  }
   return outcome;
 }
 

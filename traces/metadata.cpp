@@ -1,5 +1,6 @@
 #include "traces/metadata.hpp"
 
+#include <csignal>
 #include <cstring>
 #include <nlohmann/json.hpp>
 #include <span>
@@ -73,6 +74,7 @@ double get_seconds(const json& in, const char* key) {
 void put_extent(json& out, const TraceEnding& ending) {
   if (ending.end.cause != RunEnd::exit) out["ended_by"] = run_end_names.at(ending.end.cause);
   if (ending.end.cause == RunEnd::signal) out["signal"] = ending.end.signal_number;
+  if (ending.end.status != 0) out["exit_status"] = ending.end.status;
   if (const auto& window = ending.window) {
     out["window"] = {{"after_seconds", window->after_seconds},
                      {"seconds", window->seconds},
@@ -89,7 +91,8 @@ void get_extent(const json& in, TraceEnding& ending) {
   const auto bytes = [](const json& from, const char* key) {
     return Bytes{from.at(key).get<std::uint64_t>()};
   };
-  ending.end = {get_choice(in, "ended_by", run_end_names, RunEnd::unseen), in.value("signal", 0)};
+  ending.end = {get_choice(in, "ended_by", run_end_names, RunEnd::unseen), in.value("signal", 0),
+                in.value("exit_status", 0)};
   // Version 1 says so only in words.
   for (const std::string& warning : ending.warnings) {
     if (warning.ends_with(RunEnd{RunEnd::unseen}.text())) ending.end.cause = RunEnd::unseen;
@@ -107,7 +110,13 @@ void get_extent(const json& in, TraceEnding& ending) {
 
 }  // namespace
 
+bool is_crash(int signal_number) {
+  return std::ranges::count(std::array{SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT}, signal_number) >
+         0;
+}
+
 std::string RunEnd::text() const {
+  if (status != 0) return fmt::format("the program failed with status {}", status);
   if (cause != signal) return "the program was killed, or left by exec or _exit";
   return fmt::format("the program was ended by signal {} ({})", signal_number,
                      strsignal(signal_number));
@@ -115,7 +124,7 @@ std::string RunEnd::text() const {
 
 std::string_view cause_of_giving_up(const TraceEnding& ending) {
   for (const std::string_view warning : ending.warnings) {
-    if (warning.starts_with(incomplete_trace) && ending.end.cause == RunEnd::exit)
+    if (warning.starts_with(incomplete_trace) && ending.end.cause < RunEnd::signal)
       return warning.substr(incomplete_trace.size());
   }
   return "";

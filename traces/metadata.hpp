@@ -57,10 +57,12 @@ struct RunEnd {
   enum Cause : std::uint8_t { exit, window, signal, unseen };
   Cause cause = exit;
   int signal_number = 0;
+  int status = 0;  // of an exit
 
-  // Of a signal, seen or not.
+  // Of a signal, seen or not, or of a status other than zero.
   [[nodiscard]] std::string text() const;
 };
+bool is_crash(int signal_number);
 inline constexpr std::array run_end_names{"exit", "window", "signal", "unseen"};
 
 // The stretch of a run that a trace holds, if it does not begin with the process.

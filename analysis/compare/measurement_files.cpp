@@ -41,7 +41,8 @@ std::vector<Result> load_measurements(const std::filesystem::path& path, const T
   return results;
 }
 
-std::vector<Result> load_baseline(const std::filesystem::path& path, const TraceHeader& trace) {
+std::vector<Result> load_baseline(const std::filesystem::path& path, const TraceFile& file) {
+  const TraceHeader& trace = file.header();
   constexpr std::size_t most_settings = 100;
   std::vector<Result> results = load_measurements(path, trace);
   if (results.size() > most_settings) {
@@ -60,6 +61,12 @@ std::vector<Result> load_baseline(const std::filesystem::path& path, const Trace
         "{}: a baseline needs time.gc_seconds and time.mutator_seconds, which counts alone "
         "or a lower bound do not give",
         path.string());
+  }
+  try {
+    // At other settings than the recorded ones, a program may really allocate more or less.
+    check_same_work(as_baseline(results, file).front().measured, file);
+  } catch (const Error& error) {
+    throw Error("{}: {}", path.string(), error.what());
   }
   return results;
 }

@@ -6,12 +6,13 @@
 #include <vector>
 
 #include "sim/result.hpp"
+#include "traces/reader.hpp"
 
 namespace gcsim {
 
 std::vector<Result> load_measurements(const std::filesystem::path& path, const TraceHeader& trace);
 // Each with the collector's and the mutator's time.
-std::vector<Result> load_baseline(const std::filesystem::path& path, const TraceHeader& trace);
+std::vector<Result> load_baseline(const std::filesystem::path& path, const TraceFile& file);
 // What to tell the user about a measurement that another tool made.
 std::vector<std::string> caveats_of(const Result& measurement);
 

@@ -9,8 +9,7 @@ namespace gcsim {
 
 inline constexpr std::string_view unequal_work =
     "it is of a stretch of time, which holds more work or less as the program changes. Compare "
-    "runs "
-    "that end after a fixed amount of work";
+    "runs that end after a fixed amount of work";
 
 struct Contrast {
   Result before, after;

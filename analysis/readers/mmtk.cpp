@@ -143,8 +143,9 @@ class Mmtk final : public Reader {
       } else if (name == "time" && mutator && gc) {
         const double ms = *mutator + *gc;
         if (total_ms_ && !agrees_with_total(ms)) {
-          reading.warn(
-              fmt::format("the times add up to {:.2f} ms, and the total is {} ms", ms, *total_ms_));
+          return reading.warn(fmt::format(
+              "the times add up to {:.2f} ms and the total is {} ms, so they are left out", ms,
+              *total_ms_));
         }
         result.time.mutator_seconds = *mutator / 1e3;
         result.time.gc_seconds = *gc / 1e3;

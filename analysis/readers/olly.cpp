@@ -110,7 +110,7 @@ Reading OllyRun::reading(std::uint64_t runs) const {
                                      {"forced_major_collections", forced_collections}}) {
     if (figure >= 0.0) reading.details.emplace_back(name, figure.value_or(0));
   }
-  if (lost_events) reading.warn("olly lost events, so any of its figures may be wrong");
+  if (lost_events) reading.mark_incomplete("olly lost events");
   if (runs > 1)
     reading.warn(fmt::format("the file has {} runs, and the result is of the last", runs));
   return reading;

@@ -58,6 +58,7 @@ class PerfReport final : public Reader {
     if (events_ > 1) reading.warn("the report has several events, and only the first is read");
     if (!counts_time_ && !event_.empty() && !has(event_, "cycles")) {
       reading.warn(fmt::format("the shares are of the event {}, not of time", event_));
+      reading.verdict.clear();
     }
     return reading;
   }

@@ -49,6 +49,7 @@ void get_figures(const Json& in, Result& result) {
 void put_extent(Json& out, const Result& result) {
   if (result.end.cause != RunEnd::exit) out["ended_by"] = run_end_names.at(result.end.cause);
   if (result.end.cause == RunEnd::signal) out["signal"] = result.end.signal_number;
+  if (result.end.status != 0) out["exit_status"] = result.end.status;
   if (!result.window) return;
   out["window"] = {{"after_seconds", result.window->after_seconds},
                    {"seconds", result.window->seconds},
@@ -64,7 +65,7 @@ void get_extent(const Json& in, Result& result) {
   result.end = {cause == run_end_names.end()
                     ? RunEnd::unseen
                     : static_cast<RunEnd::Cause>(cause - run_end_names.begin()),
-                in.value("signal", 0)};
+                in.value("signal", 0), in.value("exit_status", 0)};
   if (!in.contains("window")) return;
   const Json& window = in["window"];
   result.window = {window.at("after_seconds"), window.at("seconds"), window.at("heap_still_grows")};

@@ -18,8 +18,7 @@ SiteProfile find_sites(const Predictor& predictor, const Scenario& scenario,
 
 // Says how to get them.
 inline constexpr const char* no_sites_cause =
-    "it has no allocation sites. Record it again with this gcsim, on a JVM or on OCaml 4.13, 4.14 "
-    "or "
-    "5.3";
+    "it has no allocation sites. Record it again with this gcsim, on a JVM or on an OCaml other "
+    "than 5.1 and 5.2";
 
 }  // namespace gcsim

@@ -15,14 +15,14 @@ Json to_json(const Gain& gain) {
           {"worth_tuning", gain.worth_tuning()}};
 }
 
-Json to_json(const Advice& advice) {
+Json to_json(const Advice& advice, const PasteLines& lines) {
   Json out{{"gain", to_json(advice.gain)},
            {"drivers", Json::array()},
            {"at_edge", advice.at_edge},
            {"keep_current", advice.keep_current}};
-  if (!advice.lines.environment.empty()) out["environment"] = advice.lines.environment;
-  if (!advice.lines.flags.empty()) out["flags"] = advice.lines.flags;
-  if (!advice.lines.source.empty()) out["source"] = advice.lines.source;
+  if (!lines.environment.empty()) out["environment"] = lines.environment;
+  if (!lines.flags.empty()) out["flags"] = lines.flags;
+  if (!lines.source.empty()) out["source"] = lines.source;
   for (const auto& [name, current, best] : advice.drivers) {
     out["drivers"].push_back(
         {{"name", name}, {"current_seconds", current}, {"best_seconds", best}});
@@ -73,9 +73,17 @@ Answer::Answer(std::vector<std::string> swept, SweepResults found) : Answer(std:
 void Answer::add(Verification real) {
   if (measured.empty()) measured = {real.current, real.best};
   verification = std::move(real);
+  const Gain gain = verification->gain();
+  if (!traces.empty() && !results.goal.least_memory && results.goal.allows(verification->current) &&
+      gain.seconds + gain.error < 0)
+    advice->keep_current = true;
   if (verification->limits_held) return;
   results.nearest = std::exchange(results.best, {});
   advice.reset();
+}
+
+PasteLines Answer::lines() const {
+  return advice->keep_current || awaits_a_run() ? PasteLines{} : advice->lines;
 }
 
 std::string to_json_text(const Answer& answer) {
@@ -89,7 +97,7 @@ std::string to_json_text(const Answer& answer) {
   if (answer.advice) {
     out["best"] = to_json(results.wholes[*results.best]);
     out["best_index"] = *results.best;
-    out["advice"] = to_json(*answer.advice);
+    out["advice"] = to_json(*answer.advice, answer.lines());
   }
   out["current"] = to_json(results.current.whole());
   for (const auto& [model, size] : results.minimum_heaps)

@@ -12,8 +12,11 @@ struct Answer {
   // There is advice if there is a best point.
   Answer(SweepResults found, std::optional<Advice> advised);
 
-  // Withdraws the advice if it broke a limit.
+  // Withdraws the advice if it broke a limit, or if a sweep's was clearly slower.
   void add(Verification real);
+  [[nodiscard]] bool awaits_a_run() const { return results.needs_a_run && !verification; }
+  // Those of the advice that may be shown.
+  [[nodiscard]] PasteLines lines() const;
 
   std::vector<std::string> traces;  // none, after tuning
   SweepResults results;

@@ -20,6 +20,7 @@ struct SweepRequest {
   bool exact = false;
   Goal goal;
   PredictionOptions options;
+  bool partial = false;  // allows a trace that is not of a whole, sound run
 };
 
 // Of "20ms". Throws UsageError.

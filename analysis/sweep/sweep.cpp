@@ -5,6 +5,7 @@
 
 #include <cmath>
 
+#include "analysis/sweep/grounds.hpp"
 #include "analysis/sweep/refinement.hpp"
 #include "analysis/sweep/scenarios.hpp"
 #include "analysis/sweep/shortlist.hpp"
@@ -20,6 +21,7 @@ Sweep::Sweep(SweepRequest request, Effort effort)
     subjects_.emplace_back(request_.traces[i], request_.options, baseline,
                            request_.match.empty() ? nullptr : &find_model(request_.match),
                            effort_.fresh);
+    if (!request_.partial) check_is_whole(subjects_.back().trace(), baseline);
   }
   Scenarios found = scenarios_of(request_, subjects_.front().trace().header(),
                                  [&](std::span<const Scenario> it) { return minimum_heaps(it); });
@@ -114,6 +116,7 @@ SweepResults Sweep::conclude(std::vector<Point> points) {
   if (results.best) results.usage = usage_of(subjects_, *grid_[*results.best].model);
   for (Subject& subject : subjects_) {
     results.corrections.push_back(subject.exact().predictor().correction());
+    results.needs_a_run |= subject.trace().summary().ending.steering == Steering::acts;
     if (!subject.warning().empty()) results.warnings.push_back(subject.warning());
   }
   return results;
@@ -182,6 +185,7 @@ void Sweep::prepare(bool estimating) {
   const std::size_t few = subjects_.size() == 1 ? few_by_recording(subjects_.front().trace()) : 1;
   run(std::move(tasks), few > 1 && effort_.jobs == 0 ? few : at_once().few, 0.02,
       estimating ? 0.6 : 0.02);
+  for (Subject& subject : subjects_) check_peak_is_known(subject, request_.goal);
 }
 
 void Sweep::run(Tasks tasks, std::size_t most_at_once, double progress_from, double progress_to) {

@@ -32,6 +32,7 @@ struct SweepResults {
   std::set<std::string> varied{};                     // the settings that the grid is of
   Usage usage{};                                      // for advice on the best point
   bool current_is_known = true;  // if not, it is a stand-in that must not be shown
+  bool needs_a_run = false;  // before any line is given, since the program reacts to its collector
 };
 
 // These decide how long a sweep takes, and never its results.

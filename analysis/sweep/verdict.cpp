@@ -8,6 +8,10 @@
 namespace gcsim {
 namespace {
 
+constexpr const char* untried =
+    "There is no line to paste, since this program may do something else at that setting. Run it, "
+    "with --verify or gcsim tune.";
+
 std::string limits_text(const Goal& goal) {
   std::vector<std::string> parts;
   for (const LimitKind& kind : limit_kinds()) {
@@ -86,6 +90,10 @@ Verdict nothing_to_gain(const Answer& answer) {
   std::vector<std::string> notes;
   if (current.is_open_ended() && current.counts.minor_collections < 2)
     notes.emplace_back("The program hardly allocated. If it is a server, give it a --load.");
+  if (const auto& real = answer.verification;
+      real && !answer.traces.empty() && real->gain().seconds < 0)
+    notes.push_back(fmt::format("The setting that was predicted best {}, when it is measured.",
+                                gain_text(real->gain(), real->current)));
   return {
       fmt::format("Keep the current settings: this is not worth tuning. Nothing{} is clearly {}.",
                   limits_text(goal), goal.least_memory ? "smaller" : "faster"),
@@ -130,10 +138,11 @@ Verdict verdict_of(const Answer& answer) {
   const Goal& goal = answer.results.goal;
   const Result current = answer.results.current.whole();
   const Result& best = answer.results.wholes[*answer.results.best];
+  const PasteLines lines = answer.lines();
   Verdict verdict{fmt::format("The {}{} is {}.", goal.least_memory ? "smallest" : "fastest",
                               limits_text(goal), setting_label(answer, best)),
-                  {advice.lines.environment, advice.lines.flags, advice.lines.source},
-                  {advice.lines.note},
+                  {lines.environment, lines.flags, lines.source},
+                  {answer.awaits_a_run() ? untried : lines.note},
                   figures_of(answer, &best, "advised")};
   std::erase(verdict.lines, "");
   std::erase(verdict.notes, "");
@@ -145,15 +154,17 @@ Verdict verdict_of(const Answer& answer) {
                       ? fmt::format("needs {} less memory, and ", format_share(smaller))
                       : "",
                   gain_text(advice.gain, current));
+  const Verification* real =
+      answer.verification && !answer.traces.empty() ? &*answer.verification : nullptr;
   if (!goal.allows(current)) {
     verdict.notes.emplace_back("The current settings are over the limit.");
-  } else if (!goal.least_memory && !advice.gain.worth_tuning() && best.model == current.model) {
+  } else if (!goal.least_memory && !(real != nullptr ? real->gain() : advice.gain).worth_tuning()) {
     verdict.notes.emplace_back("This is not worth tuning: the gain is inside the error.");
   }
   if (goal.least_memory && !goal.gc_share &&
       best.time.total_seconds > 1.2 * *current.time.total_seconds)
     verdict.notes.emplace_back("To bound the slowdown, give --max-gc-share.");
-  if (const auto& real = answer.verification; real && !answer.traces.empty())
+  if (real != nullptr)
     verdict.notes.push_back(
         fmt::format("Measured, it {}.", gain_text(real->gain(), real->current)));
   if (!advice.at_edge.empty()) {

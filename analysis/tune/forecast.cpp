@@ -9,6 +9,7 @@
 #include "analysis/sites/sites.hpp"
 #include "analysis/sweep/goal.hpp"
 #include "analysis/sweep/grid.hpp"
+#include "analysis/sweep/grounds.hpp"
 #include "analysis/sweep/point.hpp"
 #include "runtimes/list.hpp"
 #include "traces/error.hpp"
@@ -65,6 +66,10 @@ Forecast::Forecast(std::span<const std::filesystem::path> traces, PredictionOpti
     usages_[model] = usage_of(subjects_, *model);
     consider(*model, std::array{Settings{}});
   }
+}
+
+void Forecast::check_grounds_for(const Goal& goal) {
+  for (Subject& subject : subjects_) check_peak_is_known(subject, goal);
 }
 
 std::vector<Site> Forecast::top_sites() {

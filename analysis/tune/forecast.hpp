@@ -51,6 +51,9 @@ class Forecast {
   // Its prediction, with the counts of a replay in place of the estimated ones.
   [[nodiscard]] Result with_exact_counts(const Proposal& proposal) const;
 
+  // Throws if the traces cannot tell whether it is met.
+  void check_grounds_for(const Goal& goal);
+
   // At the current settings, if those are modelled and the program is one process.
   [[nodiscard]] std::vector<Site> top_sites();
 

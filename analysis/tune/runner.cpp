@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <cmath>
-#include <csignal>
 
 #include "analysis/report/format.hpp"
 #include "runtimes/list.hpp"
@@ -25,9 +24,8 @@ void check_for_stop() {
 
 // A shell reports a signal as a status.
 bool has_crashed(int wait_status) {
-  const int signal =
-      WIFSIGNALED(wait_status) ? WTERMSIG(wait_status) : WEXITSTATUS(wait_status) - 128;
-  return std::ranges::count(std::array{SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT}, signal) > 0;
+  return is_crash(WIFSIGNALED(wait_status) ? WTERMSIG(wait_status)
+                                           : WEXITSTATUS(wait_status) - 128);
 }
 
 std::string failure_text(int wait_status) {
@@ -77,7 +75,8 @@ std::vector<std::filesystem::path> Runner::record(const std::filesystem::path& p
   std::vector<std::filesystem::path> paths;
   for (const record::RecordedTrace& trace : recording.traces) {
     const TraceEnding& ending = trace.summary.ending;
-    if (!cause_of_giving_up(ending).empty()) throw Error("{}", ending.warnings.back());
+    if (const std::string_view cause = cause_of_giving_up(ending); !cause.empty())
+      throw Error("{}{}", incomplete_trace, cause);
     if (ending.end.cause >= RunEnd::signal && !has_crashed(recording.wait_status))
       usual_status_ = recording.wait_status;
     is_open_ended_ |= ending.window || ending.end.cause != RunEnd::exit;

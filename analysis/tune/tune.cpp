@@ -70,7 +70,8 @@ class Tuning {
     if (answer.advice) answer.add({current_runs_, keep ? current_runs_ : at(*best).runs, goal_});
     const Result& chosen =
         answer.verification ? answer.verification->best : answer.measured.front();
-    if (chosen.window && chosen.window->heap_still_grows)
+    if (chosen.window && chosen.window->heap_still_grows &&
+        std::ranges::count(answer.warnings, heap_still_grows) == 0)
       answer.warnings.emplace_back(heap_still_grows);
     return answer;
   }
@@ -209,6 +210,7 @@ Answer tune_by_runs(Runner& runner, std::span<const std::filesystem::path> trace
   baseline = {*runner.measure({}, "the current settings")};
   runner.announce("searching by simulation", simulation_runs);
   Forecast forecast(traces, options, baseline.front());
+  forecast.check_grounds_for(goal);
   Tuning tuning(runner, forecast, goal, baseline.front());
   tuning.spend_runs();
   Answer answer = tuning.answer();
@@ -225,7 +227,8 @@ Answer sweep_alone(std::span<const std::filesystem::path> traces, const Goal& go
                        .set = {},
                        .vary = {},
                        .goal = goal,
-                       .options = options};
+                       .options = options,
+                       .partial = true};
   if (traces.size() == 1 && !baseline.empty()) request.baselines = {baseline};
   Sweep sweep(request, {});
   Answer answer(std::vector<std::string>(traces.size(), "the recording"),

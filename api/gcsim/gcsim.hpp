@@ -31,6 +31,7 @@ struct Options {
   std::filesystem::path baseline{};
   std::filesystem::path profile{};
   bool cache_model = true;
+  bool partial = false;  // for a sweep
 };
 
 struct Prediction {

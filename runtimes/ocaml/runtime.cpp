@@ -53,6 +53,9 @@ class Ocaml final : public Runtime {
     if (!model.validated)
       all.push_back(
           fmt::format("{} follows that runtime's source, and is not validated", model.name));
+    if (model.name == "ocaml-4.14")
+      all.emplace_back(
+          "the prices of 4.14's marking are not fitted: give --baseline for its times");
     if (settings.contains("a") && settings.at("a") != 2)
       all.emplace_back("times are validated for best fit (a=2) only");
     return all;

@@ -5,11 +5,21 @@
 
 #include <fmt/core.h>
 
+#include "traces/error.hpp"
+
 namespace gcsim {
 namespace {
 
 // A program's allocation repeats to within a little, unless weak tables feed back on it.
 constexpr double allocation_tolerance = 0.02;
+
+constexpr double another_input = 1.15;
+
+double allocation_ratio(const Result& measured, const TraceFile& trace, Bytes slack) {
+  const double allocated = trace.summary().allocated().real();
+  return (comparable(measured, trace).counts.allocated_bytes.value_or(allocated) + slack.real()) /
+         (allocated + slack.real());
+}
 
 std::string program_of(const std::vector<std::string>& command) {
   return command.empty() ? "" : std::filesystem::path(command.front()).filename().string();
@@ -24,6 +34,14 @@ Result comparable(Result measured, const TraceFile& trace) {
   return on_equal_work(std::move(measured), trace.summary().allocated().real());
 }
 
+void check_same_work(const Result& measured, const TraceFile& trace) {
+  constexpr Bytes start_up{1 << 20};
+  const double ratio = allocation_ratio(measured, trace, start_up);
+  if (std::max(ratio, 1 / ratio) <= another_input) return;
+  throw Error("it is of another program or input: it allocated {:.2f} times as much as {}",
+              allocation_ratio(measured, trace, Bytes{}), trace.path().string());
+}
+
 std::vector<std::string> mismatches(std::string_view what, const Result& measured,
                                     const TraceFile& trace) {
   const std::string recorded = program_of(trace.header().command);
@@ -32,9 +50,7 @@ std::vector<std::string> mismatches(std::string_view what, const Result& measure
     return {fmt::format("{} seems to be of another program: {}, and the trace is of {}", what, run,
                         recorded)};
   }
-  const double allocated = trace.summary().allocated().real();
-  const double ratio =
-      comparable(measured, trace).counts.allocated_bytes.value_or(allocated) / allocated;
+  const double ratio = allocation_ratio(measured, trace, Bytes{});
   if (std::abs(ratio - 1) > allocation_tolerance) {
     return {fmt::format(
         "{} seems to be of another input: it allocated {:.2f} times as much as the trace", what,

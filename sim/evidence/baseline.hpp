@@ -18,7 +18,10 @@ struct MeasuredSetting {
 // The runs that predictions are corrected by. The first is of the current settings, or the nearest.
 using Baseline = std::vector<MeasuredSetting>;
 
-// Signs that it measured something other than what was recorded. `what` begins each warning.
+// Throws if it allocated so differently that its time and memory say nothing of the trace's run.
+void check_same_work(const Result& measured, const TraceFile& trace);
+
+// Lesser signs that it measured something other than what was recorded. `what` begins each warning.
 std::vector<std::string> mismatches(std::string_view what, const Result& measured,
                                     const TraceFile& trace);
 

@@ -106,14 +106,27 @@ class Mismatches(CompareCase):
         moved = self.edited(command=["elsewhere/sparse_survivors"])
         self.assertNotIn("another", self.compare(moved, self.grid).checked().stderr)
 
+    def assert_is_no_baseline(self, file, cause):
+        self.assertRegex(self.compare(file).checked().stderr, f"warning: a measurement .*{cause}")
+        for command in ("replay", "sweep"):
+            self.assert_error(1, f"{file}: it is of another program or input", command,
+                              self.recorded, "--baseline", file)
+
     def test_another_program(self):
         other = self.scratch / "other.json"
         OCAML.program("large_arrays").run(gcsim.measurer(other)).run.checked()
-        self.assert_warns(other, "another program: large_arrays.*sparse_survivors")
+        self.assert_is_no_baseline(other, "another program: large_arrays.*sparse_survivors")
+
+    def test_a_program_that_was_renamed(self):
+        self.assert_warns(self.edited(command=["other"]), "another program: other")
 
     def test_another_input(self):
-        longer = self.edited(counts={"allocated_bytes": 2 * self.count("allocated_bytes")})
-        self.assert_warns(longer, "another input.* 2.00 times")
+        def allocating(factor):
+            return self.edited(counts={"allocated_bytes": factor * self.count("allocated_bytes")})
+
+        self.assert_is_no_baseline(allocating(2), "another input.* 2.00 times")
+        self.assert_is_no_baseline(allocating(0.8), "another input.* 0.80 times")
+        self.assert_warns(allocating(1.1), "another input.* 1.10 times")
 
 
 class Tolerance(CompareCase):

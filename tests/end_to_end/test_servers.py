@@ -47,7 +47,7 @@ class GivingUp(case.Case):
         text, cause = self.scratch / "trace.txt", "the trace is incomplete: it had to stop"
         text.write_text(f'alloc a 16\nroot r a\nincomplete\nwarning "{cause}"\n')  # synthetic
         gcsim.run("import", text, "-o", self.trace).checked()
-        self.assert_error(1, "only the start.*had to stop", "sweep", self.trace)
+        self.assert_error(1, "only part.*had to stop", "sweep", self.trace)
         self.assertIn("advice", gcsim.document("sweep", self.trace, "--partial", "--vary", "o=80"))
 
 

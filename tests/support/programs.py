@@ -12,6 +12,7 @@ from .workload import Workload
 _LINK_FLAGS = {
     "compiler": ("-I", "+compiler-libs", "ocamlcommon.cmxa", "ocamloptcomp.cmxa"),
     "dynamic_link": ("-linkall", "dynlink.cmxa"),
+    "ends_badly": ("unix.cmxa",),
     "forks": ("unix.cmxa",),
     "hoard": ("unix.cmxa",),
     "long_collection": ("unix.cmxa",),

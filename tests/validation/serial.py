@@ -22,6 +22,8 @@ DIRECTORY = paths.BUILD / "validation" / "java"
 YOUNG_MIB = (8, 32, 128)
 ROOMY_OLD_MIB = 1024
 TIGHT_OLD = 1.15  # times the most that is ever reachable
+# The rest of a sweep's default grid, each at one of the roomy sizes.
+AGEING = ("SurvivorRatio=2", "MaxTenuringThreshold=1", "SurvivorRatio=2,MaxTenuringThreshold=1")
 BASELINE = "Xmn=16m,Xms=64m,Xmx=1g"  # off the grid, and it grows, so it has full collections
 
 
@@ -51,8 +53,9 @@ class Point:
 
 def grid(live_bytes: int) -> list[str]:
     olds = (ROOMY_OLD_MIB, 2 * round(TIGHT_OLD * live_bytes / 2**21))
-    return [f"Xmn={young}m,Xms={young + old}m,Xmx={young + old}m"
-            for old in olds for young in YOUNG_MIB]
+    sizes = [f"Xmn={young}m,Xms={young + old}m,Xmx={young + old}m"
+             for old in olds for young in YOUNG_MIB]
+    return [*sizes, *(f"{size},{ageing}" for size, ageing in zip(sizes, AGEING))]
 
 
 def record_and_measure(name: str, runs: int) -> None:

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "traces/record/ring_reader.hpp"
 
 namespace gcsim::record {
@@ -10,9 +12,13 @@ namespace {
 void check_totals(const Farewell& farewell, const Handled& handled, TraceEnding& ending) {
   const auto check = [&](std::string_view what, Bytes recorded, std::uint64_t words) {
     if (recorded == to_bytes(Words{words})) return;
+    constexpr double harmless = 0.01;
+    const bool is_far_off =
+        std::abs(recorded.real() - to_bytes(Words{words}).real()) > harmless * handled.young.real();
+    ending.complete &= !is_far_off;
     ending.warnings.push_back(
-        fmt::format("self-check: the trace has {} words {}, and the runtime counted {}",
-                    to_words(recorded).count, what, words));
+        fmt::format("{}self-check: the trace has {} words {}, and the runtime counted {}",
+                    is_far_off ? incomplete_trace : "", to_words(recorded).count, what, words));
   };
   check("allocated young", handled.young, farewell.totals[Flow::young_words]);
   // The runtime also counts the copy that loses a race, and learns of other domains' blocks late.
@@ -69,20 +75,16 @@ TraceEnding ending_of(const Channel& channel, RunEnd end, const Handled& handled
         "many threads allocate at once. Recording changes how they interleave, so promotion may "
         "be overestimated");
   }
+  if (!ending.complete)
+    ending.warnings.push_back(fmt::format("{}{}", incomplete_trace, interruption(farewell, end)));
   if (reason == Farewell::Reason::exit || reason == Farewell::Reason::window)
     check_totals(farewell, handled, ending);
   if (farewell.dependent_memory) {
+    ending.steering = Steering::acts;  // so that only real runs decide
     ending.warnings.emplace_back(
         "the program calls caml_alloc_dependent_memory, whose pressure is not in the trace");
   }
-  if (end.cause == RunEnd::exit && channel.exit_status != 0) {
-    ending.warnings.push_back(
-        fmt::format("the program failed with status {} while it was recorded. Unless a plain run "
-                    "ends that way too, do not trust the trace",
-                    channel.exit_status));
-  }
-  if (!ending.complete)
-    ending.warnings.push_back(fmt::format("{}{}", incomplete_trace, interruption(farewell, end)));
+  if (end.status != 0) ending.warnings.push_back(end.text() + " while it was recorded");
   if (farewell.mutator_seconds > 0) add_timing(farewell, handled, ending);
   if (farewell.other_memory_bytes > 0) ending.other_memory = Bytes{farewell.other_memory_bytes};
   for (const Sample& it : farewell.several_domains()) {

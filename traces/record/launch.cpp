@@ -213,7 +213,7 @@ RunEnd Launch::end_of(Channel& channel) const {
     for (const int signal : {SIGHUP, SIGINT, SIGTERM}) {
       if (channel.exit_status == 128 + signal) return {RunEnd::signal, signal};
     }
-    return {};
+    return {.status = channel.exit_status};
   }
   // Only the command's own end can be seen.
   const bool seen =

@@ -61,8 +61,7 @@ std::string interruption(const Farewell& farewell, RunEnd end) {
 Error empty_window(const Channel& channel, RunEnd end) {
   const Farewell& farewell = channel.farewell;
   if (farewell.reason == Farewell::Reason::failure) return Error("{}", farewell.failure.view());
-  if (const int status = channel.exit_status; end.cause == RunEnd::exit && status != 0)
-    return Error("the program failed with status {} before it had worked in the window", status);
+  if (end.status != 0) return Error("{} before it had worked in the window", end.text());
   if (end.cause != RunEnd::window)
     return Error("the program ended before it had worked in the window. Give a shorter --after");
   return Error(

@@ -138,6 +138,12 @@ Value get_weak(Value ephemeron, Value index) {
   return option;
 }
 
+// Some versions take a block before the size.
+void alloc_dependent(Value first, Value second) {
+  recorder([](Recorder& it) { it.dependent_memory_allocated(); });
+  original<&alloc_dependent>(first, second);
+}
+
 void wrap_weak_slots() {
   wrap<&get_weak<0>>("caml_weak_get", while_recording);
   wrap<&get_weak<1>>("caml_ephe_get_key", while_recording);
@@ -167,6 +173,7 @@ void intercept_mutator() {
   wrap<&alloc_custom>("caml_alloc_custom", while_recording);
   wrap<&alloc_custom_mem>("caml_alloc_custom_mem", while_recording);
   wrap_if_present<&alloc_bigarray>("caml_ba_alloc", while_recording);
+  wrap_if_present<&alloc_dependent>("caml_alloc_dependent_memory", while_recording);
   wrap<&modify>("caml_modify", while_recording);
   wrap<&initialize>("caml_initialize", while_recording);
   wrap_weak_slots();

@@ -67,6 +67,7 @@ class Recorder {
   }
   void block_allocated(Domain& own, Value* header, std::size_t fields, bool unmarshalled);
   void weak_key_set() { weak_keys_.store(weak_keys_.load() + 1, std::memory_order_relaxed); }
+  void dependent_memory_allocated() { guest_.channel().farewell.dependent_memory = true; }
   void phase_marked(const char* name);
   // Notes what a custom block holds, and says whether that is worth a boundary at once.
   bool custom_block_allocated(Value block, Event event);

@@ -61,7 +61,6 @@ void RecordingReport::finish(DomainList domains, std::size_t unsent) {
   take_times();
   if (!has_window_) take_memory(domains, "VmHWM");
   farewell_.unpromoted_words = builder_.unpromoted_words();
-  farewell_.dependent_memory = runtime_.has_dependent_memory();
 }
 
 }  // namespace gcsim::record::ocaml

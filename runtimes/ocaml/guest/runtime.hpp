@@ -110,7 +110,6 @@ class Runtime {
   // Tells a pointer into the major heap from one to static data, until the heap next changes.
   [[nodiscard]] virtual std::function<bool(Value)> heap_test() const = 0;
   [[nodiscard]] virtual Bytes resident_major_heap() const = 0;
-  [[nodiscard]] virtual bool has_dependent_memory() const { return false; }
 
   Hook* minor_begin_hook = Symbol{"caml_minor_gc_begin_hook"};
   Hook* minor_end_hook = Symbol{"caml_minor_gc_end_hook"};

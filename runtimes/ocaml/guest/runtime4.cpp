@@ -265,8 +265,6 @@ class Runtime4 final : public Runtime {
     return resident;
   }
 
-  [[nodiscard]] bool has_dependent_memory() const override { return *dependent_size_ > 0; }
-
  private:
   // In order of address. Each follows its heap_chunk_head (runtime/caml/major_gc.h), which 4.14
   // made a word longer.
@@ -287,7 +285,6 @@ class Runtime4 final : public Runtime {
   int* phase_ = Symbol{"caml_gc_phase"};
   std::uint64_t* free_words_ = Symbol{"caml_fl_cur_wsz"};
   std::uint64_t* allocation_policy_ = Symbol{"caml_allocation_policy"};
-  std::uint64_t* dependent_size_ = Symbol{"caml_dependent_size"};
   Value* ephemerons_ = Symbol{"caml_ephe_list_head"};
   Value* first_chunk_ = Symbol{"caml_heap_start"};
   Hook update_young_limit_ = Symbol{"caml_update_young_limit"};

@@ -78,7 +78,7 @@ TEST(Fixture, Version1HasItsRecords) {
 
 TEST(Fixture, MeasurementOfVersion1OpensWhole) {
   const char* path = GCSIM_FIXTURES "/measurement-v1.json";
-  const Result result = load_baseline(path, version_1().header()).front();
+  const Result result = load_measurements(path, version_1().header()).front();
   EXPECT_EQ(result.runs, 3U);
   EXPECT_EQ(result.settings.at("o"), 150U);
   EXPECT_EQ(result.counts.compactions, 4);

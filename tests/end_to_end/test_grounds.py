@@ -1,0 +1,56 @@
+"""Runs that are no ground for advice, or for a verdict on a change."""
+
+from support import case, gcsim, programs
+
+OCAML = programs.system()
+SMALL_GRID = ("--vary", "s=32k,1M", "--minimize", "memory")
+
+
+class Failures(case.Case):
+    def files_of(self, rounds, end):
+        program = OCAML.program("ends_badly", str(rounds), end)
+        trace, measurement = self.scratch / f"{end}.bin", self.scratch / f"{end}.json"
+        program.run(gcsim.recorder(trace))
+        program.run(gcsim.measurer(measurement))
+        return trace, measurement
+
+    def test_a_run_that_fails_early_is_no_gain(self):
+        for whole, failed in zip(self.files_of(2_000_000, "0"), self.files_of(100_000, "2")):
+            self.assert_error(1, f"{failed}: .*failed with status 2", "diff", whole, failed,
+                              "--fail-above", "2")
+            self.assertEqual(gcsim.run("diff", failed, failed, "--fail-above", "2").status, 0)
+
+    def test_a_failure_gets_advice_only_if_it_is_the_usual_end(self):
+        trace, measurement = self.files_of(500_000, "2")
+        self.assertEqual(gcsim.load(measurement)["exit_status"], 2)
+        self.assert_error(1, "failed with status 2.*--partial", "sweep", trace, *SMALL_GRID)
+        for more in (["--partial"], ["--baseline", measurement]):
+            self.assertIn("advice", gcsim.document("sweep", trace, *SMALL_GRID, *more))
+
+    def test_a_crash_gets_no_advice(self):
+        trace, _ = self.files_of(500_000, "crash")
+        self.assert_error(1, "signal 6.*--partial", "sweep", trace, *SMALL_GRID)
+
+
+class Leaks(case.Case):
+    def test_no_setting_is_said_to_keep_a_limit(self):
+        program = OCAML.program("ends_badly", "0", "leak")
+        window = ("--after", "200ms", "--for", "1s")
+        program.run([*gcsim.recorder(self.trace, *window), "timeout", "2"])
+        self.assert_error(1, "live data grew", "sweep", self.trace, "--max-memory", "1GiB")
+        self.assertIn("advice", gcsim.document("sweep", self.trace, "--vary", "o=80,200"))
+        run = gcsim.run("tune", "--max-memory", "1GiB", *window, "--", *program.command)
+        self.assertEqual((run.status, run.stdout), (1, b""))
+        self.assertIn("live data grew", run.stderr)
+
+
+class OutsideTheTrace(case.Case):
+    def test_dependent_memory_needs_a_real_run(self):
+        for toolchain in filter(None, (OCAML, programs.conda("5.3"))):
+            program = toolchain.program("dependent_memory")
+            self.assertIn("caml_alloc_dependent_memory", self.record(program).checked().stderr)
+            sweep = ("sweep", self.trace, *SMALL_GRID, "--fresh")
+            self.assertNotIn("environment", gcsim.document(*sweep)["advice"])
+            self.assertIn(b"no line to paste", gcsim.run(*sweep).checked().stdout)
+            verified = gcsim.run(*sweep, "--verify", "--runs", "1", "--", *program.command)
+            self.assertIn(b"OCAMLRUNPARAM=", verified.checked().stdout)
