@@ -17,7 +17,7 @@ def cost(run: process.Run) -> str:
     return f"{run.checked().wall_seconds:.1f} s, {run.peak_bytes / 1e6:.0f} MB"
 
 
-def column(factor: int, folder: Path) -> tuple[dict[str, str], bool]:
+def column(factor: int, folder: Path) -> tuple[dict[str, str], list[float], bool]:
     print(f"at {factor}x", file=sys.stderr)
     program = programs.system().program("catalogue", str(ITEMS * factor), str(REQUESTS * factor))
     trace, measured = folder / f"{factor}.bin", folder / f"{factor}.json"
@@ -33,6 +33,7 @@ def column(factor: int, folder: Path) -> tuple[dict[str, str], bool]:
     met = (record.stdout == plain.stdout and abs(errors[0]) < 0.01
            and counts["allocated_bytes"] >= 5e9 * factor and live >= 1e8 * factor
            and replay.peak_bytes <= 2 * counts["peak_heap_bytes"] + 1e8)
+    costs = [it for run in (record, replay, sweep) for it in (run.wall_seconds, run.peak_bytes)]
     return {
         "Allocated, live": f"{counts['allocated_bytes'] / 1e9:.1f} GB, {live / 1e6:.0f} MB",
         "Simulated heap": f"{counts['peak_heap_bytes'] / 1e6:.0f} MB",
@@ -42,15 +43,19 @@ def column(factor: int, folder: Path) -> tuple[dict[str, str], bool]:
         "`replay`": cost(replay),
         "`sweep` of 1,000 settings": cost(sweep),
         "Error in allocation, promotion, peak heap": ", ".join(f"{it:+.2%}" for it in errors),
-    }, met
+    }, [trace.stat().st_size, *costs], met
 
 
 def main() -> bool:
     with tempfile.TemporaryDirectory(prefix="gcsim-") as scratch:
-        (small, small_met), (large, large_met) = (column(n, Path(scratch)) for n in (1, 10))
-    print(markdown.table(["", "1x", "10x"], [[key, small[key], large[key]] for key in small]),
-          end="")
-    return small_met and large_met
+        columns = [column(n, Path(scratch)) for n in (1, 10)]
+    (small, small_costs, small_met), (large, large_costs, large_met) = columns
+    print(markdown.table(["", "1x", "10x"], [[key, small[key], large[key]] for key in small]))
+    length, *growths = (after / before for before, after in zip(small_costs, large_costs))
+    in_step = max(growths) <= length
+    print(f"The trace grows {length:.1f}x, and the time or memory of a step at most "
+          f"{max(growths):.1f}x ({markdown.verdict(in_step)}).")
+    return small_met and large_met and in_step
 
 
 if __name__ == "__main__":
