@@ -76,11 +76,12 @@ std::vector<Driver> drivers_of(const Result& current, const Result& best) {
 Advice advise(const SweepResults& results) {
   const Result current = results.current.whole();
   const Result& best = results.wholes[*results.best];
+  constexpr double visible = 1.001;  // a smaller gain would be printed as none
   Advice advice{};
   const Scenario& scenario = results.grid[*results.best];
   advice.keep_current = results.current_is_known && best.model == current.model &&
                         results.goal.allows(current) &&
-                        results.goal.rank(current).first <= results.goal.rank(best).first;
+                        results.goal.rank(current).first <= results.goal.rank(best).first * visible;
   if (!advice.keep_current)
     advice.lines = scenario.model->runtime().lines_for(scenario, results.usage);
   if (results.current_is_known) advice.drivers = drivers_of(current, best);

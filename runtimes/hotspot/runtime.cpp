@@ -106,7 +106,7 @@ class Hotspot final : public Runtime {
           "hotspot",
           {"Xmn=4M,6M,8M,12M,16M,24M,32M,48M,64M,96M,128M,192M,256M", "SurvivorRatio=2,8",
            "MaxTenuringThreshold=1,15"},
-          {{"Xmn", 8 << 20, 128 << 20}, {"SurvivorRatio", 8, 8}, {"MaxTenuringThreshold", 15, 15}},
+          {{"Xmn", 8 << 20, 128 << 20}, {"SurvivorRatio", 2, 8}, {"MaxTenuringThreshold", 1, 15}},
           "copy_to_survivor_space", "mark_sweep_phase1"),
       family("hotspot-parallel", {"Xmn=0,16M..512M", "GCTimeRatio=9,99"},
              {{"ActiveProcessorCount", 1, 2}}, "copy_to_survivor_space", "marking_phase"),

@@ -32,6 +32,20 @@ class Failures(case.Case):
         self.assert_error(1, "signal 6.*--partial", "sweep", trace, *SMALL_GRID)
 
 
+class Verification(case.Case):
+    def test_a_line_that_measures_slower_is_withdrawn(self):
+        program = OCAML.program("ends_badly", "2000000", "0")
+        self.record(program).checked()
+        sweep = ("sweep", self.trace, "--vary", "s=1M")
+        self.assertIn("environment", gcsim.document(*sweep)["advice"])
+        # With any line, this does 51 times the work.
+        script = 'exec "$0" ${OCAMLRUNPARAM:+10}2000000 0'
+        advice = gcsim.document(*sweep, "--verify", "--json", "--", "sh", "-c", script,
+                                program.command[0])["advice"]
+        self.assertTrue(advice["keep_current"])
+        self.assertNotIn("environment", advice)
+
+
 class Leaks(case.Case):
     def test_no_setting_is_said_to_keep_a_limit(self):
         program = OCAML.program("ends_badly", "0", "leak")

@@ -36,6 +36,14 @@ class Plans(case.Case):
         self.assertRegex("\n".join(sweep["warnings"]), "invariants only")
         self.assertIn("Time against heap size", page.read_text())
 
+    def test_the_minimum_holds_for_the_whole_trace(self):
+        for pattern in ("list", "queue", "table", "tree"):
+            gcsim.synth(pattern, self.trace, "--allocate", "24MiB", "--live", "2MiB")
+            sweep = gcsim.document("sweep", self.trace, "--model", ",".join(MMTK), "--no-cache",
+                                   "--vary", "heap=0.97x,1.03x")
+            self.assertEqual(["out_of_memory" in it for it in sweep["points"]],
+                             [True, False] * len(MMTK), pattern)
+
     def test_the_advice_for_serial_is_a_line_of_flags(self):
         sweep = gcsim.document("sweep", self.trace, "--model", "hotspot-serial",
                                "--set", "Xmx=32m,SurvivorRatio=4", "--vary", "Xmn=2m,8m")
