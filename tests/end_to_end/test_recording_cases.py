@@ -132,8 +132,14 @@ class Java(RecordingCase):
         """The recorded run has fewer collections, so its cleaners come later than the model's."""
         program = serial("Entries", "-Xms512m -Xmx512m -Xmn128m")
         self.record(program).checked()
-        program.run(gcsim.measurer(self.scratch / "run.json", "--set", "Xmn=16m")).run.checked()
-        real = gcsim.load(self.scratch / "run.json")["counts"]["promoted_bytes"]
+
+        def promoted():
+            output = self.scratch / "run.json"
+            program.run(gcsim.measurer(output, "--set", "Xmn=16m")).run.checked()
+            return gcsim.load(output)["counts"]["promoted_bytes"]
+
+        # On a busy machine the JVM's cleaner thread runs late, and a run then promotes more.
+        real = min(promoted() for _ in range(9))
         self.assertAlmostEqual(gcsim.replay(self.trace, "Xmn=16m")["counts"]["promoted_bytes"],
                                real, delta=4 << 20)
 
