@@ -36,7 +36,6 @@ class Diff final : public Command {
       throw Error("{} is of {}, and {} of {}", before_, contrast.before.model, after_,
                   contrast.after.model);
     }
-    check_same_end(contrast);
     print(json_ ? pretty(to_json(contrast)) : report(contrast));
     warn(contrast.warnings);
     if (!limit || !contrast.is_worse_by(*limit)) return done;
@@ -46,12 +45,13 @@ class Diff final : public Command {
 
  private:
   // A run that fails early does less work, which is no gain.
-  void check_same_end(const Contrast& contrast) const {
-    const RunEnd first = contrast.before.end, second = contrast.after.end;
-    if (first.status == second.status) return;
-    throw Error("{}: {}, unlike in {}, so the two did other work",
-                second.status != 0 ? after_ : before_, (second.status != 0 ? second : first).text(),
-                second.status != 0 ? before_ : after_);
+  void check_ends(RunEnd before, RunEnd after) const {
+    const auto check = [](const std::string& path, RunEnd own, RunEnd other) {
+      if (is_crash(own.signal_number) || (own.status != 0 && own.status != other.status))
+        throw Error("{}: {}, so the two runs did not do the same work", path, own.text());
+    };
+    check(after_, after, before);
+    check(before_, before, after);
   }
 
   [[nodiscard]] Figure threshold() const {
@@ -71,6 +71,7 @@ class Diff final : public Command {
     }
     Trace before = open_trace(before_);
     Trace after = open_trace(after_);
+    check_ends(before.summary().ending.end, after.summary().ending.end);
     before.forget_timing();
     after.forget_timing();
     return contrast_of({before, scenario_for(before)}, {after, scenario_for(after)}, libraries_);
@@ -89,11 +90,14 @@ class Diff final : public Command {
       if (results.size() != 1 || results[0].kind != Result::Kind::measured ||
           !results[0].time.gc_seconds)
         throw Error("{}: expected a trace, or what gcsim measure wrote for one setting", path);
-      if (results[0].is_open_ended()) throw Error("{}: {}", path, unequal_work);
       return results[0];
     };
     const Result before = load(before_);
-    return contrast_of(before, load(after_));
+    const Result after = load(after_);
+    check_ends(before.end, after.end);
+    if (before.is_open_ended() || after.is_open_ended())
+      throw Error("{}: {}", before.is_open_ended() ? before_ : after_, unequal_work);
+    return contrast_of(before, after);
   }
 
   std::string before_, after_;

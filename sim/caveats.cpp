@@ -72,7 +72,9 @@ std::vector<std::string> caveats(const Trace& trace, const Scenario& scenario,
   check_settings(*scenario.model, outcome.settings, out);
   if (differs_from_recording(trace, scenario)) check_steering(summary.ending.steering, out);
   // Each lost reference stands for about one small object that the real run would have rebuilt.
-  if (statistics.lost_references * 4 > statistics.promoted.count / 50) {
+  const std::uint64_t kept =
+      statistics.minor_collections() > 0 ? statistics.promoted.count / 4 : summary.objects;
+  if (statistics.lost_references > kept / 50) {
     out.push_back(fmt::format(
         "{} references went to objects that the model had freed (weak pointers, finalisers, or "
         "missing roots). A real run would do something else there, so measure this setting",

@@ -22,16 +22,19 @@ struct FullnessWatch final : LifeObserver {
   std::vector<Bytes> allocated;  // by each epoch
 };
 
-// Takes out what dies within its epoch, except in those that are `spared`.
+// Takes out most of what dies within its epoch, except in those that are `spared`. The rest keeps
+// up the collections in which Immix defragments.
 class GarbageFilter final : public TraceSink {
  public:
   GarbageFilter(TraceSink& next, const std::vector<bool>& spared) : next_(next), spared_(spared) {}
 
   void epoch(const Epoch& epoch) override {
     if (spared_.at(number_++)) return next_.epoch(epoch);
+    Bytes survivors;
+    for (const Object& it : epoch.objects) survivors += it.size * it.born_young();
     lean_ = epoch;
-    lean_.totals.young_bytes = Bytes{};
-    for (const Object& it : epoch.objects) lean_.totals.young_bytes += it.size * it.born_young();
+    lean_.totals.young_bytes =
+        survivors + to_bytes(to_words((epoch.totals.young_bytes - survivors) / 16));
     next_.epoch(lean_);
   }
   void event(const Event& event) override { next_.event(event); }

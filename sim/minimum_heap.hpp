@@ -1,7 +1,7 @@
 // Finds the least heap in which a collector runs a trace to its end.
 //
 // Near that size a collector does little but collect, and a replay takes a hundred times as long.
-// But a heap runs out only when it is fullest, so the search leaves out the garbage of other times.
+// But a heap runs out only when it is fullest, so the search leaves out most other garbage.
 #pragma once
 
 #include <vector>

@@ -201,12 +201,14 @@ std::string report(const std::vector<Result>& results) {
   Table table("lrrrrrrr");
   table.add({"Setting", "CPU time", "GC share", "minor", "major", "peak heap", "resident",
              "longest pause"});
+  const bool models_differ =
+      std::ranges::count(results, results.front().model, &Result::model) < std::ssize(results);
   for (const Result& result : results) {
     const Figures it(result);
-    table.add({describe_settings(result), it.value("total_seconds"), it.value("gc_share"),
-               it.value("minor_collections"), it.value("major_collections"),
-               it.value("peak_heap_bytes"), it.plain("peak_resident_bytes"),
-               it.plain("max_seconds")});
+    table.add({(models_differ ? result.model + ' ' : "") + describe_settings(result),
+               it.value("total_seconds"), it.value("gc_share"), it.value("minor_collections"),
+               it.value("major_collections"), it.value("peak_heap_bytes"),
+               it.plain("peak_resident_bytes"), it.plain("max_seconds")});
   }
   const bool equalised = std::ranges::any_of(results, &Result::is_open_ended);
   return table.text() + (equalised ? "Times and counts are for equal allocation.\n" : "");

@@ -48,7 +48,7 @@ std::string points_table(const Answer& answer) {
         (results.goal.pause_seconds || results.goal.p99_seconds) && point.engine != "exact";
     add(point, i == results.best             ? "best"
                : point.near_out_of_memory    ? "nearly out of memory"
-               : !results.goal.allows(point) ? "over the limit"
+               : !results.goal.allows(point) ? "may be over the limit"
                : unsure                      ? "pause not confirmed"
                                              : "");
   }

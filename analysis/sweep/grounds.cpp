@@ -13,8 +13,9 @@ void check_is_whole(const TraceFile& trace, std::span<const Result> baseline) {
     cause = ending.end.text();
   if (cause.empty()) return;
   throw Error(
-      "{}: it may hold only part of the run, since {}. Give --partial to tune what it holds",
-      trace.path().string(), cause);
+      "{}: it may hold only part of the run, since {}. Give --partial to tune what it holds{}",
+      trace.path().string(), cause,
+      ending.end.status != 0 ? ", or a --baseline that ends the same way" : "");
 }
 
 void check_peak_is_known(Subject& subject, const Goal& goal) {

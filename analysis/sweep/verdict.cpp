@@ -69,6 +69,10 @@ Verdict nothing_fits(const Answer& answer) {
   const SweepResults& results = answer.results;
   Verdict verdict{
       fmt::format("No setting was found that runs{}.", limits_text(results.goal)), {}, {}, {}};
+  if (results.current_is_known && results.current.whole().out_of_memory) {
+    verdict.notes.emplace_back(
+        "The current settings run out of memory. Try larger heaps, as with --vary heap=1.5x..6x.");
+  }
   if (!results.nearest) return verdict;
   const Result& nearest = results.wholes[*results.nearest];
   verdict.heading += fmt::format(" The nearest is {}.", setting_label(answer, nearest));

@@ -15,10 +15,12 @@ constexpr double allocation_tolerance = 0.02;
 
 constexpr double another_input = 1.15;
 
-double allocation_ratio(const Result& measured, const TraceFile& trace, Bytes slack) {
-  const double allocated = trace.summary().allocated().real();
-  return (comparable(measured, trace).counts.allocated_bytes.value_or(allocated) + slack.real()) /
-         (allocated + slack.real());
+// What a JVM allocates as it starts differs a little by its collector.
+double allocation_ratio(const Result& measured, const TraceFile& trace) {
+  constexpr Bytes start_up{1 << 20};
+  const double recorded = trace.summary().allocated().real();
+  const double allocated = comparable(measured, trace).counts.allocated_bytes.value_or(recorded);
+  return std::abs(allocated - recorded) < start_up.real() ? 1 : allocated / recorded;
 }
 
 std::string program_of(const std::vector<std::string>& command) {
@@ -35,11 +37,16 @@ Result comparable(Result measured, const TraceFile& trace) {
 }
 
 void check_same_work(const Result& measured, const TraceFile& trace) {
-  constexpr Bytes start_up{1 << 20};
-  const double ratio = allocation_ratio(measured, trace, start_up);
-  if (std::max(ratio, 1 / ratio) <= another_input) return;
-  throw Error("it is of another program or input: it allocated {:.2f} times as much as {}",
-              allocation_ratio(measured, trace, Bytes{}), trace.path().string());
+  const RunEnd recorded = trace.summary().ending.end;
+  const bool is_cut_short = is_crash(measured.end.signal_number) ||
+                            (measured.is_open_ended() && recorded.cause == RunEnd::exit);
+  const double ratio = allocation_ratio(measured, trace);
+  if (!is_cut_short && std::max(ratio, 1 / ratio) <= another_input) return;
+  std::string cause =
+      fmt::format("it is of another program or input: it allocated {:.2f} times as much", ratio);
+  if (is_cut_short || (measured.end.status != 0 && measured.end.status != recorded.status))
+    cause = measured.window ? "it is of a window, and the trace is not" : measured.end.text();
+  throw Error("{}. Measure the same run as {} holds", cause, trace.path().string());
 }
 
 std::vector<std::string> mismatches(std::string_view what, const Result& measured,
@@ -50,7 +57,7 @@ std::vector<std::string> mismatches(std::string_view what, const Result& measure
     return {fmt::format("{} seems to be of another program: {}, and the trace is of {}", what, run,
                         recorded)};
   }
-  const double ratio = allocation_ratio(measured, trace, Bytes{});
+  const double ratio = allocation_ratio(measured, trace);
   if (std::abs(ratio - 1) > allocation_tolerance) {
     return {fmt::format(
         "{} seems to be of another input: it allocated {:.2f} times as much as the trace", what,

@@ -18,7 +18,8 @@ struct MeasuredSetting {
 // The runs that predictions are corrected by. The first is of the current settings, or the nearest.
 using Baseline = std::vector<MeasuredSetting>;
 
-// Throws if it allocated so differently that its time and memory say nothing of the trace's run.
+// Throws if it ended or allocated so differently that its time and memory say nothing of the
+// trace's run.
 void check_same_work(const Result& measured, const TraceFile& trace);
 
 // Lesser signs that it measured something other than what was recorded. `what` begins each warning.

@@ -1,6 +1,6 @@
 """Runs that are no ground for advice, or for a verdict on a change."""
 
-from support import case, gcsim, programs
+from support import case, gcsim, java, programs
 
 OCAML = programs.system()
 SMALL_GRID = ("--vary", "s=32k,1M", "--minimize", "memory")
@@ -30,6 +30,23 @@ class Failures(case.Case):
     def test_a_crash_gets_no_advice(self):
         trace, _ = self.files_of(500_000, "crash")
         self.assert_error(1, "signal 6.*--partial", "sweep", trace, *SMALL_GRID)
+
+    def test_a_run_that_ended_otherwise_is_no_baseline(self):
+        trace, measurement = self.files_of(2_000_000, "0")
+        for end, cause in (("crash", "signal 6"), ("2", "failed with status 2")):
+            _, other = self.files_of(1_000_000, end)
+            self.assert_error(1, f"{other}: .*{cause}", "sweep", trace, "--baseline", other)
+            self.assert_error(1, f"{other}: .*{cause}", "diff", measurement, other)
+
+    def test_an_uncaught_exception_is_always_seen(self):
+        """The JVM's main thread ends before the process has a status."""
+        program = java.program("Audit", "no number")
+        output = self.scratch / "run.json"
+        for _ in range(8):
+            program.run(gcsim.measurer(output))
+            self.assertEqual(gcsim.load(output).get("exit_status"), 1)
+            recorded = program.run(gcsim.recorder(self.trace)).run
+            self.assertIn("failed with status 1", recorded.stderr)
 
 
 class Verification(case.Case):

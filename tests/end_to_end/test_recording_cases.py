@@ -56,12 +56,18 @@ class Ocaml(RecordingCase):
         self.assertNotIn("holds only near", self.warnings_at("o=400"))
 
     def weak_terms(self, setting):
+        if not TOOLCHAINS[-1].is_ocaml5:
+            self.skipTest("it needs OCaml 5.3: run scripts/setup-ocaml")
         return TOOLCHAINS[-1].program("weak_terms").with_env(OCAMLRUNPARAM=setting)
 
     def test_terms_in_a_weak_set(self):
         """The kernel's counts vary by a megabyte, or 3% of this run, hence the mean."""
         self.check(*[self.weak_terms("o=200")] * 4, but=["major_collections"])
         self.assertIn("holds only near the recorded", self.warnings_at("o=120"))
+
+    @unittest.expectedFailure
+    def test_a_weak_set_on_ocaml_4(self):
+        self.check(TOOLCHAINS[0].program("weak_terms").with_env(OCAMLRUNPARAM="o=200"))
 
     @unittest.expectedFailure
     def test_cycles_of_a_weak_set(self):
@@ -146,4 +152,6 @@ class Java(RecordingCase):
     def test_streams_that_are_left_to_the_collector(self):
         program = serial("OpenStreams", "-Xmn16m")
         limited = ("sh", "-c", 'ulimit -n 1024 && exec "$@"', "sh", *program.command)
-        self.assertEqual(self.record(dataclasses.replace(program, command=limited)).stdout, b"ok\n")
+        # A plain run is no reference: on a busy machine its cleaners fall behind, and it fails.
+        recorded = dataclasses.replace(program, command=limited).run(gcsim.recorder(self.trace))
+        self.assertEqual(recorded.run.checked().stdout, b"ok\n")

@@ -210,6 +210,10 @@ RunEnd Launch::end_of(Channel& channel) const {
     // The status follows the farewell. A JVM, like many servers, turns a signal into one.
     while (channel.guest.held(1s)) {
     }
+    // A JVM's main thread ends before the one that exits. Only _exit leaves no status.
+    for (auto waited = 0ms;
+         !channel.has_exit_status && waited < 5s && kill(channel.process, 0) == 0; waited += 1ms)
+      std::this_thread::sleep_for(1ms);
     for (const int signal : {SIGHUP, SIGINT, SIGTERM}) {
       if (channel.exit_status == 128 + signal) return {RunEnd::signal, signal};
     }

@@ -193,6 +193,7 @@ struct Channel {
   WindowProgress window;
   Farewell farewell;
   int exit_status;  // set after the farewell
+  std::atomic<bool> has_exit_status;
   Dialogue dialogue;
   CollectorClock collector_clock;
   alignas(64) std::atomic<std::uint64_t> written;

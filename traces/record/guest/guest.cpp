@@ -61,7 +61,9 @@ void leave_environment() {
 // A forked child runs this too.
 void note_exit_status(int status, void* shared) {
   Channel& channel = *static_cast<Channel*>(shared);
-  if (channel.process == getpid()) channel.exit_status = status & 0xff;
+  if (channel.process != getpid()) return;
+  channel.exit_status = status & 0xff;
+  channel.has_exit_status = true;
 }
 
 }  // namespace
