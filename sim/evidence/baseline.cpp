@@ -38,8 +38,9 @@ Result comparable(Result measured, const TraceFile& trace) {
 
 void check_same_work(const Result& measured, const TraceFile& trace) {
   const RunEnd recorded = trace.summary().ending.end;
-  const bool is_cut_short = is_crash(measured.end.signal_number) ||
-                            (measured.is_open_ended() && recorded.cause == RunEnd::exit);
+  const bool is_whole = recorded.cause == RunEnd::exit && !trace.summary().ending.window;
+  const bool is_cut_short =
+      is_crash(measured.end.signal_number) || (is_whole && measured.is_open_ended());
   const double ratio = allocation_ratio(measured, trace);
   if (!is_cut_short && std::max(ratio, 1 / ratio) <= another_input) return;
   std::string cause =
