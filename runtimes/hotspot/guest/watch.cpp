@@ -2,6 +2,7 @@
 
 #include <malloc.h>
 
+#include "runtimes/hotspot/guest/cleaner_threads.hpp"
 #include "runtimes/hotspot/guest/machine.hpp"
 #include "runtimes/hotspot/guest/measurer.hpp"
 #include "runtimes/hotspot/guest/options.hpp"
@@ -128,7 +129,10 @@ bool Watch::steer() {
       }
     });
   }
-  if (collects) collect_();
+  if (collects) {
+    collect_();
+    wait_for_cleaners();
+  }
   if (!advance(Stage::closing, Stage::shrinking)) return false;
   hand_back_heap();
   stage_ = Stage::closed;
