@@ -26,5 +26,17 @@ TEST(Baseline, ThatHardlyCollectsLeavesThePricesAlone) {
   EXPECT_NEAR(scale_to_baseline({}, timed(1e-4, 1), timed(1e-3, 1)).minor, 1, 0.1);
 }
 
+// The times are of Tomcat on G1.
+TEST(Baseline, WithACycleThatTheModelLacksDoesNotRaiseThePriceOfOthers) {
+  Result measured = timed(0.365, 9);
+  measured.time.major_seconds = 0.125;
+  measured.time.gc_seconds = 0.49;
+  EXPECT_NEAR(scale_to_baseline({}, timed(0.471, 9), measured).major, 1, 0.1);
+}
+
+TEST(Baseline, WithWorkWhereTheModelHasNoneLeavesThePricesAlone) {
+  EXPECT_DOUBLE_EQ(scale_to_baseline({}, timed(0, 9), timed(0.1, 9)).minor, 1);
+}
+
 }  // namespace
 }  // namespace gcsim
