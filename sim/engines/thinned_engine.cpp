@@ -79,7 +79,9 @@ class ThinnedEngine final : public Engine {
 }  // namespace
 
 std::unique_ptr<Engine> thinned_engine(const Model& model, ExactEngine& exact) {
-  if (exact.trace().summary().objects <= 10 * sample_size) return cacheless_engine(model, exact);
+  // A search asks for hundreds of estimates, and corrects them by real runs.
+  const std::uint64_t most_unsampled = (exact.options().corrects ? 10 : 2) * sample_size;
+  if (exact.trace().summary().objects <= most_unsampled) return cacheless_engine(model, exact);
   return std::make_unique<ThinnedEngine>(model, exact);
 }
 
