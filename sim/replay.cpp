@@ -13,10 +13,10 @@ struct Watch {
 };
 
 // A window's heap starts with room to spare, which can hide a leak for longer than the window
-// lasts.
+// lasts. Any collection short of a compaction may leave dead objects in place.
 bool live_data_grew(Collector& collector, Bytes opening, Watch& watch) {
   watch = {false};
-  collector.event({EventKind::full_major});
+  collector.event({EventKind::compact});
   return watch.used && to_bytes(*watch.used) > opening * 115 / 100 + Bytes{1 << 20};
 }
 

@@ -144,7 +144,8 @@ class PlanCollector final : public Collector {
 
   [[gnu::noinline]] void collect(Urgency urgency, MajorCause cause) {
     kit_.note(plan_.footprint());
-    kit_.tracer.clear_soft_references(urgency == Urgency::last_resort);
+    kit_.tracer.clear_soft_references(urgency == Urgency::last_resort &&
+                                      cause == MajorCause::heap_full);
     plan_.collect(urgency, cause);
     kit_.off_heap.release(graph_);
   }
