@@ -83,6 +83,7 @@ struct Statistics {
   Bytes step_less;         // and fall by, if the last step was barely needed
   Words near_whole_cycle;  // the most that a cycle would have marked, which almost ran at once
   Bytes peak_off_heap;
+  Bytes untouched;               // at the end, of the heap that a plan has committed
   Bytes in_use;                  // at the end, garbage included; of a plan only
   double fullest = 0;            // live data over the room for it, where a plan tells that
   bool out_of_memory = false;    // the rest is then of the run up to that point

@@ -57,6 +57,11 @@ std::vector<std::string> caveats(const Trace& trace, const Scenario& scenario,
   if (statistics.out_of_memory)
     out.emplace_back("the program runs out of memory, and the figures stop there");
   if (statistics.still_grows) out.emplace_back(heap_still_grows);
+  if (summary.ending.window && statistics.untouched > statistics.peak_resident / 10) {
+    out.emplace_back(
+        "the window leaves part of the heap untouched, so memory will grow. A limit on memory is "
+        "held against the whole heap");
+  }
   if (summary.ending.window && statistics.major_collections() == 0 &&
       statistics.promoted > Words{}) {
     out.emplace_back(

@@ -190,6 +190,8 @@ Result Predictor::price_by_scale(const Scenario& scenario, const Replayed& repla
   result.memory.peak_resident_bytes_low = resident(statistics.peak_resident - statistics.step_less);
   result.memory.peak_resident_bytes_high =
       resident(statistics.peak_resident + statistics.step_more);
+  if (result.window && statistics.untouched > Bytes{})
+    result.window->filled_bytes = resident(statistics.peak_resident + statistics.untouched);
   const double marked =
       static_cast<double>(outcome.accounts.collector().work[ordinal(Work::marked_word)]);
   result.pauses.max_seconds_high =

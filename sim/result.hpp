@@ -29,11 +29,17 @@ struct Result {
   struct Window {
     double after_seconds, seconds;  // on the wall clock
     bool heap_still_grows;
+    // Predicted memory once the rest of the committed heap has been used. Zero if there is none.
+    double filled_bytes = 0;
   };
   std::optional<Window> window;  // memory is then the most within it
   RunEnd end;
   // The amount of work then depends on how fast the program ran.
   [[nodiscard]] bool is_open_ended() const { return window || end.cause != RunEnd::exit; }
+  // A server runs on after its window, and in time touches all the heap that it has.
+  [[nodiscard]] double memory_in_the_long_run() const {
+    return std::max(memory.peak_resident_bytes.value_or(0), window ? window->filled_bytes : 0);
+  }
 
   bool out_of_memory = false;  // the figures are then of the run up to that point
   bool near_out_of_memory = false;

@@ -26,7 +26,7 @@ double Goal::excess(const Result& result) const {
 
 std::pair<double, double> Goal::rank(const Result& result) const {
   const double seconds = *result.time.total_seconds;
-  const double bytes = *result.memory.peak_resident_bytes;
+  const double bytes = result.memory_in_the_long_run();
   return least_memory ? std::pair{bytes, seconds} : std::pair{seconds, bytes};
 }
 

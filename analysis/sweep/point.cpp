@@ -48,7 +48,10 @@ Result Point::whole() const {
       sum.command.clear();
       sum.arguments_digest.clear();
     }
-    if (sum.window && part.window) sum.window->heap_still_grows |= part.window->heap_still_grows;
+    if (sum.window && part.window) {
+      sum.window->heap_still_grows |= part.window->heap_still_grows;
+      sum.window->filled_bytes = std::max(sum.window->filled_bytes, part.window->filled_bytes);
+    }
     sum.out_of_memory |= part.out_of_memory;
     sum.near_out_of_memory |= part.near_out_of_memory;
     if (part.engine != sum.engine) sum.engine = "fast";

@@ -33,7 +33,9 @@ double excess_of(const Candidate& it, const Goal& goal, Proof proof) {
   double most = 0;
   for (const LimitKind& kind : limit_kinds()) {
     if (!(goal.*kind.limit)) continue;
-    const double middle = kind.figure.of(it.predicted).value_or(0);
+    const double middle = kind.figure.section == "memory"
+                              ? it.predicted.memory_in_the_long_run()
+                              : kind.figure.of(it.predicted).value_or(0);
     const double likely =
         kind.figure.section == "pauses" ? std::sqrt(middle * kind.top(it.predicted)) : middle;
     most = std::max(most, likely_margin * likely / *(goal.*kind.limit));

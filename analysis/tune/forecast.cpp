@@ -34,7 +34,7 @@ void hold_to_runs(Candidate& candidate, const Model& model, bool is_current) {
     const double margin = std::max(margin_of(kind, model) * most, (most - least) / 2);
     // A heap that was still growing may go as far as the model's.
     const double foreseen = kind.figure.section == "memory" && candidate.runs.front().window
-                                ? kind.figure.of(candidate.predicted).value_or(0)
+                                ? candidate.predicted.memory_in_the_long_run()
                                 : 0;
     kind.high.of(candidate.predicted) = std::max(is_current ? most : most + margin, foreseen);
   }

@@ -49,7 +49,8 @@ class Tuning {
   [[nodiscard]] Answer answer() const {
     const std::optional<Proposal> best = best_run();
     const bool current_fits =
-        std::ranges::all_of(current_runs_, [&](const Result& it) { return goal_.allows(it); });
+        std::ranges::all_of(current_runs_, [&](const Result& it) { return goal_.allows(it); }) &&
+        (!current().window || goal_.allows(current()));
     const bool keep = current_fits && !(best && stands_out(*best));
     SweepResults results = results_around(keep ? std::nullopt : best, keep);
     std::optional<Advice> advice;

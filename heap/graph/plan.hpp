@@ -82,6 +82,7 @@ struct Kit {
     statistics.nursery = std::max(statistics.nursery, to_words(now.nursery));
     statistics.heap = to_words(now.size);
     statistics.in_use = now.used;
+    statistics.untouched = std::max(now.nursery + now.size, now.resident) - now.resident;
     statistics.free = statistics.heap - std::min(statistics.heap, to_words(now.used));
     statistics.peak_heap = std::max(statistics.peak_heap, statistics.heap);
     statistics.peak_resident = std::max(statistics.peak_resident, now.resident + off_heap.size());

@@ -74,6 +74,8 @@ void Correction::apply(Result& predicted) const {
   if (current_) correct_times(predicted, place);
   add_time_ranges(predicted);
   correct_memory(predicted, place);
+  Figure& most = predicted.memory.peak_resident_bytes_high;
+  most = std::max(*most, std::round(predicted.memory_in_the_long_run()));
   correct_pauses(predicted, place);
 }
 

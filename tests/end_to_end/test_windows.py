@@ -126,6 +126,16 @@ class Java(case.Case):
                 self.assertAlmostEqual(info["final_live_bytes"] / info["peak_live_bytes"], 1,
                                        delta=0.25)
 
+    def test_a_limit_holds_for_heap_that_the_window_does_not_touch(self):
+        program = java.program("Steady", "1.6", flags=("-XX:+UseSerialGC", "-Xmn8m", "-Xms1g"))
+        program.run(gcsim.recorder(self.trace, "--after", "0.8s", "--for", "0.5s")).run.checked()
+        memory = gcsim.replay(self.trace)["memory"]
+        self.assertLess(memory["peak_resident_bytes"], 700 << 20)
+        self.assertGreater(memory["peak_resident_bytes_high"], 1 << 30)
+        answer = gcsim.document("sweep", self.trace, "--vary", "Xms=64m,1g",
+                                "--max-memory", "900MiB")
+        self.assertEqual(answer["best"]["settings"]["Xms"], 64 << 20)
+
 
 class Tuning(case.Case):
     def test_a_server_under_load(self):
