@@ -9,8 +9,8 @@ namespace {
 constexpr double uncalibrated_penalty = 1.15;
 constexpr double untimed_penalty = 3;
 constexpr double domains_penalty = 1.5;
-// Time beyond this many times the model's is of work that the model lacks, such as one major cycle
-// more where it has none. That says nothing of the prices.
+// Where the model has little work, time beyond this many times its own is of work that it lacks,
+// such as one major cycle where it has none. That says nothing of the prices.
 constexpr double most_mispriced = 5;
 
 // How much slower than its prices the recorder ran. Part of that is the machine's state at the
@@ -87,7 +87,9 @@ Scale scale_to_baseline(Scale scale, const Result& predicted, const Result& base
   const double padding = padding_of(predicted);
   const auto ratio = [&](Figure measured, Figure modelled, double otherwise) {
     if (!measured) return otherwise;
-    const double priced = std::min(*measured, most_mispriced * otherwise * *modelled);
+    const double priced = *modelled < padding
+                              ? std::min(*measured, most_mispriced * otherwise * *modelled)
+                              : *measured;
     return (priced + padding * otherwise) / (*modelled + padding);
   };
   const double overall = ratio(real.gc_seconds, model.gc_seconds, 1);
