@@ -115,16 +115,19 @@ TEST(Plans, CopyReservesHalveWhatAHeapHolds) {
 }
 
 TEST(Plans, SoftReferencesGoOnlyAsALastResort) {
-  Simulated model("Xmn=8M", "hotspot-serial");
+  constexpr Object most_of_the_heap{Bytes{20 << 20}, 0, Kind::opaque};
+  Simulated model("Xmn=8M,Xmx=32M", "hotspot-serial");
   Epoch epoch = rooted(0, {Bytes{24}, 1});
-  epoch.objects.push_back({Bytes{16}, 0, Kind::opaque});
+  epoch.objects.push_back(most_of_the_heap);
   epoch.slots = {ObjectId::first + 1};
-  epoch.totals.young_bytes = Bytes{40};
+  epoch.totals.young_bytes += most_of_the_heap.size;
   model.epoch(epoch);
   model.event({EventKind::soft, ObjectId::first});
   model.event({EventKind::full_major});
-  EXPECT_TRUE(model.holds(ObjectId::first + 1));
   model.event({EventKind::compact});
+  EXPECT_TRUE(model.holds(ObjectId::first + 1));
+  model.epoch(rooted(2, most_of_the_heap));
+  EXPECT_FALSE(model.statistics().out_of_memory);
   EXPECT_FALSE(model.holds(ObjectId::first + 1));
 }
 
