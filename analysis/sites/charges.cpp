@@ -183,8 +183,12 @@ std::vector<Burden> burdens_of(const Charges& charges, const Result& whole) {
     keeping += it.keeping;
     promoted += it.promoted ? it.bytes : 0;
   }
+  // On OCaml 5, a sample in the nursery's last 2 KiB sets off the collection, and falls after it.
+  // So objects that barely outlive their epoch lack samples, and promotion is the better measure.
+  const double coverage =
+      std::clamp(promoted / std::max(*whole.counts.promoted_bytes, 1.0), charges.coverage, 1.0);
   const auto rate = [&](double total, double sum) {
-    return sum > 0 ? charges.coverage * std::max(total, 0.0) / sum : 0;
+    return sum > 0 ? coverage * std::max(total, 0.0) / sum : 0;
   };
   const auto& time = whole.time;
   const double roots = whole.activity_seconds[ordinal(Activity::roots)].second;

@@ -51,7 +51,7 @@ class Ocaml(case.Case):
                 self.assertAlmostEqual(fast["counts"][key] / exact["counts"][key], 1, delta=limit)
             sites = gcsim.document("sites", self.trace, "--no-cache", "--simulate", "0")
             self.assertAlmostEqual(sum(it["promoted_bytes"] for it in sites["sites"])
-                                   / sites["whole"]["counts"]["promoted_bytes"], 0.9, delta=0.11)
+                                   / sites["whole"]["counts"]["promoted_bytes"], 1, delta=0.1)
         self.assert_error(1, "stretch of time", "diff", self.trace, self.trace)
 
     def test_the_file_is_ready_while_the_program_runs_or_idles(self):
