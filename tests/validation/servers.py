@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
 from statistics import median
@@ -53,9 +54,11 @@ def tune(name: str, folder: Path, runs: int) -> bool:
 
 
 def throughput(name: str, folder: Path, rounds: int) -> bool:
-    """All three run at once, and take the load in turns of a second."""
+    """All take their load at once, so that the machine's drift cancels. A second plain run shows
+    what noise is left."""
     trace = folder / f"{name}.bin"
-    ways = {"plain": [], "before": gcsim.recorder(folder / "never.bin", "--after", "1h"),
+    ways = {"plain": [], "again": [],
+            "before": gcsim.recorder(folder / "never.bin", "--after", "1h"),
             "after": gcsim.recorder(trace, "--after", "4s", "--for", "2s")}
     ports = {way: servers.free_port() for way in ways}
     rates: dict[str, list[int]] = {way: [] for way in ways}
@@ -68,16 +71,18 @@ def throughput(name: str, folder: Path, rounds: int) -> bool:
         time.sleep(3)
         for way in reversed(ways):
             process.run(servers.wrk(ports[way], 2 + WARM_UP[name])).checked()
-        for turn in range(rounds):
-            for way in list(ways)[::1 if turn % 2 else -1]:
-                report = process.run(servers.wrk(ports[way], 1)).checked().stdout.decode()
-                rates[way] += servers.requests(report)
+        loads = [servers.wrk(port, 1) for port in ports.values()]
+        pool = running.enter_context(ThreadPoolExecutor(len(ways)))
+        for _ in range(rounds):
+            for way, load in zip(ways, pool.map(process.run, loads)):
+                rates[way] += servers.requests(load.checked().stdout.decode())
         has_window = "window" in gcsim.info(trace)
     ratios = {way: median(own / plain for own, plain in zip(rates[way], rates["plain"]))
-              for way in ("before", "after")}
-    met = has_window and min(ratios.values()) >= 0.97
-    print(f"{name}: throughput over a plain run's is {ratios['before']:.3f} before the window and "
-          f"{ratios['after']:.3f} after it: {markdown.verdict(met)}\n")
+              for way in ways}
+    met = has_window and min(ratios["before"], ratios["after"]) >= 0.97
+    print(f"{name}: throughput over a plain run's is {ratios['before']:.3f} before the window, "
+          f"{ratios['after']:.3f} after it, and {ratios['again']:.3f} for another plain run: "
+          f"{markdown.verdict(met)}\n")
     return met
 
 
@@ -85,7 +90,7 @@ def main() -> bool:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=list(servers.BY_NAME))
     parser.add_argument("--runs", type=int, default=11, help="for tune. Zero skips it")
-    parser.add_argument("--rounds", type=int, default=15, help="for throughput. Zero skips it")
+    parser.add_argument("--rounds", type=int, default=60, help="for throughput. Zero skips it")
     options = parser.parse_args()
     verdicts = []
     with tempfile.TemporaryDirectory() as folder:
