@@ -101,8 +101,10 @@ class Java(RecordingCase):
                           "-Xmx256m -XX:MaxDirectMemorySize=32m -XX:+DisableExplicitGC"))
 
     def test_direct_buffers_are_resident_until_a_collection(self):
-        for young in ("8m", "128m"):
-            self.check(serial("DirectBuffers", f"-Xms512m -Xmx512m -Xmn{young}"))
+        """The JVM's cleaner frees them, and on a busy machine it runs late. A real run with the
+        small eden then takes anything from 60 to 85 MiB, hence the mean."""
+        for young, runs in ("8m", 5), ("128m", 1):
+            self.check(*runs * [serial("DirectBuffers", f"-Xms512m -Xmx512m -Xmn{young}")])
 
     def test_soft_references_give_way_before_the_heap_runs_out(self):
         self.check(serial("SoftCache", "-Xmx512m"))

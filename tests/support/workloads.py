@@ -36,7 +36,8 @@ def _unpack(package: Path, target: Path) -> None:
 def ocaml_sources(*patterns: str, root: Path = Path("/")) -> tuple[Path, ...]:
     packages = list((root / "usr/src").glob("ocaml-source-*.tar"))
     if not packages:
-        raise process.Failure("the package ocaml-source is missing: run scripts/setup validation")
+        raise process.Failure(f"{root} lacks the package ocaml-source: docs/accuracy.md names the "
+                              "script that sets up each suite")
     package = max(packages)
     key = cache.digest(*_FOLDERS)
     tree = cache.directory(f"{package.stem}-{key}", lambda target: _unpack(package, target))
