@@ -6,7 +6,6 @@ missed.
 """
 
 import argparse
-import dataclasses
 import subprocess
 import sys
 import tempfile
@@ -19,17 +18,11 @@ from statistics import median
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from support import gcsim, markdown, process, servers
-from support.workload import Workload
+from support.pasting import pasted
 
 # A JVM is still compiling for several seconds.
 WARM_UP = {"cohttp": 2, "tomcat": 7}
 LIMITS = {"cohttp": "60MiB", "tomcat": "400MiB"}
-
-
-def pasted(server: Workload, advice: gcsim.Json) -> Workload:
-    name, _, value = advice.get("environment", "").partition("=")
-    command = (server.command[0], *advice.get("flags", "").split(), *server.command[1:])
-    return dataclasses.replace(server, command=command).with_env(**{name: value} if name else {})
 
 
 def tune(name: str, folder: Path, runs: int) -> bool:
