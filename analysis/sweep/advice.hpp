@@ -1,6 +1,9 @@
 // What a sweep's best setting is worth, and how to apply it.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
+
 #include "analysis/sweep/sweep.hpp"
 
 namespace gcsim {
@@ -10,6 +13,10 @@ struct Gain {
   double error;    // either way
 
   [[nodiscard]] bool worth_tuning() const { return seconds > error; }
+  // With an error so wide that the other's range is not ruled out.
+  [[nodiscard]] Gain reaching(Gain other) const {
+    return {seconds, std::max(error, std::abs(seconds - other.seconds) - other.error)};
+  }
 };
 
 struct Driver {

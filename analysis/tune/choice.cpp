@@ -22,14 +22,23 @@ bool fits_machine(const Result& it) {
   return *it.memory.peak_resident_bytes < bytes / 2;
 }
 
+double excess_with_room(const Result& it, const Goal& goal) {
+  constexpr double room = 1.25;
+  double most = goal.excess(it);
+  for (const LimitKind& kind : limit_kinds()) {
+    if (kind.figure.section != "memory") most = std::max(most, room * kind.excess(goal, it));
+  }
+  return most;
+}
+
 // Infinite for a candidate that does not come into question.
 double excess_of(const Candidate& it, const Goal& goal, Proof proof) {
   if (it.failed) return HUGE_VAL;
-  if (!it.runs.empty()) return goal.excess(it.predicted);
-  if (proof == Proof::measured || it.predicted.out_of_memory || it.predicted.near_out_of_memory ||
-      !fits_machine(it.predicted))
+  if (it.runs.empty() && (proof == Proof::measured || it.predicted.out_of_memory ||
+                          it.predicted.near_out_of_memory || !fits_machine(it.predicted)))
     return HUGE_VAL;
-  if (proof == Proof::safe) return goal.excess(it.predicted);
+  if (proof == Proof::sure) return excess_with_room(it.predicted, goal);
+  if (!it.runs.empty() || proof == Proof::safe) return goal.excess(it.predicted);
   double most = 0;
   for (const LimitKind& kind : limit_kinds()) {
     if (!(goal.*kind.limit)) continue;
@@ -146,11 +155,21 @@ std::optional<Proposal> worth_a_run(const Forecast& forecast, const Goal& goal, 
            (!proven || improves(*candidates.find(*it), *candidates.find(*proven), goal));
   };
   // The last run is not bet on a limit while something safer would be a gain.
+  if (auto sure = choose(candidates, goal, Proof::sure); last && !proven && is_new(sure))
+    return sure;
   if (auto safe = choose(candidates, goal, Proof::safe); last && is_ahead(safe)) return safe;
   if (is_ahead(hoped)) return hoped;
   if (proven) return challenger(forecast, goal, candidates.at(*proven).predicted);
   hoped = nearest(candidates, goal, Proof::likely);
   return is_new(hoped) ? hoped : std::nullopt;
+}
+
+std::optional<Proposal> reserve_for(const Proposal& best, const Candidates& candidates,
+                                    const Goal& goal) {
+  if (excess_of(candidates.at(best), goal, Proof::sure) <= 1 ||
+      within(candidates, goal, Proof::measured).size() > 1)
+    return {};
+  return choose(candidates, goal, Proof::sure);
 }
 
 }  // namespace gcsim

@@ -10,6 +10,7 @@ namespace gcsim {
 enum class Proof : std::uint8_t {
   likely,    // the prediction is, and a run may show it
   safe,      // the top of its range is
+  sure,      // and by far, where runs differ much: in pauses and in GC share
   measured,  // its runs were, with a margin
 };
 
@@ -20,5 +21,8 @@ std::optional<Proposal> nearest(const Candidates& candidates, const Goal& goal, 
 
 // The one whose run would decide most, if any may still beat the best that was run.
 std::optional<Proposal> worth_a_run(const Forecast& forecast, const Goal& goal, bool last);
+// One to fall back on, if another run may yet put `best` over a limit and nothing else has kept it.
+std::optional<Proposal> reserve_for(const Proposal& best, const Candidates& candidates,
+                                    const Goal& goal);
 
 }  // namespace gcsim

@@ -36,22 +36,22 @@ class Tuning {
       const std::optional<Proposal> best = best_run();
       if (!best || is_current(*best)) {
         const std::optional<Proposal> other = worth_a_run(forecast_, goal_, true);
-        if (!other || runner_.left() < 2) return;
+        if (!other || (best && runner_.left() < 2)) return;
         run(*other);
-      } else if (runner_.left() % 2 == 0) {
-        add_current(*runner_.measure({}, "the current settings"));
-      } else {
+      } else if (runner_.left() % 2 == 1) {
         run(*(finalist_ = best));
+      } else if (const auto reserve = reserve_for(*best, forecast_.candidates(), goal_);
+                 reserve && !current_fits()) {
+        run(*reserve);
+      } else {
+        add_current(*runner_.measure({}, "the current settings"));
       }
     }
   }
 
   [[nodiscard]] Answer answer() const {
     const std::optional<Proposal> best = best_run();
-    const bool current_fits =
-        std::ranges::all_of(current_runs_, [&](const Result& it) { return goal_.allows(it); }) &&
-        (!current().window || goal_.allows(current()));
-    const bool keep = current_fits && !(best && stands_out(*best));
+    const bool keep = current_fits() && !(best && stands_out(*best));
     SweepResults results = results_around(keep ? std::nullopt : best, keep);
     std::optional<Advice> advice;
     if (results.best) {
@@ -97,6 +97,11 @@ class Tuning {
   }
   [[nodiscard]] Result current() const {
     return is_modelled_ ? at({&model_}).predicted : combine_runs(current_runs_);
+  }
+
+  [[nodiscard]] bool current_fits() const {
+    return std::ranges::all_of(current_runs_, [&](const Result& it) { return goal_.allows(it); }) &&
+           (!current().window || goal_.allows(current()));
   }
 
   [[nodiscard]] PasteLines lines_for(const Proposal& proposal) const {
@@ -149,12 +154,17 @@ class Tuning {
       usage_.held.clear();
   }
 
+  [[nodiscard]] Gain measured_gain(const Proposal& proposal) const {
+    return Verification(current_runs_, at(proposal).runs, goal_).gain();
+  }
+
   [[nodiscard]] Gain gain_of(const Proposal& proposal) const {
-    if (!is_modelled_) return Verification(current_runs_, at(proposal).runs, goal_).gain();
+    if (!is_modelled_) return measured_gain(proposal);
     const Result& before = at({&model_}).predicted;
     const Result& after = at(proposal).predicted;
-    return {*before.time.total_seconds - *after.time.total_seconds,
-            forecast_.correction().change_error(before, after)};
+    const Gain fitted{*before.time.total_seconds - *after.time.total_seconds,
+                      forecast_.correction().change_error(before, after)};
+    return fitted.reaching(measured_gain(proposal));
   }
 
   [[nodiscard]] bool stands_out(const Proposal& proposal) const {
@@ -162,7 +172,7 @@ class Tuning {
     if (goal_.least_memory)
       return at(proposal).predicted.memory.peak_resident_bytes_high <
              current().memory.peak_resident_bytes;
-    return gain_of(proposal).worth_tuning();
+    return gain_of(proposal).worth_tuning() && measured_gain(proposal).seconds > 0;
   }
 
   // A setting that was not run, and that is ahead of the answer by less than can be told.

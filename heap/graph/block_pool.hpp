@@ -20,9 +20,9 @@ class BlockPool {
   }
 
   template <Meter M>
-  std::uint32_t take(M& meter) {
+  std::uint32_t take(Kit<M>& kit) {
     if (spare_.empty()) {
-      pages_.reach(block_size_ * (count_ + 1), meter);
+      pages_.reach(block_size_ * (count_ + 1), kit);
       return count_++;
     }
     const std::uint32_t block = spare_.back();

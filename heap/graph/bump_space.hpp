@@ -11,10 +11,10 @@ class HighWater {
   [[nodiscard]] Bytes resident() const { return touched_; }
 
   template <Meter M>
-  void reach(Bytes end, M& meter) {
+  void reach(Bytes end, Kit<M>& kit) {
     if (end <= touched_) return;
     const std::uint64_t pages = (end - touched_ + page_size - Bytes{1}).count / page_size.count;
-    meter.count(Work::first_touch, pages);
+    kit.count_growth(pages);
     touched_ += page_size * pages;
   }
 
@@ -39,7 +39,7 @@ class BumpSpace {
   // The program's allocation.
   void consume(Bytes bytes) {
     used_ += bytes;
-    pages_.reach(used_, kit_->meter);
+    pages_.reach(used_, *kit_);
     kit_->meter.allocate_below(base_ + used_, bytes);
   }
 
@@ -55,7 +55,7 @@ class BumpSpace {
   void append(Ref object, Bytes hole = {}) {
     kit_->graph[object].move_to(space_, base_ + used_ + hole);
     placed_ = used_ += hole + kit_->graph[object].size();
-    pages_.reach(used_, kit_->meter);
+    pages_.reach(used_, *kit_);
     objects_.push_back(object);
   }
 
@@ -78,7 +78,7 @@ class BumpSpace {
   void forget_dead() { kit_->sweep(objects_); }
 
   void leave_pages_to_caller() { pages_.assume_all(); }
-  void touch_up_to(Bytes end) { pages_.reach(end, kit_->meter); }
+  void touch_up_to(Bytes end) { pages_.reach(end, *kit_); }
   void uncommit_above(Bytes end) { pages_.release_above(end); }
   // Only while it is empty.
   void move_to(Address base) { base_ = base; }

@@ -51,7 +51,7 @@ class ImmixSpace {
       run = holes_.back();
       holes_.pop_back();
     } else if (!run.holds(size)) {
-      run.start = block_size * blocks_.take(kit_.meter);
+      run.start = block_size * blocks_.take(kit_);
       run.end = run.start + block_size;
     }
     return regions::mature_start + std::exchange(run.start, run.start + size);

@@ -91,7 +91,7 @@ class MarkSweepSpace {
     const Bytes size = cell_size(node.size());
     std::vector<Bytes>& cells = free_[to_words(size).count];
     kit_.meter.count(Work::exact_fit, 1);
-    if (cells.empty()) add_cells(blocks_.take(kit_.meter), size, [](Bytes) { return true; });
+    if (cells.empty()) add_cells(blocks_.take(kit_), size, [](Bytes) { return true; });
     const Bytes offset = cells.back();
     cells.pop_back();
     return regions::mature_start + offset;

@@ -40,6 +40,7 @@ struct Kit {
   Bytes clock{};  // allocation so far
   const Clock* wall_clock = &steady_clock;
   double paused_seconds = 0;
+  bool in_window = false;
 
   static inline const Clock steady_clock{};
 
@@ -64,6 +65,11 @@ struct Kit {
     note(after);
     paused_seconds += stopped_share * last_cpu_seconds();
     return stopped_share * last_cpu_seconds();
+  }
+
+  // A server touches its heap once, however far the replay's warm-up got.
+  void count_growth(std::uint64_t pages) {
+    if (!in_window) meter.count(Work::first_touch, pages);
   }
 
   // `room` is the most that the heap could keep and still run well.

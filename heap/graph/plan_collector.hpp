@@ -49,6 +49,7 @@ class PlanCollector final : public Collector {
         return;
       case EventKind::off_heap:
         return kit_.off_heap.add(graph_.peek(event.object), Bytes{event.amount});
+      case EventKind::window: kit_.in_window = true; return;
       default: return;
     }
   }

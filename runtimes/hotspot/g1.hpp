@@ -24,6 +24,7 @@ class G1 {
   G1(Kit<M>& kit, const Settings& settings) : kit_(kit), settings_(settings) {
     kit.barrier.choose(Logging::card);
     for (BumpSpace<M>* space : {&eden_, &from_, &to_}) space->leave_pages_to_caller();
+    foresee_prevention();
   }
 
   [[nodiscard]] bool is_large(Bytes size) const { return size > regions_.size() / 2; }
@@ -34,7 +35,9 @@ class G1 {
         std::max<std::size_t>(regions_.free(), eden_regions_.empty() && regions_.available() > 0);
     const std::size_t wanted =
         policy_.young_target() - std::min(policy_.young_target() - 1, survivor_regions_.size());
-    const Bytes usable = usable_part() * std::min(wanted, eden_regions_.size() + free);
+    const Bytes usable =
+        usable_part() * std::min({wanted, eden_regions_.size() + free,
+                                  std::max(eden_before_prevention_, eden_regions_.size())});
     return usable - std::min(usable, eden_.used());
   }
 
@@ -83,6 +86,7 @@ class G1 {
   [[gnu::noinline]] void collect_for_metaspace() {
     if (phase_ == Phase::marking || phase_ == Phase::rebuilding) return;
     phase_ = Phase::idle;
+    candidates_.clear();
     marking_wanted_ = true;
     young_pause();
   }
@@ -111,7 +115,7 @@ class G1 {
   [[nodiscard]] bool should_mark(Bytes more) const {
     return phase_ == Phase::idle && old_.size() + more > policy_.marking_threshold();
   }
-  void count_fresh_pages() { kit_.meter.count(Work::first_touch, regions_.take_fresh_pages()); }
+  void count_fresh_pages() { kit_.count_growth(regions_.take_fresh_pages()); }
 
   [[gnu::noinline]] void place_humongous(Ref object) {
     const Node& node = kit_.graph[object];
@@ -119,6 +123,7 @@ class G1 {
     kit_.meter.store(Activity::mutator, node.address(), node.size());
     count_fresh_pages();
     old_allocation_ += node.size();
+    foresee_prevention();
     advance_cycle();
   }
 
@@ -163,6 +168,16 @@ class G1 {
 
   void plan_young() {
     policy_.plan_young(survivor_regions_.size(), from_.used(), phase_ == Phase::mixed);
+    foresee_prevention();
+  }
+
+  // Whenever the free regions change, other than for eden.
+  void foresee_prevention() {
+    Bytes old_bytes;
+    for (std::size_t i = 0; i < std::min(least_mixed_, candidates_.size()); ++i)
+      old_bytes += old_.live(candidates_[candidates_.size() - 1 - i]);
+    eden_before_prevention_ = policy_.eden_before_prevention(eden_regions_.size() + regions_.free(),
+                                                             from_.used(), old_bytes);
   }
 
   // Returns the bytes copied, and sets those from each region of eden.
@@ -203,7 +218,10 @@ class G1 {
       return kit_.graph[object].size() * kit_.tracer.is_marked(object);
     });
     eden_.release();
-    from_.release();
+    const Bytes in_survivors = from_.used();
+    Bytes still_alive;
+    for (const Ref object : from_.release()) still_alive += kit_.graph[object].size();
+    policy_.note_survivors(in_survivors, still_alive);
     std::swap(from_, to_);
     for (std::size_t i = 0; i < survivor_regions_.size(); ++i)
       regions_.touch(survivor_regions_[i],
@@ -269,6 +287,7 @@ class G1 {
       cycle_pause();
       old_.release_empty();
       regions_.resize();
+      foresee_prevention();
       phase_ = Phase::rebuilding;
     }
     if (phase_ == Phase::rebuilding && kit_.now() >= cycle_start_ + cycle_length_) {
@@ -324,6 +343,7 @@ class G1 {
     end_pause();
     regions_.resize();
     phase_ = Phase::idle;
+    candidates_.clear();
     ages_ = {};
     marking_wanted_ = should_mark({});
     policy_.forget_pause_shares();
@@ -362,6 +382,7 @@ class G1 {
   double cycle_start_ = 0, cycle_length_ = 0, last_pause_end_ = 0;
   std::vector<Index> candidates_;  // for mixed collections, the best last
   std::size_t least_mixed_ = 0;
+  std::size_t eden_before_prevention_ = 0;
   Bytes old_allocation_;  // since the last pause
   Bytes marked_span_;
 };

@@ -64,6 +64,29 @@ std::size_t G1Policy::most_eden(std::size_t limit, std::size_t free, Bytes survi
   return eden;
 }
 
+// G1Policy::preventive_collection_required
+std::size_t G1Policy::eden_before_prevention(std::size_t room, Bytes survivor_bytes,
+                                             Bytes old_bytes) const {
+  if (settings_.at("jdk") < 17 || settings_.at("jdk") >= 20) return SIZE_MAX;
+  constexpr double with_waste = 1.1;
+  const double region = regions_.size().real();
+  const double old = std::ceil(with_waste * old_bytes.real() / region);
+  double young = std::min(survivors_survival_.next(), 1.0) * survivor_bytes.real() / region;
+  std::size_t eden = 0;
+  for (; eden < young_target_; ++eden) {
+    young += survival(eden);
+    // The JVM does not ask once no region is free.
+    if (eden > 0 && eden < room &&
+        std::ceil(with_waste * young) + old >= static_cast<double>(room - eden))
+      return eden;
+  }
+  return SIZE_MAX;
+}
+
+void G1Policy::note_survivors(Bytes before, Bytes still_alive) {
+  if (before > Bytes{}) survivors_survival_.add(still_alive.real() / before.real());
+}
+
 Bytes G1Policy::time_left_to_copy(std::size_t eden, Bytes survivor_bytes) const {
   double bytes =
       (pause_goal_ - other_seconds_.next()) / seconds_per_byte_.next() - survivor_bytes.real();

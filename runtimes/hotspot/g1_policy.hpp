@@ -20,6 +20,13 @@ class G1Policy {
   // What a pause could still copy within its goal, after so many regions of eden.
   [[nodiscard]] Bytes time_left_to_copy(std::size_t eden, Bytes survivor_bytes) const;
 
+  // In JDK 17, a pause comes early if its survivors might not fit otherwise. Returns the regions
+  // that eden can reach before that, if it and the free ones are `room` together.
+  [[nodiscard]] std::size_t eden_before_prevention(std::size_t room, Bytes survivor_bytes,
+                                                   Bytes old_bytes) const;
+  // Of the survivor regions, as a pause found them.
+  void note_survivors(Bytes before, Bytes still_alive);
+
   // `survived` has the bytes of each region of eden, the oldest first. `copying` is part of
   // the length.
   void pause_ended(double now, double length, double copying, Bytes copied,
@@ -59,6 +66,7 @@ class G1Policy {
   Forecaster seconds_per_byte_;
   Forecaster other_seconds_{0.005};                    // of a pause
   std::vector<Forecaster> survival_{Forecaster(0.4)};  // by age in regions of allocation
+  Forecaster survivors_survival_{0.4};
   Forecaster marking_seconds_, old_allocation_rate_;
   std::deque<Pause> pauses_;  // the last ten
   double last_end_ = 0;

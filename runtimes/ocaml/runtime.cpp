@@ -28,7 +28,7 @@ class Ocaml final : public Runtime {
 
   // The 90th percentiles over the development programs.
   [[nodiscard]] ErrorRange error_range(Evidence evidence, bool cache_model) const override {
-    if (evidence == Evidence::baseline) return {1.18, cache_model ? 1.08 : 1.09};
+    if (evidence == Evidence::baseline) return {1.22, cache_model ? 1.08 : 1.09};
     return {cache_model ? 1.4 : 1.45, 1.13};
   }
 

@@ -31,15 +31,22 @@ void scale_figures(std::initializer_list<Figure*> figures, double factor) {
   }
 }
 
-void scale_times(Result& result, const TimeParts& factors) {
-  const auto [minor, major, mutator] = factors;
+// Major time that the model lacks altogether counts as that of slices.
+void set_parts(Result& result, const TimeParts& parts) {
+  const auto [minor, major, mutator] = parts;
   const auto time = result.time;
-  set_times(result,
-            {*time.minor_seconds * minor, *time.slice_seconds * major,
-             *time.explicit_seconds * major, *time.compaction_seconds * major},
-            *time.mutator_seconds * mutator);
+  const auto share = [&](Figure kind) { return *kind / std::max(*time.major_seconds, 1e-12); };
+  const double full = share(time.explicit_seconds);
+  const double compaction = share(time.compaction_seconds);
+  const double slices = time.major_seconds > 0.0 ? share(time.slice_seconds) : 1;
+  set_times(result, {minor, major * slices, major * full, major * compaction}, mutator);
   if (time.gc_seconds > 0.0)
     scale_figures({&result.work.cycles}, *result.time.gc_seconds / *time.gc_seconds);
+}
+
+void scale_times(Result& result, const TimeParts& factors) {
+  const auto [minor, major, mutator] = time_parts(result);
+  set_parts(result, {minor * factors[0], major * factors[1], mutator * factors[2]});
 }
 
 // The mutator's row takes up the rest, as page faults are in all three parts.
@@ -66,12 +73,12 @@ Correction::Correction(std::span<const Observation> observations, ErrorRange wit
       long_pauses_("p99_seconds", observations, long_pauses_doubt) {
   if (observations.empty()) return;
   current_ = observations.front().predicted;
-  correct_times(*current_, Place(*current_));
+  correct_times(*current_);
 }
 
 void Correction::apply(Result& predicted) const {
   const Place place(predicted);
-  if (current_) correct_times(predicted, place);
+  if (current_) correct_times(predicted);
   add_time_ranges(predicted);
   correct_memory(predicted, place);
   Figure& most = predicted.memory.peak_resident_bytes_high;
@@ -83,9 +90,12 @@ double Correction::change_error(const Result& from, const Result& to) const {
   return nine_in_ten * times_.change_deviation(from, to);
 }
 
-void Correction::correct_times(Result& result, const Place& place) const {
-  const TimeParts factors = times_.factors(place);
-  scale_times(result, factors);
+void Correction::correct_times(Result& result) const {
+  const TimeParts corrected = times_.corrected(result);
+  TimeParts factors{};
+  std::ranges::transform(corrected, time_parts(result), factors.begin(),
+                         [](double now, double before) { return before > 0 ? now / before : 1; });
+  set_parts(result, corrected);
   scale_profile(result, factors);
   for (auto* parts : {&result.phases, &result.domains}) {
     for (Result::Part& part : *parts) scale_times(part.result, factors);

@@ -18,7 +18,7 @@ class Correction {
   [[nodiscard]] double change_error(const Result& from, const Result& to) const;
 
  private:
-  void correct_times(Result& result, const Place& place) const;
+  void correct_times(Result& result) const;
   void add_time_ranges(Result& result) const;
   void correct_memory(Result& result, const Place& place) const;
   void correct_pauses(Result& result, const Place& place) const;

@@ -1,5 +1,6 @@
 #include "sim/evidence/time_trend.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 
@@ -13,6 +14,8 @@ constexpr double speed_level = 0.15;
 // The part of the drift that is not smooth, such as one major cycle more.
 constexpr double roughness = 0.2;
 
+constexpr std::size_t minor_part = 0, major_part = 1;
+
 TimeParts only(std::size_t part) {
   TimeParts weights{};
   weights[part] = 1;
@@ -20,6 +23,10 @@ TimeParts only(std::size_t part) {
 }
 
 double sum_of(const TimeParts& parts) { return std::reduce(parts.begin(), parts.end()); }
+
+double likeness(const Place& one, const Place& other) {
+  return one.likeness(other) + roughness * roughness * one.is(other);
+}
 
 // Another tool's log may not tell minor from major time.
 TimeParts measured_parts(const Observation& it) {
@@ -40,76 +47,140 @@ TimeTrend::TimeTrend(std::span<const Observation> observations, ErrorRange witho
                      ErrorRange with_one)
     : level_(std::log(without.ratio) / nine_in_ten),
       drift_{std::log(with_one.ratio), 0.7 * std::log(with_one.ratio),
-             0.2 * std::log(with_one.ratio)},
-      speeds_(noise_of("total_seconds", observations, usual_noise)) {
+             0.3 * std::log(with_one.ratio)} {
+  const std::vector<double> speeds = noise_of("total_seconds", observations, usual_noise);
   std::vector<double> ratios;
-  std::vector<double> own_noise;
   for (const Observation& it : observations) {
-    const TimeParts predicted = time_parts(it.predicted);
-    const TimeParts measured = measured_parts(it);
+    Seen& seen = seen_.emplace_back(Seen{Place(it.predicted),
+                                         time_parts(it.predicted),
+                                         measured_parts(it),
+                                         {},
+                                         speeds[seen_.size()]});
     const double padding = padding_of(it.predicted);
-    for (std::size_t part = 0; part < predicted.size(); ++part) {
-      ratios.push_back(std::log((measured[part] + padding) / (predicted[part] + padding)));
-      own_noise.push_back(std::hypot(unshared_noise * speeds_[places_.size()],
-                                     0.2 * padding / (predicted[part] + 1e-9)));
-    }
-    places_.emplace_back(it.predicted);
-  }
-  // A run that is far slower than its noise allows is taken to have been that noisy.
-  for (int round = 0; round < 5; ++round) {
-    fit(ratios, own_noise);
-    for (std::size_t i = 0; i < speeds_.size(); ++i) {
-      std::vector<double> own(ratios.size());
-      std::fill_n(&own[3 * i], 3, speeds_[i] * speeds_[i]);
-      speeds_[i] = std::max(speeds_[i], std::abs(posterior_.mean(own)));
+    for (std::size_t part = 0; part < drift_.size(); ++part) {
+      ratios.push_back(
+          std::log((seen.measured[part] + padding) / (seen.predicted[part] + padding)));
+      // A part that the model hardly has says nothing of the other places.
+      seen.apart[part] =
+          std::hypot(unshared_noise * seen.speed, 0.2 * padding / (seen.predicted[part] + 1e-9));
     }
   }
-  fit(ratios, own_noise);
+  const TimeParts usual_drift = drift_;
+  for (int round = 0; round < 10; ++round) {
+    fit(ratios);
+    allow_for_surprises(usual_drift);
+  }
+  fit(ratios);
 }
 
-void TimeTrend::fit(const std::vector<double>& ratios, const std::vector<double>& own_noise) {
+void TimeTrend::fit(const std::vector<double>& ratios) {
   std::vector<double> matrix;
   for (std::size_t i = 0; i < ratios.size(); ++i) {
-    std::vector<double> row = links({{places_[i / 3], only(i % 3)}});
-    for (std::size_t j = i - i % 3; j < i - i % 3 + 3; ++j) row[j] += std::pow(speeds_[i / 3], 2);
-    row[i] += own_noise[i] * own_noise[i];
+    const Seen& seen = seen_[i / 3];
+    std::vector<double> row = links({seen.place, only(i % 3)});
+    for (std::size_t j = i - i % 3; j < i - i % 3 + 3; ++j) row[j] += seen.speed * seen.speed;
+    row[i] += seen.apart[i % 3] * seen.apart[i % 3];
     matrix.insert(matrix.end(), row.begin(), row.end());
   }
   posterior_ = {matrix, ratios};
 }
 
+// A run that is far slower than its noise allows is taken to have been that noisy, and a collector
+// that is far further off than its model usually drifts is taken to drift that much.
+void TimeTrend::allow_for_surprises(const TimeParts& usual_drift) {
+  constexpr double far = 2;  // standard deviations
+  for (const std::size_t part : {minor_part, major_part}) {
+    double needed = usual_drift[part];
+    for (const Seen& seen : seen_) {
+      std::vector<double> to_drift(3 * seen_.size());
+      for (std::size_t i = 0; i < seen_.size(); ++i)
+        to_drift[3 * i + part] = drift_[part] * drift_[part] * likeness(seen.place, seen_[i].place);
+      needed = std::max(needed, std::abs(posterior_.mean(to_drift)) / far);
+    }
+    drift_[part] = needed;
+  }
+  for (std::size_t i = 0; i < seen_.size(); ++i)
+    seen_[i].speed = std::max(seen_[i].speed, std::abs(log_slowness(i)));
+}
+
+double TimeTrend::log_slowness(std::size_t observation) const {
+  std::vector<double> to_speed(3 * seen_.size());
+  std::fill_n(&to_speed[3 * observation], 3, std::pow(seen_[observation].speed, 2));
+  return posterior_.mean(to_speed);
+}
+
 double TimeTrend::covariance(const Term& one, const Term& other) const {
-  const double likeness =
-      one.place.likeness(other.place) + roughness * roughness * one.place.is(other.place);
+  const double alike = likeness(one.place, other.place);
   double sum = speed_level * speed_level * sum_of(one.weights) * sum_of(other.weights);
   for (std::size_t part = 0; part < drift_.size(); ++part) {
     sum += one.weights[part] * other.weights[part] *
-           (level_ * level_ + drift_[part] * drift_[part] * likeness);
+           (level_ * level_ + drift_[part] * drift_[part] * alike);
   }
   return sum;
 }
 
-std::vector<double> TimeTrend::links(std::initializer_list<Term> quantity) const {
-  std::vector<double> all(3 * places_.size());
-  for (std::size_t i = 0; i < all.size(); ++i) {
-    for (const Term& term : quantity) all[i] += covariance(term, {places_[i / 3], only(i % 3)});
-  }
+std::vector<double> TimeTrend::links(const Term& term) const {
+  std::vector<double> all(3 * seen_.size());
+  for (std::size_t i = 0; i < all.size(); ++i)
+    all[i] = covariance(term, {seen_[i / 3].place, only(i % 3)});
   return all;
 }
 
+std::optional<std::size_t> TimeTrend::observation_at(const Place& place) const {
+  const auto found =
+      std::ranges::find_if(seen_, [&](const Seen& it) { return it.place.is(place); });
+  if (found == seen_.end()) return {};
+  return found - seen_.begin();
+}
+
+// Of a measured place, only the noise is in doubt.
 double TimeTrend::deviation(std::initializer_list<Term> quantity) const {
+  std::vector<double> linked(3 * seen_.size());
+  std::vector<TimeParts> measured(seen_.size());
   double variance = 0;
   for (const Term& one : quantity) {
-    for (const Term& other : quantity) variance += covariance(one, other);
+    if (const auto i = observation_at(one.place)) {
+      std::ranges::transform(measured[*i], one.weights, measured[*i].begin(), std::plus());
+      continue;
+    }
+    std::ranges::transform(linked, links(one), linked.begin(), std::plus());
+    for (const Term& other : quantity) {
+      if (!observation_at(other.place)) variance += covariance(one, other);
+    }
   }
-  return posterior_.deviation(variance, links(quantity));
+  for (std::size_t i = 0; i < seen_.size(); ++i) {
+    const double speed = seen_[i].speed;
+    variance += std::pow(sum_of(measured[i]) * speed, 2);
+    for (std::size_t part = 0; part < drift_.size(); ++part) {
+      variance += std::pow(measured[i][part] * unshared_noise * speed, 2);
+      linked[3 * i + part] -= sum_of(measured[i]) * speed * speed;
+    }
+  }
+  return posterior_.deviation(variance, linked);
 }
 
 TimeParts TimeTrend::factors(const Place& place) const {
   TimeParts all{};
   for (std::size_t part = 0; part < all.size(); ++part)
-    all[part] = std::exp(posterior_.mean(links({{place, only(part)}})));
+    all[part] = std::exp(posterior_.mean(links({place, only(part)})));
   return all;
+}
+
+// No factor can supply work that the model lacks, so a measured place gets the difference. That
+// also keeps what a change to the program would save there.
+TimeParts TimeTrend::corrected(const Result& predicted) const {
+  const Place place(predicted);
+  const TimeParts scale = factors(place);
+  const std::optional<std::size_t> observation = observation_at(place);
+  TimeParts parts = time_parts(predicted);
+  for (std::size_t part = 0; part < parts.size(); ++part) {
+    parts[part] *= scale[part];
+    if (!observation) continue;
+    const Seen& seen = seen_[*observation];
+    const double real = seen.measured[part] / std::exp(log_slowness(*observation));
+    parts[part] = std::max(parts[part] - seen.predicted[part] * scale[part] + real, 0.0);
+  }
+  return parts;
 }
 
 double TimeTrend::change_deviation(const Result& from, const Result& to) const {

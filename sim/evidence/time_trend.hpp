@@ -3,10 +3,12 @@
 // Note [shared noise]. The logarithm of each ratio is a smooth function of the Place, plus noise.
 // Most noise is the machine's speed at the time, and is the same in all three. The mutator's true
 // error changes little with the setting, so a run in which all three are slow is put down to the
-// machine, and only the way in which they differ corrects the model.
+// machine, and only the way in which they differ corrects the model. At a measured setting the
+// times are therefore the measured ones, less that noise.
 #pragma once
 
 #include <array>
+#include <optional>
 
 #include "sim/evidence/observation.hpp"
 #include "sim/evidence/posterior.hpp"
@@ -23,11 +25,12 @@ class TimeTrend {
   TimeTrend(std::span<const Observation> observations, ErrorRange without, ErrorRange with_one);
 
   [[nodiscard]] TimeParts factors(const Place& place) const;
+  [[nodiscard]] TimeParts corrected(const Result& predicted) const;
 
   // These are standard deviations. The first is in seconds, and the others are relative.
   [[nodiscard]] double change_deviation(const Result& from, const Result& to) const;
-  [[nodiscard]] double ratio_deviation(const Result& result) const;  // of GC over mutator time
-  [[nodiscard]] double noise() const { return speeds_.front(); }     // of the first observation
+  [[nodiscard]] double ratio_deviation(const Result& result) const;   // of GC over mutator time
+  [[nodiscard]] double noise() const { return seen_.front().speed; }  // of the first observation
 
  private:
   // The errors at a place, each with a weight. A quantity is a sum of these.
@@ -36,15 +39,24 @@ class TimeTrend {
     TimeParts weights;
   };
 
+  struct Seen {
+    Place place;
+    TimeParts predicted, measured;
+    TimeParts apart;  // the error at this place alone
+    double speed;     // its shared noise
+  };
+
   [[nodiscard]] double covariance(const Term& one, const Term& other) const;
-  [[nodiscard]] std::vector<double> links(std::initializer_list<Term> quantity) const;
+  [[nodiscard]] std::vector<double> links(const Term& term) const;
+  [[nodiscard]] std::optional<std::size_t> observation_at(const Place& place) const;
   [[nodiscard]] double deviation(std::initializer_list<Term> quantity) const;
-  void fit(const std::vector<double>& ratios, const std::vector<double>& own_noise);
+  void fit(const std::vector<double>& ratios);
+  void allow_for_surprises(const TimeParts& usual_drift);
+  [[nodiscard]] double log_slowness(std::size_t observation) const;
 
   double level_;     // of each part's error, whatever the setting
   TimeParts drift_;  // of its change with the setting
-  std::vector<Place> places_;
-  std::vector<double> speeds_;  // the shared noise of each observation
+  std::vector<Seen> seen_;
   Posterior posterior_;
 };
 

@@ -38,6 +38,24 @@ TEST(Choice, AsksMoreOfALimitTheSurerItMustBe) {
   EXPECT_EQ(choose(all, {100}, Proof::measured), Proposal{});
 }
 
+Candidate with_share(double share, double bytes, bool was_run) {
+  Candidate it = candidate(1, bytes, was_run);
+  it.predicted.time.gc_share = it.predicted.time.gc_share_high = share;
+  return it;
+}
+
+TEST(Choice, KeepsAReserveOnlyForALoneSettingCloseToANoisyLimit) {
+  const Goal goal{.gc_share = 0.5, .least_memory = true};
+  Candidates all{{{}, with_share(0.55, 10, true)},
+                 {one, with_share(0.48, 20, true)},
+                 {two, with_share(0.45, 30, false)},
+                 {other, with_share(0.3, 40, false)}};
+  EXPECT_EQ(reserve_for(one, all, goal), other);
+  EXPECT_EQ(reserve_for(one, all, {.memory_bytes = 20.5}), std::nullopt);
+  all[two] = with_share(0.45, 30, true);
+  EXPECT_EQ(reserve_for(one, all, goal), std::nullopt);
+}
+
 TEST(Choice, NeverAdvisesWhatBreaksALimitOrIsBeatenByAnotherRun) {
   std::mt19937 random(14);
   std::uniform_real_distribution<double> near_one(1, 1.03);

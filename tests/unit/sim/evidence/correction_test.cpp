@@ -59,6 +59,35 @@ TEST(Correction, PutsOneSlowRunDownToTheMachine) {
   EXPECT_NEAR(*result.time.total_seconds / *really_at(4).time.total_seconds, 1, 0.03);
 }
 
+TEST(Correction, GivesAMeasuredSettingItsOwnShareHoweverWrongTheModelIs) {
+  std::mt19937 random(18);
+  const auto any_time = [&] { return random() % 4 == 0 ? 0 : std::ldexp(4, -int(random() % 12)); };
+  for (int trial = 0; trial < 200; ++trial) {
+    Observation wrong = observed(4);
+    set_times(wrong.predicted, {any_time(), 0, any_time(), 0}, 2);
+    Result result = wrong.predicted;
+    correction_of({observed(0), wrong}).apply(result);
+    EXPECT_NEAR(*result.time.gc_share, *wrong.measured.time.gc_share, 1e-9);
+    EXPECT_NEAR(*result.time.total_seconds / *wrong.measured.time.total_seconds, 1, 0.03);
+  }
+}
+
+TEST(Correction, KeepsWhatAChangeToTheProgramSavesAtAMeasuredSetting) {
+  Result changed = predicted_at(0);
+  set_times(changed, {0.7, 0.5, 0, 0}, 2);
+  correction_of({observed(0)}).apply(changed);
+  EXPECT_NEAR(*changed.time.minor_seconds, 0.7, 1e-6);
+}
+
+TEST(Correction, DoubtsMoreOnceTheModelWasFarOff) {
+  Observation wrong = observed(4);
+  set_times(wrong.measured, {3, 0.5, 0, 0}, 2);
+  const auto error = [](const Observation& it) {
+    return correction_of({observed(0), it}).change_error(predicted_at(0), predicted_at(8));
+  };
+  EXPECT_GT(error(wrong), 1.5 * error(observed(4)));
+}
+
 TEST(Correction, KeepsTheMemoryThatWasMeasured) {
   Observation it = observed(3);
   it.measured.memory.peak_resident_bytes = 7e6;
