@@ -110,8 +110,10 @@ std::optional<Proposal> challenger(const Forecast& forecast, const Goal& goal, c
   if (entries.empty()) return {};
   const auto hope = [&](const Entry& it) {
     const Result& predicted = it.second.predicted;
-    return *predicted.time.total_seconds * (1 + tie / 2 * changes_in(it)) -
-           forecast.correction().change_error(best, predicted) / nine_in_ten;
+    const double seconds = *predicted.time.total_seconds;
+    // As a factor, or the doubt in a heap that thrashes would make it the most hopeful.
+    const double doubt = forecast.correction().change_error(best, predicted) / nine_in_ten;
+    return seconds * (1 + tie / 2 * changes_in(it)) / (1 + doubt / seconds);
   };
   const Entry* first = least(entries, hope);
   if (hope(*first) * (1 + tie) > *best.time.total_seconds) return {};

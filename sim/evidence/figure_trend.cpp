@@ -16,6 +16,7 @@ FigureTrend::FigureTrend(std::string_view key, std::span<const Observation> obse
     const auto& [predicted, measured] = observations[i];
     if (!(spec.of(predicted) > 0.0 && spec.of(measured) > 0.0)) continue;
     places_.emplace_back(predicted);
+    strays_.push_back(std::log(pace_ratio(predicted, measured)));
     ratios.push_back(std::log(*spec.of(measured) / *spec.of(predicted)));
     variances.push_back(doubt.noise == 0 ? 1e-14 : noise[i] * noise[i]);
   }
@@ -29,8 +30,12 @@ FigureTrend::FigureTrend(std::string_view key, std::span<const Observation> obse
 }
 
 double FigureTrend::covariance(const Place& one, const Place& other) const {
-  return doubt_.level * doubt_.level + doubt_.drift * doubt_.drift * one.likeness(other) +
-         doubt_.roughness * doubt_.roughness * one.is(other);
+  const double smooth =
+      doubt_.level * doubt_.level + doubt_.drift * doubt_.drift * one.likeness(other);
+  if (!one.is(other)) return smooth;
+  const auto found = std::ranges::find_if(places_, [&](const Place& it) { return it.is(one); });
+  const double stray = found == places_.end() ? 0 : strays_[found - places_.begin()];
+  return smooth + doubt_.roughness * doubt_.roughness + stray * stray;
 }
 
 std::vector<double> FigureTrend::links(const Place& place) const {

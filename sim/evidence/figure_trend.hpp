@@ -28,6 +28,7 @@ class FigureTrend {
 
   Doubt doubt_;
   std::vector<Place> places_;
+  std::vector<double> strays_;  // more roughness at each, by its pace_ratio
   Posterior posterior_;
 };
 

@@ -21,6 +21,12 @@ double deviation_of(const FigureSpec& spec, const Result& measured) {
 
 }  // namespace
 
+double pace_ratio(const Result& predicted, const Result& measured) {
+  const Figure modelled = predicted.counts.minor_collections;
+  const Figure real = measured.counts.minor_collections;
+  return modelled && real ? (*real + 1) / (*modelled + 1) : 1;
+}
+
 Place::Place(const Result& predicted)
     : model(predicted.model),
       settings(predicted.settings),

@@ -12,6 +12,10 @@ struct Observation {
   Result measured;
 };
 
+// Measured over predicted minor collections. Far from one, the collector sized its heap otherwise
+// than the model did, and the other differences then say little about other settings.
+double pace_ratio(const Result& predicted, const Result& measured);
+
 // Where a setting lies, by what it does to the program. That suits every collector, and a setting
 // that changes nothing does not move it.
 struct Place {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "sim/evidence/observation.hpp"
+
 namespace gcsim {
 namespace {
 
@@ -22,6 +24,15 @@ double recorder_slowness(const TraceEnding& ending, const Profile& profile, cons
   if (!ending.recorder.contains("seconds") || costs.recorder.empty()) return 1;
   const double priced = profile.seconds(total(costs.recorder, ending.recorder));
   return (ending.recorder.at("seconds") + prior_seconds) / (priced + prior_seconds);
+}
+
+bool took_another_course(const Result& predicted, const Result& baseline) {
+  const auto beyond = [](double factor, double ratio) {
+    return std::max(ratio, 1 / ratio) > factor;
+  };
+  const Figure heap = predicted.counts.peak_heap_bytes;
+  return beyond(1.2, pace_ratio(predicted, baseline)) ||
+         (heap > 0.0 && beyond(1.5, baseline.counts.peak_heap_bytes.value_or(*heap) / *heap));
 }
 
 // A heap that took one growth step more than predicted says nothing of the memory outside it.
@@ -92,13 +103,19 @@ Scale scale_to_baseline(Scale scale, const Result& predicted, const Result& base
                               : *measured;
     return (priced + padding * otherwise) / (*modelled + padding);
   };
-  const double overall = ratio(real.gc_seconds, model.gc_seconds, 1);
-  scale.minor *= ratio(real.minor_seconds, model.minor_seconds, overall);
+  // What another number of collections could explain is not put down to the prices.
+  const double pace = pace_ratio(predicted, baseline);
+  const auto unexplained = [&](double it) {
+    return it / std::clamp(it, std::min(pace, 1.0), std::max(pace, 1.0));
+  };
+  const double overall = unexplained(ratio(real.gc_seconds, model.gc_seconds, 1));
+  scale.minor *= unexplained(ratio(real.minor_seconds, model.minor_seconds, overall));
   scale.major *= ratio(real.major_seconds, model.major_seconds, overall);
   scale.mutator_seconds =
       std::max(scale.mutator_seconds + *real.mutator_seconds - *model.mutator_seconds,
                *real.mutator_seconds / 10);
-  if (baseline.memory.peak_resident_bytes) scale_memory(scale, predicted, baseline);
+  if (baseline.memory.peak_resident_bytes && !took_another_course(predicted, baseline))
+    scale_memory(scale, predicted, baseline);
   return scale;
 }
 

@@ -10,6 +10,7 @@ namespace gcsim {
 namespace {
 
 constexpr double unshared_noise = 0.4;
+constexpr double share_noise = 0.03;  // of GC over mutator time, from one run to the next
 constexpr double speed_level = 0.15;
 // The part of the drift that is not smooth, such as one major cycle more.
 constexpr double roughness = 0.2;
@@ -64,6 +65,8 @@ TimeTrend::TimeTrend(std::span<const Observation> observations, ErrorRange witho
       seen.apart[part] =
           std::hypot(unshared_noise * seen.speed, 0.2 * padding / (seen.predicted[part] + 1e-9));
     }
+    seen.apart[minor_part] =
+        std::hypot(seen.apart[minor_part], std::log(pace_ratio(it.predicted, it.measured)));
   }
   const TimeParts usual_drift = drift_;
   for (int round = 0; round < 10; ++round) {
@@ -190,7 +193,7 @@ double TimeTrend::change_deviation(const Result& from, const Result& to) const {
 
 double TimeTrend::ratio_deviation(const Result& result) const {
   const double minor = *result.time.minor_seconds / std::max(*result.time.gc_seconds, 1e-12);
-  return std::hypot(deviation({{Place(result), {minor, 1 - minor, -1}}}), unshared_noise * noise());
+  return std::hypot(deviation({{Place(result), {minor, 1 - minor, -1}}}), share_noise);
 }
 
 }  // namespace gcsim

@@ -133,7 +133,7 @@ class Java(case.Case):
         self.assertLess(memory["peak_resident_bytes"], 700 << 20)
         self.assertGreater(memory["peak_resident_bytes_high"], 1 << 30)
         larger = gcsim.document("replay", self.trace, "--set", "Xmn=3g,Xms=4g,Xmx=4g")
-        self.assertEqual(larger["work_units"]["first_touch"], 0)
+        self.assertEqual(larger["work"]["units"]["first_touch"], 0)
         answer = gcsim.document("sweep", self.trace, "--vary", "Xms=64m,1g",
                                 "--max-memory", "900MiB")
         self.assertEqual(answer["best"]["settings"]["Xms"], 64 << 20)

@@ -38,7 +38,7 @@ class Counts(CollectorCase):
             self.assert_counts(program, "collector=g1,Xmn=16m,Xms=96m,Xmx=96m", 0.1)
 
     def test_g1_on_17_pauses_early_where_survivors_might_not_fit(self):
-        program = java.on_jdk(17, java.program("Steady", "1"))
+        program = java.on_jdk(17, java.program("Fifo"))
         self.record(program).checked()
         self.assert_counts(program, "collector=g1,Xmn=56m,Xms=64m,Xmx=64m", 0.1)
 

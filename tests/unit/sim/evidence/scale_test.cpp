@@ -34,6 +34,22 @@ TEST(Baseline, WithACycleThatTheModelLacksDoesNotRaiseThePriceOfOthers) {
   EXPECT_NEAR(scale_to_baseline({}, timed(0.471, 9), measured).major, 1, 0.1);
 }
 
+// Tomcat again, with default flags. G1 gave the real one a larger eden.
+TEST(Baseline, WhoseHeapWasSizedOtherwiseSaysLittleOfPricesAndMemory) {
+  Result predicted = timed(0.33, 2);
+  predicted.counts.minor_collections = 6;
+  predicted.memory.peak_resident_bytes = 1.6e9;
+  Result measured = timed(0.1, 2);
+  measured.counts.minor_collections = 2.5;
+  measured.memory.peak_resident_bytes = 1.2e9;
+  Scale before;
+  before.other_bytes = 1e8;
+  const Scale scale = scale_to_baseline(before, predicted, measured);
+  EXPECT_NEAR(scale.minor, 2 * 0.1 / 0.33, 0.06);
+  EXPECT_EQ(scale.other_bytes, 1e8);
+  EXPECT_EQ(scale.resident, 1);
+}
+
 TEST(Baseline, WithWorkWhereTheModelHasNoneLeavesThePricesAlone) {
   EXPECT_DOUBLE_EQ(scale_to_baseline({}, timed(0, 9), timed(0.1, 9)).minor, 1);
 }
