@@ -87,6 +87,7 @@ struct Statistics {
   Bytes in_use;                  // at the end, garbage included; of a plan only
   double fullest = 0;            // live data over the room for it, where a plan tells that
   bool out_of_memory = false;    // the rest is then of the run up to that point
+  bool stops_when_full = false;  // only a full collection frees old objects
   bool still_grows = false;      // in the second half of a window
   bool live_data_grows = false;  // from its start to its end
   Texture texture;

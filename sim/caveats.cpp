@@ -62,11 +62,16 @@ std::vector<std::string> caveats(const Trace& trace, const Scenario& scenario,
         "the window leaves part of the heap untouched, so memory will grow. A limit on memory is "
         "held against the whole heap");
   }
-  if (summary.ending.window && statistics.major_collections() == 0 &&
-      statistics.promoted > Words{}) {
-    out.emplace_back(
-        "no major collection ends within the window, so their time and their pauses are rough: "
-        "give a longer --for");
+  if (summary.ending.window && statistics.major_collections() == 0) {
+    if (outcome.coming.progress > 0) {
+      out.emplace_back(
+          "a full collection is due after the window. GC time has the window's part of it, and a "
+          "limit on pauses is held against all of it");
+    } else if (statistics.promoted > Words{}) {
+      out.emplace_back(
+          "no major collection ends within the window, so their time and their pauses are rough: "
+          "give a longer --for");
+    }
   }
   if (!summary.ending.domains.empty()) {
     out.emplace_back(

@@ -192,6 +192,12 @@ Result Predictor::price_by_scale(const Scenario& scenario, const Replayed& repla
       resident(statistics.peak_resident + statistics.step_more);
   if (result.window && statistics.untouched > Bytes{})
     result.window->filled_bytes = resident(statistics.peak_resident + statistics.untouched);
+  if (const auto& [ledger, stopped_share, progress] = outcome.coming; result.window) {
+    const double pause = stopped_share * scale_.major * seconds(*scenario.model, ledger);
+    const double fulls = *result.counts.major_collections + progress;
+    result.window->coming_max_seconds = pause;
+    result.window->coming_p99_seconds = 99 * fulls > *result.counts.minor_collections ? pause : 0;
+  }
   const double marked =
       static_cast<double>(outcome.accounts.collector().work[ordinal(Work::marked_word)]);
   result.pauses.max_seconds_high =

@@ -9,15 +9,30 @@ namespace {
 // What the observer of a replay's collections shares with it.
 struct Watch {
   bool counts;  // not before a window, nor after it
-  std::optional<Words> used{};
+  std::optional<HeapUse> heap{};
+  Ledger last{};
 };
 
-// A window's heap starts with room to spare, which can hide a leak for longer than the window
-// lasts. Any collection short of a compaction may leave dead objects in place.
-bool live_data_grew(Collector& collector, Bytes opening, Watch& watch) {
+// One more collection shows what is live. Any short of a compaction may leave dead objects in
+// place.
+void look_past_window(Collector& collector, Bytes opening, double seconds, Watch& watch,
+                      Outcome& outcome) {
   watch = {false};
   collector.event({EventKind::compact});
-  return watch.used && to_bytes(*watch.used) > opening * 115 / 100 + Bytes{1 << 20};
+  if (!watch.heap) return;
+  // A window's heap starts with room to spare, which can hide a leak for longer than it lasts.
+  Statistics& it = outcome.statistics;
+  const Bytes live = to_bytes(watch.heap->used);
+  it.live_data_grows = live > opening * 115 / 100 + Bytes{1 << 20};
+  it.still_grows |= it.live_data_grows;
+
+  if (!it.stops_when_full || it.out_of_memory || it.in_use <= live) return;
+  const double progress =
+      (it.in_use - live).real() / (std::max(to_bytes(it.heap), it.in_use) - live).real();
+  constexpr double hour = 3600;
+  if (it.major_collections() == 0 && progress < seconds / hour) return;
+  outcome.coming = {watch.last, watch.heap->stopped_share, progress};
+  outcome.accounts.collections[ordinal(Collection::full)] += watch.last.part(progress);
 }
 
 template <Meter M>
@@ -36,10 +51,8 @@ Outcome run(M meter, const Trace& trace, const Scenario& scenario, Mapping mappi
   Outcome outcome{splitter.statistics(), {}, live.values(), live.set_by_program()};
   for (const PhaseOutcome& phase : phases) outcome.accounts += phase.accounts;
   if (phases.size() > 1 || scenario.slices > 0) outcome.phases = std::move(phases);
-  if (Statistics& it = outcome.statistics; trace.summary().ending.window) {
-    it.live_data_grows = live_data_grew(*collector, splitter.opening_heap(), watch);
-    it.still_grows |= it.live_data_grows;
-  }
+  if (const auto& window = trace.summary().ending.window)
+    look_past_window(*collector, splitter.opening_heap(), window->seconds, watch, outcome);
   return outcome;
 }
 
@@ -56,7 +69,8 @@ Outcome replay(const Trace& trace, const Scenario& scenario, const Machine& mach
   Watch watch{!trace.summary().ending.window};
   const CollectionObserver observe = [&](const CollectionRecord& collection, const Ledger& ledger) {
     if (clock) clock->collection_ended(ledger);
-    watch.used = collection.heap.used;
+    watch.heap = collection.heap;
+    if (!watch.counts) watch.last = ledger;
     if (observer && watch.counts) observer(collection, ledger);
   };
   if (!cache)

@@ -22,6 +22,13 @@ struct Machine {
   const Profile* profile = nullptr;  // for a model that asks a clock. Null for the shipped one
 };
 
+// The full collection that a window's garbage in the old generation is heading for.
+struct ComingCollection {
+  Ledger ledger;
+  double stopped_share = 0;  // zero if there is none
+  double progress = 0;       // towards it, since the last. The accounts hold this part of it
+};
+
 // What happened, with no price on it yet.
 struct Outcome {
   Statistics statistics;
@@ -29,6 +36,7 @@ struct Outcome {
   Settings settings;  // in force at the end
   Settings set_by_program;
   std::vector<PhaseOutcome> phases{};  // if there are marks or slices
+  ComingCollection coming{};
 };
 
 // Reads the trace into `input`, in place of the replay. It may change records, and watch the heap.

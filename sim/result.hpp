@@ -31,6 +31,9 @@ struct Result {
     bool heap_still_grows;
     // Predicted memory once the rest of the committed heap has been used. Zero if there is none.
     double filled_bytes = 0;
+    // The predicted pause of a full collection that is to come, and the same if it is to be one of
+    // the longest 1%.
+    double coming_max_seconds = 0, coming_p99_seconds = 0;
   };
   std::optional<Window> window;  // memory is then the most within it
   RunEnd end;

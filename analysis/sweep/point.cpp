@@ -50,7 +50,9 @@ Result Point::whole() const {
     }
     if (sum.window && part.window) {
       sum.window->heap_still_grows |= part.window->heap_still_grows;
-      sum.window->filled_bytes = std::max(sum.window->filled_bytes, part.window->filled_bytes);
+      for (const auto most : {&Result::Window::filled_bytes, &Result::Window::coming_max_seconds,
+                              &Result::Window::coming_p99_seconds})
+        (*sum.window).*most = std::max((*sum.window).*most, (*part.window).*most);
     }
     sum.out_of_memory |= part.out_of_memory;
     sum.near_out_of_memory |= part.near_out_of_memory;

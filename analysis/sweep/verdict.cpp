@@ -152,12 +152,10 @@ Verdict verdict_of(const Answer& answer) {
   std::erase(verdict.notes, "");
   if (!answer.results.current_is_known) return verdict;
   const double smaller = 1 - *best.memory.peak_resident_bytes / *current.memory.peak_resident_bytes;
+  const std::string memory = fmt::format(
+      "needs {} {} memory, and ", format_share(std::abs(smaller)), smaller < 0 ? "more" : "less");
   verdict.heading +=
-      fmt::format(" It {}{}.",
-                  goal.least_memory && smaller > 0
-                      ? fmt::format("needs {} less memory, and ", format_share(smaller))
-                      : "",
-                  gain_text(advice.gain, current));
+      fmt::format(" It {}{}.", goal.least_memory ? memory : "", gain_text(advice.gain, current));
   const Verification* real =
       answer.verification && !answer.traces.empty() ? &*answer.verification : nullptr;
   if (!goal.allows(current)) {

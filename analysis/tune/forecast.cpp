@@ -23,7 +23,20 @@ double margin_of(const LimitKind& kind, const Model& model) {
   return kind.figure.section == "pauses" ? 0.15 : 0.02;
 }
 
+// What a window may be too short to show: a heap that has filled, and the full collection then.
+double foreseen(const LimitKind& kind, const Candidate& candidate) {
+  const std::optional<Result::Window>& window = candidate.predicted.window;
+  if (!window || kind.limit == &Goal::gc_share) return 0;
+  if (kind.limit == &Goal::memory_bytes) return candidate.predicted.memory_in_the_long_run();
+  const auto has_major = [](const Result& it) { return it.counts.major_collections > 0.0; };
+  if (std::ranges::any_of(candidate.runs, has_major)) return 0;
+  return kind.limit == &Goal::pause_seconds ? window->coming_max_seconds
+                                            : window->coming_p99_seconds;
+}
+
 void hold_to_runs(Candidate& candidate, const Model& model, bool is_current) {
+  if (candidate.runs.empty()) return;
+  candidate.predicted.pauses = combine_runs(candidate.runs).pauses;
   for (const LimitKind& kind : limit_kinds()) {
     std::vector<double> seen;
     for (const Result& run : candidate.runs) {
@@ -32,11 +45,8 @@ void hold_to_runs(Candidate& candidate, const Model& model, bool is_current) {
     if (seen.empty()) continue;
     const auto [least, most] = std::ranges::minmax(seen);
     const double margin = std::max(margin_of(kind, model) * most, (most - least) / 2);
-    // A heap that was still growing may go as far as the model's.
-    const double foreseen = kind.figure.section == "memory" && candidate.runs.front().window
-                                ? candidate.predicted.memory_in_the_long_run()
-                                : 0;
-    kind.high.of(candidate.predicted) = std::max(is_current ? most : most + margin, foreseen);
+    kind.high.of(candidate.predicted) =
+        std::max(is_current ? most : most + margin, foreseen(kind, candidate));
   }
 }
 

@@ -61,6 +61,7 @@ class PlanCollector final : public Collector {
   const Statistics& statistics() override {
     kit_.note(plan_.footprint());
     kit_.statistics.allocated = to_words(kit_.clock);
+    kit_.statistics.stops_when_full = !requires { P::marks_concurrently; };
     kit_.statistics.lost_references = graph_.lost_references();
     return kit_.statistics;
   }

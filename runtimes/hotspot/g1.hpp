@@ -20,6 +20,7 @@ template <Meter M>
 class G1 {
  public:
   static constexpr bool generational = true;
+  static constexpr bool marks_concurrently = true;
 
   G1(Kit<M>& kit, const Settings& settings) : kit_(kit), settings_(settings) {
     kit.barrier.choose(Logging::card);

@@ -25,7 +25,7 @@ struct ExactEngine::Replay {
   void serialize(Archive& archive) {
     Outcome& outcome = replayed.outcome;
     archive(outcome.statistics, outcome.accounts, outcome.settings, outcome.set_by_program,
-            replayed.pauses, replayed.minor_in_longest);
+            outcome.coming, replayed.pauses, replayed.minor_in_longest);
   }
 };
 

@@ -50,13 +50,15 @@ void scale_times(Result& result, const TimeParts& factors) {
 }
 
 // The mutator's row takes up the rest, as page faults are in all three parts.
-void scale_profile(Result& result, const TimeParts& factors) {
+void scale_profile(Result& result, const TimeParts& before, const TimeParts& factors) {
   using enum Activity;
   Tally& rows = result.activity_seconds;
   if (rows.size() != activities) return;
   for (const Activity it : {roots, promotion, allocation}) rows[ordinal(it)].second *= factors[0];
   for (const Activity it : {marking, page_table, weak, sweeping, compaction})
     rows[ordinal(it)].second *= factors[1];
+  if (before[0] == 0) rows[ordinal(promotion)].second = *result.time.minor_seconds;
+  if (before[1] == 0) rows[ordinal(marking)].second = *result.time.major_seconds;
   double rest = *result.time.total_seconds;
   for (const auto& row : rows) rest -= row.second;
   rows[ordinal(mutator)].second = std::max(0.0, rows[ordinal(mutator)].second + rest);
@@ -92,11 +94,12 @@ double Correction::change_error(const Result& from, const Result& to) const {
 
 void Correction::correct_times(Result& result) const {
   const TimeParts corrected = times_.corrected(result);
+  const TimeParts before = time_parts(result);
   TimeParts factors{};
-  std::ranges::transform(corrected, time_parts(result), factors.begin(),
-                         [](double now, double before) { return before > 0 ? now / before : 1; });
+  std::ranges::transform(corrected, before, factors.begin(),
+                         [](double now, double then) { return then > 0 ? now / then : 1; });
   set_parts(result, corrected);
-  scale_profile(result, factors);
+  scale_profile(result, before, factors);
   for (auto* parts : {&result.phases, &result.domains}) {
     for (Result::Part& part : *parts) scale_times(part.result, factors);
   }
@@ -153,6 +156,14 @@ void Correction::correct_pauses(Result& result, const Place& place) const {
   if (longest_pause_.is_measured(place)) pauses.max_seconds_high.reset();
   pauses.max_seconds_high = std::max(pauses.max_seconds, pauses.max_seconds_high);
   pauses.p99_seconds_high = pauses.p99_seconds;
+  if (auto& window = result.window) {
+    for (const auto& [coming, top] :
+         {std::pair{&window->coming_max_seconds, &pauses.max_seconds_high},
+          {&window->coming_p99_seconds, &pauses.p99_seconds_high}}) {
+      *coming *= times_.factors(place)[1];
+      if (*coming > 0) *top = std::max(top->value_or(0), *coming);
+    }
+  }
   scale_figures({&pauses.max_seconds_high},
                 std::exp(nine_in_ten * longest_pause_.deviation(place)));
   scale_figures({&pauses.p99_seconds_high}, std::exp(nine_in_ten * long_pauses_.deviation(place)));

@@ -30,6 +30,7 @@ FigureTrend::FigureTrend(std::string_view key, std::span<const Observation> obse
 }
 
 double FigureTrend::covariance(const Place& one, const Place& other) const {
+  if (one.model != other.model) return 0;
   const double smooth =
       doubt_.level * doubt_.level + doubt_.drift * doubt_.drift * one.likeness(other);
   if (!one.is(other)) return smooth;

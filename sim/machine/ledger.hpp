@@ -36,6 +36,20 @@ struct Ledger {
     return *this;
   }
 
+  [[nodiscard]] Ledger part(double share) const {
+    Ledger it = *this;
+    const auto scale = [&](std::uint64_t& count) {
+      count = static_cast<std::uint64_t>(share * static_cast<double>(count));
+    };
+    std::ranges::for_each(it.work, scale);
+    for (Traffic& own : it.traffic) {
+      for (std::uint64_t* count : {&own.accesses, &own.tlb_misses, &own.writebacks}) scale(*count);
+      std::ranges::for_each(own.misses, scale);
+      std::ranges::for_each(own.prefetched, scale);
+    }
+    return it;
+  }
+
   [[nodiscard]] Traffic total_traffic() const {
     Traffic total;
     for (const Traffic& part : traffic) total += part;

@@ -138,6 +138,19 @@ class Java(case.Case):
                                 "--max-memory", "900MiB")
         self.assertEqual(answer["best"]["settings"]["Xms"], 64 << 20)
 
+    def test_a_full_collection_that_is_due_after_the_window_counts(self):
+        program = java.program("Steady", "1.6", flags=("-XX:+UseSerialGC", "-Xmn2m", "-Xms2g"))
+        program.run(gcsim.recorder(self.trace, "--after", "0.8s", "--for", "0.5s")).run.checked()
+        roomy, tight = (gcsim.document("replay", self.trace, "--no-cache", "--set", it)
+                        for it in ("Xms=2g", "Xms=24m,Xmx=24m"))
+        self.assertEqual(roomy["counts"]["major_collections"], 0)
+        self.assertGreater(tight["counts"]["major_collections"], 1)
+        full_pause = tight["pauses"]["max_seconds"]
+        self.assertLess(roomy["pauses"]["max_seconds"], full_pause / 3)
+        self.assertGreater(roomy["pauses"]["max_seconds_high"], full_pause)
+        self.assertAlmostEqual(roomy["time"]["major_seconds"] / full_pause
+                               / (roomy["counts"]["promoted_bytes"] / (2 << 30)), 1, delta=0.4)
+
 
 class Tuning(case.Case):
     def test_a_server_under_load(self):

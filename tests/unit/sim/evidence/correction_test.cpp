@@ -88,6 +88,24 @@ TEST(Correction, DoubtsMoreOnceTheModelWasFarOff) {
   EXPECT_GT(error(wrong), 1.5 * error(observed(4)));
 }
 
+TEST(Correction, DoesNotCarryOneCollectorsLongPauseToAnother) {
+  Observation rival = observed(4);
+  rival.predicted.model = "other";
+  rival.measured.pauses.max_seconds = 0.2;
+  EXPECT_NEAR(*corrected({observed(0), rival}, 4).pauses.max_seconds, 0.01, 1e-6);
+}
+
+TEST(Correction, ShowsTimeThatTheModelLacksAsTheCollectors) {
+  Observation it = observed(0);
+  set_times(it.predicted, {1, 0, 0, 0}, 2);
+  it.predicted.activity_seconds.resize(activities);
+  it.predicted.activity_seconds[ordinal(Activity::promotion)].second = 1;
+  Result result = it.predicted;
+  correction_of({it}).apply(result);
+  EXPECT_NEAR(result.activity_seconds[ordinal(Activity::marking)].second, 0.5, 0.01);
+  EXPECT_NEAR(result.activity_seconds[ordinal(Activity::mutator)].second, 2, 0.04);
+}
+
 TEST(Correction, KeepsTheMemoryThatWasMeasured) {
   Observation it = observed(3);
   it.measured.memory.peak_resident_bytes = 7e6;
