@@ -18,6 +18,13 @@ const std::array<LimitKind, 4>& limit_kinds() {
   return kinds;
 }
 
+double LimitKind::after_window(const Result& predicted) const {
+  if (!predicted.window || limit == &Goal::gc_share) return 0;
+  if (limit == &Goal::memory_bytes) return predicted.memory_in_the_long_run();
+  return limit == &Goal::pause_seconds ? predicted.window->coming_max_seconds
+                                       : predicted.window->coming_p99_seconds;
+}
+
 double Goal::excess(const Result& result) const {
   double most = result.out_of_memory || result.near_out_of_memory ? HUGE_VAL : 0;
   for (const LimitKind& kind : limit_kinds()) most = std::max(most, kind.excess(*this, result));

@@ -30,6 +30,8 @@ struct LimitKind {
   const FigureSpec& figure;
   const FigureSpec& high;
 
+  // What a window may be too short to show: a heap that has filled, and the full collection then.
+  [[nodiscard]] double after_window(const Result& predicted) const;
   // What is held against the limit: a measurement, or the top of a prediction's range.
   [[nodiscard]] double top(const Result& it) const {
     return high.of(it).value_or(figure.of(it).value_or(0));

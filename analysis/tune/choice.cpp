@@ -13,8 +13,6 @@ using Entry = Candidates::value_type;
 constexpr double tie = 0.01;
 // One more setting in the line is worth this part of the other cost.
 constexpr double price_of_a_change = 0.12;
-// What the figure of a first run is likely to be held at, over its prediction.
-constexpr double likely_margin = 1.025;
 
 // A trial must not drive the machine out of memory.
 bool fits_machine(const Result& it) {
@@ -22,32 +20,30 @@ bool fits_machine(const Result& it) {
   return *it.memory.peak_resident_bytes < bytes / 2;
 }
 
-double excess_with_room(const Result& it, const Goal& goal) {
-  constexpr double room = 1.25;
-  double most = goal.excess(it);
-  for (const LimitKind& kind : limit_kinds()) {
-    if (kind.figure.section != "memory") most = std::max(most, room * kind.excess(goal, it));
-  }
-  return most;
+// A setting that is still to be run must leave the margin that its runs will be held to.
+double expected_top(const Candidate& it, const LimitKind& kind, Proof proof) {
+  const double top = kind.top(it.predicted);
+  if (!it.runs.empty()) return top;
+  const double middle =
+      std::max(kind.figure.of(it.predicted).value_or(0), kind.after_window(it.predicted));
+  const double held = middle * (1 + it.margin(kind));
+  if (proof != Proof::likely) return std::max(top, held);
+  return kind.figure.section == "pauses" ? std::max(std::sqrt(middle * top), held) : held;
 }
 
 // Infinite for a candidate that does not come into question.
 double excess_of(const Candidate& it, const Goal& goal, Proof proof) {
-  if (it.failed) return HUGE_VAL;
-  if (it.runs.empty() && (proof == Proof::measured || it.predicted.out_of_memory ||
-                          it.predicted.near_out_of_memory || !fits_machine(it.predicted)))
+  if (it.failed || it.predicted.out_of_memory || it.predicted.near_out_of_memory ||
+      (it.runs.empty() && (proof == Proof::measured || !fits_machine(it.predicted))))
     return HUGE_VAL;
-  if (proof == Proof::sure) return excess_with_room(it.predicted, goal);
-  if (!it.runs.empty() || proof == Proof::safe) return goal.excess(it.predicted);
   double most = 0;
   for (const LimitKind& kind : limit_kinds()) {
     if (!(goal.*kind.limit)) continue;
-    const double middle = kind.figure.section == "memory"
-                              ? it.predicted.memory_in_the_long_run()
-                              : kind.figure.of(it.predicted).value_or(0);
-    const double likely =
-        kind.figure.section == "pauses" ? std::sqrt(middle * kind.top(it.predicted)) : middle;
-    most = std::max(most, likely_margin * likely / *(goal.*kind.limit));
+    const double room = proof != Proof::sure              ? 1
+                        : kind.figure.section != "memory" ? 1.25
+                        : it.runs.empty()                 ? 1 + it.memory_spread
+                                                          : 1;
+    most = std::max(most, room * expected_top(it, kind, proof) / *(goal.*kind.limit));
   }
   return most;
 }

@@ -10,7 +10,7 @@ namespace gcsim {
 enum class Proof : std::uint8_t {
   likely,    // the prediction is, and a run may show it
   safe,      // the top of its range is
-  sure,      // and by far, where runs differ much: in pauses and in GC share
+  sure,      // and with room to spare, most of all in pauses and GC share
   measured,  // its runs were, with a margin
 };
 

@@ -7,7 +7,6 @@
 
 #include "analysis/measure/measure.hpp"
 #include "analysis/sites/sites.hpp"
-#include "analysis/sweep/goal.hpp"
 #include "analysis/sweep/grid.hpp"
 #include "analysis/sweep/grounds.hpp"
 #include "analysis/sweep/point.hpp"
@@ -17,24 +16,15 @@
 namespace gcsim {
 namespace {
 
-// Another run may go further than those so far: by this much at least, or by as far as they differ.
-double margin_of(const LimitKind& kind, const Model& model) {
-  if (kind.figure.section == "memory") return model.runtime().memory_spread();
-  return kind.figure.section == "pauses" ? 0.15 : 0.02;
-}
-
-// What a window may be too short to show: a heap that has filled, and the full collection then.
+// Runs that had a full collection know its pause better than the model.
 double foreseen(const LimitKind& kind, const Candidate& candidate) {
-  const std::optional<Result::Window>& window = candidate.predicted.window;
-  if (!window || kind.limit == &Goal::gc_share) return 0;
-  if (kind.limit == &Goal::memory_bytes) return candidate.predicted.memory_in_the_long_run();
   const auto has_major = [](const Result& it) { return it.counts.major_collections > 0.0; };
-  if (std::ranges::any_of(candidate.runs, has_major)) return 0;
-  return kind.limit == &Goal::pause_seconds ? window->coming_max_seconds
-                                            : window->coming_p99_seconds;
+  const bool seen =
+      kind.figure.section == "pauses" && std::ranges::any_of(candidate.runs, has_major);
+  return seen ? 0 : kind.after_window(candidate.predicted);
 }
 
-void hold_to_runs(Candidate& candidate, const Model& model, bool is_current) {
+void hold_to_runs(Candidate& candidate, bool is_current) {
   if (candidate.runs.empty()) return;
   candidate.predicted.pauses = combine_runs(candidate.runs).pauses;
   for (const LimitKind& kind : limit_kinds()) {
@@ -44,7 +34,7 @@ void hold_to_runs(Candidate& candidate, const Model& model, bool is_current) {
     }
     if (seen.empty()) continue;
     const auto [least, most] = std::ranges::minmax(seen);
-    const double margin = std::max(margin_of(kind, model) * most, (most - least) / 2);
+    const double margin = std::max(candidate.margin(kind) * most, (most - least) / 2);
     kind.high.of(candidate.predicted) =
         std::max(is_current ? most : most + margin, foreseen(kind, candidate));
   }
@@ -118,6 +108,7 @@ void Forecast::consider(const Model& model, std::span<const Settings> settings) 
     if (!whole) continue;
     const auto [place, is_new] = candidates_.try_emplace({&model, changes_from(current, *whole)});
     place->second.switches = !usage(model).same_model;
+    place->second.memory_spread = model.runtime().memory_spread();
     if (is_new) fresh.push_back(&*place);
   }
   tbb::parallel_for_each(fresh, [&](Candidates::value_type* entry) {
@@ -154,7 +145,7 @@ void Forecast::correct() {
   correction_ = subjects_.front().exact().predictor().correction_by(observations);
   for (auto& [proposal, it] : candidates_) {
     correction_->apply(it.predicted = it.scaled);
-    hold_to_runs(it, *proposal.model, proposal == current_);
+    hold_to_runs(it, proposal == current_);
   }
 }
 

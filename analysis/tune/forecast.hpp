@@ -2,16 +2,24 @@
 #pragma once
 
 #include "analysis/sites/site.hpp"
+#include "analysis/sweep/goal.hpp"
 #include "analysis/sweep/subject.hpp"
 
 namespace gcsim {
 
 struct Candidate {
+  // Another run may go further than those so far, by this share at least.
+  [[nodiscard]] double margin(const LimitKind& kind) const {
+    if (kind.figure.section == "memory") return memory_spread;
+    return kind.figure.section == "pauses" ? 0.15 : 0.02;
+  }
+
   Result scaled;  // the fast engine's estimate, before any correction
   Result predicted{};
   std::vector<Result> runs{};
-  bool switches = false;  // to another collector
-  bool failed = false;    // the command does not run at it
+  double memory_spread = 0.02;  // of its runtime, from one run to the next
+  bool switches = false;        // to another collector
+  bool failed = false;          // the command does not run at it
 };
 
 // A collector, and the changes from the program's current settings on it.

@@ -4,6 +4,19 @@
 #include <cmath>
 
 namespace gcsim {
+namespace {
+
+// A full collection that falls within one window and after the other changes a figure manifold.
+double stray_of(const Observation& it) {
+  constexpr double manifold = 3;
+  const auto& [predicted, measured] = it;
+  const bool differs =
+      predicted.window && predicted.window->coming_max_seconds > 0 &&
+      (predicted.counts.major_collections > 0.0) != (measured.counts.major_collections > 0.0);
+  return differs ? manifold : std::log(pace_ratio(predicted, measured));
+}
+
+}  // namespace
 
 FigureTrend::FigureTrend(std::string_view key, std::span<const Observation> observations,
                          Doubt doubt)
@@ -16,7 +29,7 @@ FigureTrend::FigureTrend(std::string_view key, std::span<const Observation> obse
     const auto& [predicted, measured] = observations[i];
     if (!(spec.of(predicted) > 0.0 && spec.of(measured) > 0.0)) continue;
     places_.emplace_back(predicted);
-    strays_.push_back(std::log(pace_ratio(predicted, measured)));
+    strays_.push_back(stray_of(observations[i]));
     ratios.push_back(std::log(*spec.of(measured) / *spec.of(predicted)));
     variances.push_back(doubt.noise == 0 ? 1e-14 : noise[i] * noise[i]);
   }

@@ -28,7 +28,7 @@ class FigureTrend {
 
   Doubt doubt_;
   std::vector<Place> places_;
-  std::vector<double> strays_;  // more roughness at each, by its pace_ratio
+  std::vector<double> strays_;  // more roughness at each, where the run took another course
   Posterior posterior_;
 };
 

@@ -38,6 +38,13 @@ TEST(Choice, AsksMoreOfALimitTheSurerItMustBe) {
   EXPECT_EQ(choose(all, {100}, Proof::measured), Proposal{});
 }
 
+TEST(Choice, SpendsNoRunOnASettingThatItsMarginWouldRuleOut) {
+  Candidates all{{one, candidate(2, 305)}, {other, candidate(1, 331)}};
+  EXPECT_EQ(choose(all, {350}, Proof::likely), other);
+  for (auto& [proposal, it] : all) it.memory_spread = 0.06;
+  EXPECT_EQ(choose(all, {350}, Proof::likely), one);
+}
+
 Candidate with_share(double share, double bytes, bool was_run) {
   Candidate it = candidate(1, bytes, was_run);
   it.predicted.time.gc_share = it.predicted.time.gc_share_high = share;

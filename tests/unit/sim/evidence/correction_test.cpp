@@ -95,6 +95,16 @@ TEST(Correction, DoesNotCarryOneCollectorsLongPauseToAnother) {
   EXPECT_NEAR(*corrected({observed(0), rival}, 4).pauses.max_seconds, 0.01, 1e-6);
 }
 
+TEST(Correction, DoesNotScaleOtherPausesByAFullCollectionThatTheModelPutsLater) {
+  Observation it = observed(4);
+  it.predicted.window = Result::Window{
+      .after_seconds = 1, .seconds = 1, .heap_still_grows = false, .coming_max_seconds = 0.5};
+  it.measured.counts.major_collections = 1;
+  it.measured.pauses.max_seconds = 0.5;
+  EXPECT_NEAR(*corrected({observed(0), it}, 5).pauses.max_seconds, 0.01, 0.001);
+  EXPECT_NEAR(*corrected({observed(0), it}, 4).pauses.max_seconds, 0.5, 0.02);
+}
+
 TEST(Correction, ShowsTimeThatTheModelLacksAsTheCollectors) {
   Observation it = observed(0);
   set_times(it.predicted, {1, 0, 0, 0}, 2);
