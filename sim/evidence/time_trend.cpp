@@ -15,7 +15,7 @@ constexpr double speed_level = 0.15;
 // The part of the drift that is not smooth, such as one major cycle more.
 constexpr double roughness = 0.2;
 
-constexpr std::size_t minor_part = 0, major_part = 1;
+constexpr double far = 2;  // standard deviations
 
 TimeParts only(std::size_t part) {
   TimeParts weights{};
@@ -25,10 +25,6 @@ TimeParts only(std::size_t part) {
 
 double sum_of(const TimeParts& parts) { return std::reduce(parts.begin(), parts.end()); }
 
-double likeness(const Place& one, const Place& other) {
-  return one.likeness(other) + roughness * roughness * one.is(other);
-}
-
 // Another tool's log may not tell minor from major time.
 TimeParts measured_parts(const Observation& it) {
   if (it.measured.time.minor_seconds && it.measured.time.major_seconds)
@@ -36,6 +32,33 @@ TimeParts measured_parts(const Observation& it) {
   const auto [minor, major, mutator] = time_parts(it.predicted);
   const double ratio = *it.measured.time.gc_seconds / std::max(minor + major, 1e-9);
   return {minor * ratio, major * ratio, *it.measured.time.mutator_seconds};
+}
+
+TimeParts log_ratios(const Observation& it) {
+  const double padding = padding_of(it.predicted);
+  TimeParts ratios{};
+  std::ranges::transform(
+      measured_parts(it), time_parts(it.predicted), ratios.begin(),
+      [&](double real, double model) { return std::log((real + padding) / (model + padding)); });
+  return ratios;
+}
+
+// A part says little of the machine's speed, or of other places, if the model hardly has it, has
+// another number of collections, or is far more wrong in it than in the mutator.
+TimeParts errors_apart(const Observation& it, double speed, const TimeParts& drift) {
+  const TimeParts predicted = time_parts(it.predicted);
+  const TimeParts ratios = log_ratios(it);
+  const Figure cycles = it.measured.counts.major_collections;
+  const TimeParts by_count{std::log(pace_ratio(it.predicted, it.measured)),
+                           cycles ? 0.5 / (1 + *cycles) : 0, 0};
+  TimeParts errors{};
+  for (std::size_t part = 0; part < errors.size(); ++part) {
+    const double slight = 0.2 * padding_of(it.predicted) / (predicted[part] + 1e-9);
+    const double wrong = std::max(std::abs(ratios[part] - ratios.back()) - far * drift[part], 0.0);
+    errors[part] =
+        std::hypot(unshared_noise * speed, std::hypot(slight, by_count[part], wrong / 2));
+  }
+  return errors;
 }
 
 }  // namespace
@@ -52,28 +75,29 @@ TimeTrend::TimeTrend(std::span<const Observation> observations, ErrorRange witho
   const std::vector<double> speeds = noise_of("total_seconds", observations, usual_noise);
   std::vector<double> ratios;
   for (const Observation& it : observations) {
-    Seen& seen = seen_.emplace_back(Seen{Place(it.predicted),
-                                         time_parts(it.predicted),
-                                         measured_parts(it),
-                                         {},
-                                         speeds[seen_.size()]});
-    const double padding = padding_of(it.predicted);
-    for (std::size_t part = 0; part < drift_.size(); ++part) {
-      ratios.push_back(
-          std::log((seen.measured[part] + padding) / (seen.predicted[part] + padding)));
-      // A part that the model hardly has says nothing of the other places.
-      seen.apart[part] =
-          std::hypot(unshared_noise * seen.speed, 0.2 * padding / (seen.predicted[part] + 1e-9));
-    }
-    seen.apart[minor_part] =
-        std::hypot(seen.apart[minor_part], std::log(pace_ratio(it.predicted, it.measured)));
+    const TimeParts own = log_ratios(it);
+    ratios.insert(ratios.end(), own.begin(), own.end());
+    const double speed = speeds[seen_.size()];
+    seen_.push_back({Place(it.predicted), time_parts(it.predicted), measured_parts(it),
+                     errors_apart(it, speed, drift_), speed});
   }
-  const TimeParts usual_drift = drift_;
+  for (const Observation& it : observations) widen_drift(it);
+  // A run that is far slower than its noise allows is taken to have been that noisy.
   for (int round = 0; round < 10; ++round) {
     fit(ratios);
-    allow_for_surprises(usual_drift);
+    for (std::size_t i = 0; i < seen_.size(); ++i)
+      seen_[i].speed = std::max(seen_[i].speed, std::abs(log_slowness(i)));
   }
   fit(ratios);
+}
+
+// A model that is far off at one place may be so at others.
+void TimeTrend::widen_drift(const Observation& it) {
+  const TimeParts ratios = log_ratios(it);
+  for (std::size_t part = 0; part < drift_.size(); ++part) {
+    if (time_parts(it.predicted)[part] > padding_of(it.predicted))
+      drift_[part] = std::max(drift_[part], std::abs(ratios[part] - ratios.back()) / far);
+  }
 }
 
 void TimeTrend::fit(const std::vector<double>& ratios) {
@@ -88,24 +112,6 @@ void TimeTrend::fit(const std::vector<double>& ratios) {
   posterior_ = {matrix, ratios};
 }
 
-// A run that is far slower than its noise allows is taken to have been that noisy, and a collector
-// that is far further off than its model usually drifts is taken to drift that much.
-void TimeTrend::allow_for_surprises(const TimeParts& usual_drift) {
-  constexpr double far = 2;  // standard deviations
-  for (const std::size_t part : {minor_part, major_part}) {
-    double needed = usual_drift[part];
-    for (const Seen& seen : seen_) {
-      std::vector<double> to_drift(3 * seen_.size());
-      for (std::size_t i = 0; i < seen_.size(); ++i)
-        to_drift[3 * i + part] = drift_[part] * drift_[part] * likeness(seen.place, seen_[i].place);
-      needed = std::max(needed, std::abs(posterior_.mean(to_drift)) / far);
-    }
-    drift_[part] = needed;
-  }
-  for (std::size_t i = 0; i < seen_.size(); ++i)
-    seen_[i].speed = std::max(seen_[i].speed, std::abs(log_slowness(i)));
-}
-
 double TimeTrend::log_slowness(std::size_t observation) const {
   std::vector<double> to_speed(3 * seen_.size());
   std::fill_n(&to_speed[3 * observation], 3, std::pow(seen_[observation].speed, 2));
@@ -113,7 +119,8 @@ double TimeTrend::log_slowness(std::size_t observation) const {
 }
 
 double TimeTrend::covariance(const Term& one, const Term& other) const {
-  const double alike = likeness(one.place, other.place);
+  const double alike =
+      one.place.likeness(other.place) + roughness * roughness * one.place.is(other.place);
   double sum = speed_level * speed_level * sum_of(one.weights) * sum_of(other.weights);
   for (std::size_t part = 0; part < drift_.size(); ++part) {
     sum += one.weights[part] * other.weights[part] *

@@ -51,7 +51,7 @@ class TimeTrend {
   [[nodiscard]] std::optional<std::size_t> observation_at(const Place& place) const;
   [[nodiscard]] double deviation(std::initializer_list<Term> quantity) const;
   void fit(const std::vector<double>& ratios);
-  void allow_for_surprises(const TimeParts& usual_drift);
+  void widen_drift(const Observation& it);
   [[nodiscard]] double log_slowness(std::size_t observation) const;
 
   double level_;     // of each part's error, whatever the setting

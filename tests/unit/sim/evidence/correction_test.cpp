@@ -72,6 +72,25 @@ TEST(Correction, GivesAMeasuredSettingItsOwnShareHoweverWrongTheModelIs) {
   }
 }
 
+// The times are of a Java server's windows, at settings that the model cannot tell apart.
+TEST(Correction, DoesNotTakeAMarkingCycleFewerForAFasterMachine) {
+  const auto window = [](std::uint64_t setting, TimeParts real, double cycles) {
+    Observation it = observed(4);
+    it.predicted.settings["other"] = setting;
+    set_times(it.predicted, {0.414, 0.458, 0, 0}, 2.248);
+    set_times(it.measured, {real[0], real[1], 0, 0}, real[2]);
+    it.measured.counts.major_collections = cycles;
+    it.measured.runs = 2;
+    it.measured.spread["time.total_seconds"] = 0.1;
+    return it;
+  };
+  const std::vector all{window(0, {0.449, 0.721, 2.307}, 3), window(1, {0.481, 0.732, 2.434}, 3),
+                        window(2, {0.602, 0.137, 2.243}, 1)};
+  Result result = all.back().predicted;
+  Correction(all, {2.4, 1.2}, {1.5, 1.2}).apply(result);
+  EXPECT_NEAR(*result.time.mutator_seconds, 2.33, 0.1);
+}
+
 TEST(Correction, KeepsWhatAChangeToTheProgramSavesAtAMeasuredSetting) {
   Result changed = predicted_at(0);
   set_times(changed, {0.7, 0.5, 0, 0}, 2);
