@@ -20,9 +20,14 @@ let interleave tasks =
 
 let shared = Array.make 1000 []
 
-let work seed () =
+(* OCaml 5.4 crashes in one plain run of twenty if these arrays outlive the domains that made them.
+   There the main domain makes them. *)
+let weak_array () =
+  if Sys.ocaml_release.minor = 4 then Lazy.from_val (Weak.create 100) else lazy (Weak.create 100)
+
+let work seed weak () =
   if seed mod 3 = 1 then Gc.set { (Gc.get ()) with minor_heap_size = 100_000 * seed };
-  let weak = Weak.create 100 and sum = ref 0 in
+  let weak = Lazy.force weak and sum = ref 0 in
   let task step () =
     for i = 1 to 3000 do
       let own = List.init 20 (fun k -> string_of_int (k + i)) in
@@ -43,6 +48,6 @@ let work seed () =
 
 let () =
   for round = 0 to 2 do
-    List.init 3 (fun i -> Domain.spawn (work ((3 * round) + i + 1)))
+    List.init 3 (fun i -> Domain.spawn (work ((3 * round) + i + 1) (weak_array ())))
     |> List.iter (fun it -> print_int (Domain.join it))
   done
