@@ -11,6 +11,18 @@ namespace {
 // What the simulation takes before the search can start, in plain runs.
 constexpr double simulation_runs = 4;
 
+void warn_of_growth(Answer& answer) {
+  const auto grows = [](const Result& it) { return it.window && it.window->heap_still_grows; };
+  if (std::ranges::count(answer.warnings, heap_still_grows) > 0) return;
+  const Result& current = answer.measured.front();
+  if (grows(answer.verification ? answer.verification->best : current)) {
+    answer.warnings.emplace_back(heap_still_grows);
+  } else if (grows(current)) {
+    answer.warnings.emplace_back(
+        "at the current settings the heap was still growing, so their memory is a lower bound");
+  }
+}
+
 // The current settings may be of a collector that has no model. Their runs then correct nothing,
 // and the gain is the plain difference of two measurements.
 class Tuning {
@@ -69,11 +81,7 @@ class Tuning {
         answer.measured.push_back(combine_runs(it.runs));
     }
     if (answer.advice) answer.add({current_runs_, keep ? current_runs_ : at(*best).runs, goal_});
-    const Result& chosen =
-        answer.verification ? answer.verification->best : answer.measured.front();
-    if (chosen.window && chosen.window->heap_still_grows &&
-        std::ranges::count(answer.warnings, heap_still_grows) == 0)
-      answer.warnings.emplace_back(heap_still_grows);
+    warn_of_growth(answer);
     return answer;
   }
 
