@@ -43,6 +43,7 @@ inline constexpr std::size_t activities = activity_names.size();
   X(barrier, barrier) /* one execution of the write barrier */                                 \
   X(minor_collection, roots)                                                                   \
   X(domain_barrier, roots) /* one of several domains, stopped for a minor collection */        \
+  X(lost_tick, roots)      /* of one CPU, spinning for a domain that has none */               \
   X(minor_root, roots)     /* a root looked at by a minor collection */                        \
   X(stack_word, roots)     /* stands for the frames walked */                                  \
   X(remembered_slot, promotion)                                                                \

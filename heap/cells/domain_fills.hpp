@@ -15,7 +15,9 @@ struct Sharing {
   std::uint64_t domains = 1;
   double breadth = 1;        // the allocation that fills a minor heap, over the start-up size
   double overlap = 1;        // all the allocation, over that of the busiest domain
+  double running = 1;        // busy domains that have a CPU at any one time
   double crowding = 1;       // more collections, for the domains that had no CPU
+  double lost_ticks = 0;     // of the scheduler, spent spinning for those in each collection
   double table_breadth = 1;  // all remembered sets, over the fullest
   double touched = 1;        // of all the minor heaps, over the start-up size
 };
@@ -57,22 +59,26 @@ class DomainFills {
       it.touched = std::max(it.touched, std::min(it.young / start_up_size.real(), it.size));
       touched += it.touched;
     }
-    const double overlap = young / most_young;
-    return {domains_.size(),
-            young / fullest,
-            overlap,
-            crowding(overlap),
-            most_stores == 0 ? 1 : stores / most_stores,
-            touched};
+    Sharing it{.domains = domains_.size(),
+               .breadth = young / fullest,
+               .overlap = young / most_young,
+               .table_breadth = most_stores == 0 ? 1 : stores / most_stores,
+               .touched = touched};
+    share_cpus(it);
+    return it;
   }
 
  private:
-  // A barrier makes the kernel change threads, so this hardly grows with the excess. It is the mean
-  // over runs of three to six busy domains on two CPUs.
-  [[nodiscard]] double crowding(double overlap) const {
-    constexpr double when_crowded = 1.55;
-    return cpus_ == 0 ? 1
-                      : std::lerp(1.0, when_crowded, std::clamp(2 * (overlap - cpus_), 0.0, 1.0));
+  // No collection can start until every domain has left the last, and those that ask for one spin.
+  // So each domain without a CPU gets one only at a tick, and the last to get one is stopped at
+  // once.
+  void share_cpus(Sharing& it) const {
+    it.running = cpus_ == 0 ? it.overlap : std::min(it.overlap, cpus_);
+    const double excess = it.overlap - it.running;
+    if (excess == 0) return;
+    const double crowded = std::min(2 * excess, 1.0);
+    it.crowding = std::lerp(1.0, it.overlap / std::max(it.overlap - 1, 1.0), crowded);
+    it.lost_ticks = crowded * std::max(it.running, excess);
   }
 
   struct Domain {

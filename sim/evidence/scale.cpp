@@ -71,8 +71,8 @@ Scale scale_from_recording(const Trace& trace, const Profile& profile) {
     scale.mutator_seconds =
         profile.seconds(Cycles{allocated.real() * profile.mutator_cycles_per_word});
   }
-  // Domains spin while the slowest finishes its part. Runs of two to four took this much longer.
-  if (!ending.domains.empty()) scale.minor *= ending.domains.size() == 2 ? 1.6 : 2.6;
+  // Domains spin while the slowest finishes its part. Runs of two took this much longer.
+  if (!ending.domains.empty()) scale.minor *= 1.6;
   return scale;
 }
 

@@ -41,9 +41,14 @@ def compare(program: Workload, folder: Path, runs: int) -> tuple[list[list[str]]
     return rows, all_met
 
 
-def measuring_overhead(program: Workload, result: Path, runs: int) -> float:
-    return median(program.run(gcsim.measurer(result)).run.checked().cpu_seconds
-                  / program.run().run.checked().cpu_seconds for _ in range(runs))
+def is_undisturbed(program: Workload, result: Path, runs: int) -> bool:
+    """Measuring must not change how long domains wait for each other, either way."""
+    ratio = median(program.run(gcsim.measurer(result)).run.checked().cpu_seconds
+                   / program.run().run.checked().cpu_seconds for _ in range(runs))
+    met = abs(ratio - 1) <= 0.10
+    print(f"{program.name} takes {ratio:.2f} times the CPU time when it is measured: "
+          f"{markdown.verdict(met)}")
+    return met
 
 
 def repeats(program: Workload, trace: Path, times: int) -> bool:
@@ -68,13 +73,12 @@ def main() -> bool:
         print(markdown.table(["Program", "Setting", "Minor collections", "Promoted", "Peak heap",
                               "Resident", "CPU time", "GC time", "Median pause", "Counts"],
                              [row for rows, _ in results for row in rows]))
-        for program in parallel.programs():
-            ratio = measuring_overhead(program, folder / "run.json", options.runs)
-            print(f"{program.name} takes {ratio:.2f} times the CPU time when it is measured")
+        undisturbed = [is_undisturbed(it, folder / "run.json", options.runs)
+                       for it in parallel.programs()]
         steady = all(repeats(it, folder / "trace.bin", options.repeat)
                      for it in parallel.programs(full_size=False))
     print(f"{options.repeat} recordings in a row of each: {markdown.verdict(steady)}")
-    return steady and all(met for _, met in results)
+    return steady and all(undisturbed) and all(met for _, met in results)
 
 
 if __name__ == "__main__":

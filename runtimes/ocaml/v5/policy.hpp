@@ -5,6 +5,7 @@
 // with a wider nursery.
 #pragma once
 
+#include <cmath>
 #include <concepts>
 #include <optional>
 #include <utility>
@@ -234,10 +235,19 @@ class Ocaml5Policy {
   // the same allocation takes more collections, though each domain's objects get as long to die.
   std::uint64_t count_in_turns(MinorCause cause) {
     if (cause != MinorCause::nursery_full) return 1;
-    const auto more = static_cast<std::uint64_t>(turns_ += sharing_.crowding - 1);
-    turns_ -= static_cast<double>(more);
+    const std::uint64_t more = take_whole(turns_ += sharing_.crowding - 1);
     statistics_.minors[ordinal(cause)] += more;
     return 1 + more;
+  }
+
+  void stop_domains(std::uint64_t times) {
+    meter_.count(Work::domain_barrier, sharing_.domains * times);
+    ticks_ += sharing_.lost_ticks * static_cast<double>(times);
+    meter_.count(Work::lost_tick, take_whole(ticks_));
+  }
+
+  static std::uint64_t take_whole(double& amount) {
+    return static_cast<std::uint64_t>(std::exchange(amount, std::fmod(amount, 1.0)));
   }
 
   void empty_nursery(MinorCause cause) {
@@ -246,8 +256,7 @@ class Ocaml5Policy {
     half_trigger_ = true;
     meter_.begin(Collection::minor, now_);
     meter_.count(Work::minor_collection, 1);
-    if (sharing_.domains > 1)
-      meter_.count(Work::domain_barrier, sharing_.domains * count_in_turns(cause));
+    if (sharing_.domains > 1) stop_domains(count_in_turns(cause));
     const Promotion promoted = heap_.collect_young(now_);
     end_collection();
     fills_.empty();
@@ -360,7 +369,7 @@ class Ocaml5Policy {
   }
 
   void end_collection() {
-    meter_.end({heap_.size(), heap_.size() - heap_.free_words(), 1 / sharing_.overlap});
+    meter_.end({heap_.size(), heap_.size() - heap_.free_words(), 1 / sharing_.running});
   }
 
   Heap& heap_;
@@ -398,6 +407,7 @@ class Ocaml5Policy {
   bool is_shared_ = false;
   Sharing sharing_;
   double turns_ = 0;
+  double ticks_ = 0;
   std::uint64_t slices_waited_ = 0;
 };
 

@@ -84,11 +84,8 @@ TEST(Ocaml5, DirectAllocationBringsASliceForwardUnlessMarshalDidIt) {
   }
 }
 
-// Of 40M words of garbage in all, in turns of these sizes.
-std::uint64_t minors_with(const std::vector<std::uint64_t>& words, std::uint32_t cpus,
-                          const Event& first) {
-  Simulated model("", "ocaml-5.3");
-  model.event(first);
+// 40M words of garbage in all, in turns of these sizes.
+void take_turns(Simulated& model, const std::vector<std::uint64_t>& words, std::uint32_t cpus) {
   Epoch epoch;
   epoch.domains.cpus = cpus;
   for (const std::uint64_t it : words) {
@@ -98,6 +95,13 @@ std::uint64_t minors_with(const std::vector<std::uint64_t>& words, std::uint32_t
   }
   for (Bytes done; done < word_size * (40 << 20); done += epoch.totals.young_bytes)
     model.epoch(epoch);
+}
+
+std::uint64_t minors_with(const std::vector<std::uint64_t>& words, std::uint32_t cpus,
+                          const Event& first) {
+  Simulated model("", "ocaml-5.3");
+  model.event(first);
+  take_turns(model, words, cpus);
   return model.statistics().minors[ordinal(MinorCause::nursery_full)];
 }
 
@@ -106,8 +110,21 @@ TEST(Ocaml5, TheFullestMinorHeapStopsAllDomains) {
   EXPECT_NEAR(minors_with({4096, 0}, 8, nothing), 160, 1);
   EXPECT_NEAR(minors_with({4096, 4096}, 8, nothing), 80, 1);
   EXPECT_NEAR(minors_with({3072, 1024}, 8, nothing), 120, 1);
-  EXPECT_GT(minors_with({1024, 1024, 1024, 1024}, 2, nothing),
-            minors_with({1024, 1024, 1024, 1024}, 4, nothing));
+  EXPECT_NEAR(minors_with({1024, 1024, 1024, 1024}, 4, nothing), 40, 1);
+  EXPECT_NEAR(minors_with({1024, 1024, 1024, 1024}, 2, nothing), 53, 2);
+}
+
+TEST(Ocaml5, CpusSpinForTheDomainsThatHaveNone) {
+  const auto ticks_per_collection = [](std::size_t domains, std::uint32_t cpus) {
+    Simulated model("", "ocaml-5.3");
+    take_turns(model, std::vector<std::uint64_t>(domains, 1024), cpus);
+    const auto collections = static_cast<double>(model.statistics().minor_collections());
+    return static_cast<double>(model.count(Work::lost_tick)) / collections;
+  };
+  EXPECT_EQ(ticks_per_collection(2, 2), 0);
+  EXPECT_EQ(ticks_per_collection(6, 8), 0);
+  EXPECT_NEAR(ticks_per_collection(3, 2), 2, 0.1);
+  EXPECT_NEAR(ticks_per_collection(6, 2), 4, 0.1);
 }
 
 TEST(Ocaml5, GcSetResizesOnlyItsCallersMinorHeap) {
