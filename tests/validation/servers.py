@@ -33,6 +33,9 @@ def tune(name: str, folder: Path, runs: int) -> bool:
                                    str(runs), *window)).run.checked()
     print(tuned.stdout.decode(), *(it for it in tuned.stderr.splitlines() if "warning" in it))
     answer = gcsim.load(folder / "tune.json")
+    if answer["advice"]["keep_current"]:
+        print(f"{name}: no line to paste: {markdown.verdict(False)}\n")
+        return False
     pasted(server, answer["advice"]).run(
         gcsim.measurer(folder / "run.json", "--runs", "3", *window)).run.checked()
     predicted, real = answer["best"], gcsim.load(folder / "run.json")
