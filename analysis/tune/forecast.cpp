@@ -101,6 +101,7 @@ void Forecast::prepare() {
 
 void Forecast::consider(const Model& model, std::span<const Settings> settings) {
   const Settings current = usage(model).current();
+  const double gap = memory_gap();
   std::vector<Candidates::value_type*> fresh;
   for (const Settings& wanted : settings) {
     const std::optional<Settings> whole =
@@ -109,6 +110,7 @@ void Forecast::consider(const Model& model, std::span<const Settings> settings) 
     const auto [place, is_new] = candidates_.try_emplace({&model, changes_from(current, *whole)});
     place->second.switches = !usage(model).same_model;
     place->second.memory_spread = model.runtime().memory_spread();
+    place->second.memory_gap = gap;
     if (is_new) fresh.push_back(&*place);
   }
   tbb::parallel_for_each(fresh, [&](Candidates::value_type* entry) {
@@ -143,10 +145,25 @@ void Forecast::correct() {
                         {it.scaled, combine_runs(it.runs)});
   }
   correction_ = subjects_.front().exact().predictor().correction_by(observations);
+  const double gap = memory_gap();
   for (auto& [proposal, it] : candidates_) {
+    it.memory_gap = gap;
     correction_->apply(it.predicted = it.scaled);
     hold_to_runs(it, proposal == current_);
   }
+}
+
+// How several domains are scheduled moves the peak at any setting, so one run of it proves little.
+double Forecast::memory_gap() const {
+  constexpr double usual_gap = 0.06;
+  double gap = 0;
+  for (const auto& [proposal, it] : candidates_) {
+    if (it.runs.empty() || it.runs.front().domains.empty()) continue;
+    const auto peak = [](const Result& run) { return run.memory.peak_resident_bytes.value_or(1); };
+    const auto [least, most] = std::ranges::minmax_element(it.runs, {}, peak);
+    gap = std::max({gap, usual_gap, peak(*most) / peak(*least) - 1});
+  }
+  return gap;
 }
 
 Result Forecast::with_exact_counts(const Proposal& proposal) const {

@@ -10,7 +10,9 @@ namespace gcsim {
 struct Candidate {
   // Another run may go further than those so far, by this share at least.
   [[nodiscard]] double margin(const LimitKind& kind) const {
-    if (kind.figure.section == "memory") return memory_spread;
+    // The largest of several runs already lies in the upper half of the gap.
+    if (kind.figure.section == "memory")
+      return std::max(memory_spread, runs.size() > 1 ? memory_gap / 2 : memory_gap);
     return kind.figure.section == "pauses" ? 0.15 : 0.02;
   }
 
@@ -18,6 +20,7 @@ struct Candidate {
   Result predicted{};
   std::vector<Result> runs{};
   double memory_spread = 0.02;  // of its runtime, from one run to the next
+  double memory_gap = 0;        // the widest between runs of any setting, if all share its cause
   bool switches = false;        // to another collector
   bool failed = false;          // the command does not run at it
 };
@@ -68,6 +71,7 @@ class Forecast {
  private:
   void prepare();
   void correct();
+  [[nodiscard]] double memory_gap() const;
 
   std::deque<Subject> subjects_;
   std::vector<const Model*> models_;

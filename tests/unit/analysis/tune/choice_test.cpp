@@ -45,6 +45,19 @@ TEST(Choice, SpendsNoRunOnASettingThatItsMarginWouldRuleOut) {
   EXPECT_EQ(choose(all, {350}, Proof::likely), one);
 }
 
+TEST(Choice, OneRunMustLeaveAllOfTheGapThatOtherSettingsShowed) {
+  const LimitKind& memory = *std::ranges::find_if(
+      limit_kinds(), [](const LimitKind& it) { return it.figure.section == "memory"; });
+  Candidates all{{one, candidate(2, 75)}, {other, candidate(1, 90)}};
+  EXPECT_EQ(choose(all, {100}, Proof::likely), other);
+  for (auto& [proposal, it] : all) it.memory_gap = 0.3;
+  EXPECT_EQ(choose(all, {100}, Proof::likely), one);
+  all[one].runs.resize(1);
+  EXPECT_EQ(all[one].margin(memory), 0.3);
+  all[one].runs.resize(3);
+  EXPECT_EQ(all[one].margin(memory), 0.15);
+}
+
 Candidate with_share(double share, double bytes, bool was_run) {
   Candidate it = candidate(1, bytes, was_run);
   it.predicted.time.gc_share = it.predicted.time.gc_share_high = share;
