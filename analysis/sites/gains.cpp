@@ -141,6 +141,8 @@ void add_gains(const Predictor& predictor, const Scenario& scenario, const Charg
         it.is_simulated = true;
       });
 
+  // Objects from before a window have no site, so whatever replaces them seems to grow.
+  const bool may_grow = !whole.window || whole.window->heap_still_grows;
   std::vector<std::pair<double, SiteId>> main_groups(sites.size());
   for (std::size_t id = 1; id < groups.size(); ++id) {
     for (const auto& [site, share] : groups[id].shares) {
@@ -155,7 +157,7 @@ void add_gains(const Predictor& predictor, const Scenario& scenario, const Charg
     // What holds for a group says little of a site that is only a part of it.
     if (gain == 0 || groups[group].shares[static_cast<SiteId>(site)] < most_of_a_group) continue;
     sites[site].gain_is_simulated = groups[group].is_simulated;
-    sites[site].grows = grows(group, found);
+    sites[site].grows = may_grow && grows(group, found);
     add_holders(group, found, charges.table, sites[site]);
   }
 }
