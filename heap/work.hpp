@@ -22,10 +22,11 @@ enum class Activity : std::uint8_t {
   sweeping,
   compaction,
   paging,
+  waiting,
 };
 
 // As a machine profile names them, after OCaml 4's functions.
-inline constexpr std::array<std::string_view, 11> activity_names{"mutator",
+inline constexpr std::array<std::string_view, 12> activity_names{"mutator",
                                                                  "caml_modify",
                                                                  "caml_oldify_local_roots",
                                                                  "caml_oldify_one",
@@ -35,17 +36,18 @@ inline constexpr std::array<std::string_view, 11> activity_names{"mutator",
                                                                  "clean_slice",
                                                                  "sweep_slice",
                                                                  "caml_compact_heap",
-                                                                 "page_faults"};
+                                                                 "page_faults",
+                                                                 "stop_the_world"};
 inline constexpr std::size_t activities = activity_names.size();
 
 // NAME, and the activity that it is part of.
 #define GCSIM_WORK(X)                                                                          \
   X(barrier, barrier) /* one execution of the write barrier */                                 \
   X(minor_collection, roots)                                                                   \
-  X(domain_barrier, roots) /* one of several domains, stopped for a minor collection */        \
-  X(lost_tick, roots)      /* of one CPU, spinning for a domain that has none */               \
-  X(minor_root, roots)     /* a root looked at by a minor collection */                        \
-  X(stack_word, roots)     /* stands for the frames walked */                                  \
+  X(domain_barrier, waiting) /* one of several domains, stopped for a minor collection */      \
+  X(lost_tick, waiting)      /* of one CPU, spinning for a domain that has none */             \
+  X(minor_root, roots)       /* a root looked at by a minor collection */                      \
+  X(stack_word, roots)       /* stands for the frames walked */                                \
   X(remembered_slot, promotion)                                                                \
   X(scanned_card, promotion) /* clean or dirty */                                              \
   X(dirty_card, promotion)                                                                     \

@@ -191,8 +191,9 @@ std::vector<Burden> burdens_of(const Charges& charges, const Result& whole) {
     return sum > 0 ? coverage * std::max(total, 0.0) / sum : 0;
   };
   const auto& time = whole.time;
-  const double roots = whole.activity_seconds[ordinal(Activity::roots)].second;
-  const double per_copying = rate(*time.gc_seconds - *time.major_seconds - roots, copying);
+  const double fixed = whole.activity_seconds[ordinal(Activity::roots)].second +
+                       whole.activity_seconds[ordinal(Activity::waiting)].second;
+  const double per_copying = rate(*time.gc_seconds - *time.major_seconds - fixed, copying);
   const double per_keeping = rate(*time.major_seconds, keeping);
   const double per_promoted = rate(*whole.counts.promoted_bytes, promoted);
   std::vector<Burden> burdens;

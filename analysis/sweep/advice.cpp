@@ -63,6 +63,7 @@ std::vector<Driver> drivers_of(const Result& current, const Result& best) {
       {"weak tables", {weak}},
       {"compaction", {compaction}},
       {"page faults", {paging}},
+      {"domains waiting for each other", {waiting}},
       {"the program itself", {mutator, barrier}}};
   std::vector<Driver> drivers;
   drivers.reserve(groups.size());

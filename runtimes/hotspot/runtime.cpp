@@ -98,7 +98,8 @@ class Hotspot final : public Runtime {
             std::move(grid),
             std::move(validated),
             {"mutator", "card_mark", "process_roots", copying, "allocate", marking, "page_table",
-             "process_references", "prepare_for_compaction", "adjust_and_compact", "page_faults"}};
+             "process_references", "prepare_for_compaction", "adjust_and_compact", "page_faults",
+             "stop_the_world"}};
   }
 
   std::array<Family, 3> families_{

@@ -32,7 +32,7 @@ class Mmtk final : public Runtime {
                  {"heap=1.5x..6x:7"},
                  {},
                  {"mutator", "write_barrier", "roots", "copy", "allocate", "mark", "page_table",
-                  "weak_references", "sweep", "compact", "page_faults"}};
+                  "weak_references", "sweep", "compact", "page_faults", "stop_the_world"}};
   std::vector<Model> models_ = models_of(family_);
 };
 

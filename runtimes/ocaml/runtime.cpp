@@ -85,10 +85,10 @@ class Ocaml final : public Runtime {
   }
 
   Family version_4_ = family("ocaml-4", activity_names);
-  Family version_5_ =
-      family("ocaml-5", {"mutator", "caml_modify", "caml_do_local_roots", "oldify_one",
-                         "caml_shared_try_alloc", "do_some_marking", "caml_page_table_lookup",
-                         "ephe_sweep", "pool_sweep", "caml_compact_heap", "page_faults"});
+  Family version_5_ = family("ocaml-5", {"mutator", "caml_modify", "caml_do_local_roots",
+                                         "oldify_one", "caml_shared_try_alloc", "do_some_marking",
+                                         "caml_page_table_lookup", "ephe_sweep", "pool_sweep",
+                                         "caml_compact_heap", "page_faults", "stop_the_world"});
   std::vector<Model> models_;
 };
 

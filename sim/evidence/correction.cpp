@@ -54,7 +54,8 @@ void scale_profile(Result& result, const TimeParts& before, const TimeParts& fac
   using enum Activity;
   Tally& rows = result.activity_seconds;
   if (rows.size() != activities) return;
-  for (const Activity it : {roots, promotion, allocation}) rows[ordinal(it)].second *= factors[0];
+  for (const Activity it : {roots, promotion, allocation, waiting})
+    rows[ordinal(it)].second *= factors[0];
   for (const Activity it : {marking, page_table, weak, sweeping, compaction})
     rows[ordinal(it)].second *= factors[1];
   if (before[0] == 0) rows[ordinal(promotion)].second = *result.time.minor_seconds;

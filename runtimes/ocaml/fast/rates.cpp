@@ -8,7 +8,8 @@ namespace {
 // The unit that an activity's cost follows.
 Work driver_of(Activity activity) {
   switch (activity) {
-    case Activity::roots: return Work::minor_collection;
+    case Activity::roots:
+    case Activity::waiting: return Work::minor_collection;
     case Activity::marking:
     case Activity::page_table:
     case Activity::weak: return Work::marked_word;
