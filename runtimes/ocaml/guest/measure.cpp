@@ -17,14 +17,11 @@ Guarded<Measurer> measurer;
 Settings* settings = nullptr;
 SpinLock mutex;  // domains collect at the same time
 thread_local int open_timings = 0;
-bool has_spawned = false;
 
 // A forked child has no measurer, and must not touch a mutex that another thread held.
 template <class Action>
 void with_measurer(Action action) {
   if (measurer.part == nullptr) return;
-  // Reading this clock ends a time slice that is used up. Better now than under the mutex.
-  if (has_spawned) thread_cpu_time();
   const std::scoped_lock lock(mutex);
   measurer.keeping_errno(action);
 }
@@ -50,6 +47,8 @@ void timed(Value first, Value second, Value third) {
 
 // A domain spins until the others have stopped, and again until they have finished. It also retries
 // in a loop to stop them, and taking the mutex for each try would starve the one that it waits for.
+
+bool has_spawned = false;
 
 bool starts_timing() { return has_spawned && open_timings == 0; }
 

@@ -1,5 +1,7 @@
 #include "traces/record/guest/stopwatch.hpp"
 
+#include <sys/resource.h>
+
 #include <algorithm>
 #include <ctime>
 
@@ -19,16 +21,30 @@ Nanoseconds read(clockid_t clock) {
   return now.tv_sec * 1'000'000'000 + now.tv_nsec;
 }
 
+long context_switches() {
+  rusage usage{};
+  getrusage(RUSAGE_THREAD, &usage);
+  return usage.ru_nvcsw + usage.ru_nivcsw;
+}
+
 struct Reading {
   Nanoseconds wall = 0;
   Nanoseconds cpu = 0;
   Nanoseconds restless_until = 0;
+  long switches = 0;
 
   [[nodiscard]] bool restless() const { return wall < restless_until; }
   // Returns for how long the thread was off the CPU since the last time.
   Nanoseconds renew() {
     const Reading before = *this;
     wall = read(CLOCK_MONOTONIC);
+    switches = context_switches();
+    // Reading the CPU clock ends a used-up time slice before the tick would, which changes how
+    // long threads that share a CPU wait for each other.
+    if (restless() && switches == before.switches) {
+      cpu += wall - before.wall;
+      return 0;
+    }
     cpu = read(CLOCK_THREAD_CPUTIME_ID);
     const Nanoseconds away = (wall - before.wall) - (cpu - before.cpu);
     if (away > shortest_absence && before.wall > 0) restless_until = wall + restless_period;
