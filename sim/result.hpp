@@ -103,6 +103,8 @@ struct Result {
   std::map<std::string, double, std::less<>> spread;
 
   std::vector<std::string> warnings;
+
+  [[nodiscard]] bool still_grows() const { return window && window->heap_still_grows; }
 };
 
 struct Result::Part {

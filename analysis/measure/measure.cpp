@@ -83,11 +83,11 @@ Result combine_runs(std::span<const Result> given) {
     if (run.is_open_ended()) run = on_equal_work(run, combined.counts.allocated_bytes.value_or(0));
   }
   // One run's late step of growth is not the rule.
-  const auto grows = [](const Result& it) { return it.window && it.window->heap_still_grows; };
   if (combined.window) {
-    combined.window->heap_still_grows = 2 * std::ranges::count_if(runs, grows) >= std::ssize(runs);
+    combined.window->heap_still_grows =
+        2 * std::ranges::count_if(runs, &Result::still_grows) >= std::ssize(runs);
     std::erase(combined.warnings, heap_still_grows);
-    if (grows(combined)) combined.warnings.emplace_back(heap_still_grows);
+    if (combined.still_grows()) combined.warnings.emplace_back(heap_still_grows);
   }
   combined.runs = runs.size();
   for (const FigureSpec& spec : figure_specs()) {

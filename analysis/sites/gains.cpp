@@ -142,7 +142,7 @@ void add_gains(const Predictor& predictor, const Scenario& scenario, const Charg
       });
 
   // Objects from before a window have no site, so whatever replaces them seems to grow.
-  const bool may_grow = !whole.window || whole.window->heap_still_grows;
+  const bool may_grow = !whole.window || whole.still_grows();
   std::vector<std::pair<double, SiteId>> main_groups(sites.size());
   for (std::size_t id = 1; id < groups.size(); ++id) {
     for (const auto& [site, share] : groups[id].shares) {

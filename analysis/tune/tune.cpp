@@ -12,12 +12,11 @@ namespace {
 constexpr double simulation_runs = 4;
 
 void warn_of_growth(Answer& answer) {
-  const auto grows = [](const Result& it) { return it.window && it.window->heap_still_grows; };
   if (std::ranges::count(answer.warnings, heap_still_grows) > 0) return;
   const Result& current = answer.measured.front();
-  if (grows(answer.verification ? answer.verification->best : current)) {
+  if ((answer.verification ? answer.verification->best : current).still_grows()) {
     answer.warnings.emplace_back(heap_still_grows);
-  } else if (grows(current)) {
+  } else if (current.still_grows()) {
     answer.warnings.emplace_back(
         "at the current settings the heap was still growing, so their memory is a lower bound");
   }

@@ -19,8 +19,7 @@ std::vector<Observation> with_final_memory(std::span<const Observation> observat
   std::vector<Observation> all(observations.begin(), observations.end());
   for (auto& [predicted, measured] : all) {
     Figure& peak = measured.memory.peak_resident_bytes;
-    if (measured.window && measured.window->heap_still_grows)
-      peak = std::max(peak, predicted.memory.peak_resident_bytes);
+    if (measured.still_grows()) peak = std::max(peak, predicted.memory.peak_resident_bytes);
   }
   return all;
 }
