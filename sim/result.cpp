@@ -31,6 +31,7 @@ const std::vector<FigureSpec>& figure_specs() {
       FIGURE(time, mutator_seconds, seconds),
       FIGURE(time, total_seconds, seconds),
       FIGURE(time, gc_share, share),
+      FIGURE(time, paused_share, share),
       FIGURE(time, gc_share_low, share),
       FIGURE(time, gc_share_high, share),
       FIGURE(time, total_seconds_low, seconds),

@@ -58,6 +58,7 @@ struct Result {
     Figure gc_seconds, minor_seconds, major_seconds;
     Figure slice_seconds, explicit_seconds, compaction_seconds;
     Figure barrier_seconds, mutator_seconds, total_seconds, gc_share;
+    Figure paused_share;  // of the wall clock, where `gc_share` is of CPU time
     Figure gc_share_low, gc_share_high, total_seconds_low, total_seconds_high;
   } time;
 
