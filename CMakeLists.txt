@@ -48,11 +48,11 @@ pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 # The build tree is laid out like an installed one, so gcsim finds its helpers in one way.
 set(GCSIM_HELPER_DIR lib/gcsim)
 
-# One library for each folder, linked only to the layers below it. A folder named record or guest
-# is a target of its own.
+# One library for each folder, linked only to the layers below it. A folder named record, keeper or
+# guest is a target of its own.
 function(gcsim_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
-  list(FILTER sources EXCLUDE REGEX "(^|/)(record|guest)/")
+  list(FILTER sources EXCLUDE REGEX "(^|/)(record|keeper|guest)/")
   add_library(gcsim_${name} STATIC ${sources})
   target_include_directories(gcsim_${name} PUBLIC ${PROJECT_SOURCE_DIR})
   target_link_libraries(gcsim_${name} PUBLIC ${ARGN})

@@ -17,8 +17,9 @@ namespace gcsim::cli {
 
 enum Status : int { done = 0, failed = 1, bad_usage = 2, threshold_missed = 3 };
 
-// What an option's value is to the FileGuard. `command` is the user's own, which follows "--".
-enum class Role : std::uint8_t { other, input, output, command };
+// What an option's value is to the FileGuard. `command` is the user's own, which follows "--", and
+// `script` one for a shell.
+enum class Role : std::uint8_t { other, input, output, command, script };
 
 struct Option {
   std::string names;  // "-o,--output", or a bare name for a positional argument

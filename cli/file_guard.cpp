@@ -1,7 +1,10 @@
 #include "cli/file_guard.hpp"
 
+#include <wordexp.h>
+
 #include <boost/algorithm/string.hpp>
 #include <map>
+#include <regex>
 #include <set>
 
 #include "cli/command.hpp"
@@ -23,6 +26,25 @@ std::set<std::string> possible_files(const std::string& argument) {
   return files;
 }
 
+// What a shell makes of quotes, variables, ~ and patterns. Without brackets, nothing can be run.
+std::set<std::string> words_of_script(const std::string& script) {
+  static const std::regex in_braces(R"(\$\{(\w+)\}(?!\w))");
+  static const std::regex arguments(R"(\$[0-9@*])");  // they would be gcsim's own
+  std::vector<std::string> commands;
+  boost::split(commands,
+               std::regex_replace(std::regex_replace(script, in_braces, "$$$1"), arguments, ""),
+               boost::is_any_of("\n;<>|&(){}`"));
+  std::set<std::string> words = possible_files(script);
+  for (const std::string& command : commands) {
+    wordexp_t expanded{};
+    if (wordexp(command.c_str(), &expanded, WRDE_NOCMD) != 0) continue;
+    for (const char* word : std::span(expanded.we_wordv, expanded.we_wordc))
+      words.merge(possible_files(word));
+    wordfree(&expanded);
+  }
+  return words;
+}
+
 bool names_a_stream(const std::filesystem::path& path) {
   static const std::set<std::string> names{"-", "/dev/stdout", "/dev/stderr", "/dev/fd/1",
                                            "/dev/fd/2"};
@@ -39,7 +61,9 @@ void FileGuard::add(const Option& option) {
   if (option.role == Role::command) return runs(values);
   const std::string name = option.names.substr(0, option.names.find(','));
   for (const std::string& path : values) {
-    if (option.role == Role::output) {
+    if (option.role == Role::script) {
+      may_read("a file of " + name, words_of_script(path));
+    } else if (option.role == Role::output) {
       writes(name, path);
     } else {
       reads(name.starts_with('-') ? name : "the input", path == "-" ? "/dev/stdin" : path);
@@ -55,16 +79,21 @@ void FileGuard::writes(std::string what, std::filesystem::path path) {
   if (!names_a_stream(path)) outputs_.push_back({std::move(what), std::move(path)});
 }
 
+void FileGuard::may_read(const std::string& what, const std::set<std::string>& words) {
+  for (const std::string& file : words) {
+    reads(what, file);
+    // As in `env PROGRAM`.
+    if (const auto program = record::find_program(file)) reads("the program", *program);
+  }
+}
+
 void FileGuard::runs(const std::vector<std::string>& command) {
   if (command.empty()) return;
   prints_results_ = false;
   if (const auto program = record::find_program(command.front())) reads("the program", *program);
-  for (const std::string& argument : std::span(command).subspan(1)) {
-    for (const std::string& file : possible_files(argument)) {
-      reads("the command's argument", file);
-      // As in `env PROGRAM`.
-      if (const auto program = record::find_program(file)) reads("the program", *program);
-    }
+  for (std::size_t i = 1; i < command.size(); ++i) {
+    may_read("the command's argument",
+             command[i - 1] == "-c" ? words_of_script(command[i]) : possible_files(command[i]));
   }
   reads("the command's input", "/dev/stdin");
 }

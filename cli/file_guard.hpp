@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -27,6 +28,7 @@ class FileGuard {
     std::filesystem::path path;
   };
 
+  void may_read(const std::string& what, const std::set<std::string>& words);
   void runs(const std::vector<std::string>& command);
 
   std::vector<File> inputs_;

@@ -53,9 +53,10 @@ class Measure final : public Command {
     checked_slices(options_.slices);
     choose_live_options(grid.size() * runs_);
     target_.arguments = arguments_.choice();
-    target_.window = window_.window(grid.size() * runs_ > 1);
+    target_.window = window_.window();
+    target_.is_repeated = grid.size() * runs_ > 1;
     bool delivered = false;
-    if (target_.window && !target_.window->ends_command) {
+    if (target_.window && !target_.ends_with_window()) {
       options_.at_window_s_end = [&](const Result& result) {
         deliver({result});
         delivered = true;

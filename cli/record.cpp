@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "analysis/report/format.hpp"
+#include "analysis/sweep/grounds.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "cli/window_flags.hpp"
@@ -42,10 +43,16 @@ class Record final : public Command {
 
   int run() override {
     target_.arguments = arguments_.choice();
-    target_.window = window_.window(false);
+    target_.window = window_.window();
     const record::Recording recording =
         record::record_command(target_, guest_libraries(), companion_for, output_, announce);
     for (const std::string& error : recording.errors) say(error);
+    std::vector<std::filesystem::path> paths;
+    for (const record::RecordedTrace& it : recording.traces) {
+      if (std::filesystem::is_regular_file(it.path)) paths.push_back(it.path);
+    }
+    if (const std::string cause = work_elsewhere(paths, recording.others); !cause.empty())
+      warn({"most of the work was not recorded. " + cause});
     if (recording.wait_status != 0) record::exit_like(recording.wait_status);
     return recording.errors.empty() ? done : failed;
   }

@@ -1,12 +1,16 @@
+#include <sys/wait.h>
+
 #include <boost/algorithm/string.hpp>
 
 #include "analysis/sweep/shards.hpp"
+#include "analysis/tune/verify.hpp"
 #include "cli/answer_flags.hpp"
 #include "cli/console.hpp"
 #include "cli/goal_flags.hpp"
 #include "cli/prediction_flags.hpp"
 #include "cli/window_flags.hpp"
 #include "traces/error.hpp"
+#include "traces/record/signal_relay.hpp"
 
 namespace gcsim::cli {
 namespace {
@@ -29,12 +33,14 @@ class SweepCommand final : public Command {
               "Allow the memory that this collector takes at the recorded settings"},
              {"--exact", &request_.exact, "Replay every point in full"},
              {"--partial", &request_.partial,
-              "Advise from a trace that ends early, or of a run that failed"},
+              "Advise from a trace that ends early, lacks most of the work, or is of a run that "
+              "failed"},
              {"--shard", &shard_,
               "Do part K/N only, for gcsim merge, or none (default: from a Slurm job array)"},
              {"--verify", &verify_,
               "Measure the command after -- at the current and the best settings"},
              {"--runs", &runs_, "Runs at each of those (default: 3)"},
+             {"--any-output", &any_output_, "Do not compare what those runs print"},
              {"command", &target_.command, "", Role::command}}))))};
   }
 
@@ -50,7 +56,7 @@ class SweepCommand final : public Command {
       throw UsageError("--verify and a command after -- go together");
     if (verify_ && shard) throw UsageError("--verify needs the whole sweep, and this is a shard");
     if (runs_ == 0 || runs_ > 1000) throw UsageError("--runs must be from 1 to 1000");
-    target_.window = window_.window(true);
+    target_.window = window_.window();
     if (target_.window && !verify_) throw UsageError("--after, --for and --load are for --verify");
     complete_request();
     answer_.check(shard.has_value());
@@ -93,17 +99,17 @@ class SweepCommand final : public Command {
       say(fmt::format("cannot verify: no runtime that gcsim measures has {}", model.name));
       return false;
     }
-    target_.output = record::Output::to_stderr;
     try {
-      answer.add(verify(target_, answer.results.grid[*answer.results.best], answer.advice->lines,
-                        answer.results.goal, runs_));
+      verify({target_, "", runs_, any_output_}, answer);
+    } catch (const StopRequested&) {
+      record::exit_like(W_EXITCODE(0, record::stop_request()));
     } catch (const Error& error) {
       say(fmt::format("cannot verify: {}", error.what()));
       return false;
     }
     if (request_.traces.size() == 1) {
       std::ranges::move(
-          mismatches("the command", answer.verification->current, TraceFile(request_.traces[0])),
+          mismatches("the command", answer.measured.front(), TraceFile(request_.traces[0])),
           std::back_inserter(answer.warnings));
     }
     return true;
@@ -113,6 +119,7 @@ class SweepCommand final : public Command {
   std::vector<std::string> models_;
   std::string shard_;
   bool verify_ = false;
+  bool any_output_ = false;
   std::uint64_t runs_ = 3;
   record::Target target_;
   GoalFlags goal_;

@@ -21,7 +21,8 @@ class Tune final : public Command {
                  {"--process", &job_.target.processes,
                   "Tune every process of this executable, as one workload. Repeatable"},
                  {"--before", &job_.before,
-                  "A shell command to run before each run, such as 'dune clean'"},
+                  "A shell command to run before each run, such as 'dune clean'", Role::script},
+                 {"--any-output", &job_.any_output, "Do not compare what the runs print"},
                  arguments_.option(),
                  {"command", &job_.target.command, "The command, after --", Role::command,
                   required}})))};
@@ -38,7 +39,7 @@ class Tune final : public Command {
     job_.target.arguments = arguments_.choice();
     const Goal goal = goal_.goal();
     answer_.check();
-    job_.target.window = window_.window(true);
+    job_.target.window = window_.window();
     try {
       const int status = answer_.deliver(tune(job_, goal, {choose_profile({})}, say));
       if (record::stop_request() == 0) return status;

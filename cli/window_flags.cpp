@@ -27,16 +27,16 @@ std::vector<Option> WindowFlags::with(std::vector<Option> options) {
   add("--for", &length_, "Take only so much time from there");
   add("--load", &load_,
       "A shell command that keeps a server busy. gcsim ends both after the window");
+  options.back().role = Role::script;
   return options;
 }
 
-std::optional<record::Window> WindowFlags::window(bool runs_again) const {
+std::optional<record::Window> WindowFlags::window() const {
   if ((after_ + length_ + load_).empty()) return {};
   record::Window window{.load = load_};
   if (!after_.empty() && !is_zero(after_)) window.after_seconds = window_seconds("--after", after_);
   if (is_zero(length_)) throw UsageError("--for must be more than 0");
   if (!length_.empty()) window.seconds = window_seconds("--for", length_);
-  window.ends_command = !load_.empty() || (runs_again && window.seconds);
   return window;
 }
 

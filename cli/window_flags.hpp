@@ -10,8 +10,7 @@ class WindowFlags {
  public:
   // Appends them to a command's own.
   std::vector<Option> with(std::vector<Option> options);
-  // A command that is to run again has to be ended, and so has one whose load gcsim drives.
-  [[nodiscard]] std::optional<record::Window> window(bool runs_again) const;
+  [[nodiscard]] std::optional<record::Window> window() const;
 
  private:
   std::string after_, length_, load_;

@@ -65,6 +65,11 @@ const std::vector<FigureSpec>& figure_specs() {
       FIGURE(memory, peak_resident_bytes_high, bytes),
       FIGURE(pauses, p99_seconds_high, seconds),
       FIGURE(pauses, max_seconds_high, seconds),
+      FIGURE(memory, extra_bytes, bytes),
+      FIGURE(tree, processes, count),
+      FIGURE(tree, cpu_seconds, seconds),
+      FIGURE(tree, wall_seconds, seconds),
+      FIGURE(tree, peak_resident_bytes, bytes),
   };
 #undef FIGURE
 #undef NAMED
@@ -81,6 +86,7 @@ namespace {
 
 bool adds_up(const FigureSpec& spec) {
   if (spec.section == "pauses") return spec.key == "count";
+  if (spec.section == "tree") return spec.measure == Measure::seconds;
   return spec.section != "memory" && spec.key != "peak_heap_bytes" &&
          spec.measure != Measure::share;
 }
@@ -91,6 +97,9 @@ void stretch(Result& result, double factor) {
     *spec.of(result) *= factor;
     if (const auto it = result.spread.find(spec.path()); it != result.spread.end())
       it->second *= factor;
+  }
+  if (result.others) {
+    for (auto& [name, seconds] : result.others->cpu_seconds) seconds *= factor;
   }
   for (auto* parts : {&result.phases, &result.domains}) {
     for (Result::Part& part : *parts) stretch(part.result, factor);

@@ -87,7 +87,29 @@ struct Result {
     Figure peak_resident_bytes, minor_heap_bytes, peak_off_heap_bytes;
     Figure heap_in_use_bytes;  // outside the nursery at the end, garbage included
     Figure peak_resident_bytes_low, peak_resident_bytes_high;
+    // What a limit must hold too: a higher peak before the window, and the other processes.
+    Figure extra_bytes;
   } memory;
+
+  // The command and all that it started. Memory is the most at one time, also before a window.
+  struct {
+    Figure processes, cpu_seconds, wall_seconds, peak_resident_bytes;
+  } tree;
+  std::optional<OtherProcesses> others;
+
+  // What gains and limits are judged on.
+  [[nodiscard]] double command_seconds() const {
+    return tree.cpu_seconds.value_or(time.total_seconds.value_or(0) +
+                                     (others ? others->total_seconds() : 0));
+  }
+  [[nodiscard]] double command_bytes() const {
+    return memory.peak_resident_bytes.value_or(0) + memory.extra_bytes.value_or(0);
+  }
+  // Of the command's CPU time.
+  [[nodiscard]] Figure cpu_share() const {
+    if (!others || !(time.total_seconds > 0.0)) return {};
+    return std::max(0.0, 1 - others->total_seconds() / command_seconds());
+  }
 
   Tally minor_causes;
   Tally major_causes;

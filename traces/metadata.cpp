@@ -6,6 +6,7 @@
 #include <span>
 
 #include "traces/error.hpp"
+#include "traces/other_processes.hpp"
 
 namespace gcsim {
 namespace {
@@ -78,8 +79,10 @@ void put_extent(json& out, const TraceEnding& ending) {
   if (const auto& window = ending.window) {
     out["window"] = {{"after_seconds", window->after_seconds},
                      {"seconds", window->seconds},
-                     {"warm_up_bytes", window->warm_up.count}};
+                     {"warm_up_bytes", window->warm_up.count},
+                     {"peak_before_bytes", window->peak_before.count}};
   }
+  if (ending.others) out["others"] = to_json(*ending.others);
   for (const DomainTotals& it : ending.domains) {
     out["domains"].push_back({{"allocated_bytes", it.allocated.count},
                               {"kept_bytes", it.kept.count},
@@ -100,8 +103,10 @@ void get_extent(const json& in, TraceEnding& ending) {
   if (in.contains("window")) {
     const json& it = in["window"];
     ending.window = {get_seconds(it, "after_seconds"), get_seconds(it, "seconds"),
-                     bytes(it, "warm_up_bytes")};
+                     bytes(it, "warm_up_bytes"),
+                     Bytes{it.value("peak_before_bytes", std::uint64_t{0})}};
   }
+  if (in.contains("others")) ending.others = others_from_json(in["others"]);
   for (const json& it : in.value("domains", json::array())) {
     ending.domains.push_back({bytes(it, "allocated_bytes"), bytes(it, "kept_bytes"),
                               get_seconds(it, "mutator_seconds")});

@@ -69,7 +69,8 @@ inline constexpr std::array run_end_names{"exit", "window", "signal", "unseen"};
 struct TraceWindow {
   double after_seconds = 0;  // on the wall clock, as is its length
   double seconds = 0;
-  Bytes warm_up;  // allocated by the records before the window event
+  Bytes warm_up;        // allocated by the records before the window event
+  Bytes peak_before{};  // of resident memory, as the program ran by itself
 };
 
 // Of the peaks of memory by a window's middle and by its end.
@@ -80,6 +81,23 @@ struct DomainTotals {
   Bytes allocated;
   Bytes kept;  // of that: outlived its epoch
   double mutator_seconds = 0;
+};
+
+inline constexpr const char* unnamed_processes = "brief processes";
+inline constexpr const char* forks_of = "forks of ";
+
+// Those of the command that a trace or a measurement is not of.
+struct OtherProcesses {
+  std::map<std::string, double> cpu_seconds{};  // by executable
+  Bytes most_resident{};                        // at one time, beside the process that it is of
+  bool only_its_own = false;                    // only what that process started is counted
+  bool still_working = false;                   // when gcsim stopped waiting for them
+
+  [[nodiscard]] double total_seconds() const {
+    double sum = 0;
+    for (const auto& it : cpu_seconds) sum += it.second;
+    return sum;
+  }
 };
 
 // What only the end of a recording can tell.
@@ -100,6 +118,7 @@ struct TraceEnding {
   RunEnd end{};
   std::optional<TraceWindow> window{};
   std::vector<DomainTotals> domains{};  // by id
+  std::optional<OtherProcesses> others{};
 };
 
 inline constexpr std::string_view incomplete_trace = "the trace is incomplete: ";
@@ -117,6 +136,7 @@ inline void copy_traits(const TraceEnding& from, TraceEnding& to) {
   to.end = from.end;
   to.window = from.window;
   to.domains = from.domains;
+  to.others = from.others;
 }
 
 struct TraceSummary {

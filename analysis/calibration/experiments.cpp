@@ -2,6 +2,7 @@
 
 #include <oneapi/tbb/parallel_for.h>
 
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -25,7 +26,7 @@ namespace {
 namespace fs = std::filesystem;
 
 std::string output_of(const std::vector<std::string>& command) {
-  record::keep_exit_statuses();
+  std::signal(SIGCHLD, SIG_DFL);  // while it is ignored, the kernel discards the status
   std::FILE* pipe = popen((format_command(command) + " 2>&1").c_str(), "re");
   if (pipe == nullptr) throw Error("cannot run {}: {}", command.front(), std::strerror(errno));
   std::string output;

@@ -78,6 +78,7 @@ void add_window(const Farewell& farewell, const MeasuredWindow& window, ProcessW
   const std::optional<ProcessWatch::InWindow> resident = memory.peak_in_window();
   if (!resident) return;
   result.memory.peak_resident_bytes = resident->peak.real();
+  result.memory.extra_bytes = std::max(resident->peak_before.real() - resident->peak.real(), 0.0);
   result.window->heap_still_grows = resident->grows;
   if (resident->grows) result.warnings.emplace_back(heap_still_grows);
 }

@@ -11,6 +11,8 @@
 #include "analysis/sweep/point.hpp"
 #include "runtimes/list.hpp"
 #include "traces/error.hpp"
+#include "traces/record/repeated_input.hpp"
+#include "traces/record/signal_relay.hpp"
 
 namespace gcsim {
 namespace {
@@ -28,6 +30,30 @@ void combine_parts(std::span<const Result> runs, std::vector<Result::Part> Resul
     }
     part.result = combine_runs(same);
   }
+}
+
+// A limit on memory is for each named process, or else for them all.
+void add_tree(const TreeUse& use, const Target& target, Result& result) {
+  const double peak = std::max(use.peak.real(), result.command_bytes());
+  result.others = use.others;
+  result.tree = {use.processes, use.cpu_seconds, use.wall_seconds, peak};
+  // The window runs from one collection to another.
+  if (result.window) {
+    result.tree.cpu_seconds = *result.time.total_seconds + use.others.total_seconds();
+    result.tree.wall_seconds = result.window->seconds;
+  }
+  result.memory.extra_bytes = (target.processes.empty() ? peak : result.command_bytes()) -
+                              result.memory.peak_resident_bytes.value_or(0);
+  if (use.others.still_working)
+    result.warnings.emplace_back("the command left processes that were still working");
+}
+
+// Those of the run in the middle.
+std::optional<OtherProcesses> usual_others(std::span<const Result> runs) {
+  std::vector<std::optional<OtherProcesses>> all;
+  for (const Result& run : runs) all.push_back(run.others);
+  std::ranges::sort(all, {}, [](const auto& it) { return it ? it->total_seconds() : 0; });
+  return all[(all.size() - 1) / 2];
 }
 
 }  // namespace
@@ -51,6 +77,7 @@ MeasuredRun measure_once(const Target& target, const Settings& pinned,
   }
   MeasuredRun run;
   Point processes;
+  std::vector<Watched> watched;
   std::mutex mutex;
   run.wait_status = launch.run([&](Channel& channel, std::size_t index) {
     const bool counts = index == 0 || options.every_process;
@@ -59,16 +86,21 @@ MeasuredRun measure_once(const Target& target, const Settings& pinned,
       Result result =
           read_channel(launch, channel, target.arguments, index == 0 ? options : MeasureOptions{});
       const std::scoped_lock lock(mutex);
-      if (index == 0 && result.end.cause == RunEnd::window && options.at_window_s_end)
-        options.at_window_s_end(result);
-      if (counts) processes.parts.push_back(std::move(result));
+      if (!counts) return;
+      watched.push_back(watched_on(channel));
+      watched.back().peak = Bytes{static_cast<std::uint64_t>(result.command_bytes())};
+      processes.parts.push_back(result);
+      if (index > 0 || result.end.cause != RunEnd::window || !options.at_window_s_end) return;
+      add_tree(launch.use_around(watched), target, result);
+      options.at_window_s_end(result);
     } catch (const std::exception& error) {
       const std::scoped_lock lock(mutex);
       if (counts) run.error = error.what();
     }
   });
   if (processes.parts.empty() && run.error.empty()) run.error = launch.explain_absence();
-  if (run.error.empty()) run.result = processes.whole();
+  if (run.error.empty())
+    add_tree(launch.use_around(watched), target, run.result.emplace(processes.whole()));
   if (run.result && !options.every_process && !target.processes.empty() && session.claims > 1) {
     run.result->warnings.push_back(
         fmt::format("only the first of {} processes is reported", session.claims.load()));
@@ -90,6 +122,7 @@ Result combine_runs(std::span<const Result> given) {
     if (combined.still_grows()) combined.warnings.emplace_back(heap_still_grows);
   }
   combined.runs = runs.size();
+  combined.others = usual_others(runs);
   for (const FigureSpec& spec : figure_specs()) {
     std::vector<double> values;
     for (const Result& run : runs) {
@@ -106,22 +139,26 @@ Result combine_runs(std::span<const Result> given) {
   return combined;
 }
 
-Measurements measure_grid(const Target& target, std::span<const Settings> grid, std::size_t runs,
+Measurements measure_grid(Target target, std::span<const Settings> grid, std::size_t runs,
                           const MeasureOptions& options) {
   Measurements measurements;
+  target.is_repeated = runs * grid.size() > 1;
+  std::optional<RepeatedInput> input;
+  if (target.is_repeated) input.emplace(target.command);
   std::vector<std::vector<Result>> results(grid.size());
   for (std::size_t done = 0; done < runs * grid.size() && measurements.error.empty(); ++done) {
     // Every other round goes backwards, which cancels a steady drift.
     const std::size_t place = done % grid.size();
     const std::size_t point = done / grid.size() % 2 == 0 ? place : grid.size() - 1 - place;
+    if (input) target.streams.input = input->begin_run();
     MeasuredRun run = measure_once(target, grid[point], options);
+    if (input) input->end_run();
     if (measurements.wait_status == 0) measurements.wait_status = run.wait_status;
-    const bool killed = WIFSIGNALED(run.wait_status);
+    const bool killed = WIFSIGNALED(run.wait_status) || stop_request() != 0;
     // Beside whole runs, one that was cut short would only mislead.
     if (run.result && (!killed || done == 0)) results[point].push_back(std::move(*run.result));
     if (!run.result) measurements.error = run.error;
-    if (run.result && killed && runs * grid.size() > 1)
-      measurements.error = "the command was killed";
+    if (run.result && killed && target.is_repeated) measurements.error = "the command was killed";
   }
   for (const std::vector<Result>& point : results) {
     if (!point.empty()) measurements.points.push_back(combine_runs(point));

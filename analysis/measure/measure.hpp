@@ -44,7 +44,7 @@ struct Measurements {
 };
 
 // Goes round the settings `runs` times, so that a drifting machine treats them all alike.
-Measurements measure_grid(const record::Target& target, std::span<const Settings> grid,
-                          std::size_t runs, const MeasureOptions& options = {});
+Measurements measure_grid(record::Target target, std::span<const Settings> grid, std::size_t runs,
+                          const MeasureOptions& options = {});
 
 }  // namespace gcsim

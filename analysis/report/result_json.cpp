@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "traces/command_line.hpp"
+#include "traces/other_processes.hpp"
 
 namespace gcsim {
 namespace {
@@ -105,6 +106,9 @@ Json to_json(const Result& result) {
   if (result.near_out_of_memory) out["near_out_of_memory"] = true;
   put_extent(out, result);
   put_figures(out, result);
+  if (out["tree"].empty()) out.erase("tree");
+  if (result.others) out["others"] = to_json(*result.others);
+  if (const Figure share = result.cpu_share()) out["cpu_share"] = *share;
   put_tally(out, "causes", "minor", result.minor_causes, Measure::count);
   put_tally(out, "causes", "major", result.major_causes, Measure::count);
   put_tally(out, "work", "units", result.work_units, Measure::count);
@@ -137,6 +141,7 @@ Result result_from_json(const Json& in) {
   }
   get_extent(in, result);
   get_figures(in, result);
+  if (in.contains("others")) result.others = others_from_json(in["others"]);
   result.phases = get_parts(in, "phases");
   result.domains = get_parts(in, "domains");
   result.minor_causes = get_tally(in, "causes", "minor");

@@ -1,6 +1,7 @@
 #include "analysis/sweep/answer.hpp"
 
 #include "analysis/report/result_json.hpp"
+#include "analysis/report/scope.hpp"
 #include "analysis/sites/site_report.hpp"
 #include "analysis/sweep/shortlist.hpp"
 #include "analysis/sweep/verdict.hpp"
@@ -57,7 +58,8 @@ void leave_out_current(Json& document) {
 }  // namespace
 
 Answer::Answer(SweepResults found, std::optional<Advice> advised)
-    : results(std::move(found)),
+    : processes(processes_of(found.current.parts)),
+      results(std::move(found)),
       frontier(gcsim::frontier(results.wholes)),
       advice(std::move(advised)) {
   warnings =
@@ -80,6 +82,16 @@ void Answer::add(Verification real) {
   if (verification->limits_held) return;
   results.nearest = std::exchange(results.best, {});
   advice.reset();
+}
+
+void Answer::rule_out(Result current, std::vector<std::string> why) {
+  left_out = std::move(why);
+  advice->keep_current = true;
+  if (!results.goal.allows(current)) {
+    results.best.reset();
+    advice.reset();
+  }
+  measured = {std::move(current)};
 }
 
 PasteLines Answer::lines() const {
@@ -118,6 +130,9 @@ std::string to_json_text(const Answer& answer) {
                            {"limits_held", real->limits_held}};
   }
   for (const Site& site : answer.sites) out["sites"].push_back(to_json(site));
+  out["processes"] = answer.processes;
+  if (const Figure share = answer.current_run().cpu_share()) out["cpu_share"] = *share;
+  if (!answer.left_out.empty()) out["left_out"] = answer.left_out;
   out["warnings"] = answer.warnings;
   if (!results.current_is_known) leave_out_current(out);
   return pretty(out);

@@ -37,8 +37,8 @@ std::string points_table(const Answer& answer) {
   const auto add = [&](const Result& it, const char* note) {
     if (it.out_of_memory)
       return table.add({setting_label(answer, it), "", "", "", "", it.engine, "out of memory"});
-    table.add({setting_label(answer, it), format_seconds(*it.time.total_seconds),
-               format_share(*it.time.gc_share), format_bytes(*it.memory.peak_resident_bytes),
+    table.add({setting_label(answer, it), format_seconds(it.command_seconds()),
+               format_share(*it.time.gc_share), format_bytes(it.command_bytes()),
                format_seconds(*it.pauses.max_seconds), it.engine, note});
   };
   if (results.current_is_known) add(results.current.whole(), "current");
@@ -82,8 +82,8 @@ std::string runs_table(const Answer& answer) {
   table.add({"As measured", "runs", "CPU time", "GC share", "memory", "longest pause", ""});
   for (const Result& it : answer.measured) {
     table.add({"  " + setting_label(answer, it), std::to_string(it.runs),
-               format_seconds(*it.time.total_seconds), format_share(*it.time.gc_share),
-               format_figure(it.memory.peak_resident_bytes, Measure::bytes),
+               format_seconds(it.command_seconds()), format_share(*it.time.gc_share),
+               format_bytes(it.command_bytes()),
                format_figure(it.pauses.max_seconds, Measure::seconds),
                &it == &answer.measured.front()  ? "current"
                : answer.results.goal.allows(it) ? ""

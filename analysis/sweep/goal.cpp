@@ -20,7 +20,7 @@ const std::array<LimitKind, 4>& limit_kinds() {
 
 double LimitKind::after_window(const Result& predicted) const {
   if (!predicted.window || limit == &Goal::gc_share) return 0;
-  if (limit == &Goal::memory_bytes) return predicted.memory_in_the_long_run();
+  if (limit == &Goal::memory_bytes) return predicted.memory_in_the_long_run() + extra(predicted);
   return limit == &Goal::pause_seconds ? predicted.window->coming_max_seconds
                                        : predicted.window->coming_p99_seconds;
 }
@@ -32,8 +32,8 @@ double Goal::excess(const Result& result) const {
 }
 
 std::pair<double, double> Goal::rank(const Result& result) const {
-  const double seconds = *result.time.total_seconds;
-  const double bytes = result.memory_in_the_long_run();
+  const double seconds = result.command_seconds();
+  const double bytes = result.memory_in_the_long_run() + result.memory.extra_bytes.value_or(0);
   return least_memory ? std::pair{bytes, seconds} : std::pair{seconds, bytes};
 }
 

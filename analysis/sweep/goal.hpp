@@ -32,9 +32,15 @@ struct LimitKind {
 
   // What a window may be too short to show: a heap that has filled, and the full collection then.
   [[nodiscard]] double after_window(const Result& predicted) const;
+  [[nodiscard]] double extra(const Result& it) const {
+    return limit == &Goal::memory_bytes ? it.memory.extra_bytes.value_or(0) : 0;
+  }
+  [[nodiscard]] Figure value(const Result& it) const {
+    return figure.of(it) ? *figure.of(it) + extra(it) : Figure();
+  }
   // What is held against the limit: a measurement, or the top of a prediction's range.
   [[nodiscard]] double top(const Result& it) const {
-    return high.of(it).value_or(figure.of(it).value_or(0));
+    return high.of(it).value_or(figure.of(it).value_or(0)) + extra(it);
   }
   [[nodiscard]] double excess(const Goal& goal, const Result& it) const {
     return goal.*limit ? top(it) / *(goal.*limit) : 0;
@@ -44,8 +50,8 @@ const std::array<LimitKind, 4>& limit_kinds();
 
 // Whether it is both faster and smaller.
 inline bool beats(const Result& one, const Result& other) {
-  return one.time.total_seconds < other.time.total_seconds &&
-         one.memory.peak_resident_bytes < other.memory.peak_resident_bytes;
+  return one.command_seconds() < other.command_seconds() &&
+         one.command_bytes() < other.command_bytes();
 }
 
 }  // namespace gcsim

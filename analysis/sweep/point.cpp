@@ -23,6 +23,12 @@ void add(Tally& tally, const Tally& more) {
     tally[i].second += more[i].second;
 }
 
+void add(std::optional<OtherProcesses>& others, const std::optional<OtherProcesses>& more) {
+  if (!others || !more) return others.reset();
+  for (const auto& [name, seconds] : more->cpu_seconds) others->cpu_seconds[name] += seconds;
+  others->still_working |= more->still_working;
+}
+
 void unite(std::vector<std::string>& items, const std::vector<std::string>& more) {
   for (const std::string& item : more) {
     if (std::ranges::count(items, item) == 0) items.push_back(item);
@@ -59,6 +65,12 @@ Result Point::whole() const {
     if (part.engine != sum.engine) sum.engine = "fast";
     unite(sum.set_by_program, part.set_by_program);
     unite(sum.warnings, part.warnings);
+    add(sum.others, part.others);
+  }
+  // One of a build's traces may be of another's child.
+  for (const Result& part : parts) {
+    if (parts.size() > 1 && sum.others && sum.others->only_its_own && !part.command.empty())
+      sum.others->cpu_seconds.erase(part.command.front());
   }
   return sum;
 }

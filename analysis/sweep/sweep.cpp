@@ -12,6 +12,30 @@
 #include "runtimes/list.hpp"
 
 namespace gcsim {
+namespace {
+
+// By how much the program's start, which is not in a window's trace, clearly exceeds the window.
+double higher_at_start(Subject& subject) {
+  const std::optional<TraceWindow>& window = subject.trace().summary().ending.window;
+  if (!window) return 0;
+  const Result current = subject.exact().estimate(subject.exact().current());
+  const double peak = window->peak_before.real();
+  return peak > current.memory.peak_resident_bytes_high ? peak - current.memory_in_the_long_run()
+                                                        : 0;
+}
+
+// A baseline has measured it. The other processes are taken to be the same at every setting.
+void add_rest_of_command(Subject& subject, Result& result) {
+  result.others = subject.trace().summary().ending.others;
+  const Baseline& baseline = subject.exact().predictor().baseline();
+  const double recorded = result.others ? result.others->most_resident.real() : 0;
+  const Figure measured =
+      baseline.empty() ? Figure() : baseline.front().measured.memory.extra_bytes;
+  const double extra = measured ? *measured : recorded + higher_at_start(subject);
+  if (extra > 0) result.memory.extra_bytes = extra;
+}
+
+}  // namespace
 
 Sweep::Sweep(SweepRequest request, Effort effort)
     : request_(std::move(request)), effort_(std::move(effort)) {
@@ -23,6 +47,9 @@ Sweep::Sweep(SweepRequest request, Effort effort)
                            effort_.fresh);
     if (!request_.partial) check_is_whole(subjects_.back().trace(), baseline);
   }
+  if (!request_.partial)
+    check_holds_most_work(
+        std::vector<std::filesystem::path>(request_.traces.begin(), request_.traces.end()));
   Scenarios found = scenarios_of(request_, subjects_.front().trace().header(),
                                  [&](std::span<const Scenario> it) { return minimum_heaps(it); });
   grid_ = std::move(found.grid);
@@ -95,13 +122,17 @@ std::vector<Point> Sweep::evaluate(Shard shard) {
 SweepResults Sweep::conclude(std::vector<Point> points) {
   prepare(false);
   SweepResults results{grid_, std::move(points), {}, {}, request_.goal, {}, {}, minimum_heaps_};
-  for (const Point& point : results.points) results.wholes.push_back(point.whole());
+  for (Point& point : results.points) {
+    for (std::size_t part = 0; part < subjects_.size(); ++part)
+      add_rest_of_command(subjects_[part], point.parts[part]);
+    results.wholes.push_back(point.whole());
+  }
   Tasks tasks;
   replay_into(results.current, nullptr, tasks);
   if (!request_.match.empty()) {
     run(std::exchange(tasks, {}), at_once().few, 0.7, 0.7);
     Figure& limit = results.goal.memory_bytes;
-    limit = std::min(limit.value_or(HUGE_VAL), *results.current.whole().memory.peak_resident_bytes);
+    limit = std::min(limit.value_or(HUGE_VAL), results.current.whole().command_bytes());
   }
   confirm(results, std::move(tasks));
   results.varied = varied_;
@@ -117,6 +148,7 @@ SweepResults Sweep::conclude(std::vector<Point> points) {
   for (Subject& subject : subjects_) {
     results.corrections.push_back(subject.exact().predictor().correction());
     results.needs_a_run |= subject.trace().summary().ending.steering == Steering::acts;
+    results.start_decides |= results.goal.saves_memory() && higher_at_start(subject) > 0;
     if (!subject.warning().empty()) results.warnings.push_back(subject.warning());
   }
   return results;
@@ -210,8 +242,10 @@ void Sweep::run(Tasks tasks, std::size_t most_at_once, double progress_from, dou
 void Sweep::replay_into(Point& point, const Scenario* scenario, Tasks& tasks) {
   point.parts.resize(subjects_.size());
   for (std::size_t part = 0; part < subjects_.size(); ++part) {
-    tasks.emplace_back([&exact = subjects_[part].exact(), &result = point.parts[part], scenario] {
-      result = exact.estimate(scenario != nullptr ? *scenario : exact.current());
+    tasks.emplace_back([&subject = subjects_[part], &result = point.parts[part], scenario] {
+      result =
+          subject.exact().estimate(scenario != nullptr ? *scenario : subject.exact().current());
+      add_rest_of_command(subject, result);
     });
   }
 }

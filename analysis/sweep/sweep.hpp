@@ -33,6 +33,7 @@ struct SweepResults {
   Usage usage{};                                      // for advice on the best point
   bool current_is_known = true;  // if not, it is a stand-in that must not be shown
   bool needs_a_run = false;  // before any line is given, since the program reacts to its collector
+  bool start_decides = false;  // the peak of memory, and is not in the trace. That needs a run too
 };
 
 // These decide how long a sweep takes, and never its results.

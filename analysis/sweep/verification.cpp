@@ -19,16 +19,10 @@ Verification::Verification(std::span<const Result> current_runs, std::span<const
 
 Gain Verification::gain() const {
   const std::array<Observation, 2> both{{{{}, current}, {{}, best}}};
-  const std::vector<double> noise = noise_of("total_seconds", both, usual_noise);
-  const double before = *current.time.total_seconds;
-  const double after = *best.time.total_seconds;
+  const std::vector<double> noise = noise_of("cpu_seconds", both, usual_noise);
+  const double before = current.command_seconds();
+  const double after = best.command_seconds();
   return {before - after, nine_in_ten * std::hypot(noise[0] * before, noise[1] * after)};
-}
-
-MeasuredRun measure_with(record::Target target, const PasteLines& lines) {
-  target.variable = lines.environment;
-  target.flags = lines.runtime_flags;
-  return measure_once(target, lines.in_source, {.every_process = true});
 }
 
 void check_effect(const Scenario& scenario, const Result& run) {
@@ -49,22 +43,6 @@ void check_effect(const Scenario& scenario, const Result& run) {
         "script or its environment",
         name, format_setting_value(spec, wanted));
   }
-}
-
-Verification verify(const record::Target& target, const Scenario& best, const PasteLines& lines,
-                    const Goal& goal, std::size_t runs) {
-  std::vector<Result> current_runs;
-  std::vector<Result> best_runs;
-  for (std::size_t done = 0; done < 2 * runs; ++done) {
-    // Every other round goes backwards, which cancels a steady drift.
-    const bool advised = (done + 1) / 2 % 2 == 1;
-    MeasuredRun run = measure_with(target, advised ? lines : PasteLines{});
-    if (!run.result) throw Error("{}", run.error);
-    if (run.wait_status != 0) throw Error("the command failed");
-    if (advised && !lines.empty()) check_effect(best, *run.result);
-    (advised ? best_runs : current_runs).push_back(std::move(*run.result));
-  }
-  return {current_runs, best_runs, goal};
 }
 
 }  // namespace gcsim

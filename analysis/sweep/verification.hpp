@@ -1,4 +1,4 @@
-// Runs a program with the very lines that are advised, and judges them by that.
+// Judges the advised lines by real runs with those very lines.
 #pragma once
 
 #include "analysis/measure/measure.hpp"
@@ -16,14 +16,7 @@ struct Verification {
   [[nodiscard]] Gain gain() const;  // its error is the runs' noise
 };
 
-// Only a line of source has to be stood in for, by settings that are forced from within.
-MeasuredRun measure_with(record::Target target, const PasteLines& lines);
-
 // Throws unless the run was on the scenario's model and settings.
 void check_effect(const Scenario& scenario, const Result& run);
-
-// Interleaves so many runs of each. Throws if one fails.
-Verification verify(const record::Target& target, const Scenario& best, const PasteLines& lines,
-                    const Goal& goal, std::size_t runs);
 
 }  // namespace gcsim

@@ -24,26 +24,37 @@ double foreseen(const LimitKind& kind, const Candidate& candidate) {
   return seen ? 0 : kind.after_window(candidate.predicted);
 }
 
+// The other processes' time goes with the mutator's, which takes out the machine's drift.
+void add_rest_of_run(const Result& run, Result& predicted) {
+  const double pace = *predicted.time.mutator_seconds / std::max(*run.time.mutator_seconds, 1e-9);
+  const double rest = std::max(run.command_seconds() - *run.time.total_seconds, 0.0);
+  predicted.tree.cpu_seconds = *predicted.time.total_seconds + rest * pace;
+  predicted.memory.extra_bytes = run.memory.extra_bytes;
+  predicted.others.reset();
+}
+
 void hold_to_runs(Candidate& candidate, bool is_current) {
   if (candidate.runs.empty()) return;
   candidate.predicted.pauses = combine_runs(candidate.runs).pauses;
   for (const LimitKind& kind : limit_kinds()) {
     std::vector<double> seen;
     for (const Result& run : candidate.runs) {
-      if (const Figure figure = kind.figure.of(run)) seen.push_back(*figure);
+      if (const Figure figure = kind.value(run)) seen.push_back(*figure);
     }
     if (seen.empty()) continue;
     const auto [least, most] = std::ranges::minmax(seen);
     const double margin = std::max(candidate.margin(kind) * most, (most - least) / 2);
     kind.high.of(candidate.predicted) =
-        std::max(is_current ? most : most + margin, foreseen(kind, candidate));
+        std::max(is_current ? most : most + margin, foreseen(kind, candidate)) -
+        kind.extra(candidate.predicted);
   }
 }
 
 }  // namespace
 
 Forecast::Forecast(std::span<const std::filesystem::path> traces, PredictionOptions options,
-                   const Result& first_run) {
+                   const Result& first_run)
+    : first_run_(first_run) {
   options.corrects = false;
   const Trace first = open_trace(traces.front());
   const Model& own = first.model();
@@ -126,8 +137,13 @@ void Forecast::consider(const Model& model, std::span<const Settings> settings) 
              it.find("gcsim tune") != std::string::npos ||
              it.find("the predicted promotion") != std::string::npos;
     });
-    correction_->apply(candidate.predicted = candidate.scaled);
+    predict(candidate);
   });
+}
+
+void Forecast::predict(Candidate& it) const {
+  correction_->apply(it.predicted = it.scaled);
+  add_rest_of_run(it.runs.empty() ? first_run_ : combine_runs(it.runs), it.predicted);
 }
 
 void Forecast::observe(const Proposal& proposal, std::optional<Result> run) {
@@ -148,7 +164,7 @@ void Forecast::correct() {
   const double gap = memory_gap();
   for (auto& [proposal, it] : candidates_) {
     it.memory_gap = gap;
-    correction_->apply(it.predicted = it.scaled);
+    predict(it);
     hold_to_runs(it, proposal == current_);
   }
 }

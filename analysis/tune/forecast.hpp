@@ -70,9 +70,11 @@ class Forecast {
 
  private:
   void prepare();
+  void predict(Candidate& it) const;
   void correct();
   [[nodiscard]] double memory_gap() const;
 
+  Result first_run_;
   std::deque<Subject> subjects_;
   std::vector<const Model*> models_;
   std::map<const Model*, Usage> usages_;

@@ -1,11 +1,11 @@
 #include "analysis/tune/runner.hpp"
 
 #include <sys/wait.h>
-#include <unistd.h>
 
 #include <cmath>
 
 #include "analysis/report/format.hpp"
+#include "analysis/report/scope.hpp"
 #include "runtimes/list.hpp"
 #include "traces/error.hpp"
 #include "traces/record/recording.hpp"
@@ -16,7 +16,7 @@ namespace {
 
 constexpr const char* how_to_repeat =
     "Each run must do the same work. Give --before a step that undoes the last one, such as "
-    "--before 'dune clean', and take input from a file, not from a pipe";
+    "--before 'dune clean'";
 
 void check_for_stop() {
   if (record::stop_request() != 0) throw StopRequested{};
@@ -33,12 +33,23 @@ std::string failure_text(int wait_status) {
                                   : fmt::format("failed with status {}", WEXITSTATUS(wait_status));
 }
 
+void prepare(const std::string& script, std::optional<record::ProcessTree>& tree) {
+  using namespace std::chrono_literals;
+  record::SignalRelay relay;
+  tree.emplace(record::TreePlan{.command = {"sh", "-c", script},
+                                .streams = record::Streams{}.aside(),
+                                .ending_signal = SIGTERM});
+  relay.aim_at(tree->command());
+  while (!tree->status(10ms)) check_for_stop();
+  check_for_stop();
+  if (tree->status() != 0) throw Error("the command of --before {}", failure_text(*tree->status()));
+}
+
 }  // namespace
 
 Runner::Runner(Job job, Reporter report)
-    : job_(std::move(job)),
-      report_(std::move(report)),
-      input_start_(lseek(STDIN_FILENO, 0, SEEK_CUR)) {
+    : job_(std::move(job)), report_(std::move(report)), input_(job_.target.command) {
+  job_.target.is_repeated = true;
   report_(fmt::format("the command will run up to {} times, and only its first output is shown",
                       job_.runs));
 }
@@ -50,24 +61,26 @@ void Runner::announce(const std::string& work, double runs) const {
                                   : fmt::format(" (about {:.0f} min left)", seconds / 60)));
 }
 
-void Runner::begin_run(const std::string& label) {
+std::uint64_t Runner::run(const std::string& label,
+                          const std::function<void(record::Target)>& start) {
   check_for_stop();
   announce(fmt::format("run {} of {}: {}", done_ + 1, job_.runs, label), 0);
-  began_ = Clock::now();
-  if (!job_.before.empty()) {
-    const int status =
-        record::run_plainly({{"sh", "-c", job_.before}, {}, record::Output::to_stderr});
-    check_for_stop();
-    if (status != 0) throw Error("the command of --before {}", failure_text(status));
-  }
-  if (input_start_ >= 0) lseek(STDIN_FILENO, input_start_, SEEK_SET);
-  job_.target.output = done_++ == 0 ? record::Output::to_stderr : record::Output::nowhere;
+  // What it leaves running, such as a database, is there for this run.
+  std::optional<record::ProcessTree> before;
+  if (!job_.before.empty()) prepare(job_.before, before);
+  record::OutputDigest output(done_ == 0);
+  record::Target target = job_.target;
+  target.streams = {input_.begin_run(), output.descriptor(), done_++ > 0};
+  start(std::move(target));
+  input_.end_run();
+  return output.finish();
 }
 
 std::vector<std::filesystem::path> Runner::record(const std::filesystem::path& path) {
-  begin_run("recording");
-  const record::Recording recording =
-      record::record_command(job_.target, guest_libraries(), companion_for, path);
+  record::Recording recording;
+  run("recording", [&](const record::Target& target) {
+    recording = record::record_command(target, guest_libraries(), companion_for, path);
+  });
   if (!recording.errors.empty()) {
     check_for_stop();
     throw Error("{}", recording.errors.front());
@@ -80,7 +93,7 @@ std::vector<std::filesystem::path> Runner::record(const std::filesystem::path& p
     if (ending.end.cause >= RunEnd::signal && !has_crashed(recording.wait_status))
       usual_status_ = recording.wait_status;
     is_open_ended_ |= ending.window || ending.end.cause != RunEnd::exit;
-    recorded_bytes_ += trace.summary.allocated().real();
+    recorded_bytes_ = recorded_bytes_.value_or(0) + trace.summary.allocated().real();
     paths.push_back(trace.path);
   }
   if (recording.wait_status != usual_status_ && record::stop_request() == 0) {
@@ -90,32 +103,86 @@ std::vector<std::filesystem::path> Runner::record(const std::filesystem::path& p
   return paths;
 }
 
-std::optional<Result> Runner::measure(const PasteLines& lines, const std::string& label) {
-  begin_run(label);
-  MeasuredRun run = measure_with(job_.target, lines);
-  run_time_ = Clock::now() - began_;
+// Only a line of source has to be stood in for, by settings that are forced from within.
+Runner::Run Runner::measure(const PasteLines& lines, const std::string& label) {
+  const Clock::time_point began = Clock::now();
+  MeasuredRun measured;
+  const std::uint64_t output = run(label, [&](record::Target target) {
+    target.variable = lines.environment;
+    target.flags = lines.runtime_flags;
+    measured = measure_once(target, lines.in_source, {.every_process = true});
+  });
+  run_time_ = Clock::now() - began;
   check_for_stop();
-  if (run.wait_status != 0 && run.wait_status != usual_status_) {
-    if (lines.empty())
-      throw Error("run again, the command {}. {}", failure_text(run.wait_status), how_to_repeat);
-    report_(fmt::format("with {} the command {}, so that is left out", label,
-                        failure_text(run.wait_status)));
-    return {};
+  if (measured.wait_status != 0 && measured.wait_status != usual_status_)
+    return {{}, failure_text(measured.wait_status), output};
+  if (!measured.result) return {{}, "could not be measured: " + measured.error, output};
+  if (measured.result->others->still_working) {
+    throw Error("the command left processes that kept working, so its cost is not known. {}",
+                describe_scope(*measured.result));
   }
-  if (!run.result && job_.target.window && !lines.empty()) {
-    report_(fmt::format("{} is left out: {}", label, run.error));
-    return {};
-  }
-  if (!run.result)
-    throw Error("run again, it could not be measured: {}. {}", run.error, how_to_repeat);
-  if (is_open_ended_) return on_equal_work(std::move(*run.result), recorded_bytes_);
-  const double allocated = run.result->counts.allocated_bytes.value_or(recorded_bytes_);
+  is_open_ended_ |= measured.result->is_open_ended() && !recorded_bytes_;
+  return {std::move(measured.result), "", output};
+}
+
+Result Runner::on_recorded_work(Result run) const {
+  if (!recorded_bytes_) return run;
+  if (is_open_ended_) return on_equal_work(std::move(run), *recorded_bytes_);
+  const double allocated = run.counts.allocated_bytes.value_or(*recorded_bytes_);
   constexpr double start_up = 1 << 20;
-  if (std::abs(std::log2((allocated + start_up) / (recorded_bytes_ + start_up))) > 0.5) {
+  if (std::abs(std::log2((allocated + start_up) / (*recorded_bytes_ + start_up))) > 0.5) {
     throw Error("the command allocated {} when it was recorded, and now {}. {}",
-                format_bytes(recorded_bytes_), format_bytes(allocated), how_to_repeat);
+                format_bytes(*recorded_bytes_), format_bytes(allocated), how_to_repeat);
   }
-  return std::move(run.result);
+  return run;
+}
+
+Result Runner::measure_current() {
+  Run run = measure({}, "the current settings");
+  if (!run.result && done_ == 1) throw Error("the command {}", run.failure);
+  if (!run.result) {
+    throw Error("run again at its current settings, the command {}. {}", run.failure,
+                how_to_repeat);
+  }
+  usual_outputs_.insert(run.output);
+  return on_recorded_work(std::move(*run.result));
+}
+
+// The command may go wrong by now whatever its settings, or print something new each time.
+Runner::Attempt Runner::attempt(const PasteLines& lines, const std::string& label) {
+  Run run = measure(lines, label);
+  const auto fault = [&]() -> std::string {
+    if (!run.result) return run.failure;
+    return checks_output() && !usual_outputs_.contains(run.output) ? "printed something else" : "";
+  };
+  Attempt attempt;
+  if (!fault().empty() && left() > 0) {
+    attempt.control = measure_current();
+  } else if (!run.result) {
+    throw Error("in its last run, with {}, the command {}. Give more --runs to find out why", label,
+                run.failure);
+  }
+  if (fault().empty()) {
+    attempt.result = on_recorded_work(std::move(*run.result));
+  } else {
+    report_(fmt::format("with {} the command {}, so that is left out", label, fault()));
+    left_out_.push_back(
+        fmt::format("With {} the command {}.{}", label, fault(),
+                    run.result && left_out_.empty() ? " To allow that, give --any-output." : ""));
+  }
+  return attempt;
+}
+
+// How much a run that ends by the clock prints depends on its speed.
+bool Runner::checks_output() const {
+  return !job_.any_output && !is_open_ended_ && usual_outputs_.size() == 1;
+}
+
+std::vector<std::string> Runner::warnings() const {
+  if (job_.any_output || checks_output() || usual_outputs_ == std::set<std::uint64_t>{0}) return {};
+  return {fmt::format("the output was not checked, since {}. See that the line leaves it right",
+                      is_open_ended_ ? "the runs end by the clock"
+                                     : "it differs between runs at the current settings")};
 }
 
 }  // namespace gcsim

@@ -1,16 +1,21 @@
-// Runs the user's command, as often as the budget allows.
+// Runs the user's command, as often as the budget allows, and sees that each run does the same.
 #pragma once
 
 #include <chrono>
+#include <set>
 
-#include "analysis/sweep/verification.hpp"
+#include "analysis/measure/measure.hpp"
+#include "sim/runtime.hpp"
+#include "traces/record/output_digest.hpp"
+#include "traces/record/repeated_input.hpp"
 
 namespace gcsim {
 
 struct Job {
   record::Target target;
-  std::string before;     // a shell command, for each run
-  std::size_t runs = 11;  // at most, the recording included
+  std::string before{};     // a shell command, for each run
+  std::size_t runs = 11;    // at most, the recording included
+  bool any_output = false;  // or else a line must not change what the command prints
 };
 
 using Reporter = std::function<void(const std::string&)>;
@@ -20,32 +25,58 @@ struct StopRequested {};
 
 class Runner {
  public:
+  struct Attempt {
+    std::optional<Result> result;   // absent if the line changes what the command does
+    std::optional<Result> control;  // at the current settings, if it took a run to tell
+  };
+
   Runner(Job job, Reporter report);
 
-  // Returns the trace of each process. Only this run's output is shown.
+  // Returns the trace of each process.
   std::vector<std::filesystem::path> record(const std::filesystem::path& path);
-  // Absent if the command fails with those lines. Without any, that is an error. A run that ended
-  // by the clock is given for as much work as was recorded.
-  std::optional<Result> measure(const PasteLines& lines, const std::string& label);
+  // Throws if the command fails. A run that ended by the clock is given for as much work as was
+  // recorded.
+  Result measure_current();
+  // There must have been a run at the current settings.
+  Attempt attempt(const PasteLines& lines, const std::string& label);
+  // Of lines that will not be advised, so that what it prints does not matter.
+  std::optional<Result> probe(const PasteLines& lines, const std::string& label) {
+    return measure(lines, label).result;
+  }
 
   [[nodiscard]] std::size_t left() const { return job_.runs - done_; }
   // Work between two runs that takes about so many of them.
   void announce(const std::string& work, double runs) const;
 
+  // A sentence on each line that changed what the command does.
+  [[nodiscard]] const std::vector<std::string>& left_out() const { return left_out_; }
+  [[nodiscard]] std::vector<std::string> warnings() const;
+
  private:
   using Clock = std::chrono::steady_clock;
 
-  void begin_run(const std::string& label);
+  struct Run {
+    std::optional<Result> result;
+    std::string failure;  // if there is no result
+    std::uint64_t output;
+  };
+
+  // Returns a digest of what it printed. Only the first run's output is shown.
+  std::uint64_t run(const std::string& label, const std::function<void(record::Target)>& start);
+  Run measure(const PasteLines& lines, const std::string& label);
+  Result on_recorded_work(Result run) const;
+  [[nodiscard]] bool checks_output() const;
 
   Job job_;
   Reporter report_;
-  off_t input_start_;  // negative unless the standard input is a file
+  record::RepeatedInput input_;
   std::size_t done_ = 0;
-  Clock::time_point began_;
   std::chrono::duration<double> run_time_{};  // of the latest
-  double recorded_bytes_ = 0;
+  Figure recorded_bytes_;
   int usual_status_ = 0;  // not zero if each run is ended by a signal
   bool is_open_ended_ = false;
+  std::set<std::uint64_t> usual_outputs_;  // at the current settings
+  std::vector<std::string> left_out_;
 };
 
 }  // namespace gcsim

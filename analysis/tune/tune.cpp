@@ -1,5 +1,7 @@
 #include "analysis/tune/tune.hpp"
 
+#include "analysis/report/scope.hpp"
+#include "analysis/sweep/grounds.hpp"
 #include "analysis/temporary_directory.hpp"
 #include "analysis/tune/choice.hpp"
 #include "analysis/tune/search.hpp"
@@ -55,7 +57,7 @@ class Tuning {
                  reserve && !current_fits()) {
         run(*reserve);
       } else {
-        add_current(*runner_.measure({}, "the current settings"));
+        add_current(runner_.measure_current());
       }
     }
   }
@@ -130,7 +132,8 @@ class Tuning {
     });
     std::string label = format_settings(model->settings, named);
     if (at(proposal).switches) label = fmt::format("{} {}", model->name, label);
-    std::optional<Result> result = runner_.measure(lines_for(proposal), label);
+    auto [result, control] = runner_.attempt(lines_for(proposal), label);
+    if (control) add_current(std::move(*control));
     if (result) check_effect({model, changes}, *result);
     forecast_.observe(proposal, std::move(result));
   }
@@ -145,7 +148,7 @@ class Tuning {
       asked[axis.name] = usage_.current().at(axis.name) + step(axis.name);
     const std::set<std::string> assumed = std::exchange(usage_.held, {});
     const std::optional<Result> run =
-        runner_.measure(lines_for({&model_, asked}), "a test of what the program sets itself");
+        runner_.probe(lines_for({&model_, asked}), "a test of what the program sets itself");
     usage_.held = assumed;
     if (!run) return;
     for (const auto& [name, value] : asked) {
@@ -169,16 +172,18 @@ class Tuning {
     if (!is_modelled_) return measured_gain(proposal);
     const Result& before = at({&model_}).predicted;
     const Result& after = at(proposal).predicted;
-    const Gain fitted{*before.time.total_seconds - *after.time.total_seconds,
-                      forecast_.correction().change_error(before, after)};
-    return fitted.reaching(measured_gain(proposal));
+    const Gain measured = measured_gain(proposal);
+    const double unmodelled = 1 - *before.time.total_seconds / before.command_seconds();
+    const Gain fitted{before.command_seconds() - after.command_seconds(),
+                      std::hypot(forecast_.correction().change_error(before, after),
+                                 unmodelled * measured.error)};
+    return fitted.reaching(measured);
   }
 
   [[nodiscard]] bool stands_out(const Proposal& proposal) const {
     if (is_current(proposal)) return false;
     if (goal_.least_memory)
-      return at(proposal).predicted.memory.peak_resident_bytes_high <
-             current().memory.peak_resident_bytes;
+      return limit_kinds().front().top(at(proposal).predicted) < current().command_bytes();
     return gain_of(proposal).worth_tuning() && measured_gain(proposal).seconds > 0;
   }
 
@@ -223,21 +228,37 @@ class Tuning {
   std::optional<Proposal> finalist_;
 };
 
+std::vector<std::string> executables_of(std::span<const std::filesystem::path> traces) {
+  std::vector<Result> parts(traces.size());
+  for (std::size_t i = 0; i < traces.size(); ++i)
+    parts[i].command = TraceFile(traces[i]).header().command;
+  return processes_of(parts);
+}
+
 Answer tune_by_runs(Runner& runner, std::span<const std::filesystem::path> traces, const Goal& goal,
                     const PredictionOptions& options, std::vector<Result>& baseline) {
-  baseline = {*runner.measure({}, "the current settings")};
+  const auto refuse_if = [](const std::string& cause) {
+    if (!cause.empty()) throw Error("most of the work was not recorded. {}", cause);
+  };
+  refuse_if(work_elsewhere(traces));
+  baseline = {runner.measure_current()};
+  refuse_if(work_elsewhere(baseline.front(), executables_of(traces)));
   runner.announce("searching by simulation", simulation_runs);
   Forecast forecast(traces, options, baseline.front());
   forecast.check_grounds_for(goal);
   Tuning tuning(runner, forecast, goal, baseline.front());
   tuning.spend_runs();
   Answer answer = tuning.answer();
+  answer.processes = executables_of(traces);
   answer.sites = forecast.top_sites();
+  answer.left_out = runner.left_out();
+  std::ranges::move(runner.warnings(), std::back_inserter(answer.warnings));
   return answer;
 }
 
 Answer sweep_alone(std::span<const std::filesystem::path> traces, const Goal& goal,
                    const PredictionOptions& options, const std::vector<Result>& baseline) {
+  check_holds_most_work(traces);
   SweepRequest request{.traces = {traces.begin(), traces.end()},
                        .baselines = {},
                        .models = {},

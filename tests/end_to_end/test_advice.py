@@ -10,7 +10,7 @@ from support.workload import Workload
 
 OCAML = programs.system()
 GRID = ("--vary", "s=1M,16M", "--vary", "o=300")
-RUNS = ("--runs", "7")
+RUNS = ("--runs", "7", "--any-output")  # own_settings prints its settings
 
 
 class AdviceCase(case.Case):

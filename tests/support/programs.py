@@ -10,9 +10,11 @@ from .workload import Workload
 
 # What a program needs beyond the standard library.
 _LINK_FLAGS = {
+    "closes_by_finaliser": ("unix.cmxa",),
     "compiler": ("-I", "+compiler-libs", "ocamlcommon.cmxa", "ocamloptcomp.cmxa"),
     "dynamic_link": ("-linkall", "dynlink.cmxa"),
     "ends_badly": ("unix.cmxa",),
+    "fork_workers": ("unix.cmxa",),
     "forks": ("unix.cmxa",),
     "hoard": ("unix.cmxa",),
     "long_collection": ("unix.cmxa",),
@@ -21,6 +23,7 @@ _LINK_FLAGS = {
     "server": ("unix.cmxa",),
     "shared_memory": ("unix.cmxa",),
     "signals": ("unix.cmxa",),
+    "socket_server": ("unix.cmxa",),
     "system_threads": ("-I", "+threads", "unix.cmxa", "threads.cmxa"),
     "timed_collections": ("unix.cmxa",),
 }

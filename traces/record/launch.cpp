@@ -20,51 +20,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::vector<char*> c_strings(std::vector<std::string>& strings) {
-  std::vector<char*> pointers;
-  pointers.reserve(strings.size() + 1);
-  for (std::string& string : strings) pointers.push_back(string.data());
-  pointers.push_back(nullptr);
-  return pointers;
-}
-
-// Not posix_spawn, which cannot make the command ignore a signal that gcsim does not.
-pid_t spawn(Target target, std::vector<std::string> environment) {
-  const std::vector<char*> arguments = c_strings(target.command);
-  const std::vector<char*> variables = c_strings(environment);
-  const bool ignores_children = keep_exit_statuses();
-  std::array<int, 2> report{};  // of a failure to start. A successful exec closes it
-  const auto start = [&] {
-    if (ignores_children) std::signal(SIGCHLD, SIG_IGN);
-    if (target.output == Output::nowhere)
-      dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO);
-    if (target.output != Output::unchanged) dup2(STDERR_FILENO, STDOUT_FILENO);
-    execvpe(arguments[0], arguments.data(), variables.data());
-    std::ignore = write(report[1], &errno, sizeof errno);
-    _exit(EXIT_FAILURE);
-  };
-  const pid_t pid = pipe2(report.data(), O_CLOEXEC) == 0 ? fork_with_relay(start) : -1;
-  int error = errno;
-  if (pid > 0) {
-    close(report[1]);
-    const bool started = read(report[0], &error, sizeof error) <= 0;
-    close(report[0]);
-    if (started) return pid;
-    wait_for_command();
-  }
-  throw Error("cannot run {}: {}", target.command.front(), std::strerror(error));
-}
-
-std::vector<std::string> environment_of(const Target& target) {
-  const std::string_view name =
-      std::string_view(target.variable).substr(0, target.variable.find('=') + 1);
-  std::vector<std::string> variables;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    if (name.empty() || !std::string_view(*entry).starts_with(name)) variables.emplace_back(*entry);
-  }
-  if (!name.empty()) variables.push_back(target.variable);
-  return variables;
-}
+// A process that the command leaves behind belongs to the run until it has been idle for so long.
+// A server gets longer to come up.
+constexpr Nanoseconds idle_daemon = from_seconds(0.5), idle_server = from_seconds(10);
+// One that keeps working is waited for as long as the command took, and at least so long.
+constexpr Nanoseconds patience_with_work = from_seconds(10);
+// For a command that is asked to stop, before the rest of a trial is too.
+constexpr Nanoseconds time_to_stop = from_seconds(2);
 
 std::string descriptor_path(int file) { return fmt::format("/proc/{}/fd/{}", getpid(), file); }
 
@@ -90,15 +52,6 @@ std::string preload_list(GuestLibraries guests) {
 
 }  // namespace
 
-bool keep_exit_statuses() {
-  static const bool was_ignored = std::signal(SIGCHLD, SIG_DFL) == SIG_IGN;
-  return was_ignored;
-}
-
-fs::path helper_path(std::string_view name) {
-  return fs::read_symlink("/proc/self/exe").parent_path().parent_path() / GCSIM_HELPER_DIR / name;
-}
-
 Launch::Launch(Target target, GuestLibraries guests)
     : target_(std::move(target)),
       guests_(guests),
@@ -118,6 +71,7 @@ Launch::Launch(Target target, GuestLibraries guests)
 }
 
 Launch::~Launch() {
+  tree_.reset();
   session().host.release();
   munmap(memory_, channel_offset(channels_));
   close(file_);
@@ -130,7 +84,7 @@ Channel& Launch::channel(std::size_t index) {
 std::vector<std::string> Launch::environment() const {
   const std::string preload = "LD_PRELOAD=";
   const std::string session = std::string(session_variable) + '=';
-  std::vector<std::string> variables = environment_of(target_);
+  std::vector<std::string> variables = environment_with(target_.variable);
   std::erase_if(variables, [&](const std::string& it) { return it.starts_with(session); });
   const auto found = std::ranges::find_if(
       variables, [&](const std::string& variable) { return variable.starts_with(preload); });
@@ -145,58 +99,85 @@ std::vector<std::string> Launch::environment() const {
 
 int Launch::run(const Watch& watch) {
   using namespace std::chrono_literals;
-  WindowKeeper keeper(target_, session().window);
-  command_ = spawn(target_, environment());
-  status_ = std::async(std::launch::async, wait_for_command);
+  WindowKeeper window(target_, session().window);
+  SignalRelay relay;
+  tree_.emplace(TreePlan{target_.command, environment(), target_.streams, false,
+                         target_.is_a_trial() ? SIGTERM : 0,
+                         target_.window ? &session().window : nullptr});
+  relay.aim_at(tree_->command());
 
-  const bool ends_command = target_.window && target_.window->ends_command;
-  std::vector<pid_t> watched;
-  std::atomic<std::size_t> done = 0;
   std::vector<std::jthread> watchers(channels_);
-  bool running = true;
-  while (running && (watched.size() < channels_ || ends_command)) {
-    running = !has_ended(watched.size() < channels_ ? 1ms : 10ms);
+  std::atomic<std::size_t> watching = 0;
+  Timeline timeline;
+  for (bool is_last_round = false; !is_last_round;) {
+    const bool was_gone = tree_->is_gone(opened_ < channels_ ? 1ms : 10ms);
+    if (tree_->status()) relay.command_has_ended();
     for (std::size_t i = 0; i < std::min<std::size_t>(session().claims, channels_); ++i) {
       if (watchers[i].joinable() || !channel(i).open) continue;
-      watched.push_back(channel(i).process);
+      tree_->single_out(channel(i).process);
+      ++opened_;
+      ++watching;
       watchers[i] = std::jthread([&, i] {
         watch(channel(i), i);
         channel(i).abandoned = true;
-        ++done;
+        --watching;
       });
     }
-    // A server may have put itself in the background.
-    running |= ends_command && done < watched.size();
-    keeper.advance(watched.empty() ? command_ : watched.front());
-    if (ends_command && done == watched.size() && keeper.has_closed()) break;
+    try {
+      window.advance(channel(0).open ? channel(0).process : tree_->command());
+    } catch (const Error&) {
+      tree_->end(SIGTERM);  // or the watchers would wait for ever
+      throw;
+    }
+    is_last_round = was_gone || must_stop(timeline) ||
+                    (watching == 0 && is_over(window.has_closed(), timeline));
   }
-  keeper.stop_load();
-  const bool was_running = !has_ended(0ms);
-  if (ends_command) end_command(watched);
-  const int status = ends_command && was_running ? 0 : status_.get();
-  if (status == 0 && !keeper.failure().empty()) throw Error("{}", keeper.failure());
-  return status;
+  const std::optional<int> own_status = tree_->status();
+  const bool is_stopped = timeline.asked_to_stop != never && !tree_->is_gone();
+  window.stop_load();
+  if (target_.is_a_trial() || is_stopped) tree_->end(SIGTERM);
+  watchers.clear();
+  if (is_stopped && own_status.value_or(0) == 0) return W_EXITCODE(0, stop_request());
+  if (own_status.value_or(0) == 0 && !window.failure().empty()) throw Error("{}", window.failure());
+  return own_status.value_or(0);
 }
 
-bool Launch::has_ended(std::chrono::milliseconds patience) const {
-  const bool ended = status_.wait_for(patience) == std::future_status::ready;
-  if (ended && target_.window) std::this_thread::sleep_for(patience);
-  return ended;
+// A script does not pass a signal on to what it started. Outside a trial, SIGHUP is no request to
+// stop: a closed terminal does not end a daemon.
+bool Launch::must_stop(Timeline& timeline) const {
+  const int signal = stop_request();
+  if (signal != SIGINT && signal != SIGTERM && (signal == 0 || !target_.is_a_trial())) return false;
+  timeline.asked_to_stop = std::min(timeline.asked_to_stop, wall_time());
+  return tree_->status() ||
+         (target_.is_a_trial() && wall_time() - timeline.asked_to_stop > time_to_stop);
 }
 
-// A script does not pass the signal on to what it started.
-void Launch::end_command(std::span<const pid_t> watched) {
-  using namespace std::chrono_literals;
-  std::vector<pid_t> left(watched.begin(), watched.end());
-  if (!has_ended(0ms) && std::ranges::count(left, command_) == 0) left.push_back(command_);
-  const auto is_gone = [](pid_t it) { return status_size(it, "VmRSS") == Bytes{}; };
-  for (const int signal : {SIGTERM, SIGKILL}) {
-    std::erase_if(left, is_gone);
-    for (const pid_t process : left) kill(process, signal);
-    for (auto waited = 0ms; waited < 10s && !std::ranges::all_of(left, is_gone); waited += 5ms)
-      std::this_thread::sleep_for(5ms);
-  }
-  status_.wait();
+// While no process is being watched.
+bool Launch::is_over(bool window_has_closed, Timeline& timeline) {
+  if (window_has_closed && target_.ends_with_window()) return true;
+  if (!tree_->status()) return false;
+  const bool awaits_server = target_.window && opened_ == 0;
+  if (window_has_closed || tree_->has_rested(awaits_server ? idle_server : idle_daemon))
+    return true;
+  timeline.left_alone = std::min(timeline.left_alone, wall_time());
+  const Nanoseconds patience = std::max(patience_with_work, timeline.left_alone - timeline.start);
+  return left_work_ = !awaits_server && wall_time() - timeline.left_alone > patience;
+}
+
+Watched watched_on(const Channel& channel) {
+  return {channel.process, std::string(channel.executable.view()),
+          channel.farewell.totals[Flow::cpu_time]};
+}
+
+TreeUse Launch::use_around(std::span<const Watched> watched) {
+  TreeUse use = tree_->use_around(watched);
+  use.others.still_working = left_work_;
+  return use;
+}
+
+OtherProcesses Launch::others_of(const Channel& channel) {
+  if (!target_.processes.empty()) return tree_->started_by(channel.process);
+  return use_around(std::array{watched_on(channel)}).others;
 }
 
 RunEnd Launch::end_of(Channel& channel) const {
@@ -220,20 +201,14 @@ RunEnd Launch::end_of(Channel& channel) const {
     return {.status = channel.exit_status};
   }
   // Only the command's own end can be seen.
-  const bool seen =
-      channel.process == command_ && status_.wait_for(1s) == std::future_status::ready;
-  if (seen && WIFSIGNALED(status_.get())) return {RunEnd::signal, WTERMSIG(status_.get())};
+  const int status = channel.process == tree_->command() ? tree_->status(1s).value_or(0) : 0;
+  if (WIFSIGNALED(status)) return {RunEnd::signal, WTERMSIG(status)};
   return {RunEnd::unseen};
 }
 
 std::string Launch::explain_absence() {
   if (session().refused) return std::string(session().refusal.view());
   return diagnose(target_, guests_);
-}
-
-int run_plainly(const Target& target) {
-  spawn(target, environment_of(target));
-  return wait_for_command();
 }
 
 void exit_like(int wait_status) {

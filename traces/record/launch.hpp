@@ -4,13 +4,12 @@
 #include <chrono>
 #include <filesystem>
 #include <functional>
-#include <future>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "traces/record/process_tree.hpp"
 #include "traces/record/shared_memory.hpp"
-#include "traces/record/target.hpp"
 
 namespace gcsim::record {
 
@@ -24,12 +23,7 @@ struct GuestLibrary {
 };
 using GuestLibraries = std::span<const GuestLibrary>;
 
-// Where a file that is installed with gcsim lies.
-std::filesystem::path helper_path(std::string_view name);
-
-// To be called before starting any child: the kernel discards its status while SIGCHLD is ignored.
-// Returns whether gcsim inherited the signal as ignored.
-bool keep_exit_statuses();
+Watched watched_on(const Channel& channel);
 
 class Launch {
  public:
@@ -50,26 +44,35 @@ class Launch {
   // For `watch`, once its guest has stopped sending.
   [[nodiscard]] RunEnd end_of(Channel& channel) const;
 
+  // Of the whole command so far.
+  [[nodiscard]] TreeUse use_around(std::span<const Watched> watched);
+  // The rest of the command, or if processes were named, only what this one started.
+  [[nodiscard]] OtherProcesses others_of(const Channel& channel);
+
   // Why no process took a channel, and what to do about it.
   [[nodiscard]] std::string explain_absence();
 
  private:
+  struct Timeline {
+    Nanoseconds start = wall_time();
+    Nanoseconds asked_to_stop = never;
+    Nanoseconds left_alone = never;  // the command has ended, and so has all that was watched
+  };
+
   Channel& channel(std::size_t index);
   [[nodiscard]] std::vector<std::string> environment() const;
-  [[nodiscard]] bool has_ended(std::chrono::milliseconds patience) const;
-  void end_command(std::span<const pid_t> watched);
+  [[nodiscard]] bool must_stop(Timeline& timeline) const;
+  [[nodiscard]] bool is_over(bool window_has_closed, Timeline& timeline);
 
   Target target_;
   GuestLibraries guests_;
   int file_;
   void* memory_ = nullptr;
   std::size_t channels_;
-  pid_t command_ = 0;
-  std::shared_future<int> status_;
+  std::size_t opened_ = 0;
+  std::optional<ProcessTree> tree_;
+  std::atomic<bool> left_work_ = false;
 };
-
-// Without gcsim's library. Returns the wait status.
-int run_plainly(const Target& target);
 
 // Ends this process as the wait status says, by the same signal if there was one.
 [[noreturn]] void exit_like(int wait_status);

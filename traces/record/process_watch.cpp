@@ -1,18 +1,12 @@
 #include "traces/record/process_watch.hpp"
 
 #include <condition_variable>
-#include <ctime>
 #include <mutex>
 #include <numeric>
 
-namespace gcsim::record {
+#include "traces/record/process_table.hpp"
 
-Nanoseconds cpu_time_of(pid_t process) {
-  clockid_t clock{};
-  timespec time{};
-  if (clock_getcpuclockid(process, &clock) == 0) clock_gettime(clock, &time);
-  return time.tv_sec * 1'000'000'000 + time.tv_nsec;
-}
+namespace gcsim::record {
 
 ProcessWatch::ProcessWatch(pid_t process, const WindowTimes& window)
     : window_(window),
@@ -45,7 +39,10 @@ void ProcessWatch::read_totals(pid_t process) {
 
 // The kernel's peak is of the whole run, and tells of the window only if it rises there.
 void ProcessWatch::look_in_window(pid_t process, bool peak_rose) {
-  if (records_.empty()) note(resident_memory(process));
+  if (records_.empty()) {
+    note(resident_memory(process));
+    before_window_ = own_peak(kernel_peak_, resident_.gcsim);
+  }
   const Bytes all = peak_rose && !records_.empty() ? kernel_peak_ : status_size(process, "VmRSS");
   const Bytes own = all - std::min(all, resident_.gcsim + resident_.repeated);
   if (own > (records_.empty() ? Bytes{} : records_.back().second))
@@ -59,7 +56,7 @@ std::optional<ProcessWatch::InWindow> ProcessWatch::peak_in_window() {
   const auto later =
       std::ranges::upper_bound(records_, middle, {}, [](auto it) { return it.first; });
   const Bytes peak = records_.back().second;
-  return InWindow{peak, is_still_growing(later[-1].second, peak)};
+  return InWindow{peak, is_still_growing(later[-1].second, peak), before_window_};
 }
 
 void ProcessWatch::stand_in_for_exit(Farewell& farewell) {
@@ -79,8 +76,12 @@ std::optional<Bytes> ProcessWatch::peak(const Farewell& farewell) {
   thread_ = {};
   note(farewell.resident);
   if (farewell.kernel_peak <= farewell.resident.gcsim) return {};
-  const bool kernel_is_right = most_repeated_ * 100 < farewell.kernel_peak;
-  return kernel_is_right ? farewell.kernel_peak - farewell.resident.gcsim : most_seen_;
+  return own_peak(farewell.kernel_peak, farewell.resident.gcsim);
+}
+
+Bytes ProcessWatch::own_peak(Bytes kernel_peak, Bytes gcsim) const {
+  const bool kernel_is_right = most_repeated_ * 100 < kernel_peak;
+  return kernel_is_right ? kernel_peak - std::min(kernel_peak, gcsim) : most_seen_;
 }
 
 }  // namespace gcsim::record

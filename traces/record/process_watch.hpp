@@ -10,9 +10,6 @@
 
 namespace gcsim::record {
 
-// Zero if it is gone.
-Nanoseconds cpu_time_of(pid_t process);
-
 // The kernel's own peak is exact, unless the process maps memory more than once. For that case a
 // thread looks at the process while it has much shared memory.
 class ProcessWatch {
@@ -20,6 +17,7 @@ class ProcessWatch {
   struct InWindow {
     Bytes peak;
     bool grows;  // still, in the window's second half
+    Bytes peak_before;
   };
 
   ProcessWatch(pid_t process, const WindowTimes& window);
@@ -33,12 +31,14 @@ class ProcessWatch {
   void watch(const std::stop_token& stop, pid_t process);
   void read_totals(pid_t process);
   void note(const Resident& memory);
+  [[nodiscard]] Bytes own_peak(Bytes kernel_peak, Bytes gcsim) const;
   void look_in_window(pid_t process, bool peak_rose);
 
   const WindowTimes& window_;
   std::vector<std::pair<Nanoseconds, Bytes>> records_;  // each new peak in it, and its time
   Nanoseconds cpu_nanoseconds_ = 0;
   Bytes kernel_peak_;
+  Bytes before_window_;
   Resident resident_{};
   Bytes most_seen_;
   Bytes most_repeated_;

@@ -110,18 +110,34 @@ TraceWindow window_of(const Channel& channel, const WindowTimes& times, Bytes wa
   const Nanoseconds due = std::min<Nanoseconds>(wall_time() - it.opened, times.closes - it.reached);
   return {in_seconds(std::max<Nanoseconds>(it.reached - times.origin, 0)),
           in_seconds(std::max<Nanoseconds>(it.closed != 0 ? it.closed - it.opened : due, 0)),
-          warm_up};
+          warm_up, it.peak_before};
 }
 
-RecordedTrace save_trace(Launch& launch, Channel& channel, const fs::path& path,
-                         Arguments arguments, CompanionMaker make_companion) {
+// It lacks only what the command's other processes did.
+struct UnfinishedTrace {
+  const Channel* channel;
+  fs::path path;
+  TraceHeader header;
+  std::unique_ptr<TraceWriter> writer;
+  TraceEnding ending{};
+
+  RecordedTrace finish(Launch& launch) {
+    ending.others = launch.others_of(*channel);
+    writer->finish(std::move(ending));
+    return {path, header, writer->summary(), writer->file_size(),
+            std::string(channel->farewell.notice.view())};
+  }
+};
+
+UnfinishedTrace copy_trace(Launch& launch, Channel& channel, const fs::path& path,
+                           Arguments arguments, CompanionMaker make_companion) {
   const WindowTimes& window = launch.session().window;
   constexpr Nanoseconds grace = from_seconds(1);
   RingReader ring(channel, std::chrono::milliseconds(1),
                   [&] { return channel.window.is_over(window, grace); });
   const TraceHeader header = ring.greeting(arguments);
-  TraceWriter writer(path, header);
-  TraceCopier copier(writer, channel.dialogue.wanted ? make_companion(header) : nullptr,
+  auto writer = std::make_unique<TraceWriter>(path, header);
+  TraceCopier copier(*writer, channel.dialogue.wanted ? make_companion(header) : nullptr,
                      window.wanted);
   copier.copy(ring, channel.dialogue);
   const RunEnd end = launch.end_of(channel);
@@ -129,16 +145,14 @@ RecordedTrace save_trace(Launch& launch, Channel& channel, const fs::path& path,
   if (window.wanted) {
     if (copier.handled().epochs == 0) throw empty_window(channel, end);
     ending.window =
-        window_of(channel, window, writer.summary().young_bytes - copier.handled().young);
+        window_of(channel, window, writer->summary().young_bytes - copier.handled().young);
   }
   if (!copier.model_failure().empty()) {
     ending.warnings.push_back("the program saw the recorder's heap, since the model stopped: " +
                               copier.model_failure());
   }
   copier.add_garbage(to_bytes(Words{channel.farewell.unsent_words}));
-  writer.finish(std::move(ending));
-  return {path, header, writer.summary(), writer.file_size(),
-          std::string(channel.farewell.notice.view())};
+  return {&channel, path, header, std::move(writer), std::move(ending)};
 }
 
 }  // namespace
@@ -156,18 +170,38 @@ Recording record_command(const Target& target, GuestLibraries guests, CompanionM
   Recording recording;
   std::mutex mutex;
   Launch launch(target, guests);
-  recording.wait_status = launch.run([&](Channel& channel, std::size_t index) {
+  const auto noting_errors = [&](const auto& action) {
     try {
-      RecordedTrace trace =
-          save_trace(launch, channel, trace_path(output, index), target.arguments, companion);
-      const std::scoped_lock lock(mutex);
-      if (saved) saved(trace);
-      recording.traces.push_back(std::move(trace));
+      action();
     } catch (const std::exception& error) {
       const std::scoped_lock lock(mutex);
       recording.errors.emplace_back(error.what());
     }
+  };
+  const auto finish = [&](UnfinishedTrace& unfinished) {
+    RecordedTrace trace = unfinished.finish(launch);
+    const std::scoped_lock lock(mutex);
+    if (saved) saved(trace);
+    recording.traces.push_back(std::move(trace));
+  };
+  // The command may go on to do its real work after the one process that is recorded.
+  const bool awaits_the_end = target.processes.empty() && !target.window;
+  std::optional<UnfinishedTrace> waiting;
+  std::vector<const Channel*> channels;
+  recording.wait_status = launch.run([&](Channel& channel, std::size_t index) {
+    noting_errors([&] {
+      UnfinishedTrace trace =
+          copy_trace(launch, channel, trace_path(output, index), target.arguments, companion);
+      awaits_the_end ? void(waiting = std::move(trace)) : finish(trace);
+      const std::scoped_lock lock(mutex);
+      channels.push_back(&channel);
+    });
   });
+  if (waiting) noting_errors([&] { finish(*waiting); });
+  std::vector<Watched> recorded;
+  recorded.reserve(channels.size());
+  for (const Channel* it : channels) recorded.push_back(watched_on(*it));
+  recording.others = launch.use_around(recorded).others;
   if (recording.traces.empty() && recording.errors.empty()) {
     recording.errors.push_back("nothing was recorded: " + launch.explain_absence());
   } else if (!target.processes.empty() && launch.session().claims > max_processes) {

@@ -23,6 +23,7 @@ struct RecordedTrace {
 struct Recording {
   int wait_status = 0;
   std::vector<RecordedTrace> traces;
+  OtherProcesses others;  // of the whole command
   std::vector<std::string> errors;
 };
 

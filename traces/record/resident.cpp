@@ -18,10 +18,12 @@ namespace {
 struct Mapped {
   std::uint64_t offset = 0;
   std::uint64_t length = 0;
-  std::string file;  // device and inode, if it is shared
+  std::string file;  // device and inode
+  bool is_shared = false;
   bool of_gcsim = false;
   Bytes resident;
   Bytes proportional;  // each page divided by the number of its mappings
+  Bytes anonymous;
 };
 
 std::string proc_path(pid_t process, const char* name) {
@@ -51,14 +53,18 @@ std::vector<Mapped> read_mappings(pid_t process) {
                     &end, &sharing, &offset, device.data(), inode.data()) == 6) {
       mappings.push_back({offset,
                           end - start,
-                          sharing == 's' ? std::string(device.data()) + ' ' + inode.data() : "",
+                          std::string(device.data()) + ' ' + inode.data(),
+                          sharing == 's',
                           names_part_of_gcsim(line),
+                          {},
                           {},
                           {}});
     } else if (line.starts_with("Rss:") && !mappings.empty()) {
       mappings.back().resident = kibibytes(&line[4]);
     } else if (line.starts_with("Pss:") && !mappings.empty()) {
       mappings.back().proportional = kibibytes(&line[4]);
+    } else if (line.starts_with("Anonymous:") && !mappings.empty()) {
+      mappings.back().anonymous = kibibytes(&line[10]);
     }
   }
   return mappings;
@@ -71,22 +77,14 @@ bool overlap(std::vector<Mapped>& views) {
          }) != views.end();
 }
 
-}  // namespace
-
-Bytes status_size(pid_t process, std::string_view name) {
-  const std::string status = read_small_file(proc_path(process, "status").c_str(), 8192);
-  const std::size_t line = status.find('\n' + std::string(name) + ':');
-  return line == std::string::npos ? Bytes{} : kibibytes(&status[line + name.size() + 2]);
-}
-
-Resident resident_memory(pid_t process) {
+Resident total_of(const std::vector<Mapped>& mappings) {
   Resident memory;
   std::map<std::string, std::vector<Mapped>> shared_files;
-  for (const Mapped& mapped : read_mappings(process)) {
+  for (const Mapped& mapped : mappings) {
     memory.total += mapped.resident;
     if (mapped.of_gcsim) {
       memory.gcsim += mapped.resident;
-    } else if (!mapped.file.empty()) {
+    } else if (mapped.is_shared) {
       shared_files[mapped.file].push_back(mapped);
     }
   }
@@ -95,6 +93,37 @@ Resident resident_memory(pid_t process) {
     for (const Mapped& view : views)
       memory.repeated += view.resident - std::min(view.resident, view.proportional);
   }
+  return memory;
+}
+
+}  // namespace
+
+Bytes status_size(pid_t process, std::string_view name) {
+  const std::string status = read_small_file(proc_path(process, "status").c_str(), 8192);
+  const std::size_t line = status.find('\n' + std::string(name) + ':');
+  return line == std::string::npos ? Bytes{} : kibibytes(&status[line + name.size() + 2]);
+}
+
+Resident resident_memory(pid_t process) { return total_of(read_mappings(process)); }
+
+// A library's pages are divided among strangers too, so its fullest mapping stands for them all.
+ResidentTogether resident_together(std::span<const pid_t> processes) {
+  ResidentTogether memory;
+  std::map<std::pair<std::string, std::uint64_t>, Bytes> libraries;
+  for (const pid_t process : processes) {
+    const std::vector<Mapped> mappings = read_mappings(process);
+    memory.each.push_back(total_of(mappings));
+    for (const Mapped& it : mappings) {
+      if (it.of_gcsim) continue;
+      if (it.is_shared || it.anonymous > Bytes{}) {
+        memory.all += it.proportional;
+      } else {
+        Bytes& fullest = libraries[{it.file, it.offset}];
+        fullest = std::max(fullest, it.resident);
+      }
+    }
+  }
+  for (const auto& [place, size] : libraries) memory.all += size;
   return memory;
 }
 

@@ -4,7 +4,9 @@
 
 #include <sys/types.h>
 
+#include <span>
 #include <string_view>
+#include <vector>
 
 #include "traces/units.hpp"
 
@@ -23,5 +25,11 @@ struct Resident {
 
 // This walks the process's page tables, at some milliseconds for each GiB.
 Resident resident_memory(pid_t process);
+
+struct ResidentTogether {
+  Bytes all;  // with each page counted once, and none of gcsim's
+  std::vector<Resident> each;
+};
+ResidentTogether resident_together(std::span<const pid_t> processes);
 
 }  // namespace gcsim::record

@@ -188,6 +188,7 @@ struct Channel {
 
   Lifeline guest;
   pid_t process;
+  FixedText<256> executable;  // its file name
   std::atomic<bool> open;
   std::atomic<bool> abandoned;  // the host has stopped reading
   WindowProgress window;

@@ -5,11 +5,11 @@
 
 #include <fcntl.h>
 #include <sys/prctl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
 #include <atomic>
+#include <bit>
 #include <chrono>
 #include <csignal>
 #include <cstring>
@@ -20,7 +20,10 @@
 namespace gcsim::record {
 namespace {
 
+std::atomic<bool> is_relaying = false;
 std::atomic<pid_t> command = 0;
+constexpr pid_t starting = -1;
+std::atomic<std::uint64_t> early = 0;  // a bit for each signal that came while it was starting
 int to_witness = -1;
 
 // A signal for the group may end the command before gcsim has seen its own copy. That must not cost
@@ -84,8 +87,12 @@ void on_signal(int signal, siginfo_t* info, void* /*context*/) {
   const bool harmless = signal == SIGWINCH || signal == SIGCONT || signal == SIGURG;
   if (signal == SIGHUP || signal == SIGINT || signal == SIGQUIT || signal == SIGTERM)
     asked_to_stop = signal;
-  if (harmless || (arrival.command != 0 && info->si_pid != getpid())) {
+  if (arrival.command == starting) {
+    early |= std::uint64_t{1} << (signal - 1);
+  } else if (harmless || (arrival.command != 0 && info->si_pid != getpid())) {
     std::ignore = write(to_witness, &arrival, sizeof arrival);
+  } else if (is_relaying && (signal == SIGINT || signal == SIGTERM)) {
+    // The run ends what its command has left.
   } else if (info->si_pid != getpid() &&
              std::chrono::steady_clock::now() < command_ended.load() + grace) {
     deferred = signal;
@@ -108,31 +115,37 @@ void handle(const sigset_t& signals, const struct sigaction& wanted) {
 
 }  // namespace
 
-pid_t fork_with_relay(const std::function<void()>& start) {
+SignalRelay::SignalRelay() {
   if (deferred != 0) std::raise(deferred);
   const sigset_t signals = relayed_signals();
   sigset_t before;
   pthread_sigmask(SIG_BLOCK, &signals, &before);
   if (to_witness < 0) start_witness();
-  const pid_t child = fork();
   struct sigaction action {};
-  if (child > 0) {
-    command = child;
-    action.sa_sigaction = on_signal;
-    action.sa_flags = SA_SIGINFO | SA_RESTART;
-  }
+  action.sa_sigaction = on_signal;
+  action.sa_flags = SA_SIGINFO | SA_RESTART;
   handle(signals, action);
+  is_relaying = true;
+  command = starting;
   pthread_sigmask(SIG_SETMASK, &before, nullptr);
-  if (child == 0) start();
-  return child;
 }
 
-int wait_for_command() {
-  int status = 0;
-  waitpid(command, &status, 0);
-  command_ended = std::chrono::steady_clock::now();
+SignalRelay::~SignalRelay() {
+  command_has_ended();
+  is_relaying = false;
+}
+
+void SignalRelay::aim_at(pid_t process) {
+  command = process;
+  for (std::uint64_t waiting = early.exchange(0); waiting != 0; waiting &= waiting - 1) {
+    const Arrival arrival{process, std::countr_zero(waiting) + 1, false, {}};
+    std::ignore = write(to_witness, &arrival, sizeof arrival);
+  }
+}
+
+void SignalRelay::command_has_ended() {
+  if (command != 0) command_ended = std::chrono::steady_clock::now();
   command = 0;
-  return status;
 }
 
 int stop_request() { return asked_to_stop; }

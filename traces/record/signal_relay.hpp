@@ -4,16 +4,20 @@
 
 #include <sys/types.h>
 
-#include <functional>
-
 namespace gcsim::record {
 
-// Forks, and relays signals to the child, which runs `start`. That must not return. A signal that
-// comes meanwhile waits for the child.
-pid_t fork_with_relay(const std::function<void()>& start);
+// For one run. While it lives, SIGINT and SIGTERM do not end gcsim.
+class SignalRelay {
+ public:
+  SignalRelay();
+  SignalRelay(const SignalRelay&) = delete;
+  SignalRelay& operator=(const SignalRelay&) = delete;
+  ~SignalRelay();
 
-// Returns the wait status. Signals then act on gcsim again.
-int wait_for_command();
+  // A signal that came while the command was starting reaches it now.
+  void aim_at(pid_t process);
+  void command_has_ended();
+};
 
 // The signal by which gcsim itself was asked to stop while a command ran, or zero.
 int stop_request();

@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <limits>
 
+#include "traces/units.hpp"
+
 namespace gcsim::record {
 
 using Nanoseconds = std::int64_t;
@@ -34,6 +36,7 @@ struct WindowProgress {
   std::atomic<Nanoseconds> reached;  // it starts to write down the heap
   std::atomic<Nanoseconds> opened;
   std::atomic<Nanoseconds> closed;
+  Bytes peak_before;  // of resident memory
 
   // The time that it took to write down the heap is not part of the window.
   [[nodiscard]] bool is_over(const WindowTimes& times, Nanoseconds by = 0) const {

@@ -29,14 +29,20 @@ void WindowKeeper::count_from(Nanoseconds origin) {
 void WindowKeeper::advance(pid_t server) {
   if (!target_.window || target_.window->load.empty()) return;
   if (load_) {
-    if (const std::optional<int> status = load_->status()) load_ended(*status);
+    // It may have put its work in the background.
+    const std::optional<int> status = load_->status();
+    if (status && (status != 0 || load_->has_rested(from_seconds(1)))) load_ended(*status);
     return;
   }
   if (wall_time() < next_start_) return;
   if (first_start_ == never && !readiness_.is_ready(server)) return;
   first_start_ = std::min(first_start_, wall_time());
   if (!has_worked_) count_from(wall_time());
-  load_.emplace(target_.window->load, target_.output);
+  // On SIGINT, wrk and its like print their report.
+  load_.emplace(TreePlan{.command = {"sh", "-c", target_.window->load},
+                         .streams = target_.streams.aside(),
+                         .is_in_background = true,
+                         .ending_signal = SIGINT});
 }
 
 // It runs again until the window opens, and for as long as one of a given length lasts.

@@ -1,8 +1,8 @@
 // Sets a window's times, and runs its load.
 #pragma once
 
-#include "traces/record/load.hpp"
-#include "traces/record/window.hpp"
+#include "traces/record/process_tree.hpp"
+#include "traces/record/readiness.hpp"
 
 namespace gcsim::record {
 
@@ -25,7 +25,7 @@ class WindowKeeper {
   const Target& target_;
   WindowTimes& times_;
   Readiness readiness_;
-  std::optional<Load> load_;
+  std::optional<ProcessTree> load_;
   Nanoseconds next_start_ = 0;
   Nanoseconds first_start_ = never;
   bool has_worked_ = false;

@@ -56,8 +56,7 @@ std::array<Side, 2> sides_of(const SweepResults& results, const Model& model) {
 std::string detail(const Result& it) {
   return fmt::format("{} {}: {}, GC {}, {} ({})", it.model, describe_settings(it),
                      format_seconds(*it.time.total_seconds), format_share(*it.time.gc_share),
-                     format_bytes(*it.memory.peak_resident_bytes),
-                     it.engine.empty() ? "measured" : it.engine);
+                     format_bytes(it.command_bytes()), it.engine.empty() ? "measured" : it.engine);
 }
 
 // Where more settings vary, a cell shows the fastest of its points. Values are shares.
@@ -87,8 +86,7 @@ HeatMap heat_map(const Answer& answer, const Model& model, Value value) {
 Chart frontier_chart(const Answer& answer) {
   const SweepResults& results = answer.results;
   const auto dot = [](const Result& it) {
-    return Series::Point{mebibytes(*it.memory.peak_resident_bytes), *it.time.total_seconds,
-                         detail(it)};
+    return Series::Point{mebibytes(it.command_bytes()), *it.time.total_seconds, detail(it)};
   };
   Series current{"current", Style::marks, Ink::orange};
   if (results.current_is_known) current.points = {dot(results.current.whole())};

@@ -110,6 +110,7 @@ bool Guest::claim() {
   if (channel_ == nullptr) return false;
   channel_->guest.hold();
   channel_->process = getpid();
+  channel_->executable.assign(base_name(executable_path()));
   channel_->dialogue.asked.install();
   channel_->dialogue.answered.install();
   on_exit(note_exit_status, channel_);
@@ -141,6 +142,7 @@ void Guest::check_host() const {
 
 bool Guest::reach_window() {
   if (channel_->abandoned || !session_->host.held() || window_is_over()) return false;
+  channel_->window.peak_before = status_size(getpid(), "VmHWM");
   channel_->window.reached = wall_time();
   return true;
 }

@@ -1,0 +1,17 @@
+// Which part of a command a result is about, in words.
+#pragma once
+
+#include <span>
+
+#include "sim/result.hpp"
+
+namespace gcsim {
+
+// The executables of these results, each once.
+std::vector<std::string> processes_of(std::span<const Result> parts);
+
+// Sentences on its process and its share of the CPU time. Empty if the result
+// names no program. `processes` stands for its own, if it is of several.
+std::string describe_scope(const Result& result, std::vector<std::string> processes = {});
+
+}  // namespace gcsim

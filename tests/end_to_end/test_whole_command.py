@@ -1,0 +1,117 @@
+"""An answer is about the command and all that it starts."""
+
+import shlex
+import sys
+
+from support import case, gcsim, process, programs, servers
+
+OCAML = programs.system()
+FORKS = OCAML.program("fork_workers").command[0]
+BATCH = OCAML.program("batch").command[0]
+MIB = 1 << 20
+# Uses a second of CPU time, on any machine.
+BURN = shlex.join([sys.executable, "-c", "import time\nwhile time.process_time() < 1: pass"])
+
+
+def python(script):
+    return shlex.join([sys.executable, "-c", script])
+
+
+class Measured(case.Case):
+    def measured(self, script, *options):
+        output = self.scratch / "run.json"
+        run = process.run([*gcsim.measurer(output, *options), "sh", "-c", script]).checked()
+        return gcsim.load(output), run
+
+    def test_one_process_is_the_whole_tree(self):
+        output = self.scratch / "run.json"
+        run = process.run([*gcsim.measurer(output), BATCH, "hold", "30"]).checked()
+        result = gcsim.load(output)
+        self.assertEqual((result["tree"]["processes"], result["cpu_share"]), (1, 1))
+        self.assertEqual(result["tree"]["peak_resident_bytes"],
+                         result["memory"]["peak_resident_bytes"])
+        self.assertGreaterEqual(result["tree"]["cpu_seconds"], result["time"]["total_seconds"])
+        self.assertIn("about batch, with 100% of the command's CPU time", run.stderr)
+
+    def test_work_counts_wherever_it_runs(self):
+        ignoring = python("import os, signal, time\nsignal.signal(signal.SIGCHLD, signal.SIG_IGN)\n"
+                          f"os.system({BURN!r})")
+        for script in (f"{BATCH}; {BURN}", f"{BATCH}; exec {BURN}", f"{BATCH}; setsid -f {BURN}",
+                       f"{BATCH}; {ignoring}"):
+            with self.subTest(script=script):
+                result, _ = self.measured(script)
+                others = result["others"]["cpu_seconds"]
+                self.assertIn("python", max(others, key=others.get))
+                self.assertGreater(result["tree"]["cpu_seconds"] - result["time"]["total_seconds"],
+                                   0.85)
+                self.assertLess(sum(others.values()), 1.8)
+
+    def test_pages_that_forks_share_count_once(self):
+        holder = python("import os, time\nshared = b'x' * (200 << 20)\n"
+                        "children = [os.fork() or os._exit((b'y' * (50 << 20), time.sleep(3), 0)[2])"
+                        " for _ in range(3)]\nfor it in children: os.waitpid(it, 0)")
+        result, _ = self.measured(f"{BATCH}; {holder}")
+        self.assertAlmostEqual(result["tree"]["peak_resident_bytes"] / MIB, 365, delta=15)
+        self.assertEqual(result["memory"]["peak_resident_bytes"] + result["memory"]["extra_bytes"],
+                         result["tree"]["peak_resident_bytes"])
+
+    def test_a_limit_is_for_each_named_process(self):
+        holder = python("import time\nheld = b'x' * (100 << 20)\ntime.sleep(0.5)")
+        script = f"{BATCH} hold 20 && {BATCH} hold 20 && {holder}"
+        for options, status in ((), 3), (("--process", "batch"), 0):
+            run = gcsim.run("tune", "--runs", "5", "--max-memory", "90MiB", *options, "--", "sh",
+                            "-c", script if options else script.partition("&& ")[2])
+            self.assertEqual(run.status, status, run.stderr)
+
+
+class Unrecorded(case.Case):
+    def test_no_verdict_on_the_parent_of_workers(self):
+        cause = r"most of the work was not recorded.*fork_workers, with \d%.*forks of fork_workers"
+        for options in (), ("--process", "fork_workers"):
+            run = process.run([*gcsim.recorder(self.trace, *options), FORKS]).checked()
+            self.assertRegex(run.stderr, cause)
+            for command in ("sweep", self.trace), ("sites", self.trace), ("diff", *[self.trace] * 2):
+                self.assert_error(1, cause, *command)
+        self.assertIn("advice", gcsim.document("sweep", self.trace, "--partial", "--vary", "o=80"))
+        run = gcsim.run("tune", "--max-memory", "50MiB", "--", FORKS)
+        self.assertEqual((run.status, run.stdout), (1, b""))
+        self.assertRegex(run.stderr, cause)
+
+    def test_work_that_follows_the_recorded_process_is_named(self):
+        command = ("sh", "-c", f"{OCAML.program('echo').command[0]} 0; {BURN}")
+        process.run([*gcsim.recorder(self.trace), *command]).checked()
+        self.assert_error(1, "not recorded.*went to python.*--process", "sweep", self.trace)
+        output = self.scratch / "run.json"
+        process.run([*gcsim.measurer(output), *command]).checked()
+        self.assert_error(1, "went to python", "diff", output, output)
+
+    def test_every_answer_names_its_process(self):
+        process.run([*gcsim.recorder(self.trace), BATCH]).checked()
+        for command in (("replay", self.trace), ("sweep", self.trace, "--vary", "o=80,200"),
+                        ("sites", self.trace), ("diff", self.trace, self.trace),
+                        ("tune", "--runs", "5", "--", BATCH)):
+            self.assertIn(b"about batch, with 100% of the command's CPU time",
+                          gcsim.run(*command).checked().stdout, command)
+
+
+class StartUp(case.Case):
+    def setUp(self):
+        super().setUp()
+        port = servers.free_port()
+        self.server = OCAML.program("socket_server", str(port), "startup").command
+        self.window = ("--after", "1s", "--for", "500ms", "--load",
+                       shlex.join(servers.wrk(port, 20)))
+
+    def test_a_limit_holds_before_the_window_too(self):
+        run = gcsim.run("tune", "--runs", "5", "--max-memory", "40MiB", *self.window, "--json",
+                        "-o", self.scratch / "tune.json", "--", *self.server)
+        self.assertEqual(run.status, 3, run.stderr)
+        current = gcsim.load(self.scratch / "tune.json")["measured"][0]
+        self.assertLess(current["memory"]["peak_resident_bytes"], 40 * MIB)
+        self.assertGreater(current["tree"]["peak_resident_bytes"], 150 * MIB)
+
+    def test_a_sweep_does_not_guess_at_it(self):
+        process.run([*gcsim.recorder(self.trace, *self.window), *self.server]).checked()
+        sweep = ("sweep", self.trace, "--vary", "o=80,1000", "--max-memory")
+        self.assertEqual(gcsim.run(*sweep, "40MiB").status, 3)
+        self.assertNotIn("environment", gcsim.document(*sweep, "300MiB")["advice"])

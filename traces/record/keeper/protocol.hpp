@@ -1,0 +1,27 @@
+// A keeper is a small process that starts one command and adopts every orphan below it. So nothing
+// that the command starts can get out of sight, and something is left to end it all if gcsim dies.
+//
+//     keeper SOCKET GROUP SIGNAL COMMAND...
+//
+// The command joins process group GROUP, or with 0 leads a new one. The keeper sends News, and
+// exits once it has no descendant left. A byte from gcsim makes it end them all, beginning with the
+// signal that the byte names. If the socket closes it does the same with SIGNAL, or with 0 leaves
+// them to run on.
+#pragma once
+
+#include <sys/types.h>
+
+#include "traces/record/window.hpp"
+
+namespace gcsim::record {
+
+struct News {
+  enum Kind : std::uint8_t { started, not_started, ended };
+  Kind kind;
+  pid_t process;
+  int status;  // a wait status, or of one that did not start, errno
+  Nanoseconds own_cpu_time;
+  Nanoseconds cpu_time;  // with the children that it waited for
+};
+
+}  // namespace gcsim::record

@@ -1,0 +1,208 @@
+#include "traces/record/tree_census.hpp"
+
+#include <ctime>
+
+#include "traces/record/resident.hpp"
+
+namespace gcsim::record {
+namespace {
+
+// Looking and weighing each take a fiftieth of a core at most.
+constexpr int rest_per_effort = 50;
+constexpr Nanoseconds shortest_rest = from_seconds(0.005), longest_rest = from_seconds(0.1);
+
+Nanoseconds effort_so_far() {
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return from_seconds(1) * time.tv_sec + time.tv_nsec;
+}
+
+OtherProcesses tally_of(const std::map<std::string, Nanoseconds>& by_name) {
+  constexpr Nanoseconds trifle = from_seconds(0.0005);
+  OtherProcesses others;
+  for (const auto& [name, time] : by_name) {
+    if (time > trifle) others.cpu_seconds[name] = in_seconds(time);
+  }
+  return others;
+}
+
+}  // namespace
+
+std::string TreeCensus::Member::name() const {
+  if (executable.empty()) return unnamed_processes;
+  return is_fork ? forks_of + executable : executable;
+}
+
+Nanoseconds TreeCensus::look() {
+  if (is_closed_) return longest_rest;
+  const Nanoseconds effort = effort_so_far();
+  const Nanoseconds now = wall_time();
+  const std::vector<ProcessState> states = descendants_.look();
+  count_cpu_time(states);
+  follow_peaks(states);
+  Nanoseconds rest = std::max(std::clamp((now - last_change_) / 20, shortest_rest, longest_rest),
+                              rest_per_effort * (effort_so_far() - effort));
+  if (now >= next_weighing_) weigh(states);
+  if (window_ == nullptr) return rest;
+  if (now >= window_->opens && window_opens_ != window_->opens) open_window();
+  is_closed_ = now >= window_->closes;
+  for (const Nanoseconds edge : {window_->opens.load(), window_->closes.load()}) {
+    if (edge > now) rest = std::min(rest, edge - now);
+  }
+  return rest;
+}
+
+void TreeCensus::count_cpu_time(std::span<const ProcessState> states) {
+  const Nanoseconds now = wall_time();
+  std::vector<pid_t> ended;
+  for (const auto& [id, member] : members_) {
+    if (member.is_alive && std::ranges::count(states, id, &ProcessState::id) == 0)
+      ended.push_back(id);
+  }
+  for (const pid_t id : ended) retire(id);
+  Nanoseconds growth = 0;
+  unreaped_ = 0;
+  for (const ProcessState& state : states) {
+    Member& it = members_[state.id];
+    if (!std::exchange(it.is_alive, true)) {
+      it.parent = state.parent;
+      ++processes_;
+      last_change_ = now;
+    }
+    if (std::string name = executable_of(state.id); !name.empty()) it.executable = std::move(name);
+    it.is_fork = state.is_fork;
+    const Nanoseconds used = std::max(it.cpu_time, cpu_time_of(state.id));
+    growth += used - std::exchange(it.cpu_time, used);
+    unreaped_ += used + state.children_cpu_time;
+    if (state.is_active) last_busy_ = now;
+  }
+  // An idle JVM still wakes for moments.
+  if (growth > shortest_rest / 2) last_busy_ = now;
+}
+
+void TreeCensus::note_end(const News& news) {
+  if (is_closed_) return;
+  reaped_ += news.cpu_time;
+  Member& it = members_[news.process];
+  processes_ += !it.is_alive && it.cpu_time == 0;
+  it.cpu_time = std::max(it.cpu_time, news.own_cpu_time);
+  retire(news.process);
+  last_busy_ = wall_time();
+  count_cpu_time(descendants_.look());
+}
+
+std::vector<pid_t> TreeCensus::ancestors_of(const Member& member) const {
+  std::vector<pid_t> line;
+  for (auto it = members_.find(member.parent);
+       it != members_.end() && line.size() < members_.size(); it = members_.find(it->second.parent))
+    line.push_back(it->first);
+  return line;
+}
+
+void TreeCensus::retire(pid_t process) {
+  Member& it = members_.at(process);
+  it.is_alive = false;
+  last_change_ = wall_time();
+  for (auto& [id, other] : members_) other.offset.reset();
+  if (it.is_singled_out) return;
+  retired_[it.name()] += it.counted();
+  for (const pid_t ancestor : ancestors_of(it))
+    members_.at(ancestor).below[it.name()] += it.counted();
+  for (auto& [id, other] : members_) {
+    if (other.parent == process) other.parent = it.parent;
+  }
+  members_.erase(process);
+}
+
+// A load that came too early makes it open again.
+void TreeCensus::open_window() {
+  window_opens_ = window_->opens;
+  opened_ = wall_time();
+  before_window_ = reaped_ + unreaped_;
+  retired_.clear();
+  processes_ = 0;
+  for (auto& [id, it] : members_) {
+    it.before_window = it.cpu_time;
+    it.below.clear();
+    processes_ += it.is_alive;
+  }
+}
+
+// The kernel keeps each process's own peak, which shows what the tree reached between weighings.
+void TreeCensus::follow_peaks(std::span<const ProcessState> states) {
+  for (const ProcessState& state : states) {
+    Member& it = members_.at(state.id);
+    const Bytes now = status_size(state.id, "VmHWM");
+    if (now <= std::exchange(it.kernel_peak, now) || !it.offset) continue;
+    peak_ = std::max(peak_, Bytes{static_cast<std::uint64_t>(now.real() + *it.offset)});
+  }
+}
+
+void TreeCensus::weigh(std::span<const ProcessState> states) {
+  std::vector<pid_t> ids;
+  for (const ProcessState& it : states) {
+    // Until it calls exec, a child of vfork shows its parent's memory as its own.
+    const auto parent = std::ranges::find(states, it.parent, &ProcessState::id);
+    const bool borrows = it.is_fork && parent != states.end() && parent->resident == it.resident;
+    if (it.resident > Bytes{} && !borrows) ids.push_back(it.id);
+  }
+  // One that is singled out has its own watch, and walking its pages would only slow it.
+  if (ids.empty() || (ids.size() == 1 && members_.at(ids[0]).is_singled_out)) return;
+  const Nanoseconds effort = effort_so_far();
+  const ResidentTogether memory = resident_together(ids);
+  next_weighing_ = wall_time() + rest_per_effort * (effort_so_far() - effort);
+  for (std::size_t i = 0; i < ids.size(); ++i) {
+    // Pages that one let go meanwhile may have been counted again for another.
+    if (status_size(ids[i], "VmRSS") * 2 < memory.each[i].total) return;
+  }
+  peak_ = std::max(peak_, memory.all);
+  for (std::size_t i = 0; i < ids.size(); ++i) {
+    Member& it = members_.at(ids[i]);
+    const Resident& own = memory.each[i];
+    const Bytes beside = memory.all - std::min(memory.all, own.of_program());
+    if (own.total >= it.kernel_peak) it.beside_peak = beside;
+    it.most_beside = std::max(it.most_beside, beside);
+    if (own.repeated == Bytes{}) it.offset = memory.all.real() - own.total.real();
+  }
+}
+
+TreeUse TreeCensus::use_around(std::span<const Watched> watched) const {
+  ByName by_name = retired_;
+  Nanoseconds seen = 0;
+  Bytes peak = peak_, beside;
+  for (const auto& [name, time] : retired_) seen += time;
+  for (const auto& [id, it] : members_) {
+    const auto own = std::ranges::find(watched, id, &Watched::id);
+    Nanoseconds time = it.counted();
+    if (own != watched.end()) {
+      const Nanoseconds reported = std::max<Nanoseconds>(own->cpu_time - it.before_window, 0);
+      const bool is_same = it.executable.empty() || it.executable == own->executable;
+      if (!is_same) by_name[it.name()] += time - std::min(time, reported);
+      if (window_ == nullptr) time = std::max(time, reported);
+      peak = std::max(peak, own->peak + it.beside_peak);
+      beside = std::max(beside, it.most_beside);
+    } else {
+      by_name[it.name()] += time;
+    }
+    seen += time;
+  }
+  // The kernel forgets the children of a process that ignores SIGCHLD.
+  const Nanoseconds all = std::max(seen, reaped_ + unreaped_ - before_window_);
+  by_name[unnamed_processes] += all - seen;
+  TreeUse use{std::max(processes_, watched.size()), in_seconds(all),
+              in_seconds(std::max<Nanoseconds>(last_busy_ - opened_, 0)), peak, tally_of(by_name)};
+  use.others.most_resident = beside;
+  return use;
+}
+
+OtherProcesses TreeCensus::started_by(pid_t process) const {
+  ByName by_name = members_.at(process).below;
+  for (const auto& [id, it] : members_) {
+    if (std::ranges::count(ancestors_of(it), process) > 0) by_name[it.name()] += it.counted();
+  }
+  OtherProcesses others = tally_of(by_name);
+  others.only_its_own = true;
+  return others;
+}
+
+}  // namespace gcsim::record
