@@ -10,6 +10,13 @@ void put_text(std::string& out, const std::string& text) {
   out += text;
 }
 
+// Folders outside the project may hold a user's name, and nothing says where the project's begin.
+std::string within_project(std::string_view file) {
+  const bool is_outside = file.find_first_of("/\\~") == 0 || file.find(':') == 1 ||
+                          file.find("../") != std::string_view::npos;
+  return std::string(is_outside ? file.substr(file.find_last_of("/\\") + 1) : file);
+}
+
 std::uint32_t read_small(ByteCursor& in, const char* what) {
   return static_cast<std::uint32_t>(in.varint(UINT32_MAX, what));
 }
@@ -47,7 +54,7 @@ void SitesEncoder::epoch(const Epoch& epoch) {
   put_varint(entry_, frames.size());
   for (const SourceFrame& frame : frames) {
     put_text(entry_, frame.function);
-    put_text(entry_, frame.file);
+    put_text(entry_, within_project(frame.file));
     put_varint(entry_, frame.line);
     put_varint(entry_, frame.standard ? 1 : 0);
   }
@@ -91,7 +98,7 @@ void SitesDecoder::epoch(Epoch& epoch) {
   if (in.empty()) return;
   auto& [frames, stacks, samples] = epoch.sampling;
   for (std::uint64_t left = in.varint(); left > 0; --left) {
-    frames.push_back({std::string(in.take(in.varint())), std::string(in.take(in.varint())),
+    frames.push_back({std::string(in.take(in.varint())), within_project(in.take(in.varint())),
                       read_small(in, "a line"), in.varint() != 0});
   }
   for (std::uint64_t left = in.varint(); left > 0; --left, ++stacks_) {

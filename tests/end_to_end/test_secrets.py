@@ -77,6 +77,28 @@ class Secrets(case.Case):
         self.assertEqual(gcsim.load(self.run_file)["command"],
                          ["java", "-XX:+UseSerialGC", "-Xmx256m", "Habits"])
 
+    def sites_are_of(self, file):
+        self.use("sites", "trace.bin", "--html", "s.html", "--pprof", "s.pb", "--folded", "s.txt")
+        self.use("export", "trace.bin", "-o", "events.txt")
+        self.use("diff", "trace.bin", "trace.bin", "--json")
+        self.assertEqual(gcsim.document("sites", self.trace)["sites"][0]["file"], file)
+
+    def test_folders_of_source_files(self):
+        source = self.scratch / MARK / "src" / "queue_of.ml"
+        source.parent.mkdir(parents=True)
+        shutil.copy(programs.source("long_queue"), source)
+        for given, kept in ((source, source.name), (f"../{MARK}/src/{source.name}", source.name),
+                            (f"src/{source.name}", f"src/{source.name}")):
+            process.run(["ocamlopt.opt", "-g", given, "-o", "run"], self.scratch / MARK).checked()
+            process.run([*gcsim.recorder(self.trace), "./run"], self.scratch / MARK).checked()
+            self.sites_are_of(kept)
+            self.assertEqual([it for it in self.leaks() if (self.scratch / it).exists()], [])
+
+    def test_folders_in_an_older_trace(self):
+        shutil.copy(FIXTURES / "trace-v2-with-folders.bin", self.trace)
+        self.sites_are_of("fixture.ml")
+        self.assertEqual(self.leaks(), ["trace.bin"])
+
     def test_keeping_the_arguments_is_an_option(self):
         program = ocaml_program(*ARGUMENTS)
         self.watch(program, "--keep-arguments")
