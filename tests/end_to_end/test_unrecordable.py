@@ -22,6 +22,16 @@ class Unrecordable(case.Case):
         hidden = OCAML.compile("echo", "-cclib", "-Wl,--no-export-dynamic,-s")
         self.check([hidden, "0"], "exports no")
 
+    def test_oxcaml(self):
+        """A stock runtime stands in, with a symbol that only OxCaml's has."""
+        for toolchain in (OCAML, programs.ocaml5()):
+            mark = ("-ccopt", "-Wl,--defsym=caml_local_realloc=caml_modify")
+            command = toolchain.program("echo", "0", flags=mark).command
+            self.check(command, "OxCaml")
+            run = process.run([*gcsim.measurer(self.scratch / "run.json"), *command])
+            self.assertEqual(run.status, 1)
+            self.assertIn("OxCaml", run.stderr)
+
     def test_other_language(self):
         self.check(["cat"], "no OCaml")
 

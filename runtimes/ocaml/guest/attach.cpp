@@ -20,6 +20,9 @@ const char* obstacle(Task task) {
     return "runs OCaml bytecode. Build it with ocamlopt, or use its native version (often "
            "NAME.opt)";
   }
+  // It allocates on a stack of its own, and its domains' state has other fields.
+  if (exports("caml_local_realloc"))
+    return "was built with OxCaml, whose runtime gcsim does not know. Rebuild it with OCaml";
   if (!is_ocaml5() && (!exports("Caml_state") || !exports("caml_init_policy"))) {
     return "was built with an unknown version of OCaml. Rebuild it with 4.13 or later";
   }
