@@ -45,6 +45,13 @@ class EpochBuilder {
     return id < epoch_start_ ? 0 : static_cast<std::uint32_t>(raw(id) - raw(epoch_start_) + 1);
   }
   void send(Bytes stack_depth);
+  // For good.
+  void release_memory() {
+    shadow_.forget_all();
+    roots_.release_memory();
+    epoch_ = Epoch();
+    born_ = std::vector<Born>();
+  }
 
   [[nodiscard]] Bytes footprint() const { return shadow_.resident() + largest_epoch_; }
   [[nodiscard]] std::uint64_t unpromoted_words() const { return unpromoted_words_; }

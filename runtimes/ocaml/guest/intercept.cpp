@@ -4,6 +4,7 @@
 #include <pthread.h>
 
 #include "runtimes/ocaml/guest/meeting.hpp"
+#include "runtimes/ocaml/guest/room.hpp"
 #include "runtimes/ocaml/guest/self_tuning.hpp"
 
 namespace gcsim::record::ocaml {
@@ -58,10 +59,24 @@ void minor_collection_ends() {
   errno = saved;
 }
 
+void keeping_alive(std::span<Value> live, Hook collect) {
+  LocalRoots*& roots = recorded_runtime->local_roots();
+  LocalRoots frame{roots, 1, std::ssize(live), {live.data()}};
+  roots = &frame;
+  collect();
+  roots = frame.next;
+}
+
+Value new_thread(Value closure) {
+  expect_allocation(size_of_thread_stack(), {&closure, 1});
+  return original<&new_thread>(closure);
+}
+
 void forked() {
   is_forked = true;
   recorder.part = nullptr;
   meeting.dismiss();
+  if (pinning != nullptr) pinning->builder().shadow().forget_all();
 }
 
 void program_exits() {
@@ -103,7 +118,24 @@ void leave_program_alone() {
   meeting.dismiss();
   std::ignore = while_recording->turn(false);
   recorded_runtime->watch_allocation(false);
-  if (pinning != nullptr) std::exchange(pinning, nullptr)->builder().shadow().forget_all();
+  if (pinning != nullptr) std::exchange(pinning, nullptr)->release_memory();
+  unmap_ring(recorder.guest->channel());
+}
+
+// Several domains can be left alone only when they next meet.
+void give_way() {
+  if (pinning == nullptr) return;
+  recorder([](Recorder& /*recorder*/) { throw Failure(lacks_room); });
+  if (!several_domains) leave_program_alone();
+}
+
+void expect_allocation(Bytes size, std::span<Value> live) {
+  bool fits = true;
+  if (size >= Bytes{1 << 20})
+    recorder.keeping_errno([&](Recorder& /*recorder*/) { fits = has_room_for(size); });
+  if (fits) return;
+  give_way();
+  if (several_domains) keeping_alive(live, recorded_runtime->minor_collection);
 }
 
 bool pins_addresses() { return several_domains ? pinning != nullptr : recording(); }
@@ -116,16 +148,9 @@ void note_plugin(const Value* blocks) {
 
 void boundary(std::span<Value> live) {
   if (!recording()) return;
-  Runtime& runtime = *recorded_runtime;
-  LocalRoots*& roots = runtime.local_roots();
-  LocalRoots frame{roots, 1, std::ssize(live), {live.data()}};
-  roots = &frame;
-  if (runtime.used_nursery().empty() && !several_domains) {
-    own_step<&Recorder::end_epoch_without_collection>();
-  } else {
-    runtime.minor_collection();
-  }
-  roots = frame.next;
+  const bool is_empty = recorded_runtime->used_nursery().empty() && !several_domains;
+  keeping_alive(live, is_empty ? own_step<&Recorder::end_epoch_without_collection>
+                               : recorded_runtime->minor_collection);
 }
 
 void record(Guest& guest, Runtime& runtime) {
@@ -137,6 +162,8 @@ void record(Guest& guest, Runtime& runtime) {
   intercept_collector();
   watch_self_tuning(guest.channel().farewell);
   borrow_memprof();
+  watch_shortages(give_way);
+  if (memory_is_limited()) wrap_if_present<&new_thread>("caml_thread_new");
   runtime.intercept();
   pthread_atfork(nullptr, nullptr, forked);
   Runtime::watch_exit(program_exits);

@@ -99,6 +99,10 @@ inline std::shared_mutex c_globals_lock;
 
 // Once the recording has stopped, while no other domain runs.
 void leave_program_alone();
+// Ends the recording, since the program needs its memory.
+void give_way();
+// The same, unless there is room for so much more. It may collect, and keeps `live` alive.
+void expect_allocation(Bytes size, std::span<Value> live = {});
 // Whether blocks must stay where they are. Within a collection, every domain gets the same answer.
 bool pins_addresses();
 // Ends the epoch here, keeping `live` alive. Only for callers that are allowed to collect.

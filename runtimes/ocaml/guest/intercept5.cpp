@@ -18,7 +18,10 @@ Value allocate_shared(std::size_t fields, unsigned tag, Value reserved) {
 
 Value* try_allocate(void* heap, std::size_t fields, unsigned new_tag, Value reserved) {
   Value* header = original<&try_allocate>(heap, fields, new_tag, reserved);
-  if (header == nullptr) return header;
+  if (header == nullptr) {
+    give_way();
+    return original<&try_allocate>(heap, fields, new_tag, reserved);
+  }
   on_own([&](Recorder& it, Domain& own) {
     if (!own.collecting) {
       const SharedState lock;

@@ -4,6 +4,7 @@
 // its nursery ended it, that domain would run ahead of the others as it never does in a plain run.
 // So it waits until each of them has had as much time, or has filled its own.
 #include "runtimes/ocaml/guest/intercept.hpp"
+#include "runtimes/ocaml/guest/room.hpp"
 
 namespace gcsim::record::ocaml {
 namespace {
@@ -19,6 +20,7 @@ void modify_c_global(Value* root, Value value) {
 
 Value spawn(Value function, Value termination) {
   std::array live{function, termination};
+  expect_allocation(size_of_thread_stack(), live);
   if (!several_domains) {
     boundary(live);
     if (!can_meet) {

@@ -59,8 +59,16 @@ Value alloc_custom_mem(CustomOperations* operations, std::size_t size, std::size
   return custom_block(block, operations, EventKind::off_heap, bytes, 0);
 }
 
+const int* element_sizes = nullptr;  // by the kind of bigarray
+
 // Without `data`, it takes memory of its own, whose address follows the block's operations.
 Value alloc_bigarray(int flags, int rank, void* data, std::intptr_t* dimensions) {
+  if (data == nullptr) {
+    double bytes = element_sizes == nullptr ? 16 : element_sizes[flags & 0xff];
+    for (const std::intptr_t length : std::span(dimensions, rank))
+      bytes *= static_cast<double>(length);
+    expect_allocation(Bytes{static_cast<std::uint64_t>(std::clamp(bytes, 0.0, 0x1p60))});
+  }
   const Value block = original<&alloc_bigarray>(flags, rank, data, dimensions);
   if (data != nullptr) return block;
   on_shared(
@@ -166,6 +174,7 @@ void wrap_weak_slots() {
 }  // namespace
 
 void intercept_mutator() {
+  element_sizes = Symbol{"caml_ba_element_size", false};
   // array.o is linked only if it is used.
   wrap_if_present<&make_vector<0>>("caml_make_vect", while_recording);
   wrap_if_present<&make_vector<1>>("caml_array_make", while_recording);

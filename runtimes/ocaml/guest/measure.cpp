@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include "runtimes/ocaml/guest/room.hpp"
 #include "traces/record/guest/guarded.hpp"
 #include "traces/record/guest/measurer.hpp"
 #include "traces/record/guest/spin_lock.hpp"
@@ -107,6 +108,13 @@ Value set(Value control) {
   return original<&set>(block_at(copy.data()));
 }
 
+void give_up_ring() {
+  with_measurer([](Measurer& /*measurer*/) {
+    unmap_ring(measurer.guest->channel());
+    throw Failure(lacks_room);
+  });
+}
+
 void start(const Settings& initial) {
   measurer.start([&] {
     settings = new Settings(initial);
@@ -139,6 +147,7 @@ void measure(Guest& guest, Runtime& found) {
   wrap_if_present<&at_barrier<false, 0>>("caml_handle_gc_interrupt");
   wrap_if_present<&at_barrier<false, 1>>("caml_handle_incoming_interrupts");
   wrap<&set>("caml_gc_set");
+  watch_shortages(give_up_ring);
   pthread_atfork(nullptr, nullptr, [] { measurer.part = nullptr; });
   Runtime::watch_exit([] {
     with_measurer([](Measurer& it) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "runtimes/ocaml/guest/room.hpp"
 #include "runtimes/ocaml/guest/snapshot.hpp"
 
 namespace gcsim::record::ocaml {
@@ -27,6 +28,7 @@ constexpr std::size_t events_per_epoch = 1024;
 
 // A continuation that is dropped is noticed only once it has been freed.
 constexpr std::uint64_t epochs_between_sweeps = 256;
+constexpr std::uint64_t epochs_between_room_checks = 16;
 
 thread_local Nanoseconds left_recorder_at = 0;  // on the thread's CPU clock
 
@@ -131,9 +133,10 @@ void Recorder::end_epoch() {
   call_roll();
   builder_.set_nurseries(runtime_.all_nurseries());
   if (std::exchange(awaits_window_, false)) return open_window();
+  if (++epochs_ % epochs_between_room_checks == 0 && !has_room_for({})) throw Failure(lacks_room);
   if (several_domains) {
     buffers_.look();
-    if (++epochs_ % epochs_between_sweeps == 0) roots_.continuations().forget_freed();
+    if (epochs_ % epochs_between_sweeps == 0) roots_.continuations().forget_freed();
     builder_.domains().cpus = cpus_;
     for (const Domain* it : present_) {
       builder_.domains().parts.push_back({static_cast<std::uint32_t>(it->id),
@@ -315,6 +318,11 @@ void Recorder::finish() {
   guest_.channel().farewell.unwritten = buffers_.finish();
   if (roots_.weak_reads() > few_weak_reads && weak_keys_ > promotions_ / objects_per_weak_key)
     steering_.reuses_weak_data();
+}
+
+void Recorder::release_memory() {
+  builder_.release_memory();
+  for (Domain* it : present_) it->retire();
 }
 
 }  // namespace gcsim::record::ocaml

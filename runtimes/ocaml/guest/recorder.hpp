@@ -74,6 +74,8 @@ class Recorder {
 
   // At the exit, where another thread may still be running C code, or at the window's end.
   void finish();
+  // Once the recording has stopped, while no other domain runs.
+  void release_memory();
 
  private:
   void log_store(Domain& own, Value* field, Value value);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
+#include <forward_list>
 
 #include "runtimes/ocaml/guest/values.hpp"
 #include "traces/epoch.hpp"
@@ -18,6 +18,9 @@ class Shadow {
   };
 
   Shadow();
+  Shadow(const Shadow&) = delete;
+  Shadow& operator=(const Shadow&) = delete;
+  ~Shadow() { forget_all(); }
 
   // A block that was promoted just now and has no id yet.
   void reserve(const Value* header) { writable(header) = reserved; }
@@ -57,7 +60,7 @@ class Shadow {
 
   // For memory that was part of the heap, and now holds something else.
   void forget(AddressRange range);
-  // Gives its memory back.
+  // Gives its memory and its address space back, for good.
   void forget_all();
   [[nodiscard]] Bytes resident() const;
 
@@ -73,7 +76,9 @@ class Shadow {
   static constexpr std::size_t regions = (std::size_t{1} << 48) / sizeof(Value) / region_cells;
 
   static std::size_t word(const Value* at) { return reinterpret_cast<Value>(at) / sizeof(Value); }
-  static std::size_t region(const Value* at) { return word(at) / region_cells % regions; }
+  [[nodiscard]] std::size_t region(const Value* at) const {
+    return word(at) / region_cells & last_region_;
+  }
   static std::size_t index(const Value* at) { return word(at) % region_cells; }
 
   [[nodiscard]] Cell at(const Value* address) const {
@@ -95,7 +100,9 @@ class Shadow {
   Cell* new_region();
 
   Cell** regions_;
-  std::vector<Cell*> mapped_;
+  std::size_t last_region_ = regions - 1;
+  Cell* no_region_ = nullptr;        // stands in for the table once that is gone
+  std::forward_list<Cell*> mapped_;  // whole at any moment, for a forked child
   bool wide_ids_ = false;
 };
 

@@ -53,6 +53,8 @@ class RootMirror {
     update(area, 0, values);
   }
 
+  void release_memory() { areas_ = {}; }
+
  private:
   static std::size_t number(RootArea area) { return static_cast<std::size_t>(area); }
 
