@@ -20,6 +20,7 @@ class PauseClock {
     const Words clock = it.clock - std::min(it.clock, start_);
     const double length = it.seconds * scale_.of(it.kind);
     const double stopped = length * it.stopped_share;
+    stopped_ += stopped;
     if (it.stopped_share > 0)
       pauses_.add((clock - std::exchange(previous_, clock)).real() * seconds_per_word_, stopped);
     if (it.kind == Collection::minor) longest_minor_ = std::max(longest_minor_, stopped);
@@ -31,7 +32,8 @@ class PauseClock {
     Result paused;
     pauses_.report(paused, scale_.mutator_seconds + collecting_);
     return {std::move(outcome), paused.pauses,
-            longest_minor_ / std::max(*paused.pauses.max_seconds, 1e-9)};
+            longest_minor_ / std::max(*paused.pauses.max_seconds, 1e-9),
+            collecting_ > 0 ? stopped_ / collecting_ : 1};
   }
 
  private:
@@ -41,6 +43,7 @@ class PauseClock {
   Pauses pauses_;
   Words previous_;
   double collecting_ = 0;
+  double stopped_ = 0;
   double longest_minor_ = 0;
 };
 

@@ -1,11 +1,11 @@
 #include "sim/predictor.hpp"
 
 #include <fmt/core.h>
-#include <oneapi/tbb/parallel_for.h>
 
 #include <cmath>
 
 #include "sim/caveats.hpp"
+#include "sim/parallel.hpp"
 #include "sim/pause_clock.hpp"
 #include "sim/samples.hpp"
 
@@ -66,6 +66,15 @@ void add_extent(const TraceEnding& ending, const Statistics& statistics, Result&
   add_domains(ending, result);
 }
 
+// Without a recorded pace, the program is taken never to wait, which a server or a domain does.
+Figure paused_share_of(const TraceEnding& ending, const Result& result, double stopped_share) {
+  const bool has_pace = !ending.pace.empty();
+  if (result.out_of_memory || (!has_pace && (ending.window || !ending.domains.empty()))) return {};
+  const double paused = *result.time.gc_seconds * stopped_share;
+  const double running = has_pace ? ending.pace.back() : *result.time.mutator_seconds;
+  return paused > 0 ? paused / (paused + running) : 0;
+}
+
 // So that a result is the same after a trip through JSON.
 void round_counts(Result& result) {
   for (const FigureSpec& spec : figure_specs()) {
@@ -99,7 +108,7 @@ Correction Predictor::correction_by(std::span<const Observation> observations) c
 
 void Predictor::scale_to(const Baseline& baseline, const Progress& progress) {
   std::vector<Replayed> replays(baseline.size());
-  tbb::parallel_for(std::size_t{0}, baseline.size(), [&](std::size_t i) {
+  for_each_index(baseline.size(), [&](std::size_t i) {
     replays[i] = run(baseline[i].scenario, i == 0 ? progress : Progress());
   });
   scale_to(baseline, replays);
@@ -182,6 +191,7 @@ Result Predictor::price_by_scale(const Scenario& scenario, const Replayed& repla
                                               : 1;
   add_costs(*scenario.model, outcome.accounts, scale_.mutator_seconds * reached, result);
   if (!result.out_of_memory) add_phases(*scenario.model, outcome.phases, result);
+  result.time.paused_share = paused_share_of(whole.ending, result, replayed.stopped_share);
   add_extent(whole.ending, statistics, result);
   const auto resident = [&](Bytes managed) {
     return managed.real() * scale_.resident + scale_.other_bytes;

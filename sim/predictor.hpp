@@ -35,6 +35,7 @@ struct Replayed {
   Outcome outcome;
   Result::PauseFigures pauses;  // these have to be priced one by one, as they happen
   double minor_in_longest = 0;  // the share of the longest pause that a minor collection can be
+  double stopped_share = 1;     // the length of all pauses, over the collector's CPU time
 };
 
 class Predictor {

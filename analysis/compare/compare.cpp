@@ -1,7 +1,5 @@
 #include "analysis/compare/compare.hpp"
 
-#include <oneapi/tbb/parallel_for.h>
-
 #include <boost/algorithm/string.hpp>
 #include <charconv>
 #include <mutex>
@@ -11,6 +9,7 @@
 #include "analysis/report/format.hpp"
 #include "analysis/report/report.hpp"
 #include "analysis/statistics.hpp"
+#include "sim/parallel.hpp"
 #include "traces/error.hpp"
 
 namespace gcsim {
@@ -38,6 +37,17 @@ bool within(const Difference& difference, double tolerance) {
   if (gap <= difference.noise.value_or(0)) return true;
   if (difference.spec->key.ends_with("collections") && gap <= 1) return true;
   return difference.error() && std::abs(*difference.error()) <= tolerance + rounding;
+}
+
+// A log has no CPU times, and the size of the whole heap where a prediction has the old
+// generation's.
+Result with_like_figures(Result measured) {
+  if (!has_elapsed_times(measured)) return measured;
+  const Figure paused_share = measured.time.paused_share;
+  measured.time = {};
+  measured.time.paused_share = paused_share;
+  measured.counts.peak_heap_bytes.reset();
+  return measured;
 }
 
 }  // namespace
@@ -94,14 +104,15 @@ Comparison compare(const Predictor& predictor, std::span<const Result> measureme
   comparison.points.resize(measurements.size());
   std::mutex mutex;
   double done = 0;
-  tbb::parallel_for(std::size_t{0}, measurements.size(), [&](std::size_t i) {
+  for_each_index(measurements.size(), [&](std::size_t i) {
     const Scenario scenario = scenario_of(measurements[i], predictor.trace().header());
     const Result predicted = predictor.predict(scenario);
     const bool is_baseline =
         std::ranges::any_of(predictor.baseline(), [&](const MeasuredSetting& it) {
           return it.measured.settings == measurements[i].settings;
         });
-    comparison.points[i] = {predicted, comparable(measurements[i], predictor.trace()), is_baseline};
+    comparison.points[i] = {
+        predicted, comparable(with_like_figures(measurements[i]), predictor.trace()), is_baseline};
     const std::scoped_lock lock(mutex);
     if (progress) progress(++done / static_cast<double>(measurements.size()));
   });

@@ -8,7 +8,7 @@ namespace gcsim {
 namespace {
 
 // The figures that the text shows. JSON has them all.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 15> labels{{
+constexpr std::array<std::pair<std::string_view, std::string_view>, 16> labels{{
     {"minor_collections", "Minor collections"},
     {"major_collections", "Major collections"},
     {"compactions", "Compactions"},
@@ -20,6 +20,7 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 15> labels{{
     {"mutator_seconds", "Mutator"},
     {"total_seconds", "CPU time"},
     {"gc_share", "GC share"},
+    {"paused_share", "Wall clock in pauses"},
     {"max_seconds", "Longest pause"},
     {"instructions", "GC instructions"},
     {"cycles", "GC cycles"},

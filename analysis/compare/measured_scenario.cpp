@@ -46,4 +46,8 @@ Baseline as_baseline(const std::vector<Result>& measurements, const TraceFile& t
   return baseline;
 }
 
+bool has_elapsed_times(const Result& measured) {
+  return measured.pauses.count && measured.time.gc_seconds && !measured.time.mutator_seconds;
+}
+
 }  // namespace gcsim

@@ -8,7 +8,8 @@
 
 namespace gcsim::readers {
 
-enum class PauseScope : std::uint8_t { young, full, other };
+// `cycle_end` is the last pause of one of G1's marking cycles.
+enum class PauseScope : std::uint8_t { young, full, other, cycle_end };
 
 inline constexpr std::string_view native_image = "native-image";
 

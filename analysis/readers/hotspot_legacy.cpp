@@ -178,7 +178,10 @@ class HotspotLegacy final : public Reader {
     } else if (skip(head, "GC pause")) {
       logged.scope = PauseScope::young;
       log_.name_collector("g1");
-    } else if (skip(head, "GC remark") || skip(head, "GC cleanup")) {
+    } else if (skip(head, "GC cleanup")) {
+      logged.scope = PauseScope::cycle_end;
+      log_.name_collector("g1");
+    } else if (skip(head, "GC remark")) {
       log_.name_collector("g1");
     } else if (!skip(head, "GC")) {
       return std::nullopt;

@@ -150,7 +150,7 @@ class Mmtk final : public Reader {
         result.time.mutator_seconds = *mutator / 1e3;
         result.time.gc_seconds = *gc / 1e3;
         result.time.total_seconds = ms / 1e3;
-        if (ms > 0) result.time.gc_share = *gc / ms;
+        if (ms > 0) result.time.paused_share = *gc / ms;
         reading.verdict = "Times are elapsed, not CPU time. GC time is the pauses only.";
       }
     }

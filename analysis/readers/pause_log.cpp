@@ -114,14 +114,14 @@ Reading PauseLog::summarise() {
   result.counts.peak_heap_bytes = peak_heap_;
   if (pauses_ > 0 || stalls_.count() == 0) report_pauses(result);
 
-  const auto& [young, full, other] = sums_;
-  const double paused = young.seconds + full.seconds + other.seconds;
-  reading.details = {{"paused_seconds", paused}, {"other_pauses", other.count}};
+  const auto& [young, full, other, cycle_ends] = sums_;
+  const double paused = young.seconds + full.seconds + other.seconds + cycle_ends.seconds;
+  reading.details = {{"paused_seconds", paused}, {"other_pauses", other.count + cycle_ends.count}};
   if (nested_ > 0) reading.details.emplace_back("nested_seconds", nested_);
   const double lost = paused + stalls_.report(reading);
   result.time.gc_seconds = lost;
   reading.verdict = "Times are elapsed, not CPU time. " + what_counts();
-  report_share(reading, lost);
+  report_share(reading, paused, lost);
   report_gaps(reading);
   return reading;
 }
@@ -133,22 +133,23 @@ std::string PauseLog::what_counts() const {
 }
 
 void PauseLog::report_pauses(Result& result) {
-  const auto& [young, full, other] = sums_;
+  const auto& [young, full, other, cycle_ends] = sums_;
   distribution_.report(result, 0);
   result.pauses.count = pauses_;
   result.pauses.max_seconds = longest_;
   // The concurrent collectors' pauses are not collections.
   if (collector_ == "z" || collector_ == "shenandoah") return;
-  if (pauses_ > 0 && young.count + full.count == 0) return;
+  if (pauses_ > 0 && young.count + full.count + cycle_ends.count == 0) return;
   result.counts.minor_collections = young.count;
-  result.counts.major_collections = full.count;
+  result.counts.major_collections = full.count + cycle_ends.count;
   result.time.minor_seconds = young.seconds;
-  result.time.major_seconds = full.seconds + other.seconds;
+  result.time.major_seconds = full.seconds + other.seconds + cycle_ends.seconds;
   result.minor_causes = young.causes;
   result.major_causes = full.causes;
+  if (cycle_ends.count > 0) result.major_causes.emplace_back("Marking cycle", cycle_ends.count);
 }
 
-void PauseLog::report_share(Reading& reading, double lost) const {
+void PauseLog::report_share(Reading& reading, double paused, double lost) const {
   const double elapsed = first_time_ ? last_time_ - *first_time_ : 0;
   if (several_sources_) {
     reading.warn(
@@ -160,7 +161,8 @@ void PauseLog::report_share(Reading& reading, double lost) const {
     reading.warn("some pauses have no time stamp, so there is no share: lines were cut or wrapped");
   } else if (separate_waits_ > 1 && elapsed > 0 && elapsed >= lost) {
     reading.details.emplace_back("elapsed_seconds", elapsed);
-    reading.result.time.gc_share = lost / elapsed;
+    if (pauses_ > 0) reading.result.time.paused_share = paused / elapsed;
+    if (lost > paused) reading.details.emplace_back("held_up_share", lost / elapsed);
   }
 }
 

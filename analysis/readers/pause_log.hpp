@@ -51,11 +51,11 @@ class PauseLog {
   [[nodiscard]] std::string what_counts() const;
   void note_event(double seconds, Figure end);
   void report_pauses(Result& result);
-  void report_share(Reading& reading, double lost) const;
+  void report_share(Reading& reading, double paused, double lost) const;
   void report_gaps(Reading& reading) const;
 
   std::string collector_;
-  std::array<Sum, 3> sums_;  // by scope
+  std::array<Sum, 4> sums_;  // by scope
   Pauses distribution_;
   StallLog stalls_;
   double pauses_ = 0, longest_ = 0, nested_ = 0;

@@ -20,6 +20,7 @@ std::string plain_number(Figure value) {
 std::string figures_table(const Reading& reading) {
   constexpr std::pair<const char*, std::string_view> rows[] = {
       {"GC share", "gc_share"},
+      {"Wall clock in pauses", "paused_share"},
       {"Time", "total_seconds"},
       {"  mutator", "mutator_seconds"},
       {"GC time", "gc_seconds"},

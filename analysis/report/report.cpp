@@ -90,6 +90,7 @@ std::string summary(const Result& result) {
          it.range("peak_resident_bytes"));
   it.row("  minor heap", "minor_heap_bytes");
   it.row("  off-heap", "peak_off_heap_bytes");
+  it.row("Wall clock in pauses", "paused_share");
   it.row("Longest pause", "max_seconds",
          it.list({{"median", "p50_seconds"}, {"p90", "p90_seconds"}, {"p99", "p99_seconds"}}));
   it.row("Least mutator share of 10 ms", "mmu_10ms",

@@ -2,10 +2,9 @@
 // from several sites. A group's figures are shared among them as the cost of its samples is.
 #include "analysis/sites/gains.hpp"
 
-#include <oneapi/tbb/parallel_for_each.h>
-
 #include "analysis/sites/early_death.hpp"
 #include "analysis/sites/retention.hpp"
+#include "sim/parallel.hpp"
 
 namespace gcsim {
 namespace {
@@ -131,15 +130,15 @@ void add_gains(const Predictor& predictor, const Scenario& scenario, const Charg
   add_what_is_kept(groups, keepers, found);
 
   const double worth_a_replay = *whole.time.gc_seconds / 100;
-  tbb::parallel_for_each(
-      largest_groups(groups, simulated, [&](const Group& it) { return it.gain - worth_a_replay; }),
-      [&](SiteId id) {
-        const double saved =
-            *whole.time.gc_seconds - seconds_without(id, predictor, scenario, found);
-        Group& it = groups[id];
-        it.gain = std::max(saved, 0.0) * it.gain / it.gain_if_never_picked_up;
-        it.is_simulated = true;
-      });
+  const std::vector<SiteId> largest =
+      largest_groups(groups, simulated, [&](const Group& it) { return it.gain - worth_a_replay; });
+  for_each_index(largest.size(), [&](std::size_t i) {
+    const SiteId id = largest[i];
+    const double saved = *whole.time.gc_seconds - seconds_without(id, predictor, scenario, found);
+    Group& it = groups[id];
+    it.gain = std::max(saved, 0.0) * it.gain / it.gain_if_never_picked_up;
+    it.is_simulated = true;
+  });
 
   // Objects from before a window have no site, so whatever replaces them seems to grow.
   const bool may_grow = !whole.window || whole.still_grows();

@@ -1,11 +1,11 @@
 #include "analysis/sites/sites.hpp"
 
 #include <fmt/core.h>
-#include <oneapi/tbb/parallel_invoke.h>
 
 #include <numeric>
 
 #include "analysis/sites/gains.hpp"
+#include "sim/parallel.hpp"
 
 namespace gcsim {
 namespace {
@@ -65,7 +65,7 @@ SiteProfile find_sites(const Predictor& predictor, const Scenario& scenario,
   const Predictor cacheless(predictor.trace(), {predictor.options().profile, false});
   SiteProfile profile;
   std::optional<Charges> charges;
-  tbb::parallel_invoke(
+  side_by_side(
       [&] {
         charges =
             charge_samples(cacheless, scenario, options.libraries, options.finds_gains, progress);

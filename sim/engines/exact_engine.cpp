@@ -1,9 +1,9 @@
 #include "sim/engines/exact_engine.hpp"
 
-#include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
 
 #include "sim/engines/saved_work.hpp"
+#include "sim/parallel.hpp"
 #include "traces/json_file.hpp"
 
 namespace gcsim {
@@ -25,7 +25,7 @@ struct ExactEngine::Replay {
   void serialize(Archive& archive) {
     Outcome& outcome = replayed.outcome;
     archive(outcome.statistics, outcome.accounts, outcome.settings, outcome.set_by_program,
-            outcome.coming, replayed.pauses, replayed.minor_in_longest);
+            outcome.coming, replayed.pauses, replayed.minor_in_longest, replayed.stopped_share);
   }
 };
 
@@ -57,7 +57,7 @@ Predictor ExactEngine::predictor_with(PredictionOptions options) {
   current_outcome();
   // Isolated, so that this thread takes up no other task that would wait for the predictor.
   tbb::this_task_arena::isolate([&] {
-    tbb::parallel_for(std::size_t{0}, baseline_.size(), [&](std::size_t i) {
+    for_each_index(baseline_.size(), [&](std::size_t i) {
       replays[i] = replayed(unscaled_, simplest(baseline_[i].scenario), true);
     });
   });

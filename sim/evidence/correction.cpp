@@ -9,6 +9,8 @@ namespace {
 // From the development programs.
 constexpr FigureTrend::Doubt longest_pause_doubt{0.2, 0.15, 0.12, 0.2};
 constexpr FigureTrend::Doubt long_pauses_doubt{0.2, 0.15, 0.06, 0.1};
+// How long the program waits for other things is all but unknown, and the same at any setting.
+constexpr FigureTrend::Doubt paused_share_doubt{1, 0.15, 0.06, 0.05};
 FigureTrend::Doubt memory_doubt(ErrorRange errors) {
   const double whole = std::log(errors.memory) / nine_in_ten;
   return {0.6 * whole, 0.6 * whole, 0.5 * whole, 0};
@@ -72,7 +74,8 @@ Correction::Correction(std::span<const Observation> observations, ErrorRange wit
       times_(observations, without, with_one),
       memory_("peak_resident_bytes", with_final_memory(observations), memory_doubt(without)),
       longest_pause_("max_seconds", observations, longest_pause_doubt),
-      long_pauses_("p99_seconds", observations, long_pauses_doubt) {
+      long_pauses_("p99_seconds", observations, long_pauses_doubt),
+      paused_share_("paused_share", observations, paused_share_doubt) {
   if (observations.empty()) return;
   current_ = observations.front().predicted;
   correct_times(*current_);
@@ -143,6 +146,8 @@ void Correction::correct_memory(Result& result, const Place& place) const {
 }
 
 void Correction::correct_pauses(Result& result, const Place& place) const {
+  if (Figure& share = result.time.paused_share)
+    share = std::min(*share * paused_share_.factor(place), 1.0);
   auto& pauses = result.pauses;
   scale_figures({&pauses.max_seconds}, longest_pause_.factor(place));
   scale_figures({&pauses.p99_seconds}, long_pauses_.factor(place));

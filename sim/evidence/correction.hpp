@@ -28,6 +28,7 @@ class Correction {
   FigureTrend memory_;
   FigureTrend longest_pause_;
   FigureTrend long_pauses_;
+  FigureTrend paused_share_;
   std::optional<Result> current_;  // corrected
 };
 

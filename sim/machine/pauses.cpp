@@ -27,6 +27,7 @@ void Pauses::close() {
   histogram_.resize(std::max(histogram_.size(), bucket + 1));
   ++histogram_[bucket];
   ++count_;
+  paused_ += seconds;
   longest_ = std::max(longest_, seconds);
   for (Window& window : windows_) window.add(open_);
   open_.start = open_.end;
@@ -50,8 +51,9 @@ double Pauses::percentile(double fraction) const {
   return std::min(longest_, shortest * std::exp2(middle));
 }
 
-void Pauses::report(Result& result, double total_seconds) {
+void Pauses::report(Result& result, double total_seconds, double wall_seconds) {
   close();
+  if (wall_seconds > 0) result.time.paused_share = std::min(paused_ / wall_seconds, 1.0);
   auto& out = result.pauses;
   out.count = count_;
   out.max_seconds = longest_;

@@ -15,7 +15,8 @@ class Pauses {
   // The program ran for `mutator_seconds` since the last collection, then waited for another.
   // With no time in between, that is the same pause going on.
   void add(double mutator_seconds, double seconds);
-  void report(Result& result, double total_seconds);
+  // Without the length of the run on the wall clock, there is no paused share.
+  void report(Result& result, double total_seconds, double wall_seconds = 0);
 
  private:
   struct Interval {
@@ -38,6 +39,7 @@ class Pauses {
 
   Interval open_{0, 0};
   std::uint64_t count_ = 0;
+  double paused_ = 0;
   double longest_ = 0;
   std::vector<std::uint64_t> histogram_;
   std::array<Window, 4> windows_{{{1e-3}, {1e-2}, {1e-1}, {1}}};

@@ -195,6 +195,17 @@ class Baseline(CompareCase):
                           "replay", self.recorded, "--baseline", self.edited(time=None))
 
 
+class PausedShare(CompareCase):
+    def test_without_a_baseline_the_program_is_taken_never_to_wait(self):
+        time = gcsim.replay(self.recorded)["time"]
+        self.assertAlmostEqual(time["paused_share"], time["gc_share"])
+
+    def test_a_baseline_shows_how_long_it_waits(self):
+        baseline = self.edited(time={"paused_share": 0.001})
+        result = gcsim.document("replay", self.recorded, "--set", "s=64k", "--baseline", baseline)
+        self.assertAlmostEqual(result["time"]["paused_share"], 0.001, delta=0.0001)
+
+
 class BadFiles(CompareCase):
     def assert_refused(self, file, cause):
         for arguments in (("compare", self.recorded, file),

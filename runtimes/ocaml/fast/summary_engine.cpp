@@ -1,7 +1,5 @@
 #include "runtimes/ocaml/fast/summary_engine.hpp"
 
-#include <oneapi/tbb/parallel_for.h>
-
 #include "runtimes/ocaml/fast/rates.hpp"
 #include "runtimes/ocaml/fast/summary_driver.hpp"
 #include "runtimes/ocaml/fast/tally_meter.hpp"
@@ -9,6 +7,7 @@
 #include "runtimes/ocaml/v5/summary_heap.hpp"
 #include "sim/engines/exact_engine.hpp"
 #include "sim/engines/saved_work.hpp"
+#include "sim/parallel.hpp"
 
 namespace gcsim::ocaml {
 namespace {
@@ -56,9 +55,7 @@ class SummaryEngine final : public Engine {
                                                      [&] { summarise(); },
                                                      [&] { later = other_samples(grid, first); }};
     std::atomic<std::size_t> next = 0;
-    tbb::parallel_for(
-        std::size_t{0}, steps.size(), [&](std::size_t) { steps[next++](); },
-        tbb::simple_partitioner());
+    for_each_index(steps.size(), [&](std::size_t) { steps[next++](); });
     std::ranges::move(later, std::back_inserter(samples_));
     std::ranges::stable_sort(samples_, {}, nursery_of);
   }
@@ -117,7 +114,7 @@ class SummaryEngine final : public Engine {
 
   std::vector<Outcome> samples_at(std::span<const Words> nurseries) {
     std::vector<Outcome> samples(nurseries.size());
-    tbb::parallel_for(std::size_t{0}, samples.size(), [&](std::size_t i) {
+    for_each_index(samples.size(), [&](std::size_t i) {
       Scenario scenario{&model_, {{"s", nurseries[i].count}}};
       if (setting_named(model_.settings, "a") != nullptr) scenario.pinned["a"] = ordinal(Fit::best);
       samples[i] = exact_.outcome(scenario);

@@ -72,7 +72,7 @@ class Statistics(ReadCase):
 
     def test_unusable_counters_are_missing_and_explained(self):
         reading = self.read(synthetic.JIKES)
-        self.assert_figures(reading["time"], gc_share=0.24975)
+        self.assert_figures(reading["time"], paused_share=0.24975)
         notes = {name: counter.pop("note", "") for name, counter in reading["counters"].items()}
         self.assertEqual(reading["counters"], {
             "time": {"mutator": 750.25, "gc": 249.75},
@@ -86,7 +86,9 @@ class Logs(ReadCase):
         for text, pauses, heap in ((synthetic.UNIFIED, 3, 128 << 20),
                                    (synthetic.LEGACY, 2, 4 << 20)):
             reading = self.read(text)
-            self.assert_figures(reading["time"], gc_seconds=0.5, minor_seconds=0.1, gc_share=0.25)
+            self.assert_figures(reading["time"], gc_seconds=0.5, minor_seconds=0.1,
+                                paused_share=0.25)
+            self.assertNotIn("gc_share", reading["time"])
             self.assert_figures(reading["counts"], minor_collections=1, major_collections=1,
                                 peak_heap_bytes=heap)
             self.assertEqual(reading["pauses"]["count"], pauses)
@@ -109,7 +111,7 @@ class Logs(ReadCase):
 
     def test_joined_runs_have_no_share(self):
         reading = self.read(2 * synthetic.UNIFIED)
-        self.assertNotIn("gc_share", reading["time"])
+        self.assertNotIn("paused_share", reading["time"])
         self.assert_warns(reading, "several runs")
 
     def test_random_logs_add_up_however_they_were_pasted(self):
@@ -197,6 +199,17 @@ class AsMeasurements(ReadCase):
         for command in (("compare", self.trace), ("replay", self.trace, "--baseline")):
             self.assertEqual(gcsim.run(*command, saved).checked().stdout,
                              gcsim.run(*command, profile).checked().stdout)
+
+    def test_compare_holds_no_elapsed_time_against_cpu_time(self):
+        log = paths.FIXTURES / "logs/g1-marking-cycles.log"
+        older = gcsim.document("read", log)
+        older["time"]["gc_share"] = older["time"]["paused_share"]
+        for file in (log, self.file(json.dumps(older))):
+            point, = gcsim.document("compare", paths.FIXTURES / "trace-v1-java.bin", file)["points"]
+            errors = point["errors"]
+            self.assertEqual(errors["major_collections"]["measured"], 2)
+            self.assertAlmostEqual(errors["paused_share"]["measured"], 0.04 / 3.14)
+            self.assertFalse(errors.keys() & {"gc_share", "gc_seconds", "peak_heap_bytes"})
 
     def test_a_baseline_needs_times_of_a_modelled_runtime(self):
         replay = ("replay", gcsim.synth("queue", self.trace, "--allocate", "8MiB"), "--baseline")

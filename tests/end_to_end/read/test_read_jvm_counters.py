@@ -33,13 +33,14 @@ class Counters(ReadCase):
         if re.search("Unrecognized VM option 'Use|not supported", run.stderr):
             self.skipTest(f"{java} has no {collector}")
         counters = re.findall(r"(?m)^(.+): (\d+) in (\d+) ms$", run.checked().stderr)
-        reading = self.read((self.scratch / "gc.log").read_bytes())
+        log = (self.scratch / "gc.log").read_bytes()
+        reading = self.read(log)
 
         def counted(names):
             return sum(int(count) for name, count, _ in counters if re.search(names, name))
 
         self.assertIn("verdict", reading, reading["warnings"])
-        self.assertIn("gc_share", reading["time"], reading["warnings"])
+        self.assertIn("paused_share", reading["time"], reading["warnings"])
         if collector in ("Z", "Shenandoah"):
             self.assertEqual(reading["pauses"]["count"], counted("Pauses"))
             return
@@ -47,7 +48,9 @@ class Counters(ReadCase):
                          counted("Copy|Scavenge|ParNew|Young"))
         if collector == "ConcMarkSweep":  # its other counter includes concurrent cycles
             return
-        self.assertEqual(reading["counts"]["major_collections"], counted("MarkSweep|Old"))
+        # No counter has G1's marking cycles.
+        cycles = len(re.findall(rb"(?:Pause C|GC c)leanup[^\n]*->", log))
+        self.assertEqual(reading["counts"]["major_collections"], counted("MarkSweep|Old") + cycles)
         # The counters leave out some of the time that the diagnostics take.
         ratio = 1e3 * reading["time"]["gc_seconds"] / sum(int(ms) for _, _, ms in counters)
         self.assertTrue(0.7 < ratio < 3, ratio)

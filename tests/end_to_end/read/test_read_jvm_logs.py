@@ -84,6 +84,7 @@ class KnownLogs(ReadCase):
         for name, young, full, seconds in (("legacy-adaptive", 1, 1, 0.030),
                                            ("cms-scavenge-before-remark", 1, 0, 0.100),
                                            ("native-image-old", 2, 1, 0.052),
+                                           ("g1-marking-cycles", 3, 2, 0.040),
                                            ("docker-json", 2, 0, 0.012)):
             with self.subTest(name):
                 reading = self.read(LOGS[name])
@@ -91,6 +92,11 @@ class KnownLogs(ReadCase):
                                     major_collections=full)
                 self.assert_figures(reading["time"], gc_seconds=seconds)
                 self.assertEqual(reading["warnings"], [])
+
+    def test_g1s_marking_cycle_is_a_major_collection_on_jdk_8(self):
+        reading = self.read("1.000: [GC remark, 0.1 secs]\n"
+                            "2.000: [GC cleanup 9M->2M(64M), 0.2 secs]\n")
+        self.assert_figures(reading["counts"], minor_collections=0, major_collections=1)
 
     def test_shenandoah_on_jdk_8(self):
         text = LOGS["shenandoah-jdk8"]
@@ -109,7 +115,7 @@ class KnownLogs(ReadCase):
                                     + form.format(ms=1000, s=1.0, id=1, kind="Full"))
                 self.assertEqual(reading["model"], "graalvm-native-image")
                 self.assert_figures(reading["time"], minor_seconds=0.1, major_seconds=0.1,
-                                    gc_share=0.2)
+                                    paused_share=0.2)
 
     def test_a_nested_pause_counts_once_with_or_without_lines_at_the_start(self):
         for outer, inner, minor in (("Young (GCLocker)", "Full (GCLocker)", 0.07),
@@ -148,8 +154,9 @@ class KnownLogs(ReadCase):
 class OutsidePauses(ReadCase):
     def test_zgcs_stalls(self):
         reading = self.read(LOGS["zgc-stalls"])
-        self.assert_figures(reading["time"], gc_seconds=8.70003, gc_share=8.70003 / 9.99)
-        self.assert_figures(reading["details"], stalls=2, stalled_seconds=8.7)
+        self.assert_figures(reading["time"], gc_seconds=8.70003, paused_share=0.00003 / 9.99)
+        self.assert_figures(reading["details"], stalls=2, stalled_seconds=8.7,
+                            held_up_share=8.70003 / 9.99)
 
     def test_overlapping_stalls_count_once(self):
         rng = random.Random(11)
@@ -213,7 +220,7 @@ class SameFigures(ReadCase):
         reading = self.read("".join(
             f"web-{i}  | " + unified((i, f"GC(0) Pause Young (Normal) 9M->2M(64M) {i}.000ms"))
             for i in (1, 2)))
-        self.assertNotIn("gc_share", reading["time"])
+        self.assertNotIn("paused_share", reading["time"])
         self.assert_warns(reading, "several containers")
 
 
@@ -249,7 +256,7 @@ class Guard(ReadCase):
 
     def test_the_share_stays_a_lower_bound(self):
         reading = self.read(synthetic.UNIFIED + "[100.000s] GC(3) Pause Unheard Of 5.000ms")
-        self.assert_figures(reading["time"], gc_share=0.005)
+        self.assert_figures(reading["time"], paused_share=0.005)
 
     def test_a_programs_own_brackets_are_not_collections(self):
         self.assertEqual(self.read("[GC monitor] up\n[GCStats] 1->2 in 5 ms\n" + synthetic.LEGACY),

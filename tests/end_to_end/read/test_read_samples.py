@@ -73,7 +73,7 @@ class Samples(ReadCase):
     def test_mmtk(self):
         self.check(["mmtk"], lambda it: {
             "n": it["pauses"]["count"], "other": 1e3 * it["time"]["mutator_seconds"],
-            "stw": 1e3 * it["time"]["gc_seconds"], "stw_pct": 100 * it["time"]["gc_share"]})
+            "stw": 1e3 * it["time"]["gc_seconds"], "stw_pct": 100 * it["time"]["paused_share"]})
         for name, text, expected in self.samples("mmtk"):
             self.assertEqual("header is damaged" in "".join(self.read(text)["warnings"]),
                              expected["names"] != expected["values"], name)
@@ -84,7 +84,8 @@ class Samples(ReadCase):
             # SOURCES.tsv adds up the logged durations, even of a pause inside another.
             "pause_ms": 1e3 * (it["time"]["gc_seconds"] + it["details"].get("nested_seconds", 0)),
             **dict.fromkeys(["young", "DefNew"], it["counts"]["minor_collections"]),
-            **dict.fromkeys(["full", "SystemGC"], it["counts"]["major_collections"])})
+            **dict.fromkeys(["full", "SystemGC"], it["counts"]["major_collections"]
+                            - it.get("causes", {}).get("major", {}).get("Marking cycle", 0))})
 
     def test_garcosim(self):
         heaps = {"double": {128: (0, 128), 127: None}, "thousand": {2500: (2, 1754), 1500: None}}

@@ -63,9 +63,10 @@ class RealTools(ReadCase):
                 young, full = (int(re.findall(rb"(?:%b) ran (\d+)" % names, text)[0])
                                for names in (b"Copy|Scavenge|Young Generation",
                                              b"MarkSweep|Compact|Old Generation"))
+                cycles = len(re.findall(rb"Pause Cleanup .*ms\n", text))
                 self.assertEqual(reading["model"], f"hotspot-{collector.lower()}")
                 self.assert_figures(reading["counts"], minor_collections=young,
-                                    major_collections=full)
+                                    major_collections=full + cycles)
                 self.assertEqual(reading["warnings"], [])
                 self.assert_survives_pasting(text.decode())
 

@@ -90,5 +90,16 @@ TEST(Pauses, ARunWithoutAnyHasNoPercentiles) {
   EXPECT_FALSE(result.pauses.p50_seconds);
 }
 
+TEST(Pauses, ShareIsOfTheWallClock) {
+  Pauses pauses;
+  pauses.add(1, 0.5);
+  pauses.add(1, 0.5);
+  Result result;
+  pauses.report(result, 3);
+  EXPECT_FALSE(result.time.paused_share);
+  pauses.report(result, 3, 10);
+  EXPECT_DOUBLE_EQ(result.time.paused_share.value_or(0), 0.1);
+}
+
 }  // namespace
 }  // namespace gcsim
