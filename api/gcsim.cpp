@@ -2,7 +2,7 @@
 
 #include "analysis/compare/measured_scenario.hpp"
 #include "analysis/compare/measurement_files.hpp"
-#include "analysis/sweep/shortlist.hpp"
+#include "analysis/sweep/answer.hpp"
 #include "analysis/sweep/sweep.hpp"
 #include "runtimes/list.hpp"
 #include "traces/writer.hpp"
@@ -16,6 +16,15 @@ Prediction prediction_of(const Result& result) {
     if (const Figure figure = spec.of(result)) prediction.figures[spec.path()] = *figure;
   }
   return prediction;
+}
+
+// Adds what has to be said of it to `warnings`.
+std::vector<Result> baseline_of(const Options& options, const TraceFile& trace,
+                                std::vector<std::string>& warnings) {
+  if (options.baseline.empty()) return {};
+  std::vector<Result> baseline = load_baseline(options.baseline, trace);
+  warnings = caveats_of(baseline.front());
+  return baseline;
 }
 
 }  // namespace
@@ -37,12 +46,14 @@ void write_trace(const std::filesystem::path& path, const TraceHeader& header,
 
 Prediction replay_trace(const std::filesystem::path& trace, const Options& options) {
   const Trace file = open_trace(trace);
-  const Model& model = options.model.empty() ? file.model() : find_model(options.model);
+  const Model& model = chosen_model(file, options.model);
   const Scenario scenario{&model, parse_settings(model.settings, {&options.set, 1})};
   Predictor predictor(file, {choose_profile(options.profile), options.cache_model});
-  if (!options.baseline.empty())
-    predictor.scale_to(as_baseline(load_baseline(options.baseline, file), file));
-  return prediction_of(predictor.predict(scenario));
+  std::vector<std::string> warnings;
+  predictor.scale_to(as_baseline(baseline_of(options, file, warnings), file));
+  Prediction prediction = prediction_of(predictor.predict(scenario));
+  prediction.warnings.insert(prediction.warnings.begin(), warnings.begin(), warnings.end());
+  return prediction;
 }
 
 SweptGrid sweep_trace(const std::filesystem::path& trace, const std::vector<std::string>& vary,
@@ -54,14 +65,16 @@ SweptGrid sweep_trace(const std::filesystem::path& trace, const std::vector<std:
   request.partial = options.partial;
   request.options = {choose_profile(options.profile), options.cache_model};
   if (!options.model.empty()) request.models = {options.model};
+  std::vector<std::string> warnings;
   if (!options.baseline.empty())
-    request.baselines = {load_baseline(options.baseline, TraceFile(trace))};
+    request.baselines = {baseline_of(options, TraceFile(trace), warnings)};
   if (max_memory) request.goal.memory_bytes = max_memory->real();
 
   Sweep sweep(request, {});
-  const SweepResults results = sweep.conclude(sweep.evaluate());
-  SweptGrid grid{{}, frontier(results.wholes), results.best};
-  for (const Result& point : results.wholes) grid.points.push_back(prediction_of(point));
+  const Answer answer(sweep.conclude(sweep.evaluate()), {});
+  warnings.insert(warnings.end(), answer.warnings.begin(), answer.warnings.end());
+  SweptGrid grid{{}, answer.frontier, answer.results.best, std::move(warnings)};
+  for (const Result& point : answer.results.wholes) grid.points.push_back(prediction_of(point));
   return grid;
 }
 

@@ -10,13 +10,6 @@
 
 namespace gcsim::cli {
 
-const Model& chosen_model(const Trace& trace, const std::string& name) {
-  if (!name.empty()) return find_model(name);
-  if (trace.unmodelled_collector().empty()) return trace.model();
-  throw Error("{}: the program runs on {}, which has no model. Name another with --model",
-              trace.path().string(), trace.unmodelled_collector());
-}
-
 std::vector<Option> PredictionFlags::with(std::vector<Option> options) {
   options.insert(
       options.end(),

@@ -6,9 +6,6 @@
 
 namespace gcsim::cli {
 
-// By the value of --model, which may be empty.
-const Model& chosen_model(const Trace& trace, const std::string& name);
-
 class PredictionFlags {
  public:
   // Appends them to a command's own.

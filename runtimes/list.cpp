@@ -77,6 +77,13 @@ const Model* model_of_measured(std::string_view name) {
   return later || name == nearest.name ? &nearest : nullptr;
 }
 
+const Model& chosen_model(const Trace& trace, const std::string& name) {
+  if (!name.empty()) return find_model(name);
+  if (trace.unmodelled_collector().empty()) return trace.model();
+  throw Error("{}: the program runs on {}, which has no model. Name another with --model",
+              trace.path().string(), trace.unmodelled_collector());
+}
+
 const Model& default_model(const TraceHeader& header) {
   const Model& nearest = nearest_model(header.runtime);
   const Model* own = nearest.runtime().recorded_model(header);

@@ -26,6 +26,8 @@ const Model& nearest_model(std::string_view name);
 // Null if no model stands for the collector that a measurement names.
 const Model* model_of_measured(std::string_view name);
 
+// By the value of --model, which may be empty.
+const Model& chosen_model(const Trace& trace, const std::string& name);
 const Model& default_model(const TraceHeader& header);
 Trace open_trace(const std::filesystem::path& path, Arguments arguments = Arguments::hide);
 

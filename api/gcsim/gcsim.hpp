@@ -46,8 +46,9 @@ GCSIM_API Prediction replay_trace(const std::filesystem::path& trace, const Opti
 
 struct SweptGrid {
   std::vector<Prediction> points;
-  std::vector<std::size_t> frontier;  // of time against memory
-  std::optional<std::size_t> best;    // absent if no point is within the limit
+  std::vector<std::size_t> frontier;    // of time against memory
+  std::optional<std::size_t> best;      // absent if no point is within the limit
+  std::vector<std::string> warnings{};  // about the sweep as a whole, and its best point
 };
 
 // Each of `vary` is an axis, as in "s=32k..8M:25". Without any, it takes the model's own grid.

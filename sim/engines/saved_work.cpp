@@ -1,5 +1,7 @@
 #include "sim/engines/saved_work.hpp"
 
+#include <dlfcn.h>
+#include <link.h>
 #include <xxhash.h>
 
 #include <fstream>
@@ -38,12 +40,24 @@ std::string digest_of(const fs::path& path) {
   return fmt::format("{:016x}", digest);
 }
 
+// Of the executable or library that holds this code. An upgrade may replace the file while it runs,
+// so the loaded copy's first page counts too, which has the linker's id of the build.
+std::string digest_of_build() {
+  Dl_info place{};
+  link_map* object = nullptr;
+  dladdr1(reinterpret_cast<void*>(&digest_of_build), &place, reinterpret_cast<void**>(&object),
+          RTLD_DL_LINKMAP);
+  if (object == nullptr) return digest_of("/proc/self/exe");  // statically linked
+  return digest_of(*object->l_name == '\0' ? "/proc/self/exe" : object->l_name) +
+         digest_of_text({static_cast<const char*>(place.dli_fbase), 4096});
+}
+
 }  // namespace
 
 SavedWork::SavedWork(const fs::path& trace, bool fresh)
     : folder_(trace.string() + ".gcsim"),
       digest_(digest_of(trace)),
-      prefix_(digest_of_text(digest_ + digest_of("/proc/self/exe"))),
+      prefix_(digest_of_text(digest_ + digest_of_build())),
       fresh_(fresh) {
   std::error_code ignored;  // saving reports it
   fs::create_directory(folder_, ignored);

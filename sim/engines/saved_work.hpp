@@ -11,6 +11,7 @@
 #include <cereal/types/vector.hpp>
 #include <filesystem>
 #include <functional>
+#include <set>
 #include <sstream>
 
 #include "sim/engines/lazy.hpp"

@@ -33,6 +33,32 @@ class Install(case.Case):
         expected = gcsim.replay(self.trace, "s=64k")["counts"]["minor_collections"]
         self.assertRegex(run.stdout.decode(), rf"^{expected} minor collections\nbest s: \d+\n$")
 
+    def client(self):
+        """Runs `function` of the library on a trace, and prints the warnings or the error."""
+        client, library = self.scratch / "warnings", self.prefix / "lib"
+        process.run(["c++", "-std=c++20", paths.PROGRAMS / "clients/warnings.cpp", "-o", client,
+                     f"-I{self.prefix}/include", f"-L{library}", "-lgcsim",
+                     f"-Wl,-rpath,{library}"]).checked()
+        return lambda function: process.run([client, function, self.trace]).stdout.decode()
+
+    def test_the_library_knows_what_the_command_does(self):
+        client = self.client()
+        text = self.scratch / "trace.txt"
+        gcsim.run("export", paths.FIXTURES / "trace-v1-java.bin", "-o", text).checked()
+        text.write_text("setting collector 3\n" + text.read_text())  # ZGC
+        gcsim.run("import", text, "-o", self.trace).checked()
+        self.assertRegex(client("replay"), "^error: .*has no model")
+        self.assertIn("nothing is compared with its current cost", client("sweep"))
+
+        saved = self.scratch / "trace.bin.gcsim"
+        first = set(saved.iterdir())
+        client("sweep")
+        self.assertEqual(set(saved.iterdir()), first)
+        with (self.prefix / "lib/libgcsim.so").open("ab") as upgraded:
+            upgraded.write(b"\0")
+        client("sweep")
+        self.assertEqual(set(saved.iterdir()) & first, set())
+
     def completions(self, *words):
         script = ('source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _gcsim;'
                   'echo "${COMPREPLY[@]}"')
