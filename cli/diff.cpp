@@ -1,14 +1,54 @@
 #include <charconv>
+#include <deque>
+#include <set>
 
+#include "analysis/compare/measured_scenario.hpp"
 #include "analysis/diff/contrast.hpp"
 #include "analysis/report/result_json.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
-#include "cli/prediction_flags.hpp"
 #include "runtimes/list.hpp"
 
 namespace gcsim::cli {
 namespace {
+
+bool holds_traces(const std::string& path) {
+  return std::filesystem::is_directory(path) || starts_like_a_trace(path);
+}
+
+// In a folder, other files are passed over.
+std::deque<Trace> open_recordings(const std::string& path) {
+  namespace fs = std::filesystem;
+  std::set<fs::path> files;
+  if (fs::is_directory(path)) {
+    for (const fs::directory_entry& file : fs::directory_iterator(path)) {
+      if (starts_like_a_trace(file)) files.insert(file);
+    }
+    if (files.empty()) throw Error("{}: there is no gcsim trace in this folder", path);
+  } else if (fs::is_regular_file(path) && !starts_like_a_trace(path)) {
+    throw Error("{}: not a gcsim trace. Give two traces, or two measurements", path);
+  } else {
+    files.insert(path);
+  }
+  std::deque<Trace> traces;
+  for (const fs::path& file : files) {
+    traces.push_back(open_trace(file));
+    traces.back().forget_timing();
+    const TraceHeader& first = traces.front().header();
+    const TraceHeader& own = traces.back().header();
+    if (own.runtime != first.runtime || own.command != first.command) {
+      throw Error("{} and {} are of different commands or runtimes. A folder holds one build's",
+                  traces.front().path().string(), file.string());
+    }
+  }
+  return traces;
+}
+
+// A run that fails early does less work, which is no gain.
+void check_end(const std::string& path, RunEnd own, RunEnd other) {
+  if (is_crash(own.signal_number) || (own.status != 0 && own.status != other.status))
+    throw Error("{}: {}, so the two runs did not do the same work", path, own.text());
+}
 
 class Diff final : public Command {
  public:
@@ -17,7 +57,8 @@ class Diff final : public Command {
         "diff",
         "Tell whether a change made the GC work better or worse, and at which lines",
         "gcsim diff before.bin after.bin --fail-above 2",
-        {{"before", &before_, "A trace or a measurement", Role::input, required},
+        {{"before", &before_, "A trace, a folder of traces of one build, or a measurement",
+          Role::input, required},
          {"after", &after_, "Another of the same kind", Role::input, required},
          {"--fail-above", &threshold_, "Exit with 3 if the second is worse by more, in percent"},
          {"--model", &model_, "For traces: the collector (default: each recorded run's)"},
@@ -29,13 +70,14 @@ class Diff final : public Command {
 
   int run() override {
     const Figure limit = threshold();
-    const bool are_traces = starts_like_a_trace(before_) || starts_like_a_trace(after_);
+    const bool are_traces = holds_traces(before_) || holds_traces(after_);
     const Contrast contrast = are_traces ? of_traces() : of_measurements();
     if (&nearest_model(contrast.before.model).runtime() !=
         &nearest_model(contrast.after.model).runtime()) {
       throw Error("{} is of {}, and {} of {}", before_, contrast.before.model, after_,
                   contrast.after.model);
     }
+    if (limit && !contrast.refusal.empty()) throw Error("{}", contrast.refusal);
     print(json_ ? pretty(to_json(contrast)) : report(contrast));
     warn(contrast.warnings);
     if (!limit || !contrast.is_worse_by(*limit)) return done;
@@ -44,16 +86,6 @@ class Diff final : public Command {
   }
 
  private:
-  // A run that fails early does less work, which is no gain.
-  void check_ends(RunEnd before, RunEnd after) const {
-    const auto check = [](const std::string& path, RunEnd own, RunEnd other) {
-      if (is_crash(own.signal_number) || (own.status != 0 && own.status != other.status))
-        throw Error("{}: {}, so the two runs did not do the same work", path, own.text());
-    };
-    check(after_, after, before);
-    check(before_, before, after);
-  }
-
   [[nodiscard]] Figure threshold() const {
     if (threshold_.empty()) return {};
     const char* end = threshold_.data() + threshold_.size() - threshold_.ends_with('%');
@@ -65,21 +97,22 @@ class Diff final : public Command {
   }
 
   [[nodiscard]] Contrast of_traces() const {
-    for (const std::string& path : {before_, after_}) {
-      if (std::filesystem::is_regular_file(path) && !starts_like_a_trace(path))
-        throw Error("{}: not a gcsim trace. Give two traces, or two measurements", path);
-    }
-    Trace before = open_trace(before_);
-    Trace after = open_trace(after_);
-    check_ends(before.summary().ending.end, after.summary().ending.end);
-    before.forget_timing();
-    after.forget_timing();
-    return contrast_of({before, scenario_for(before)}, {after, scenario_for(after)}, libraries_);
+    const std::deque<Trace> before = open_recordings(before_);
+    const std::deque<Trace> after = open_recordings(after_);
+    const std::vector<TracedBuild> second = builds_of(after, before);
+    return contrast_of(builds_of(before, after), second, libraries_);
   }
 
-  [[nodiscard]] Scenario scenario_for(const Trace& trace) const {
-    const Model& model = chosen_model(trace, model_);
-    return {&model, parse_settings(model.settings, settings_)};
+  [[nodiscard]] std::vector<TracedBuild> builds_of(const std::deque<Trace>& traces,
+                                                   const std::deque<Trace>& others) const {
+    std::vector<TracedBuild> builds;
+    for (const Trace& trace : traces) {
+      for (const Trace& other : others)
+        check_end(trace.path(), trace.summary().ending.end, other.summary().ending.end);
+      const Model& model = chosen_model(trace, model_);
+      builds.push_back({trace, {&model, parse_settings(model.settings, settings_)}});
+    }
+    return builds;
   }
 
   [[nodiscard]] Contrast of_measurements() const {
@@ -94,7 +127,12 @@ class Diff final : public Command {
     };
     const Result before = load(before_);
     const Result after = load(after_);
-    check_ends(before.end, after.end);
+    check_end(after_, after.end, before.end);
+    check_end(before_, before.end, after.end);
+    if (has_elapsed_times(before) != has_elapsed_times(after)) {
+      throw Error("{}: its GC time is elapsed, and the other's is CPU time. Give two of one kind",
+                  has_elapsed_times(before) ? before_ : after_);
+    }
     if (before.is_open_ended() || after.is_open_ended())
       throw Error("{}: {}", before.is_open_ended() ? before_ : after_, unequal_work);
     return contrast_of(before, after);

@@ -1,14 +1,15 @@
 #include "analysis/diff/contrast.hpp"
 
 #include <fmt/core.h>
-#include <oneapi/tbb/parallel_for.h>
-#include <oneapi/tbb/parallel_invoke.h>
 
 #include <cmath>
+#include <deque>
 #include <numeric>
 
+#include "analysis/diff/recordings.hpp"
 #include "analysis/sites/sites.hpp"
 #include "sim/evidence/observation.hpp"
+#include "sim/parallel.hpp"
 #include "traces/error.hpp"
 
 namespace gcsim {
@@ -51,8 +52,8 @@ struct Build {
   // over replays whose collections are shifted by parts of `period`.
   void steady(std::size_t replays, Bytes period) {
     std::vector<double> seconds(replays);
-    tbb::parallel_for(std::size_t{0}, replays,
-                      [&](std::size_t i) { seconds[i] = seconds_after(period * i / replays); });
+    for_each_index(replays,
+                   [&](std::size_t i) { seconds[i] = seconds_after(period * i / replays); });
     const double mean = std::reduce(seconds.begin(), seconds.end()) / static_cast<double>(replays);
     const double factor = mean / std::max(seconds.front(), 1e-12);
     profile.whole.time.gc_seconds = mean;
@@ -82,9 +83,10 @@ struct Build {
   SiteProfile profile;
 };
 
-std::vector<SitePair> changed_sites(const SiteProfile& before, const SiteProfile& after) {
+std::vector<SitePair> changed_sites(const SiteProfile& before, const SiteProfile& after,
+                                    double noise) {
   constexpr double deviations = 3;
-  const double noticeable = *before.whole.time.gc_seconds / 500;
+  const double noticeable = *before.whole.time.gc_seconds * std::max(noise, 0.002);
   const auto size = [](const SitePair& it) { return std::abs(it.added_seconds()); };
   std::vector<SitePair> pairs = match_sites(before.sites, after.sites);
   std::erase_if(pairs, [&](const SitePair& it) {
@@ -95,6 +97,30 @@ std::vector<SitePair> changed_sites(const SiteProfile& before, const SiteProfile
   std::ranges::stable_sort(pairs, std::greater(), size);
   return pairs;
 }
+
+// Of one build.
+struct Recordings {
+  std::deque<Build> builds;
+
+  explicit Recordings(std::span<const TracedBuild> traced) : builds(traced.begin(), traced.end()) {}
+
+  [[nodiscard]] std::vector<Result> totals() const {
+    std::vector<Result> all;
+    all.reserve(builds.size());
+    for (const Build& it : builds) all.push_back(it.totals());
+    return all;
+  }
+
+  // The one of median cost.
+  [[nodiscard]] const SiteProfile& typical() const {
+    std::vector<const SiteProfile*> all;
+    all.reserve(builds.size());
+    for (const Build& it : builds) all.push_back(&it.profile);
+    std::ranges::stable_sort(all, {},
+                             [](const SiteProfile* it) { return it->whole.time.gc_seconds; });
+    return *all[all.size() / 2];
+  }
+};
 
 }  // namespace
 
@@ -114,22 +140,37 @@ Contrast contrast_of(Result before, Result after) {
   return contrast;
 }
 
-Contrast contrast_of(const TracedBuild& before, const TracedBuild& after,
+Contrast contrast_of(std::span<const TracedBuild> before, std::span<const TracedBuild> after,
                      const std::vector<std::string>& libraries) {
-  Build first(before), second(after);
-  tbb::parallel_invoke([&] { first.find_burdens(libraries); },
-                       [&] { second.find_burdens(libraries); });
-  const auto& counts = first.profile.whole.counts;
+  Recordings first(before), second(after);
+  std::vector<Build*> builds;
+  for (Recordings* side : {&first, &second}) {
+    for (Build& it : side->builds) builds.push_back(&it);
+  }
+  for_each_index(builds.size(), [&](std::size_t i) { builds[i]->find_burdens(libraries); });
+  const auto& counts = builds.front()->profile.whole.counts;
   const double collections = std::max(*counts.minor_collections, 1.0);
   const auto replays = static_cast<std::size_t>(std::clamp(800 / collections, 1.0, 24.0));
   const Bytes period{static_cast<std::uint64_t>(*counts.allocated_bytes / collections)};
-  for (Build* build : {&first, &second}) build->steady(replays, period);
+  for (Build* build : builds) build->steady(replays, period);
 
-  Contrast contrast = contrast_of(first.totals(), second.totals());
-  contrast.noise = 0;
-  if (!first.profile.sites.empty() && !second.profile.sites.empty())
-    contrast.sites = changed_sites(first.profile, second.profile);
-  for (const Build* build : {&first, &second}) {
+  Contrast contrast = contrast_of(mean_of(first.totals()), mean_of(second.totals()));
+  const auto varies = [](const Build* it) {
+    return depends_on_schedule(it->predictor.trace().summary().ending);
+  };
+  contrast.noise.reset();
+  if (const Figure factor = chance_factor(first.totals(), second.totals())) {
+    contrast.noise = (1 + contrast.change) * (1 - 1 / *factor);
+  } else if (const auto found = std::ranges::find_if(builds, varies); found != builds.end()) {
+    contrast.refusal = fmt::format(
+        "{}: its work depends on how its threads were scheduled, so a change cannot be told from "
+        "chance. Give two folders, each with {} or more recordings of one build",
+        (*found)->predictor.trace().path().string(), least_recordings);
+    contrast.warnings.push_back(contrast.refusal);
+  }
+  if (contrast.refusal.empty() && !first.typical().sites.empty() && !second.typical().sites.empty())
+    contrast.sites = changed_sites(first.typical(), second.typical(), contrast.noise.value_or(0));
+  for (const Build* build : builds) {
     const std::string name = build->predictor.trace().path().string();
     for (const std::string& warning : build->totals().warnings)
       contrast.warnings.push_back(fmt::format("{}: {}", name, warning));

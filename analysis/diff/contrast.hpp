@@ -14,11 +14,12 @@ inline constexpr std::string_view unequal_work =
 struct Contrast {
   Result before, after;
   double change = 0;              // in GC cycles or GC time, as a share of `before`'s
-  double noise = 0;               // of measurements, in the same unit
+  Figure noise{};                 // of measurements or of several recordings, in the same unit
   std::vector<SitePair> sites{};  // that changed by more than sampling explains, the most first
   std::vector<std::string> warnings{};
+  std::string refusal{};  // why `change` is no verdict. Empty if it is one
 
-  [[nodiscard]] bool is_worse_by(double share) const { return change - noise > share; }
+  [[nodiscard]] bool is_worse_by(double share) const { return change - noise.value_or(0) > share; }
 };
 
 struct TracedBuild {
@@ -26,7 +27,8 @@ struct TracedBuild {
   Scenario scenario;
 };
 
-Contrast contrast_of(const TracedBuild& before, const TracedBuild& after,
+// Each side is one recording or more.
+Contrast contrast_of(std::span<const TracedBuild> before, std::span<const TracedBuild> after,
                      const std::vector<std::string>& libraries);
 // Both must have a GC time.
 Contrast contrast_of(Result before, Result after);

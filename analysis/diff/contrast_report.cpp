@@ -17,12 +17,16 @@ bool is_measured(const Contrast& contrast) {
 }
 
 std::string headline_of(const Contrast& it) {
-  if (!is_measured(it))
-    return fmt::format("The predicted GC work changes by {}.\n", signed_share(it.change));
-  return fmt::format(
-      "The measured GC time changes by {} ± {}{}.\n", signed_share(it.change),
-      format_share(it.noise),
-      std::abs(it.change) > it.noise ? "" : ", which is inside the noise. More --runs narrow that");
+  if (!it.refusal.empty()) return "No verdict: the work differs from one recording to the next.\n";
+  std::string text = fmt::format("The {} changes by {}",
+                                 is_measured(it) ? "measured GC time" : "predicted GC work",
+                                 signed_share(it.change));
+  if (it.noise) text += " ± " + format_share(*it.noise);
+  if (it.noise > 0.0 && std::abs(it.change) <= it.noise) {
+    text += fmt::format(", which is inside the noise. More {} narrow that",
+                        is_measured(it) ? "--runs" : "recordings");
+  }
+  return text + ".\n";
 }
 
 std::string totals_table(const Contrast& contrast) {
@@ -81,7 +85,8 @@ std::string report(const Contrast& contrast) {
 
 Json to_json(const Contrast& contrast) {
   Json out{{"schema", result_schema}, {"kind", "diff"}, {"change", contrast.change}};
-  if (is_measured(contrast)) out["noise"] = contrast.noise;
+  if (contrast.noise) out["noise"] = *contrast.noise;
+  if (!contrast.refusal.empty()) out["refusal"] = contrast.refusal;
   out.update({{"before", to_json(contrast.before)},
               {"after", to_json(contrast.after)},
               {"sites", Json::array()}});

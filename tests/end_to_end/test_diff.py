@@ -1,6 +1,7 @@
 """`gcsim diff` as a gate."""
 
 import json
+import shutil
 
 from support import case, gcsim, java, paths, process, programs
 from support.workload import Workload
@@ -9,6 +10,9 @@ LOG = programs.source("log_analyser").read_text().replace("500_000", "200_000")
 # Two lines above all the others, and a call that keeps a little more.
 WORSE = "let notes = ref []\nlet[@inline never] note i = notes := Array.make 2 i :: !notes\n"
 WORSE += LOG.replace("remember e; total e", "if i mod 3 > 0 then note i; remember e; total e")
+TWO_DOMAINS = {"complete": True, "epochs": 0, "objects": 0, "young_bytes": 0, "direct_bytes": 0,
+               "warnings": [],
+               "domains": [{"allocated_bytes": 1, "kept_bytes": 1, "mutator_seconds": 0}] * 2}
 
 
 class Traces(case.Case):
@@ -55,6 +59,53 @@ class Traces(case.Case):
         programs.system().program("self_kill").run(gcsim.recorder(self.trace))
         self.assert_error(1, "stops before its program did", "diff", whole, self.trace)
 
+    def test_a_damaged_trace(self):
+        files = paths.FIXTURES / "whole.trace", paths.FIXTURES / "damaged.trace"
+        for pair in (files, files[::-1]):
+            self.assert_error(1, "damaged.trace", "diff", *pair)
+
+
+class Schedules(case.Case):
+    def folder(self, name, *kept):
+        """Synthetic recordings by two domains, each of which keeps so many objects."""
+        folder = self.scratch / name
+        folder.mkdir()
+        for i, count in enumerate(kept):
+            text = f"setting s 4096\ntraits {json.dumps(json.dumps(TWO_DOMAINS))}\n" + "".join(
+                f"alloc {n} 64\nroot {n} {n}\ngarbage 32000 1\nepoch\n" for n in range(count))
+            (folder / "text").write_text(text)
+            gcsim.run("import", folder / "text", "-o", folder / f"{i}.bin").checked()
+        return folder
+
+    def test_one_recording_of_several_domains_gives_no_verdict(self):
+        self.record(programs.ocaml5().program("producer_consumer"))
+        self.assert_error(1, "scheduled.*3 or more recordings", "diff", self.trace, self.trace,
+                          "--fail-above", "2")
+        self.assertIn(b"No verdict", gcsim.run("diff", self.trace, self.trace).checked().stdout)
+
+    def test_nor_does_one_of_racing_threads(self):
+        text = self.scratch / "text"
+        text.write_text('warning "many threads allocate at once"\nalloc 1 16\n')
+        gcsim.run("import", text, "-o", self.trace).checked()
+        self.assert_error(1, "scheduled", "diff", self.trace, self.trace, "--fail-above", "2")
+
+    def test_only_a_change_beyond_the_recordings_noise_fails(self):
+        for name, before, after, status in (("calm", (100, 101, 102), (130, 131, 132), 3),
+                                            ("noisy", (70, 100, 130), (90, 130, 170), 0),
+                                            ("manifold", (70, 100, 130), (700, 1000, 1300), 3),
+                                            ("few", (100, 101), (130, 131, 132), 1)):
+            with self.subTest(name):
+                folders = self.folder(f"{name}-a", *before), self.folder(f"{name}-b", *after)
+                run = gcsim.run("diff", *folders, "--fail-above", "2")
+                self.assertEqual(run.status, status, run.stderr)
+
+    def test_a_folder_holds_traces_of_one_command(self):
+        folder = self.folder("a")
+        self.assert_error(1, "no gcsim trace", "diff", folder, folder)
+        for name in ("trace-v1.bin", "trace-v1-java.bin"):
+            shutil.copy(paths.FIXTURES / name, folder)
+        self.assert_error(1, "different commands", "diff", folder, folder)
+
 
 class Measurements(case.Case):
     def measurement(self, name, seconds, spread):
@@ -70,6 +121,12 @@ class Measurements(case.Case):
             files = self.measurement("a", 1.0, spread), self.measurement("b", 1.1, spread)
             self.assertEqual(gcsim.run("diff", *files, "--fail-above", "2").status, status)
             self.assertEqual(gcsim.run("diff", *files).status, 0)
+
+    def test_a_logs_elapsed_time_is_not_held_against_cpu_time(self):
+        log = gcsim.run("read", paths.FIXTURES / "logs/g1-marking-cycles.log", "--json")
+        (self.scratch / "log").write_bytes(log.checked().stdout)
+        self.assert_error(1, "elapsed", "diff", paths.FIXTURES / "measurement-v1-java.json",
+                          self.scratch / "log")
 
     def test_a_trace_and_a_measurement_do_not_mix(self):
         self.assert_error(1, "not a gcsim trace", "diff", paths.FIXTURES / "trace-v1.bin",
