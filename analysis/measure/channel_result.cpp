@@ -124,7 +124,10 @@ Result read_channel(Launch& launch, Channel& channel, Arguments arguments, Measu
   result.phases = options.slices > 0 ? samples.slices(farewell.totals, options.slices)
                                      : marked_phases(farewell);
   if (publisher) publisher->update(channel.farewell.totals);
-  if (!farewell.lost_stretches) pauses.report(result, *result.time.total_seconds);
+  const double wall_seconds = result.window
+                                  ? result.window->seconds
+                                  : in_seconds(farewell.totals[Flow::wall_time] - channel.started);
+  if (!farewell.lost_stretches) pauses.report(result, *result.time.total_seconds, wall_seconds);
   return result;
 }
 

@@ -9,6 +9,17 @@ from support.workload import Workload
 OCAML = programs.system()
 
 
+class PausedShare(case.Case):
+    def test_it_is_of_the_wall_clock(self):
+        output = self.scratch / "run.json"
+        program = programs.system().program("long_queue")
+        run = program.run(gcsim.measurer(output)).run.checked()
+        time = gcsim.load(output)["time"]
+        # The process lives no longer than the command, and pauses for no less than it collects.
+        self.assertGreater(time["paused_share"], 0.99 * time["gc_seconds"] / run.wall_seconds)
+        self.assertLessEqual(time["paused_share"], 1)
+
+
 class MeasureCase(case.Case):
     def setUp(self):
         super().setUp()

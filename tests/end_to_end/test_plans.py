@@ -71,7 +71,7 @@ class Plans(case.Case):
                          result["cache"]["gc_llc_misses"])
         (self.scratch / "block.txt").write_bytes(block)
         reading = gcsim.document("read", self.scratch / "block.txt")
-        self.assertAlmostEqual(reading["time"]["gc_share"], result["time"]["gc_share"], 2)
+        self.assertAlmostEqual(reading["time"]["paused_share"], result["time"]["gc_share"], 2)
 
     def test_mistakes_get_a_suggestion(self):
         self.assert_error(2, "did you mean 'genimmix'", "replay", self.trace, "--model", "genimix")

@@ -189,6 +189,7 @@ struct Channel {
   Lifeline guest;
   pid_t process;
   FixedText<256> executable;  // its file name
+  Nanoseconds started;  // on the wall clock
   std::atomic<bool> open;
   std::atomic<bool> abandoned;  // the host has stopped reading
   WindowProgress window;

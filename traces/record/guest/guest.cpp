@@ -110,6 +110,7 @@ bool Guest::claim() {
   if (channel_ == nullptr) return false;
   channel_->guest.hold();
   channel_->process = getpid();
+  channel_->started = wall_time();
   channel_->executable.assign(base_name(executable_path()));
   channel_->dialogue.asked.install();
   channel_->dialogue.answered.install();
