@@ -1,9 +1,6 @@
 #include "analysis/sweep/memory_budget.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
-#include <fstream>
 
 namespace gcsim {
 
@@ -27,12 +24,6 @@ std::size_t few_by_recording(const TraceFile& trace) {
       page_size * static_cast<std::uint64_t>(std::clamp(pages->second, 0.0, 1e9));
   recorded.peak_heap = to_words(recorded.peak_resident);
   return replays_at_once(recorded, machine_memory()).few;
-}
-
-Bytes machine_memory() {
-  const Bytes all{static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE))};
-  Bytes limit;
-  return std::ifstream("/sys/fs/cgroup/memory.max") >> limit.count ? std::min(all, limit) : all;
 }
 
 }  // namespace gcsim

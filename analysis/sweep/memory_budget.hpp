@@ -5,6 +5,7 @@
 
 #include "heap/statistics.hpp"
 #include "traces/reader.hpp"
+#include "traces/record/machine_limits.hpp"
 
 namespace gcsim {
 
@@ -20,8 +21,5 @@ ReplaysAtOnce replays_at_once(const Statistics& current, Bytes machine);
 
 // The same `few` before any replay, from the recorded run's heap. One if the trace does not tell.
 std::size_t few_by_recording(const TraceFile& trace);
-
-// Or the limit of this process's container.
-Bytes machine_memory();
 
 }  // namespace gcsim

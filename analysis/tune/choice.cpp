@@ -1,8 +1,8 @@
 #include "analysis/tune/choice.hpp"
 
-#include <unistd.h>
-
 #include <cmath>
+
+#include "traces/record/machine_limits.hpp"
 
 namespace gcsim {
 namespace {
@@ -16,7 +16,7 @@ constexpr double price_of_a_change = 0.12;
 
 // A trial must not drive the machine out of memory.
 bool fits_machine(const Result& it) {
-  static const double bytes = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * page_size.real();
+  static const double bytes = machine_memory().real();
   return *it.memory.peak_resident_bytes < bytes / 2;
 }
 

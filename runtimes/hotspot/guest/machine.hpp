@@ -3,11 +3,9 @@
 
 #include "runtimes/hotspot/flag_table.hpp"
 #include "runtimes/hotspot/guest/flags.hpp"
-#include "traces/units.hpp"
 
 namespace gcsim::record::hotspot {
 
-Bytes machine_memory();
 std::uint64_t machine_processors(const Flags& flags);
 // What the JVM picks if no flag names a collector.
 gcsim::hotspot::Gc default_collector(const Flags& flags);

@@ -7,7 +7,7 @@
 #include <cstdlib>
 #include <limits>
 
-#include "runtimes/hotspot/guest/machine.hpp"
+#include "traces/record/machine_limits.hpp"
 
 namespace gcsim::record::hotspot {
 namespace {
@@ -121,9 +121,10 @@ void RecordingHeap::keep_soft_references_as_if_free(Bytes free, Bytes used) {
          own("SoftRefLRUPolicyMSPerMB") * (free.count >> 20) / (really_free.count >> 20));
 }
 
-// A whole run's heap is far larger than the user's, and must not be touched all over.
+// A whole run's heap is far larger than the user's. It must not be touched all over, nor keep a
+// share of its size in dead objects.
 void RecordingHeap::release() {
-  if (!eden_) own_.erase("AlwaysPreTouch");
+  if (!eden_) own_["AlwaysPreTouch"] = own_["MarkSweepDeadRatio"] = 0;
   for (const auto& [flag, value] : own_) flags_.set(flag, value);
 }
 
