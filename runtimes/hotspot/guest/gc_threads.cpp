@@ -8,9 +8,11 @@
 namespace gcsim::record::hotspot {
 namespace {
 
-constexpr std::array name_prefixes{"GC Thread#", "G1 ",          "ZWorker",   "ZDriver",
-                                   "ZDirector",  "ZUncommitter", "ZUnmapper", "ZStat",
-                                   "Shenandoah", "StringDedup"};
+// JDK 21 has two ZGCs, and names the older one's threads with an X.
+constexpr std::array name_prefixes{
+    "GC Thread#", "G1 ",       "Shenandoah",   "StringDedup", "RuntimeWorker#", "ZWorker",
+    "ZDriver",    "ZDirector", "ZUncommitter", "ZUnmapper",   "ZStat",          "XWorker",
+    "XDriver",    "XDirector", "XUncommitter", "XUnmapper",   "XStat"};
 // A thread has its parent's name until it first runs.
 constexpr int looks = 3;
 

@@ -2,7 +2,7 @@
 
 import re
 
-from support import case, gcsim, java
+from support import case, gcsim, java, paths
 
 MIB = 1 << 20
 
@@ -105,3 +105,32 @@ class JavaMeasure(case.Case):
         major, pauses = self.collections("-XX:+UseShenandoahGC", "hotspot-shenandoah")
         self.assertGreaterEqual(major, pauses("Init Mark") - 1)
         self.assertLessEqual(major, pauses("Init Mark|Degenerated|Full"))
+
+
+class CollectorThreads(case.Case):
+    def threads(self, version, *flags):
+        """Each one's name and CPU seconds, shortly before the end of a measured run."""
+        program = java.on_jdk(version, java.program("ThreadTimes"), "-Xmx128m",
+                              "-XX:-UseDynamicNumberOfCompilerThreads", *flags)
+        run = program.run(gcsim.measurer(self.scratch / "run.json")).run.checked()
+        return [(name, int(time) / 1e9)
+                for time, name in re.findall(r"(\d+) (.*)", run.stdout.decode())]
+
+    def test_every_thread_that_serial_lacks_is_counted(self):
+        source = (paths.ROOT / "runtimes/hotspot/guest/gc_threads.cpp").read_text()
+        known = tuple(re.findall(r'"(.*?)"', re.findall(r"name_prefixes{([^}]*)", source)[0]))
+        for version in java.jdks():
+            common = {name for name, _ in self.threads(version, "-XX:+UseSerialGC")}
+            self.assertEqual([name for name in common if name.startswith(known)], [])
+            collectors = [["-XX:+UseParallelGC"], ["-XX:+UseG1GC", "-XX:+UseStringDeduplication"],
+                          ["-XX:+UseZGC"], ["-XX:+UseShenandoahGC"]]
+            if version == 21:
+                collectors.append(["-XX:+UseZGC", "-XX:+ZGenerational"])
+            if version == 25:
+                collectors.append(["-XX:+UseShenandoahGC", "-XX:ShenandoahGCMode=generational"])
+            for flags in collectors:
+                with self.subTest(version=version, flags=flags):
+                    own = [it for it in self.threads(version, *flags) if it[0] not in common]
+                    self.assertEqual([name for name, _ in own if not name.startswith(known)], [])
+                    measured = gcsim.load(self.scratch / "run.json")["time"]["gc_seconds"]
+                    self.assertGreaterEqual(measured, sum(time for _, time in own))
