@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string_view>
 #include <variant>
 
@@ -70,6 +71,9 @@ struct Scenario {
   std::size_t slices = 0;  // of allocation, to report in place of the marked phases
 };
 
+// Of an item NAME=NUMBER among a trace's options.
+std::optional<std::uint64_t> option_value(std::string_view options, std::string_view name);
+
 class Trace : public TraceFile {
  public:
   Trace(TraceFile file, const Model& model) : TraceFile(std::move(file)), model_(model) {}
@@ -81,12 +85,15 @@ class Trace : public TraceFile {
     return header().runtime.starts_with(other.recorded_as);
   }
 
-  // What the program starts with. The recorded runtime's defaults give way to the model's own.
+  // What the program starts with. The recorded runtime's defaults give way to the model's own,
+  // unless the user asked for that very value.
   [[nodiscard]] LiveSettings starting_settings(const Scenario& scenario) const {
     Settings chosen = header().settings;
     for (const SettingSpec& spec : model_.settings) {
       const auto found = chosen.find(spec.name);
-      if (found != chosen.end() && found->second == spec.fallback) chosen.erase(found);
+      if (found != chosen.end() && found->second == spec.fallback &&
+          !option_value(summary().ending.options, spec.name))
+        chosen.erase(found);
     }
     return {scenario.model->settings, chosen, scenario.model->with_implied(scenario.pinned)};
   }

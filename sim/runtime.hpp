@@ -33,6 +33,7 @@ struct Usage {
   std::set<std::string> held{};  // that the program sets whatever it is told, as far as is known
   bool same_model = true;
   std::string model{};  // that it runs on
+  Bytes off_heap{};     // the most that it holds
 
   [[nodiscard]] Settings current() const { return overlaid(at_start, set_by_program); }
 };

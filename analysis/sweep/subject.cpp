@@ -47,6 +47,8 @@ Usage usage_of(std::deque<Subject>& subjects, const Model& model) {
     usage.executable = std::filesystem::path(first.header().command.front()).filename();
   for (Subject& subject : subjects) {
     const Settings& own = subject.exact().current_outcome().set_by_program;
+    usage.off_heap =
+        std::max(usage.off_heap, subject.exact().current_outcome().statistics.peak_off_heap);
     const SelfTuning tuning = subject.trace().summary().ending.self_tuning;
     const bool holds =
         tuning == SelfTuning::always || (tuning == SelfTuning::never && !own.empty());

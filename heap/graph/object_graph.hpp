@@ -15,7 +15,7 @@ namespace gcsim {
 enum class Space : std::uint8_t { nursery, survivor, young_large, mature, large, freed };
 
 struct Node {
-  std::uint32_t word;  // its address, in words
+  std::uint32_t word;  // its address, in words. It wraps round at 32 GiB
   std::uint32_t bytes;
   std::uint32_t slots;
   Kind kind : 2;
@@ -31,6 +31,10 @@ struct Node {
   // Slots are taken to be spread evenly over the object.
   [[nodiscard]] Address address(std::uint32_t slot) const {
     return address() + Bytes{bytes} * slot / slots;
+  }
+  // Upwards, whether or not its address has wrapped.
+  [[nodiscard]] Bytes distance_from(Address below) const {
+    return word_size * (word - static_cast<std::uint32_t>(raw(below) / word_size.count));
   }
 
   void move_to(Space to, Address at) {

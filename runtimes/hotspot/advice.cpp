@@ -5,12 +5,12 @@
 #include <boost/algorithm/string.hpp>
 
 #include "runtimes/hotspot/settings.hpp"
+#include "runtimes/hotspot/start_up.hpp"
 
 namespace gcsim::hotspot {
 namespace {
 
 constexpr std::uint64_t mebibyte = 1 << 20;
-constexpr std::uint64_t heap_grain = 2 * mebibyte;
 
 std::string flag_for(const SettingSpec& spec, std::uint64_t value) {
   if (spec.name.starts_with("Xm"))
@@ -21,42 +21,34 @@ std::string flag_for(const SettingSpec& spec, std::uint64_t value) {
       spec.unit == Unit::bytes ? format_setting_value(spec, value) : std::to_string(value));
 }
 
-}  // namespace
-
-// A JVM warns on the program's own output if Xmn does not fit in Xms, and refuses to start if Xms
-// is above Xmx, or the free ratios cross.
-std::optional<Settings> consistent_flags(const Settings& current, Settings pinned) {
-  const Settings all = overlaid(current, pinned);
-  const std::uint64_t young = all.at("Xmn");
-  const std::uint64_t most = all.at("Xmx");
-  if (young == 0 && current.at("Xmn") > 0) return {};  // no flag takes an earlier -Xmn back
-  if (young >= most) return {};
-  if (young >= all.at("Xms")) {
-    if (pinned.contains("Xms")) return {};
-    pinned["Xms"] = std::min(most, (young * 3 / 2 + heap_grain) / heap_grain * heap_grain);
-  } else if (all.at("Xms") > most) {
-    pinned["Xms"] = most;
-  }
-  if (young == 0 && !changes_from(current, pinned).contains("Xmn")) pinned.erase("Xmn");
-  // The JVM would derive another initial size from either of these, unless it is given one.
-  if (const Settings changes = changes_from(current, pinned);
-      changes.contains("Xmn") || changes.contains("Xmx"))
-    pinned.emplace("Xms", all.at("Xms"));
-  pinned = with_implied_flags(std::move(pinned));
-  std::erase_if(pinned, [&](const auto& it) { return !current.contains(it.first); });
-  if (all.at("MinHeapFreeRatio") > all.at("MaxHeapFreeRatio")) {
-    const bool raises = pinned.contains("MinHeapFreeRatio");
-    if (raises && pinned.contains("MaxHeapFreeRatio")) return {};
-    pinned["MinHeapFreeRatio"] = pinned["MaxHeapFreeRatio"] =
-        all.at(raises ? "MinHeapFreeRatio" : "MaxHeapFreeRatio");
-  }
-  return pinned;
+// The limits that a JVM ties to the heap's. Direct buffers get as much as the heap can hold, which
+// is less than Xmx by up to a third, depending on the collector and its survivor spaces.
+std::vector<std::string> limits_beside_heap(const Settings& changes, const Usage& usage) {
+  const SettingSpec& size = find_flag("Xmx")->spec;
+  const std::uint64_t before = usage.current().at("Xmx");
+  const std::uint64_t after = overlaid(usage.current(), changes).at("Xmx");
+  std::vector<std::string> flags;
+  if (option_value(usage.options, "SoftMaxHeapSize") > after)
+    flags.push_back("-XX:SoftMaxHeapSize=" + format_setting_value(size, after));
+  if (option_value(usage.options, buffers_follow_heap) &&
+      (after < before || usage.off_heap > Bytes{after} * 2 / 3))
+    flags.push_back("-XX:MaxDirectMemorySize=" +
+                    format_setting_value(size, std::max(before, after)));
+  return flags;
 }
+
+}  // namespace
 
 PasteLines jvm_lines(const Scenario& scenario, const Usage& usage) {
   Settings changes = changes_from(usage.current(), scenario.pinned);
-  if (changes.contains("Xmn") || changes.contains("Xmx") || changes.contains("MinHeapSize"))
-    changes.emplace("Xms", usage.current().at("Xms"));
+  const Settings all = overlaid(usage.current(), scenario.pinned);
+  // -Xmn and -Xms each set flags that have to be given again after them.
+  const auto add = [&](const char* name) {
+    if (all.contains(name)) changes.emplace(name, all.at(name));
+  };
+  if (moves_initial_size(changes)) add("Xms");
+  if (changes.contains("Xms")) add("MinHeapSize");
+  if (changes.contains("Xmn")) std::ranges::for_each(std::array{"NewSize", "MaxNewSize"}, add);
   // A zero is what another flag implies, or the JVM's own choice, and no flag can say that.
   std::erase_if(changes, [&](const auto& it) {
     const HeapFlag& flag = *find_flag(it.first);
@@ -68,7 +60,9 @@ PasteLines jvm_lines(const Scenario& scenario, const Usage& usage) {
   const std::string own(collector_flags.at(index));
   std::vector<std::string> flags;
   boost::split(flags, usage.options, [](char c) { return c == ','; });
-  std::erase_if(flags, [&](const std::string& it) { return it.empty() || it == own; });
+  std::erase_if(flags, [&](const std::string& it) {
+    return it.empty() || it == own || it.find('=') != it.npos;
+  });
   for (std::string& flag : flags) flag.insert(0, "-XX:-");
   flags.push_back("-XX:+" + own);
   for (const SettingSpec& spec : scenario.model->settings) {
@@ -77,6 +71,7 @@ PasteLines jvm_lines(const Scenario& scenario, const Usage& usage) {
     if (is_experimental(spec.name)) flags.emplace_back("-XX:+UnlockExperimentalVMOptions");
     flags.push_back(flag_for(spec, value->second));
   }
+  std::ranges::move(limits_beside_heap(changes, usage), std::back_inserter(flags));
   std::string remarks;
   if (usage.model.starts_with("hotspot") && usage.model != name)
     remarks += fmt::format(" They replace {} with {}.", usage.model, name);

@@ -5,7 +5,6 @@
 
 namespace gcsim::hotspot {
 
-std::optional<Settings> consistent_flags(const Settings& current, Settings pinned);
 PasteLines jvm_lines(const Scenario& scenario, const Usage& usage);
 std::vector<std::string> sizes_to_search(const Result& current, bool saves_memory);
 // An axis of Xmx.

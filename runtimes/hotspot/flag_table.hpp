@@ -16,6 +16,11 @@ inline constexpr std::array<std::string_view, 7> collector_names{
 inline constexpr std::array<std::string_view, 6> collector_flags{
     "UseSerialGC", "UseParallelGC", "UseG1GC", "UseZGC", "UseShenandoahGC", "UseEpsilonGC"};
 
+// Among a trace's options, if the JVM took its limit on direct buffers from the heap's size.
+inline constexpr std::string_view buffers_follow_heap = "buffers_follow_heap";
+// A heap of this size has no compressed references.
+inline constexpr std::uint64_t wide_heap = std::uint64_t{32} << 30;
+
 struct HeapFlag {
   SettingSpec spec;
   // By collector. Absent where it has no effect.
@@ -30,7 +35,7 @@ struct HeapFlag {
 
 namespace flag_table {
 
-inline constexpr std::uint64_t largest = std::uint64_t{31} << 30;  // with compressed references
+inline constexpr std::uint64_t largest = std::uint64_t{1} << 40;
 inline constexpr std::array<std::string_view, 2> booleans{"false", "true"};
 inline constexpr std::nullopt_t none = std::nullopt;
 

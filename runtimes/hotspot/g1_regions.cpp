@@ -1,20 +1,9 @@
 #include "runtimes/hotspot/g1_regions.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <utility>
 
 namespace gcsim::hotspot {
-namespace {
-
-Bytes region_size(const Settings& settings) {
-  const std::uint64_t given = settings.at("G1HeapRegionSize");
-  return Bytes{
-      std::clamp<std::uint64_t>(std::bit_ceil(given > 0 ? given : settings.at("Xmx") / 2048),
-                                1 << 20, given > 0 ? 512 << 20 : 32 << 20)};
-}
-
-}  // namespace
 
 G1Regions::G1Regions(const Settings& settings)
     : size_(region_size(settings)),
@@ -22,7 +11,7 @@ G1Regions::G1Regions(const Settings& settings)
       max_free_(std::max(settings.at("MaxHeapFreeRatio"), min_free_)),
       touches_ahead_(settings.at("AlwaysPreTouch") != 0) {
   const auto regions = [&](const char* name) {
-    return needed_for(round_up(Bytes{settings.at(name)}, Bytes{2 << 20}));
+    return needed_for(round_up(Bytes{settings.at(name)}, heap_grain));
   };
   touched_.resize(regions("Xmx"));
   for (Index i = 0; i < most(); ++i) uncommitted_.insert(uncommitted_.end(), i);

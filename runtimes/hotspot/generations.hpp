@@ -71,7 +71,7 @@ class Generations {
     const std::array live{prepare_to_slide(kit_, old), prepare_to_slide(kit_, eden),
                           prepare_to_slide(kit_, from)};
     for (const Ref object : live[0]) {
-      const Bytes gap{raw(kit_.graph[object].address()) - raw(old.base() + old.used())};
+      const Bytes gap = kit_.graph[object].distance_from(old.base() + old.used());
       const bool left = gap <= allowance;
       allowance = left ? allowance - gap : Bytes{};
       slide(kit_, object, old, gap * left);

@@ -6,6 +6,7 @@
 #include "runtimes/hotspot/models.hpp"
 #include "runtimes/hotspot/real_runtime.hpp"
 #include "runtimes/hotspot/settings.hpp"
+#include "runtimes/hotspot/start_up.hpp"
 #include "traces/error.hpp"
 
 namespace gcsim::hotspot {
@@ -39,6 +40,12 @@ class Hotspot final : public Runtime {
   void check_is_modelled(const TraceHeader& header, const Model& model) const override {
     if (!header.runtime.starts_with(model.recorded_as)) return;
     for (const auto& [name, value] : header.settings) {
+      if (const SettingSpec* spec = setting_named(model.settings, name);
+          spec != nullptr && spec->unit == Unit::bytes && value > spec->max) {
+        throw Error("the program ran with {}={}, and {} models at most {}", name,
+                    format_setting_value(*spec, value), model.name,
+                    format_setting_value(*spec, spec->max));
+      }
       if (name == "collector" || find_flag(name) != nullptr || !matters_to(model, name)) continue;
       throw Error(
           "the program ran with the flag {}, which {} does not model. Record it without that flag, "
@@ -59,8 +66,15 @@ class Hotspot final : public Runtime {
 
   [[nodiscard]] std::vector<std::string> caveats(const Model& model,
                                                  const Settings& settings) const override {
-    if (settings.at("Xmn") < settings.at("Xms") || model.name == "hotspot-g1") return {};
-    return {"Xms leaves no room for Xmn, so the young generation starts smaller, and may stay so"};
+    std::vector<std::string> all;
+    if (settings.at("Xmn") >= settings.at("Xms") && model.name != "hotspot-g1")
+      all.emplace_back(
+          "Xms leaves no room for Xmn, so the young generation starts smaller, and may stay so");
+    if (settings.at("Xmx") >= wide_heap)
+      all.emplace_back(
+          "objects are larger in a heap of 32 GiB or more, so this holds only if the program was "
+          "recorded with such a heap");
+    return all;
   }
 
   [[nodiscard]] std::optional<Settings> startable(const Settings& current,

@@ -1,6 +1,7 @@
 #include "runtimes/hotspot/settings.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace gcsim::hotspot {
 namespace {
@@ -48,9 +49,7 @@ YoungFlags::YoungFlags(const Settings& settings) {
 }
 
 GenerationSizes::GenerationSizes(const Settings& settings, Bytes grain) {
-  constexpr Bytes heap_grain{2 << 20};
   constexpr Bytes default_young{1'363'144};
-  constexpr Bytes default_old{5'452'592};
   const Bytes least_young = grain * 3;
   const Bytes max = round_up(Bytes{settings.at("Xmx")}, heap_grain);
   const Bytes initial = std::min(round_up(Bytes{settings.at("Xms")}, heap_grain), max);
@@ -88,16 +87,28 @@ GenerationSizes::GenerationSizes(const Settings& settings, Bytes grain) {
   }
   max_old = max - max_young;
   initial_old = std::clamp(initial - initial_young, grain, max_old);
+  is_refitted = initial_young + initial_old != initial;
   initial_young = std::min(initial - initial_old, max_young);
   min_old = std::clamp(min - std::min(min, min_young), grain, initial_old);
+}
+
+Bytes region_size(const Settings& settings) {
+  const std::uint64_t given = settings.at("G1HeapRegionSize");
+  return Bytes{
+      std::clamp<std::uint64_t>(std::bit_ceil(given > 0 ? given : settings.at("Xmx") / 2048),
+                                1 << 20, given > 0 ? 512 << 20 : 32 << 20)};
+}
+
+std::uint64_t most_workers(const Settings& settings) {
+  if (const std::uint64_t given = settings.at("ParallelGCThreads"); given > 0) return given;
+  const std::uint64_t cpus = settings.at("ActiveProcessorCount");
+  return cpus <= 8 ? cpus : 8 + (cpus - 8) * 5 / 8;
 }
 
 // A JVM starts a worker for each 43 MB of heap, unless their number was given.
 std::uint64_t pause_workers(const Settings& settings, Bytes committed) {
   if (const std::uint64_t given = settings.at("ParallelGCThreads"); given > 0) return given;
-  const std::uint64_t cpus = settings.at("ActiveProcessorCount");
-  return std::min(cpus <= 8 ? cpus : 8 + (cpus - 8) * 5 / 8,
-                  std::max<std::uint64_t>(2, committed.count / 43'620'760));
+  return std::min(most_workers(settings), std::max<std::uint64_t>(2, committed.count / 43'620'760));
 }
 
 double stopped_share(const Settings& settings, std::uint64_t workers) {

@@ -13,6 +13,9 @@ SettingSpecs measurable_specs();
 // -Xmn and -Xms each set two flags, and so take back what the program's own flags said of those.
 Settings with_implied_flags(Settings pinned);
 
+inline constexpr Bytes heap_grain{2 << 20};
+inline constexpr Bytes default_old{5'452'592};  // OldSize
+
 inline Bytes round_down(Bytes size, Bytes grain) { return size / grain.count * grain.count; }
 inline Bytes round_up(Bytes size, Bytes grain) {
   return round_down(size + grain - Bytes{1}, grain);
@@ -28,11 +31,16 @@ struct YoungFlags {
 struct GenerationSizes {
   Bytes min_young, initial_young, max_young;
   Bytes min_old, initial_old, max_old;
+  bool is_refitted;  // to the initial heap, which the JVM warns of
 
   // Both generations are multiples of `grain`.
   GenerationSizes(const Settings& settings, Bytes grain);
 };
 
+// Of G1.
+Bytes region_size(const Settings& settings);
+
+std::uint64_t most_workers(const Settings& settings);
 // That work in a pause.
 std::uint64_t pause_workers(const Settings& settings, Bytes committed);
 // The part of their CPU time for which the program waits.

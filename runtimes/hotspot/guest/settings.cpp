@@ -167,6 +167,24 @@ std::vector<Event> read_all_settings(const Flags& flags, Gc gc) {
   return settings;
 }
 
+std::string flags_to_allow_for(const Flags& flags, Gc gc) {
+  std::string items;
+  const auto add = [&](std::string_view name, std::uint64_t value) {
+    items.append(name).append("=").append(std::to_string(value)).append(",");
+  };
+  // Given at this collector's default, a flag still overrules another collector's.
+  for (const HeapFlag& flag : gcsim::hotspot::flag_table::all) {
+    const std::string_view name = flag.spec.name;
+    const auto differs = [&](const auto& other) { return other && other != flag.default_for(gc); };
+    if (flags.is_chosen(name) && flags.get(name) == flag.default_for(gc) &&
+        std::ranges::any_of(flag.defaults, differs))
+      add(name, flags.get(name));
+  }
+  if (flags.is_chosen("SoftMaxHeapSize")) add("SoftMaxHeapSize", flags.get("SoftMaxHeapSize"));
+  if (!flags.is_chosen("MaxDirectMemorySize")) add(gcsim::hotspot::buffers_follow_heap, 1);
+  return items;
+}
+
 std::vector<std::string> pinned_options(const Session& session) {
   std::vector<std::string> options;
   // In the table's order, so that NewSize follows -Xmn.

@@ -19,6 +19,8 @@ Gc collector_of(const Flags& flags);
 std::vector<Event> read_settings(const Flags& flags, Gc gc);
 // The same for a trace, with the collector, and every other GC flag that the user chose.
 std::vector<Event> read_all_settings(const Flags& flags, Gc gc);
+// What those settings do not show, as items of a trace's options.
+std::string flags_to_allow_for(const Flags& flags, Gc gc);
 
 // The options that select the pinned settings. Names that HotSpot lacks are left out.
 std::vector<std::string> pinned_options(const Session& session);
