@@ -18,6 +18,7 @@ void check(jvmtiError error) {
 // Never destroyed: daemon threads run on while the process exits.
 Watch* agent = nullptr;
 jfieldID native_thread_field = nullptr;
+jobject stack_chunk_class = nullptr;
 
 Pointer native_thread(JNIEnv* jni, jthread thread) {
   return jni->GetLongField(thread, native_thread_field);
@@ -90,9 +91,13 @@ void take_sample(jvmtiEnv* jvmti, JNIEnv* jni, jobject object, Bytes size) {
   set_sampling_gap(jvmti, gap);
 }
 
+// No recording heap has room for this array. So the JVM raises the error, and first acts on flags
+// such as HeapDumpOnOutOfMemoryError. Left pending, it fails the allocation that was sampled.
+void run_out_of_memory(JNIEnv* jni) { jni->NewLongArray(1 << 30); }
+
 // Only a thread of the program can ask for a collection, and this is where gcsim gets hold of one.
 void JNICALL on_allocation(jvmtiEnv* jvmti, JNIEnv* jni, jthread /*thread*/, jobject object,
-                           jclass /*type*/, jlong size) {
+                           jclass type, jlong size) {
   try {
     if (agent->takes_samples())
       take_sample(jvmti, jni, object, Bytes{static_cast<std::uint64_t>(size)});
@@ -101,6 +106,10 @@ void JNICALL on_allocation(jvmtiEnv* jvmti, JNIEnv* jni, jthread /*thread*/, job
   }
   if (agent->steer())
     jvmti->SetEventNotificationMode(JVMTI_DISABLE, JVMTI_EVENT_SAMPLED_OBJECT_ALLOC, nullptr);
+  // The JVM reports a virtual thread's stack once it has parked, and expects no error then.
+  if (jni->IsSameObject(type, stack_chunk_class) == JNI_FALSE &&
+      agent->passes_limit(Bytes{static_cast<std::uint64_t>(size)}))
+    run_out_of_memory(jni);
 }
 
 void JNICALL on_bind(jvmtiEnv* /*jvmti*/, JNIEnv* /*jni*/, jthread /*thread*/, jmethodID /*method*/,
@@ -141,6 +150,7 @@ std::size_t chunk_size_field(JNIEnv* jni) {
   jclass chunk = jni->FindClass("jdk/internal/vm/StackChunk");
   jfieldID size = chunk == nullptr ? nullptr : jni->GetFieldID(chunk, "size", "I");
   jni->ExceptionClear();
+  stack_chunk_class = jni->NewGlobalRef(chunk);
   return reinterpret_cast<std::size_t>(size) >> 2;
 }
 

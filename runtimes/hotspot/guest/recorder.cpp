@@ -51,7 +51,7 @@ void Recorder::pause_begins() {
   builder_.collection_begins(missed_boot_collection_ ||
                              full_collections_ != full_collections_seen_);
   // The last one that went unseen has left fillers that the shadow does not know of.
-  stamped_ = expects_full_ && full_collections_ == full_collections_seen_;
+  stamped_ = own_requests_ > 0 && full_collections_ == full_collections_seen_;
   if (stamped_) builder_.compaction_begins(stamps_);
   room_.allow_compaction(stamped_);
 }
@@ -59,12 +59,12 @@ void Recorder::pause_begins() {
 bool Recorder::takes_full_collection() {
   // Large arrays go straight to the old generation, and end no epoch.
   const Bytes used = heap_.old_used();
-  if (!std::exchange(full_is_due_, false) && (expects_full_ || !is_overgrown(user_, used)))
+  if (!std::exchange(full_is_due_, false) && (own_requests_ > 0 || !is_overgrown(user_, used)))
     return false;
   const Bytes most = user_.whole({}).most;
   const Bytes needed = user_.live() + builder_.references().recently_softly_held();
   room_.keep_soft_references_as_if_free(most - std::min(most, needed), used);
-  return expects_full_ = true;
+  return true;
 }
 
 void Recorder::pause_ends() {
@@ -80,7 +80,7 @@ void Recorder::pause_ends() {
       builder_.compaction_ended(kept);
     builder_.collection_ends(seen != full_collections_seen_, allocated());
     missed_boot_collection_ = false;
-    const bool ours = full && expects_full_ && cause().starts_with("JvmtiEnv");
+    const bool ours = full && own_requests_ > 0 && cause().starts_with("JvmtiEnv");
     const bool requested = seen != full_collections_seen_ && !ours;
     if (requested) send_request();
     if (stamped_) malloc_trim(0);  // or what a compaction borrowed would count as the JVM's own
@@ -134,7 +134,6 @@ void Recorder::keep_pace(bool full, bool by_request) {
     user_.collected_fully(sent, used, by_request);
     builder_.references().collected_fully();
     allocated_at_full_ = sent;
-    expects_full_ = false;
     left_dead_ = !stamped_;
   }
   user_.epoch_ended(sent, used);

@@ -31,9 +31,10 @@ class Recorder final : public Watcher {
   bool takes_full_collection();
   // The same, when the program asks how full its heap is. Its own collections leave the dead in
   // place, where they cannot all be told from the live.
-  bool takes_collection_to_count() {
-    return std::exchange(left_dead_, false) && (expects_full_ = true);
-  }
+  bool takes_collection_to_count() { return std::exchange(left_dead_, false); }
+  // Around each such request. Several threads may have one under way.
+  void request_begins() { ++own_requests_; }
+  void request_ends() { --own_requests_; }
   EpochBuilder& builder() { return builder_; }
   void program_reads_heap_size() { steering_.read_heap_size(allocated()); }
 
@@ -68,7 +69,7 @@ class Recorder final : public Watcher {
   bool missed_boot_collection_ = heap_.old_used() > Bytes{};
 
   bool full_is_due_ = false;
-  bool expects_full_ = false;  // it has been asked for
+  int own_requests_ = 0;
   bool stamped_ = false;
   bool left_dead_ = false;
   Bytes allocated_at_full_;

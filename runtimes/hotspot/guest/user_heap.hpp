@@ -20,6 +20,7 @@ class UserHeap {
   void epoch_ended(Bytes allocated, Bytes surviving);
   void collected_fully(Bytes allocated, Bytes live, bool by_request);
 
+  [[nodiscard]] Bytes limit() const { return most_; }
   [[nodiscard]] Bytes live() const { return live_; }
   [[nodiscard]] MemoryUsage whole(Bytes allocated) const;
   [[nodiscard]] MemoryUsage eden(Bytes allocated) const;

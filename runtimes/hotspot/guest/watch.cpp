@@ -28,6 +28,8 @@ void Watch::configure_jvm(Collect collect) {
   if (collector_of(flags_) != Gc::serial) throw Failure("recording needs the Serial collector");
   const Gc own = briefing_.collector.value_or(default_collector(flags_));
   settings_ = read_all_settings(flags_, own);
+  auto& options = guest.channel().farewell.options;
+  options.assign(std::string(options.view()) + flags_to_allow_for(flags_, own));
   user_heap_.emplace(flags_, own <= Gc::parallel);
   const bool for_window = guest.session().window.wanted;
   room_.emplace(flags_, briefing_.option_text, for_window);
@@ -57,6 +59,11 @@ void Watch::start(std::size_t chunk_size_field) {
     return check_pinned(flags_, guest.session());
   }
   heap_.emplace(*briefing_.heap_layout);
+  // Without deduplication, a program may need more than its limit.
+  if (const Bytes most = user_heap_->limit(); stage_ == Stage::whole_run &&
+                                              most < Bytes{flags_.get("MaxHeapSize")} &&
+                                              briefing_.collector != Gc::deduplicating)
+    limit_ = std::make_unique<HeapLimit>(flags_, *heap_, most, room_->young_size());
   stage_ == Stage::whole_run ? make_recorder() : room_->prepare_window(*briefing_.heap_layout);
   guest.greet("hotspot-" + std::to_string(layout_.version), settings_);
 }
@@ -73,10 +80,15 @@ void Watch::pause_begins() {
   });
   const std::scoped_lock lock(mutex_);
   if (stage_ >= Stage::closing) room_->restore_eden();
+  if (limit_) limit_->pause_begins();
 }
 
 void Watch::pause_ends() {
-  if (const std::scoped_lock lock(mutex_); recorder_) recorder_->restore_heap();
+  {
+    const std::scoped_lock lock(mutex_);
+    if (recorder_) recorder_->restore_heap();
+    if (limit_) limit_->pause_ends();
+  }
   (*this)([&](Watch&) {
     if (watcher_ != nullptr) watcher_->pause_ends();
     if (stage_ == Stage::opening && heap_->used_in(heap_->eden()) == Bytes{} &&
@@ -114,6 +126,27 @@ void Watch::hand_back_heap() {
   malloc_trim(0);
 }
 
+void Watch::collect_unrecorded() {
+  (*this)([&](Watch&) { recorder_->request_begins(); });
+  collect_();
+  (*this)([&](Watch&) { recorder_->request_ends(); });
+}
+
+bool Watch::passes_limit(Bytes size) {
+  const auto ask = [&](auto question) {
+    const std::scoped_lock lock(mutex_);
+    return limit_ && std::invoke(question, *limit_, size);
+  };
+  if (!ask(&HeapLimit::needs_collection)) return false;
+  collect_unrecorded();
+  wait_for_cleaners();
+  if (!ask(&HeapLimit::needs_last_resort)) return false;
+  collect_unrecorded();
+  if (!ask(&HeapLimit::must_fail)) return false;
+  (*this)([](Watch&) { throw Failure("the program ran out of memory at its own -Xmx"); });
+  return true;
+}
+
 bool Watch::steer() {
   Guest& guest = briefing_.guest;
   if (stage_ == Stage::waiting && guest.window_is_due() && advance(Stage::waiting, Stage::opening))
@@ -130,7 +163,7 @@ bool Watch::steer() {
     });
   }
   if (collects) {
-    collect_();
+    collect_unrecorded();
     wait_for_cleaners();
   }
   if (!advance(Stage::closing, Stage::shrinking)) return false;
@@ -144,7 +177,7 @@ ShownHeap Watch::shown_heap(bool asks_for_use) {
   bool counts = false;
   if (asks_for_use)
     (*this)([&](Watch&) { counts = recorder_ && recorder_->takes_collection_to_count(); });
-  if (counts) collect_();
+  if (counts) collect_unrecorded();
   const std::scoped_lock lock(mutex_);
   if (guarded_.part == nullptr || !recorder_) return {user_heap_.value(), {}};
   if (asks_for_use) recorder_->program_reads_heap_size();

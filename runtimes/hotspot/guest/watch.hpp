@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "runtimes/hotspot/guest/agent.hpp"
+#include "runtimes/hotspot/guest/heap_limit.hpp"
 #include "runtimes/hotspot/guest/recorder.hpp"
 #include "runtimes/hotspot/guest/shown_memory.hpp"
 #include "traces/record/guest/guarded.hpp"
@@ -47,12 +48,15 @@ class Watch {
   // On a thread of the program, which alone can ask for a collection. Returns whether there is
   // nothing more to do for good.
   bool steer();
+  // Likewise: whether the user's own heap had no room for an object that was just allocated.
+  bool passes_limit(Bytes size);
 
  private:
   enum class Stage : std::uint8_t { whole_run, waiting, opening, open, closing, shrinking, closed };
 
   bool advance(Stage from, Stage to) { return stage_.compare_exchange_strong(from, to); }
   void make_recorder();
+  void collect_unrecorded();
   void open_window();
   void hand_back_heap();
   ShownHeap shown_heap(bool asks_for_use);
@@ -67,6 +71,7 @@ class Watch {
   std::optional<RecordingHeap> room_;
   std::optional<UserHeap> user_heap_;
   std::optional<SerialHeap> heap_;
+  std::unique_ptr<HeapLimit> limit_;  // null where the JVM keeps to it by itself
   std::atomic<Stage> stage_ = Stage::whole_run;
   Watcher* watcher_ = nullptr;
   std::unique_ptr<Recorder> recorder_;  // the same, if it is one

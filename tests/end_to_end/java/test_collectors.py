@@ -73,6 +73,12 @@ class Counts(CollectorCase):
             self.assertAlmostEqual(info["peak_live_bytes"] / MIB, 19, delta=3)
             self.assertLess(info["final_live_bytes"], 5 * MIB)
 
+    @unittest.skipUnless(21 in LATER, "needs JDK 21")
+    def test_full_collections_that_several_threads_ask_for_gcsim_are_no_events(self):
+        self.record(java.on_jdk(21, java.program("VirtualRequests", "local"), "-XX:+UseG1GC",
+                                "-Xms256m", "-Xmx256m")).checked()
+        self.assertNotIn("full_major", gcsim.info(self.trace)["events"])
+
 
 class StartUp(case.Case):
     def test_sizes_are_the_jvm_s_for_random_flags(self):
