@@ -41,7 +41,7 @@ class Hotspot final : public Runtime {
     if (!header.runtime.starts_with(model.recorded_as)) return;
     for (const auto& [name, value] : header.settings) {
       if (const SettingSpec* spec = setting_named(model.settings, name);
-          spec != nullptr && spec->unit == Unit::bytes && value > spec->max) {
+          spec != nullptr && value > spec->max) {
         throw Error("the program ran with {}={}, and {} models at most {}", name,
                     format_setting_value(*spec, value), model.name,
                     format_setting_value(*spec, spec->max));

@@ -31,7 +31,7 @@ bool g1_accepts(const Settings& all) {
          !is_too_small(young.least) && !is_too_small(young.most) &&
          Bytes{all.at("Xmx")} >= region * least_regions &&
          (all.at("jdk") > 17 || region <= Bytes{32 << 20}) &&
-         all.at("G1NewSizePercent") <= all.at("G1MaxNewSizePercent") &&
+         all.at("G1NewSizePercent") <= all.at("G1MaxNewSizePercent") && all.at("GCTimeRatio") > 0 &&
          all.at("ConcGCThreads") <= most_workers(all);
 }
 

@@ -58,13 +58,15 @@ void Recorder::pause_begins() {
 
 bool Recorder::takes_full_collection() {
   // Large arrays go straight to the old generation, and end no epoch.
-  const Bytes used = heap_.old_used();
-  if (!std::exchange(full_is_due_, false) && (own_requests_ > 0 || !is_overgrown(user_, used)))
-    return false;
+  return std::exchange(full_is_due_, false) ||
+         (own_requests_ == 0 && is_overgrown(user_, heap_.old_used()));
+}
+
+void Recorder::request_begins() {
+  ++own_requests_;
   const Bytes most = user_.whole({}).most;
   const Bytes needed = user_.live() + builder_.references().recently_softly_held();
-  room_.keep_soft_references_as_if_free(most - std::min(most, needed), used);
-  return true;
+  room_.keep_soft_references_as_if_free(most - std::min(most, needed), heap_.old_used());
 }
 
 void Recorder::pause_ends() {

@@ -33,7 +33,7 @@ class Recorder final : public Watcher {
   // place, where they cannot all be told from the live.
   bool takes_collection_to_count() { return std::exchange(left_dead_, false); }
   // Around each such request. Several threads may have one under way.
-  void request_begins() { ++own_requests_; }
+  void request_begins();
   void request_ends() { --own_requests_; }
   EpochBuilder& builder() { return builder_; }
   void program_reads_heap_size() { steering_.read_heap_size(allocated()); }

@@ -116,9 +116,11 @@ void RecordingHeap::allow_compaction(bool allowed) {
 }
 
 void RecordingHeap::keep_soft_references_as_if_free(Bytes free, Bytes used) {
-  const Bytes really_free = std::max(Bytes{flags_.get("MaxHeapSize")} - used, mebibyte);
+  const std::uint64_t really_free =
+      std::max(Bytes{flags_.get("MaxHeapSize")} - used, mebibyte).count >> 20;
+  // Rounded up, or all would be cleared while the user's heap still had room.
   borrow("SoftRefLRUPolicyMSPerMB",
-         own("SoftRefLRUPolicyMSPerMB") * (free.count >> 20) / (really_free.count >> 20));
+         (own("SoftRefLRUPolicyMSPerMB") * (free.count >> 20) + really_free - 1) / really_free);
 }
 
 // A whole run's heap is far larger than the user's. It must not be touched all over, nor keep a
