@@ -5,6 +5,8 @@
 #include "analysis/compare/measured_scenario.hpp"
 #include "analysis/diff/contrast.hpp"
 #include "analysis/report/result_json.hpp"
+#include "analysis/report/scope.hpp"
+#include "analysis/sweep/grounds.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "runtimes/list.hpp"
@@ -50,6 +52,14 @@ void check_end(const std::string& path, RunEnd own, RunEnd other) {
     throw Error("{}: {}, so the two runs did not do the same work", path, own.text());
 }
 
+// `totals` have only the GC time, at the shipped prices.
+Result plain_run_of(const TraceFile& trace, Result totals) {
+  totals.others = trace.summary().ending.others;
+  totals.time.total_seconds =
+      *totals.time.gc_seconds + trace.summary().ending.mutator_seconds.value_or(0);
+  return totals;
+}
+
 class Diff final : public Command {
  public:
   Description describe() override {
@@ -65,6 +75,7 @@ class Diff final : public Command {
          {"--set", &settings_, "For traces: settings, which win over the program's own"},
          {"--library", &libraries_,
           "For traces: charge functions whose names start so to their callers. Repeatable"},
+         {"--partial", &partial_, "Answer even if other processes did most of the work"},
          {"--json", &json_, "Print JSON"}}};
   }
 
@@ -100,7 +111,9 @@ class Diff final : public Command {
     const std::deque<Trace> before = open_recordings(before_);
     const std::deque<Trace> after = open_recordings(after_);
     const std::vector<TracedBuild> second = builds_of(after, before);
-    return contrast_of(builds_of(before, after), second, libraries_);
+    Contrast contrast = contrast_of(builds_of(before, after), second, libraries_);
+    contrast.scope = scope_line(plain_run_of(TraceFile(after.front().path()), contrast.after));
+    return contrast;
   }
 
   [[nodiscard]] std::vector<TracedBuild> builds_of(const std::deque<Trace>& traces,
@@ -109,6 +122,7 @@ class Diff final : public Command {
     for (const Trace& trace : traces) {
       for (const Trace& other : others)
         check_end(trace.path(), trace.summary().ending.end, other.summary().ending.end);
+      if (!partial_) check_holds_most_work(std::array{trace.path()});
       const Model& model = chosen_model(trace, model_);
       builds.push_back({trace, {&model, parse_settings(model.settings, settings_)}});
     }
@@ -118,11 +132,13 @@ class Diff final : public Command {
   [[nodiscard]] Contrast of_measurements() const {
     if (!model_.empty() || !settings_.empty() || !libraries_.empty())
       throw UsageError("--model, --set and --library are for traces");
-    const auto load = [](const std::string& path) {
+    const auto load = [&](const std::string& path) {
       const std::vector<Result> results = load_results(path);
       if (results.size() != 1 || results[0].kind != Result::Kind::measured ||
           !results[0].time.gc_seconds)
         throw Error("{}: expected a trace, or what gcsim measure wrote for one setting", path);
+      if (const std::string cause = work_elsewhere(results[0]); !partial_ && !cause.empty())
+        throw Error("{}: most of the work was not measured. {}", path, cause);
       return results[0];
     };
     const Result before = load(before_);
@@ -135,7 +151,9 @@ class Diff final : public Command {
     }
     if (before.is_open_ended() || after.is_open_ended())
       throw Error("{}: {}", before.is_open_ended() ? before_ : after_, unequal_work);
-    return contrast_of(before, after);
+    Contrast contrast = contrast_of(before, after);
+    contrast.scope = scope_line(after);
+    return contrast;
   }
 
   std::string before_, after_;
@@ -143,6 +161,7 @@ class Diff final : public Command {
   std::string model_;
   std::vector<std::string> settings_;
   std::vector<std::string> libraries_;
+  bool partial_ = false;
   bool json_ = false;
 };
 

@@ -3,6 +3,7 @@
 #include "analysis/report/pictures/pages.hpp"
 #include "analysis/sites/exports.hpp"
 #include "analysis/sites/site_report.hpp"
+#include "analysis/sweep/grounds.hpp"
 #include "cli/console.hpp"
 #include "cli/prediction_flags.hpp"
 #include "runtimes/list.hpp"
@@ -24,6 +25,7 @@ class Sites final : public Command {
               "Charge functions whose names start so to their callers. Repeatable"},
              {"--top", &top_, "How many sites to list (default: 10)"},
              {"--simulate", &simulated_, "How many gains to find by a replay each (default: 4)"},
+             {"--partial", &partial_, "Answer even if other processes did most of the work"},
              {"--html", &html_, "Also write a page with a flame graph", Role::output},
              {"--folded", &folded_, "Also write folded stacks, in microseconds", Role::output},
              {"--pprof", &pprof_, "Also write a profile for pprof", Role::output},
@@ -41,6 +43,7 @@ class Sites final : public Command {
     for (const auto& output : outputs) {
       if (!output.first.empty()) check_writable(output.first);
     }
+    if (!partial_) check_holds_most_work(std::array{trace.path()});
     const SiteProfile profile =
         find_sites(flags_.predictor(trace), scenario, {libraries_, simulated_},
                    ProgressBar("Following the samples").callback());
@@ -63,6 +66,7 @@ class Sites final : public Command {
   std::uint64_t top_ = 10;
   std::uint64_t simulated_ = SiteOptions{}.simulated;
   std::string html_, folded_, pprof_;
+  bool partial_ = false;
   bool json_ = false;
   PredictionFlags flags_;
 };

@@ -160,6 +160,7 @@ std::string to_json_text(const TraceSummary& summary) {
     out["steering"] = steering_names.at(static_cast<std::size_t>(ending.steering));
   if (!ending.pace.empty()) out["pace"] = ending.pace;
   if (!ending.options.empty()) out["options"] = ending.options;
+  if (ending.threads_interleave) out["threads_interleave"] = true;
   put_extent(out, ending);
   put_shares(out, "heap", ending.unwritten.heap);
   put_shares(out, "off_heap", ending.unwritten.off_heap);
@@ -216,6 +217,7 @@ TraceSummary parse_trace_summary(std::string_view text) {
         (!ending.pace.empty() && (ending.pace.front() < 0 || ending.pace.back() > 1e9)))
       throw Error("its summary is damaged: the times of its pace must rise");
     ending.options = get_options(in);
+    ending.threads_interleave = in.value("threads_interleave", false);
     get_extent(in, ending);
     return summary;
   });

@@ -119,6 +119,7 @@ struct TraceEnding {
   std::optional<TraceWindow> window{};
   std::vector<DomainTotals> domains{};  // by id
   std::optional<OtherProcesses> others{};
+  bool threads_interleave = false;  // several of them allocate, in an order that the schedule sets
 };
 
 inline constexpr std::string_view incomplete_trace = "the trace is incomplete: ";
@@ -137,6 +138,7 @@ inline void copy_traits(const TraceEnding& from, TraceEnding& to) {
   to.window = from.window;
   to.domains = from.domains;
   to.others = from.others;
+  to.threads_interleave = from.threads_interleave;
 }
 
 struct TraceSummary {

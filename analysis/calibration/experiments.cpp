@@ -1,7 +1,5 @@
 #include "analysis/calibration/experiments.hpp"
 
-#include <oneapi/tbb/parallel_for.h>
-
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -15,6 +13,7 @@
 #include "analysis/report/format.hpp"
 #include "analysis/temporary_directory.hpp"
 #include "runtimes/list.hpp"
+#include "sim/parallel.hpp"
 #include "sim/predictor.hpp"
 #include "traces/error.hpp"
 #include "traces/record/diagnose.hpp"
@@ -130,7 +129,7 @@ std::vector<Experiment> run_experiments(const Compiler& compiler, const MemoryGe
     std::ranges::move(record_and_measure(target(kernel), directory / kernel, options.runs, kernel),
                       std::back_inserter(experiments));
   }
-  tbb::parallel_for(std::size_t{0}, experiments.size(), [&](std::size_t i) {
+  for_each_index(experiments.size(), [&](std::size_t i) {
     const std::string& kernel = experiments[i].kernel;
     const Trace trace = open_trace(directory / kernel);
     for (Trial& trial : experiments[i].trials) {

@@ -74,6 +74,7 @@ struct Build {
         result.memory.peak_resident_bytes_high = {};
     result.activity_seconds.clear();
     result.phases.clear();
+    result.others.reset();
     result.warnings = predictor.trace().summary().ending.warnings;
     return result;
   }

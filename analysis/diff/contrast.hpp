@@ -17,6 +17,7 @@ struct Contrast {
   Figure noise{};                 // of measurements or of several recordings, in the same unit
   std::vector<SitePair> sites{};  // that changed by more than sampling explains, the most first
   std::vector<std::string> warnings{};
+  std::string scope{};    // a line on the process that it is about
   std::string refusal{};  // why `change` is no verdict. Empty if it is one
 
   [[nodiscard]] bool is_worse_by(double share) const { return change - noise.value_or(0) > share; }

@@ -79,7 +79,7 @@ std::string sites_table(const Contrast& contrast) {
 }  // namespace
 
 std::string report(const Contrast& contrast) {
-  return headline_of(contrast) + '\n' + totals_table(contrast) +
+  return headline_of(contrast) + contrast.scope + '\n' + totals_table(contrast) +
          (contrast.sites.empty() ? "" : '\n' + sites_table(contrast));
 }
 

@@ -21,11 +21,12 @@ double students_t(double freedom) { return 2.326 + 3.73 / (freedom - 1.38); }
 
 }  // namespace
 
-// Stored traces tell of racing threads by their warning alone.
+// Older traces tell of racing threads by their warning alone.
 bool depends_on_schedule(const TraceEnding& ending) {
-  return !ending.domains.empty() || std::ranges::any_of(ending.warnings, [](const std::string& it) {
-    return it.find("threads allocate at once") != std::string::npos;
-  });
+  return ending.threads_interleave || !ending.domains.empty() ||
+         std::ranges::any_of(ending.warnings, [](const std::string& it) {
+           return it.find("threads allocate at once") != std::string::npos;
+         });
 }
 
 Result mean_of(std::span<const Result> recordings) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "analysis/report/format.hpp"
+#include "analysis/report/scope.hpp"
 #include "runtimes/list.hpp"
 
 namespace gcsim {
@@ -91,6 +92,10 @@ std::string summary(const Result& result) {
   it.row("  minor heap", "minor_heap_bytes");
   it.row("  off-heap", "peak_off_heap_bytes");
   it.row("Wall clock in pauses", "paused_share");
+  if (result.tree.processes > 1.0 || result.memory.extra_bytes > 0.0) {
+    it.text_row("Whole command: CPU time", format_seconds(result.command_seconds()));
+    it.text_row("  peak resident", format_figure(result.tree.peak_resident_bytes, Measure::bytes));
+  }
   it.row("Longest pause", "max_seconds",
          it.list({{"median", "p50_seconds"}, {"p90", "p90_seconds"}, {"p99", "p99_seconds"}}));
   it.row("Least mutator share of 10 ms", "mmu_10ms",
@@ -191,10 +196,10 @@ std::string report(const Result& result) {
                           : result.runs > 1
                               ? fmt::format("Measured, median of {} runs,", result.runs)
                               : "Measured";
-  return fmt::format("{} for {} at {}{}{}\n\n{}{}{}{}{}", how, result.model,
-                     describe_settings(result), window,
-                     result.out_of_memory ? ": out of memory" : "", summary(result), phases(result),
-                     domains(result), misses(result), flat_profile(result));
+  return fmt::format(
+      "{} for {} at {}{}{}\n{}\n{}{}{}{}{}", how, result.model, describe_settings(result), window,
+      result.out_of_memory ? ": out of memory" : "", scope_line(result), summary(result),
+      phases(result), domains(result), misses(result), flat_profile(result));
 }
 
 std::string report(const std::vector<Result>& results) {
@@ -212,7 +217,8 @@ std::string report(const std::vector<Result>& results) {
                it.plain("peak_resident_bytes"), it.plain("max_seconds")});
   }
   const bool equalised = std::ranges::any_of(results, &Result::is_open_ended);
-  return table.text() + (equalised ? "Times and counts are for equal allocation.\n" : "");
+  return scope_line(results.front()) + table.text() +
+         (equalised ? "Times and counts are for equal allocation.\n" : "");
 }
 
 }  // namespace gcsim

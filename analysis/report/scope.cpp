@@ -42,4 +42,9 @@ std::string describe_scope(const Result& result, std::vector<std::string> proces
   return fmt::format("{} The rest went to {}.", share, busiest(*result.others));
 }
 
+std::string scope_line(const Result& result) {
+  const std::string text = describe_scope(result);
+  return text.empty() ? "" : text + '\n';
+}
+
 }  // namespace gcsim

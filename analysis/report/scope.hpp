@@ -13,5 +13,7 @@ std::vector<std::string> processes_of(std::span<const Result> parts);
 // Sentences on its process and its share of the CPU time. Empty if the result
 // names no program. `processes` stands for its own, if it is of several.
 std::string describe_scope(const Result& result, std::vector<std::string> processes = {});
+// The same as a line of a report, or nothing.
+std::string scope_line(const Result& result);
 
 }  // namespace gcsim

@@ -7,6 +7,7 @@
 #include "analysis/report/format.hpp"
 #include "analysis/report/report.hpp"
 #include "analysis/report/result_json.hpp"
+#include "analysis/report/scope.hpp"
 
 namespace gcsim {
 namespace {
@@ -78,7 +79,8 @@ std::string report(const SiteProfile& profile, std::size_t most_sites_shown) {
   std::vector<std::string> parts{
       fmt::format("{} spends {} in GC, {} of its CPU time, on {} with {}.\n",
                   format_command(whole.command), format_seconds(*whole.time.gc_seconds),
-                  format_share(*whole.time.gc_share), whole.model, describe_settings(whole)),
+                  format_share(*whole.time.gc_share), whole.model, describe_settings(whole)) +
+          scope_line(whole),
       table.text()};
   for (const Site& it : shown.first(std::min(shown.size(), explained_sites))) {
     if (it.grows || !it.holders.empty() || !it.root.empty()) parts.push_back(holders_text(it));

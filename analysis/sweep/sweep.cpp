@@ -1,6 +1,5 @@
 #include "analysis/sweep/sweep.hpp"
 
-#include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
 
 #include <cmath>
@@ -10,6 +9,7 @@
 #include "analysis/sweep/scenarios.hpp"
 #include "analysis/sweep/shortlist.hpp"
 #include "runtimes/list.hpp"
+#include "sim/parallel.hpp"
 
 namespace gcsim {
 namespace {
@@ -234,7 +234,7 @@ void Sweep::run(Tasks tasks, std::size_t most_at_once, double progress_from, dou
   if (effort_.jobs > 0) threads = std::min(threads, effort_.jobs);
   for (Subject& subject : subjects_) subject.exact().read_ahead(2 * most_at_once <= threads);
   tbb::task_arena(static_cast<int>(std::min(threads, most_at_once))).execute([&] {
-    tbb::parallel_for(std::size_t{0}, tasks.size(), run_one, tbb::simple_partitioner());
+    for_each_index(tasks.size(), run_one);
   });
 }
 

@@ -17,7 +17,7 @@ constexpr double price_of_a_change = 0.12;
 // A trial must not drive the machine out of memory.
 bool fits_machine(const Result& it) {
   static const double bytes = machine_memory().real();
-  return *it.memory.peak_resident_bytes < bytes / 2;
+  return it.command_bytes() < bytes / 2;
 }
 
 // A setting that is still to be run must leave the margin that its runs will be held to.
@@ -25,7 +25,7 @@ double expected_top(const Candidate& it, const LimitKind& kind, Proof proof) {
   const double top = kind.top(it.predicted);
   if (!it.runs.empty()) return top;
   const double middle =
-      std::max(kind.figure.of(it.predicted).value_or(0), kind.after_window(it.predicted));
+      std::max(kind.value(it.predicted).value_or(0), kind.after_window(it.predicted));
   const double held = middle * (1 + it.margin(kind));
   if (proof != Proof::likely) return std::max(top, held);
   return kind.figure.section == "pauses" ? std::max(std::sqrt(middle * top), held) : held;

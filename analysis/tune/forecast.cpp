@@ -1,8 +1,5 @@
 #include "analysis/tune/forecast.hpp"
 
-#include <oneapi/tbb/parallel_for.h>
-#include <oneapi/tbb/parallel_for_each.h>
-#include <oneapi/tbb/parallel_invoke.h>
 #include <oneapi/tbb/task_arena.h>
 
 #include "analysis/measure/measure.hpp"
@@ -11,6 +8,7 @@
 #include "analysis/sweep/grounds.hpp"
 #include "analysis/sweep/point.hpp"
 #include "runtimes/list.hpp"
+#include "sim/parallel.hpp"
 #include "traces/error.hpp"
 
 namespace gcsim {
@@ -95,16 +93,18 @@ std::vector<Site> Forecast::top_sites() {
 }
 
 void Forecast::prepare() {
-  tbb::parallel_for_each(subjects_, [&](Subject& subject) {
+  for_each_index(subjects_.size(), [&](std::size_t part) {
+    Subject& subject = subjects_[part];
     for (const Model* model : models_) subject.fast(*model);
     // Isolated, so that a thread that waits does not take up another trace and its memory.
     tbb::this_task_arena::isolate([&] {
-      tbb::parallel_for_each(models_, [&](const Model* model) {
+      for_each_index(models_.size(), [&](std::size_t i) {
+        const Model* model = models_[i];
         std::vector<Scenario> grid;
         for (Settings& pinned : parse_grid(model->settings, {}, model->family.default_grid))
           grid.push_back({model, std::move(pinned)});
-        tbb::parallel_invoke([&] { subject.exact().prepare(grid); },
-                             [&] { subject.fast(*model).prepare(grid); });
+        side_by_side([&] { subject.exact().prepare(grid); },
+                     [&] { subject.fast(*model).prepare(grid); });
       });
     });
   });
@@ -122,9 +122,13 @@ void Forecast::consider(const Model& model, std::span<const Settings> settings) 
     place->second.switches = !usage(model).same_model;
     place->second.memory_spread = model.runtime().memory_spread();
     place->second.memory_gap = gap;
+    // The search starts from a bare switch of collector, even if the runtime would not take that.
+    if (wanted.empty() && place->second.switches)
+      place->second.failed |= model.runtime().startable(current, {}) != Settings{};
     if (is_new) fresh.push_back(&*place);
   }
-  tbb::parallel_for_each(fresh, [&](Candidates::value_type* entry) {
+  for_each_index(fresh.size(), [&](std::size_t i) {
+    Candidates::value_type* entry = fresh[i];
     Point point;
     for (Subject& subject : subjects_)
       point.parts.push_back(subject.fast(model).estimate({&model, entry->first.changes}));
@@ -184,7 +188,7 @@ double Forecast::memory_gap() const {
 
 Result Forecast::with_exact_counts(const Proposal& proposal) const {
   Point point{std::vector<Result>(subjects_.size())};
-  tbb::parallel_for(std::size_t{0}, subjects_.size(), [&](std::size_t i) {
+  for_each_index(subjects_.size(), [&](std::size_t i) {
     point.parts[i] = Predictor(subjects_[i].trace(), {default_profile(), false})
                          .predict({proposal.model, proposal.changes});
   });

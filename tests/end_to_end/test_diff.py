@@ -83,6 +83,10 @@ class Schedules(case.Case):
                           "--fail-above", "2")
         self.assertIn(b"No verdict", gcsim.run("diff", self.trace, self.trace).checked().stdout)
 
+    def test_nor_does_one_of_system_threads(self):
+        self.record(programs.system().program("system_threads"))
+        self.assert_error(1, "scheduled", "diff", self.trace, self.trace, "--fail-above", "2")
+
     def test_nor_does_one_of_racing_threads(self):
         text = self.scratch / "text"
         text.write_text('warning "many threads allocate at once"\nalloc 1 16\n')

@@ -43,7 +43,7 @@ class Leftovers(case.Case):
         found = {}
         for folder in Path("/proc").glob("[0-9]*"):
             with contextlib.suppress(OSError):
-                if f"{tag}={self.scratch}".encode() in (folder / "environ").read_bytes().split(b"\0"):
+                if f"{tag}={self.scratch}\0".encode() in (folder / "environ").read_bytes():
                     found[int(folder.name)] = (folder / "comm").read_text().strip()
         return found
 

@@ -28,7 +28,8 @@ class Input(SameWorkCase):
         self.assertEqual(run.checked().stdout, b"9 lines\n" * 2)
 
     def test_a_run_may_read_only_the_start_of_an_endless_pipe(self):
-        run = self.shell(f"yes | {GCSIM} measure --runs 2 -- sh -c 'head -c 100000 | {BATCH} stdin'")
+        script = f"head -c 100000 | {BATCH} stdin"
+        run = self.shell(f"yes | {GCSIM} measure --runs 2 -- sh -c '{script}'")
         self.assertEqual(run.checked().stdout, b"50000 lines\n" * 2)
 
     def test_input_that_no_run_reads_is_left(self):

@@ -48,8 +48,9 @@ class Measured(case.Case):
 
     def test_pages_that_forks_share_count_once(self):
         holder = python("import os, time\nshared = b'x' * (200 << 20)\n"
-                        "children = [os.fork() or os._exit((b'y' * (50 << 20), time.sleep(3), 0)[2])"
-                        " for _ in range(3)]\nfor it in children: os.waitpid(it, 0)")
+                        "for _ in range(3):\n if os.fork() == 0:\n"
+                        "  own = b'y' * (50 << 20); time.sleep(3); os._exit(0)\n"
+                        "for _ in range(3): os.wait()")
         result, _ = self.measured(f"{BATCH}; {holder}")
         self.assertAlmostEqual(result["tree"]["peak_resident_bytes"] / MIB, 365, delta=15)
         self.assertEqual(result["memory"]["peak_resident_bytes"] + result["memory"]["extra_bytes"],
@@ -70,8 +71,8 @@ class Unrecorded(case.Case):
         for options in (), ("--process", "fork_workers"):
             run = process.run([*gcsim.recorder(self.trace, *options), FORKS]).checked()
             self.assertRegex(run.stderr, cause)
-            for command in ("sweep", self.trace), ("sites", self.trace), ("diff", *[self.trace] * 2):
-                self.assert_error(1, cause, *command)
+            for command in ["sweep"], ["sites"], ["diff", self.trace]:
+                self.assert_error(1, cause, *command, self.trace)
         self.assertIn("advice", gcsim.document("sweep", self.trace, "--partial", "--vary", "o=80"))
         run = gcsim.run("tune", "--max-memory", "50MiB", "--", FORKS)
         self.assertEqual((run.status, run.stdout), (1, b""))

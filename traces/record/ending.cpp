@@ -70,6 +70,7 @@ TraceEnding ending_of(const Channel& channel, RunEnd end, const Handled& handled
                      .steering = farewell.steering,
                      .options = std::string(farewell.options.view()),
                      .end = end};
+  ending.threads_interleave = farewell.threads_interleave;
   if (farewell.racing_threads) {
     ending.warnings.emplace_back(
         "many threads allocate at once. Recording changes how they interleave, so promotion may "

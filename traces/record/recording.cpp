@@ -17,7 +17,13 @@ namespace fs = std::filesystem;
 // If the model fails, as on a heap that is too large for it, the recording goes on without.
 class OptionalCompanion {
  public:
-  explicit OptionalCompanion(std::unique_ptr<Companion> model) : model_(std::move(model)) {}
+  OptionalCompanion(CompanionMaker make, const TraceHeader& header) {
+    try {
+      if (make != nullptr) model_ = make(header);
+    } catch (const std::exception& error) {
+      failure_ = error.what();
+    }
+  }
 
   template <class Action>
   void operator()(Action action) {
@@ -38,7 +44,7 @@ class OptionalCompanion {
 // What comes before a window opens goes by way of a WarmUp.
 class TraceCopier {
  public:
-  TraceCopier(TraceWriter& writer, std::unique_ptr<Companion> model, bool has_window)
+  TraceCopier(TraceWriter& writer, OptionalCompanion model, bool has_window)
       : writer_(writer), companion_(std::move(model)) {
     if (has_window) warm_up_.emplace(writer);
   }
@@ -137,7 +143,7 @@ UnfinishedTrace copy_trace(Launch& launch, Channel& channel, const fs::path& pat
                   [&] { return channel.window.is_over(window, grace); });
   const TraceHeader header = ring.greeting(arguments);
   auto writer = std::make_unique<TraceWriter>(path, header);
-  TraceCopier copier(*writer, channel.dialogue.wanted ? make_companion(header) : nullptr,
+  TraceCopier copier(*writer, {channel.dialogue.wanted ? make_companion : nullptr, header},
                      window.wanted);
   copier.copy(ring, channel.dialogue);
   const RunEnd end = launch.end_of(channel);

@@ -145,6 +145,7 @@ struct Farewell {
   FixedText<256> notice;  // for whoever runs the program. It is not about the trace
   bool dependent_memory;
   bool racing_threads;
+  bool threads_interleave;
 
   // Of a measurement.
   Bytes kernel_peak;                     // of resident memory
@@ -189,7 +190,7 @@ struct Channel {
   Lifeline guest;
   pid_t process;
   FixedText<256> executable;  // its file name
-  Nanoseconds started;  // on the wall clock
+  Nanoseconds started;        // on the wall clock
   std::atomic<bool> open;
   std::atomic<bool> abandoned;  // the host has stopped reading
   WindowProgress window;

@@ -151,7 +151,11 @@ void Recorder::look_for_racing_threads() {
   if (builder_.sent() - window_start_ < race_window) return;
   window_start_ = builder_.sent();
   ++windows_;
-  racing_windows_ += threads_.count_busy(race_window / 32) >= racing_threads;
+  const std::size_t busy = threads_.count_busy(race_window / 32);
+  shared_windows_ += busy > 1;
+  racing_windows_ += busy >= racing_threads;
+  guest_.channel().farewell.threads_interleave =
+      shared_windows_ > 1 && 5 * shared_windows_ >= windows_;
   guest_.channel().farewell.racing_threads = 5 * racing_windows_ >= windows_;
 }
 

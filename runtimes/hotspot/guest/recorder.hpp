@@ -77,6 +77,7 @@ class Recorder final : public Watcher {
 
   Bytes window_start_;
   std::uint64_t windows_ = 0;
+  std::uint64_t shared_windows_ = 0;
   std::uint64_t racing_windows_ = 0;
 
   // Before a window.

@@ -27,6 +27,11 @@ void RecordingReport::epoch_ends(DomainList domains) {
     totals[Flow::direct_words] += static_cast<std::int64_t>(domain->direct_words);
     totals[Flow::cpu_time] += std::exchange(domain->mutator_time, 0);
   }
+  // A thread that hands its work to another, and later takes the result, does so alike each time.
+  constexpr std::uint64_t handovers = 3;
+  thread_changes_ += epochs_ > 0 && last_thread_ != pthread_self();
+  last_thread_ = pthread_self();
+  farewell_.threads_interleave = thread_changes_ > handovers;
   if (++epochs_ % between_times == 0) take_times();
   if (!has_window_ && epochs_ >= before_memory && std::has_single_bit(epochs_))
     take_memory(domains, "VmHWM");

@@ -36,6 +36,8 @@ class RecordingReport {
   Sample before_{};  // the window
   bool has_window_ = false;
   std::uint64_t epochs_ = 0;
+  pthread_t last_thread_{};  // that ended one
+  std::uint64_t thread_changes_ = 0;
   std::atomic<Nanoseconds> epoch_time_ =
       0;  // in minor collections, and in turning them into epochs
   std::atomic<Nanoseconds> major_time_ = 0;
