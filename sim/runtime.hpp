@@ -32,8 +32,9 @@ struct Usage {
   Settings set_by_program{};     // to other values than it found
   std::set<std::string> held{};  // that the program sets whatever it is told, as far as is known
   bool same_model = true;
-  std::string model{};  // that it runs on
-  Bytes off_heap{};     // the most that it holds
+  std::string model{};                 // that it runs on
+  bool has_several_processes = false;  // in one run of the command
+  Bytes off_heap{};                    // the most that it holds
 
   [[nodiscard]] Settings current() const { return overlaid(at_start, set_by_program); }
 };
@@ -46,6 +47,7 @@ struct PasteLines {
   std::string note{};  // sentences to go with them
 
   // For a run that stands for the pasted one.
+  std::string variable{};       // what a shell makes of `environment`, if that differs
   std::string runtime_flags{};  // `flags`, as the runtime itself gets them
   Settings in_source{};
 

@@ -7,13 +7,14 @@
 namespace gcsim {
 namespace {
 
-std::string busiest(const OtherProcesses& others) {
+std::string busiest(const OtherProcesses& others, std::span<const std::string> own) {
   constexpr std::size_t most_named = 4;
   Tally rows(others.cpu_seconds.begin(), others.cpu_seconds.end());
   std::ranges::stable_sort(rows, std::greater(), &Tally::value_type::second);
   std::vector<std::string> parts;
   for (const auto& [name, seconds] : std::span(rows).first(std::min(rows.size(), most_named)))
-    parts.push_back(fmt::format("{} ({})", printable(name), format_seconds(seconds)));
+    parts.push_back(fmt::format("{}{} ({})", std::ranges::count(own, name) > 0 ? "another " : "",
+                                printable(name), format_seconds(seconds)));
   if (rows.size() > most_named) parts.push_back(fmt::format("{} more", rows.size() - most_named));
   return fmt::format("{}", fmt::join(parts, ", "));
 }
@@ -39,7 +40,7 @@ std::string describe_scope(const Result& result, std::vector<std::string> proces
       "This is about {}, with {:.0f}% of the {}.", names, 100 * *result.cpu_share(),
       result.others->only_its_own ? "CPU time of itself and its children" : "command's CPU time");
   if (*result.cpu_share() > 0.995) return share;
-  return fmt::format("{} The rest went to {}.", share, busiest(*result.others));
+  return fmt::format("{} The rest went to {}.", share, busiest(*result.others, processes));
 }
 
 std::string scope_line(const Result& result) {

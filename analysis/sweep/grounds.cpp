@@ -36,7 +36,7 @@ std::string work_elsewhere(const Result& result, std::vector<std::string> proces
   return describe_scope(result, processes) +
          (std::ranges::any_of(processes, did_fork)
               ? " gcsim cannot follow a fork, so run the program without workers"
-              : " Name the OCaml or Java program that does the work with --process");
+              : " Give --process for each OCaml or Java program among them");
 }
 
 // Recording slows a program, so only a replay tells its own time. The mutator's mostly settles it.

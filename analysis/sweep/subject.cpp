@@ -40,6 +40,8 @@ Usage usage_of(std::deque<Subject>& subjects, const Model& model) {
   Usage usage{.options = first.summary().ending.options,
               .at_start = first.starting_settings({&model}).values(),
               .same_model = subjects.front().exact().current().model == &model};
+  const std::optional<OtherProcesses>& others = first.summary().ending.others;
+  usage.has_several_processes = subjects.size() > 1 && others && others->only_its_own;
   usage.model = first.unmodelled_collector();
   if (usage.model.empty()) usage.model = first.model().name;
   usage.same_model &= first.unmodelled_collector().empty();

@@ -108,7 +108,7 @@ Runner::Run Runner::measure(const PasteLines& lines, const std::string& label) {
   const Clock::time_point began = Clock::now();
   MeasuredRun measured;
   const std::uint64_t output = run(label, [&](record::Target target) {
-    target.variable = lines.environment;
+    target.variable = lines.variable.empty() ? lines.environment : lines.variable;
     target.flags = lines.runtime_flags;
     measured = measure_once(target, lines.in_source, {.every_process = true});
   });

@@ -76,6 +76,15 @@ PasteLines jvm_lines(const Scenario& scenario, const Usage& usage) {
   if (usage.model.starts_with("hotspot") && usage.model != name)
     remarks += fmt::format(" They replace {} with {}.", usage.model, name);
   if (changes.contains("Xmx")) remarks += " -Xmx suits this input: a larger one may need more.";
+  // A flag reaches one JVM. This variable reaches all, and wins over their own flags.
+  if (usage.has_several_processes) {
+    const char* earlier = std::getenv("_JAVA_OPTIONS");
+    const std::string words = boost::join(flags, " ");
+    return {
+        .environment = fmt::format("_JAVA_OPTIONS=\"$_JAVA_OPTIONS {}\"", words),
+        .note = "Put this before the command, so that it reaches each of its JVMs." + remarks,
+        .variable = fmt::format("_JAVA_OPTIONS={} {}", earlier == nullptr ? "" : earlier, words)};
+  }
   // The JDK's other tools hand the JVM only what follows -J.
   const bool is_tool = !usage.executable.empty() && usage.executable != "java";
   const std::string prefix = is_tool ? "-J" : "";

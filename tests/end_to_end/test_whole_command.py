@@ -1,9 +1,10 @@
 """An answer is about the command and all that it starts."""
 
+import re
 import shlex
 import sys
 
-from support import case, gcsim, process, programs, servers
+from support import case, gcsim, java, process, programs, servers
 
 OCAML = programs.system()
 FORKS = OCAML.program("fork_workers").command[0]
@@ -93,6 +94,19 @@ class Unrecorded(case.Case):
                         ("tune", "--runs", "5", "--", BATCH)):
             self.assertIn(b"about batch, with 100% of the command's CPU time",
                           gcsim.run(*command).checked().stdout, command)
+
+
+class SeveralJvms(case.Case):
+    def test_the_line_reaches_each_of_them(self):
+        jvm = java.program("TinyYoung",
+                           flags=("-XX:+UseSerialGC", "-Xmn8m", "-XX:+PrintFlagsFinal"))
+        script = f"{shlex.join(jvm.command)}; {shlex.join(jvm.command)}"
+        recorder = gcsim.recorder(self.trace, "--process", "java")
+        process.run([*recorder, "sh", "-c", script]).checked()
+        advice = gcsim.document("sweep", *(self.scratch / it for it in self.traces()), "--no-cache",
+                                "--vary", "Xmn=64m")["advice"]
+        run = process.run(["sh", "-c", f'{advice["environment"]} sh -c "$0"', script]).checked()
+        self.assertEqual(re.findall(rb" MaxNewSize += (\d+)", run.stdout), [b"67108864"] * 2)
 
 
 class StartUp(case.Case):

@@ -63,7 +63,6 @@ Launch::Launch(Target target, GuestLibraries guests)
     throw Error("cannot create shared memory: {}", std::strerror(errno));
   }
   session().host.hold();
-  session().host_process = getpid();
   std::string names;
   for (const fs::path process : target_.processes) names += '/' + process.filename().string() + '/';
   session().names.assign(names);
@@ -104,7 +103,7 @@ int Launch::run(const Watch& watch) {
   tree_.emplace(TreePlan{target_.command, environment(), target_.streams, false,
                          target_.is_a_trial() ? SIGTERM : 0,
                          target_.window ? &session().window : nullptr});
-  relay.aim_at(tree_->command());
+  relay.aim_at(session().command = tree_->command());
 
   std::vector<std::jthread> watchers(channels_);
   std::atomic<std::size_t> watching = 0;

@@ -48,6 +48,9 @@ int spawn_keeper(TreePlan& plan, int socket, pid_t& keeper) {
   redirect(plan.streams, files);
   sigset_t heeded;
   sigemptyset(&heeded);
+  // glibc would have the command ignore its own two signals, 32 and 33, which sigaddset refuses.
+  constexpr std::uint64_t of_glibc = std::uint64_t{3} << 31;
+  std::memcpy(&heeded, &of_glibc, sizeof of_glibc);
   if (plan.is_in_background) sigaddset(&heeded, plan.ending_signal);
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);

@@ -99,7 +99,7 @@ using CounterValues = std::array<std::uint64_t, counter_count>;
 
 struct Session {
   Lifeline host;
-  pid_t host_process;
+  std::atomic<pid_t> command;  // zero until gcsim has heard that it has started
   Task task;
   WindowTimes window;
   std::array<PinnedSetting, 40> pinned;  // unused ones have no name

@@ -19,7 +19,7 @@ void* libjvm = nullptr;
 // script or a build tool started has to do its work.
 void refuse(const std::string& advice) {
   guest->refuse(advice);
-  if (getppid() == guest->session().host_process) _exit(EXIT_FAILURE);
+  if (guest->is_the_command()) _exit(EXIT_FAILURE);
 }
 
 // The heap's is null if it is not known, which only recording minds.

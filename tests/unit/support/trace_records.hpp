@@ -112,7 +112,7 @@ class RandomTrace {
   void add_sampling(Epoch& epoch) {
     auto& [frames, stacks, samples] = epoch.sampling;
     for (std::uint32_t left = below(3); left > 0; --left, ++frames_)
-      frames.push_back({event().name, event().name, below(3) * 70'000, below(2) == 0});
+      frames.push_back({event().name, "src/" + event().name, below(3) * 70'000, below(2) == 0});
     for (std::uint32_t left = frames_ == 0 ? 0 : below(4); left > 0; --left)
       stacks.push_back({below(frames_), below(++stacks_)});
     for (std::uint32_t left = below(4); left > 0; --left)

@@ -101,6 +101,12 @@ void Guest::refuse(std::string_view advice) {
     session_->refusal.assign(name_ + ' ' + std::string(advice));
 }
 
+bool Guest::is_the_command() const {
+  while (session_->command == 0 && session_->host.held(std::chrono::milliseconds(1))) {
+  }
+  return session_->command == getpid();
+}
+
 bool Guest::claim() {
   const bool only_first = session_->names.view().empty();
   if (only_first) leave_environment();

@@ -29,6 +29,8 @@ class Guest {
 
   // Tells the user why this process cannot be watched, if no other is.
   void refuse(std::string_view advice);
+  // And not something that the command started.
+  [[nodiscard]] bool is_the_command() const;
   // Takes a channel of its own, if one is left.
   bool claim();
 

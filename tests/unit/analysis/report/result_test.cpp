@@ -18,7 +18,9 @@ TEST(ResultJson, EachFigureRoundTripsAndAbsentOnesStayAbsent) {
     for (const FigureSpec& spec : figure_specs()) {
       const bool present = &spec == &given;
       EXPECT_EQ(spec.of(back), present ? given.of(result) : Figure{}) << spec.path();
-      EXPECT_EQ(json.at(std::string(spec.section)).contains(std::string(spec.key)), present);
+      EXPECT_EQ(
+          json.value(std::string(spec.section), Json::object()).contains(std::string(spec.key)),
+          present);
     }
   }
 }

@@ -64,10 +64,9 @@ TEST(ControlGroups, AContainerMayMountOnlyItsOwnPart) {
 TEST(ControlGroups, MissingOrStrangeFilesSetNoLimit) {
   const std::pair unlimited(HUGE_VAL, HUGE_VAL);
   EXPECT_EQ(limits_among({}), unlimited);
-  EXPECT_EQ(
-      limits_among({{"proc/self/cgroup", "\nwords\n:\n0::/"},
-                    {"proc/self/mountinfo", "1 2\n30 21 0:26 / /a\\ rw - cgroup2 unlimited rw"}}),
-      unlimited);
+  EXPECT_EQ(limits_among({{"proc/self/cgroup", "\nwords\n:\n0::/"},
+                          {"proc/self/mountinfo", "1 2\n30 21 0:26 / /a\\ rw - cgroup2 none rw"}}),
+            unlimited);
 }
 
 }  // namespace
