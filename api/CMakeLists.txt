@@ -13,7 +13,7 @@ set_target_properties(gcsim_api PROPERTIES
 install(TARGETS gcsim_api EXPORT gcsim DESTINATION lib)
 install(FILES gcsim/gcsim.hpp DESTINATION include/gcsim)
 install(FILES ../traces/epoch.hpp ../traces/event.hpp ../traces/metadata.hpp ../traces/sampling.hpp
-  ../traces/units.hpp DESTINATION include/gcsim/traces)
+  ../traces/units.hpp ../traces/warning.hpp DESTINATION include/gcsim/traces)
 
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(gcsim-config-version.cmake COMPATIBILITY AnyNewerVersion)

@@ -10,8 +10,15 @@
 namespace gcsim {
 namespace {
 
+std::vector<std::string> texts_of(const Warnings& warnings) {
+  std::vector<std::string> texts;
+  for (const Warning& it : warnings) texts.push_back(it.text);
+  return texts;
+}
+
 Prediction prediction_of(const Result& result) {
-  Prediction prediction{result.model, result.settings, {}, result.out_of_memory, result.warnings};
+  Prediction prediction{
+      result.model, result.settings, {}, result.out_of_memory, texts_of(result.warnings)};
   for (const FigureSpec& spec : figure_specs()) {
     if (const Figure figure = spec.of(result)) prediction.figures[spec.path()] = *figure;
   }
@@ -20,7 +27,7 @@ Prediction prediction_of(const Result& result) {
 
 // Adds what has to be said of it to `warnings`.
 std::vector<Result> baseline_of(const Options& options, const TraceFile& trace,
-                                std::vector<std::string>& warnings) {
+                                Warnings& warnings) {
   if (options.baseline.empty()) return {};
   std::vector<Result> baseline = load_baseline(options.baseline, trace);
   warnings = caveats_of(baseline.front());
@@ -49,11 +56,11 @@ Prediction replay_trace(const std::filesystem::path& trace, const Options& optio
   const Model& model = chosen_model(file, options.model);
   const Scenario scenario{&model, parse_settings(model.settings, {&options.set, 1})};
   Predictor predictor(file, {choose_profile(options.profile), options.cache_model});
-  std::vector<std::string> warnings;
+  Warnings warnings;
   predictor.scale_to(as_baseline(baseline_of(options, file, warnings), file));
-  Prediction prediction = prediction_of(predictor.predict(scenario));
-  prediction.warnings.insert(prediction.warnings.begin(), warnings.begin(), warnings.end());
-  return prediction;
+  Result result = predictor.predict(scenario);
+  result.warnings.insert(result.warnings.begin(), warnings.begin(), warnings.end());
+  return prediction_of(result);
 }
 
 SweptGrid sweep_trace(const std::filesystem::path& trace, const std::vector<std::string>& vary,
@@ -65,7 +72,7 @@ SweptGrid sweep_trace(const std::filesystem::path& trace, const std::vector<std:
   request.partial = options.partial;
   request.options = {choose_profile(options.profile), options.cache_model};
   if (!options.model.empty()) request.models = {options.model};
-  std::vector<std::string> warnings;
+  Warnings warnings;
   if (!options.baseline.empty())
     request.baselines = {baseline_of(options, TraceFile(trace), warnings)};
   if (max_memory) request.goal.memory_bytes = max_memory->real();
@@ -73,7 +80,7 @@ SweptGrid sweep_trace(const std::filesystem::path& trace, const std::vector<std:
   Sweep sweep(request, {});
   const Answer answer(sweep.conclude(sweep.evaluate()), {});
   warnings.insert(warnings.end(), answer.warnings.begin(), answer.warnings.end());
-  SweptGrid grid{{}, answer.frontier, answer.results.best, std::move(warnings)};
+  SweptGrid grid{{}, answer.frontier, answer.results.best, texts_of(warnings)};
   for (const Result& point : answer.results.wholes) grid.points.push_back(prediction_of(point));
   return grid;
 }

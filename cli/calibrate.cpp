@@ -7,6 +7,7 @@
 #include "cli/console.hpp"
 #include "runtimes/list.hpp"
 #include "traces/json_file.hpp"
+#include "traces/stored_warnings.hpp"
 
 namespace gcsim::cli {
 namespace {
@@ -43,7 +44,7 @@ class Calibrate final : public Command {
     Profile profile = prior_.empty() ? default_profile() : load_profile(prior_);
     probe(profile);
     std::vector<FitQuality> fits;
-    std::vector<std::string> warnings;
+    Warnings warnings;
     if (compiler) {
       fits = fit_profile(profile, run_experiments(*compiler, profile.geometry, options_,
                                                   ProgressBar("Calibrating").callback()));
@@ -52,10 +53,7 @@ class Calibrate final : public Command {
       for (const RealRuntime* it : real_runtimes())
         compilers.push_back(
             fmt::format("{} compiler ({})", it->guest().runtime, it->compilers().back()));
-      warnings.push_back(
-          fmt::format("there is no {} on the PATH, so only the probes ran. The shipped costs were "
-                      "scaled to them",
-                      fmt::join(compilers, " or ")));
+      warnings.push_back(warning::no_compiler(fmt::to_string(fmt::join(compilers, " or "))));
     }
     keep_other_families(profile);
     write_file(output_, to_json_text(profile));
@@ -124,7 +122,7 @@ class Calibrate final : public Command {
   }
 
   [[nodiscard]] std::string as_json(const Profile& profile, const std::vector<FitQuality>& fits,
-                                    const std::vector<std::string>& warnings) const {
+                                    const Warnings& warnings) const {
     Json rows = Json::array();
     for (const FitQuality& fit : fits) {
       rows.push_back({{"what", fit.what},
@@ -132,12 +130,13 @@ class Calibrate final : public Command {
                       {"median_error", fit.median_error},
                       {"p90_error", fit.p90_error}});
     }
-    return pretty({{"schema", 1},
-                   {"kind", "calibration"},
-                   {"path", output_},
-                   {"profile", Json::parse(to_json_text(profile))},
-                   {"fits", rows},
-                   {"warnings", warnings}});
+    Json out{{"schema", 1},
+             {"kind", "calibration"},
+             {"path", output_},
+             {"profile", Json::parse(to_json_text(profile))},
+             {"fits", rows}};
+    put_warnings(out, warnings);
+    return pretty(out);
   }
 
   std::string output_;

@@ -24,8 +24,8 @@ void say(std::string_view message) noexcept {
   std::fprintf(stderr, "%s\n", line.c_str());
 }
 
-void warn(const std::vector<std::string>& warnings) {
-  for (const std::string& warning : warnings) say("warning: " + warning);
+void warn(const Warnings& warnings) {
+  for (const Warning& it : warnings) say("warning: " + it.text);
 }
 
 ProgressBar::ProgressBar(std::string label)

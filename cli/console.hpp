@@ -14,7 +14,7 @@ namespace gcsim::cli {
 void print(std::string_view text);
 // One line, whatever the message holds.
 void say(std::string_view message) noexcept;
-void warn(const std::vector<std::string>& warnings);
+void warn(const Warnings& warnings);
 
 // Drawn only on a terminal, and wiped when it goes out of scope.
 class ProgressBar {

@@ -75,12 +75,8 @@ class Measure final : public Command {
  private:
   void deliver(const std::vector<Result>& points) const {
     std::fputs(report(points).c_str(), stderr);
-    std::vector<std::string> warnings;
-    for (const Result& point : points) {
-      std::ranges::copy_if(
-          point.warnings, std::back_inserter(warnings),
-          [&](const std::string& it) { return std::ranges::count(warnings, it) == 0; });
-    }
+    Warnings warnings;
+    for (const Result& point : points) add_new(warnings, point.warnings);
     warn(warnings);
     if (!output_.empty()) write_file(output_, pretty(to_json(points)));
   }

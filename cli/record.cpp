@@ -52,7 +52,7 @@ class Record final : public Command {
       if (std::filesystem::is_regular_file(it.path)) paths.push_back(it.path);
     }
     if (const std::string cause = work_elsewhere(paths, recording.others); !cause.empty())
-      warn({"most of the work was not recorded. " + cause});
+      warn({warning::work_elsewhere(cause)});
     if (recording.wait_status != 0) record::exit_like(recording.wait_status);
     return recording.errors.empty() ? done : failed;
   }

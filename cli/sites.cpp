@@ -49,7 +49,7 @@ class Sites final : public Command {
                    ProgressBar("Following the samples").callback());
     if (profile.whole.out_of_memory)
       throw Error("{}: it runs out of memory at these settings", trace_);
-    if (profile.sites.empty()) throw Error("{}: {}", trace_, no_sites_cause);
+    if (profile.sites.empty()) throw Error("{}", warning::no_sites(trace_).text);
     for (const auto& [path, contents] : outputs) {
       if (!path.empty()) write_file(path, contents(profile));
     }

@@ -8,7 +8,6 @@
 
 namespace gcsim {
 
-std::vector<std::string> caveats(const Trace& trace, const Scenario& scenario,
-                                 const Outcome& outcome);
+Warnings caveats(const Trace& trace, const Scenario& scenario, const Outcome& outcome);
 
 }  // namespace gcsim

@@ -176,7 +176,7 @@ void Predictor::correct(Result& result) const {
 Result Predictor::price_by_scale(const Scenario& scenario, const Replayed& replayed) const {
   const Outcome& outcome = replayed.outcome;
   Result result;
-  result.engine = "exact";
+  result.engine = Result::Engine::exact;
   result.pauses = replayed.pauses;
   result.model = scenario.model->name;
   result.command = trace_.header().command;
@@ -233,21 +233,17 @@ Result Predictor::price_by_scale(const Scenario& scenario, const Replayed& repla
 }
 
 void Predictor::add_warnings(const Model& model, Result& result) const {
-  std::vector<std::string>& warnings = result.warnings;
+  Warnings& warnings = result.warnings;
   if (!baseline_.empty()) {
     std::ranges::move(mismatches("the baseline", baseline_.front().measured, trace_),
                       std::back_inserter(warnings));
   } else if (!trace_.summary().ending.mutator_seconds) {
-    warnings.emplace_back(
-        "the trace has no timing, so the mutator's time is a guess from its allocation");
+    warnings.push_back(warning::no_timing());
   } else {
-    warnings.emplace_back(
-        "times are estimated from the recording, which is rougher than --baseline with a run from "
-        "gcsim measure");
+    warnings.push_back(warning::no_baseline());
   }
   if (!options_.profile.costs(model.family.costs).calibrated) {
-    warnings.push_back(fmt::format(
-        "the costs of {} are not this machine's own: run gcsim calibrate", model.family.costs));
+    warnings.push_back(warning::not_calibrated(model.family.costs));
   }
 }
 

@@ -7,69 +7,70 @@
 namespace gcsim {
 
 const std::vector<FigureSpec>& figure_specs() {
-#define NAMED(section, key, member, measure)                                                  \
-  FigureSpec {                                                                                \
-#section, key, Measure::measure, [](Result & it) -> Figure& { return it.section.member; } \
+#define NAMED(section, key, member, measure, combining)            \
+  FigureSpec {                                                     \
+    Section::section, key, Measure::measure, Combining::combining, \
+        [](Result& it) -> Figure& { return it.section.member; }    \
   }
-#define FIGURE(section, member, measure) NAMED(section, #member, member, measure)
+#define FIGURE(section, member, ...) NAMED(section, #member, member, __VA_ARGS__)
   static const std::vector<FigureSpec> specs{
-      FIGURE(counts, minor_collections, count),
-      FIGURE(counts, major_collections, count),
-      FIGURE(counts, major_slices, count),
-      FIGURE(counts, compactions, count),
-      FIGURE(counts, allocated_bytes, bytes),
-      FIGURE(counts, promoted_bytes, bytes),
-      FIGURE(counts, peak_heap_bytes, bytes),
-      FIGURE(counts, lost_references, count),
-      FIGURE(time, gc_seconds, seconds),
-      FIGURE(time, minor_seconds, seconds),
-      FIGURE(time, major_seconds, seconds),
-      FIGURE(time, slice_seconds, seconds),
-      FIGURE(time, explicit_seconds, seconds),
-      FIGURE(time, compaction_seconds, seconds),
-      FIGURE(time, barrier_seconds, seconds),
-      FIGURE(time, mutator_seconds, seconds),
-      FIGURE(time, total_seconds, seconds),
-      FIGURE(time, gc_share, share),
-      FIGURE(time, paused_share, share),
-      FIGURE(time, gc_share_low, share),
-      FIGURE(time, gc_share_high, share),
-      FIGURE(time, total_seconds_low, seconds),
-      FIGURE(time, total_seconds_high, seconds),
-      FIGURE(work, instructions, count),
-      FIGURE(work, cycles, count),
-      FIGURE(work, mutator_instructions, count),
-      FIGURE(work, mutator_cycles, count),
-      NAMED(cache, "gc_l1_misses", gc.l1, count),
-      NAMED(cache, "gc_l2_misses", gc.l2, count),
-      NAMED(cache, "gc_llc_misses", gc.last_level, count),
-      NAMED(cache, "gc_tlb_misses", gc.tlb, count),
-      NAMED(cache, "mutator_l1_misses", mutator.l1, count),
-      NAMED(cache, "mutator_l2_misses", mutator.l2, count),
-      NAMED(cache, "mutator_llc_misses", mutator.last_level, count),
-      NAMED(cache, "mutator_tlb_misses", mutator.tlb, count),
-      FIGURE(pauses, count, count),
-      FIGURE(pauses, p50_seconds, seconds),
-      FIGURE(pauses, p90_seconds, seconds),
-      FIGURE(pauses, p99_seconds, seconds),
-      FIGURE(pauses, max_seconds, seconds),
-      FIGURE(pauses, mmu_1ms, share),
-      FIGURE(pauses, mmu_10ms, share),
-      FIGURE(pauses, mmu_100ms, share),
-      FIGURE(pauses, mmu_1s, share),
-      FIGURE(memory, peak_resident_bytes, bytes),
-      FIGURE(memory, minor_heap_bytes, bytes),
-      FIGURE(memory, peak_off_heap_bytes, bytes),
-      FIGURE(memory, heap_in_use_bytes, bytes),
-      FIGURE(memory, peak_resident_bytes_low, bytes),
-      FIGURE(memory, peak_resident_bytes_high, bytes),
-      FIGURE(pauses, p99_seconds_high, seconds),
-      FIGURE(pauses, max_seconds_high, seconds),
-      FIGURE(memory, extra_bytes, bytes),
-      FIGURE(tree, processes, count),
-      FIGURE(tree, cpu_seconds, seconds),
-      FIGURE(tree, wall_seconds, seconds),
-      FIGURE(tree, peak_resident_bytes, bytes),
+      FIGURE(counts, minor_collections, count, sum),
+      FIGURE(counts, major_collections, count, sum),
+      FIGURE(counts, major_slices, count, sum),
+      FIGURE(counts, compactions, count, sum),
+      FIGURE(counts, allocated_bytes, bytes, sum),
+      FIGURE(counts, promoted_bytes, bytes, sum),
+      FIGURE(counts, peak_heap_bytes, bytes, most),
+      FIGURE(counts, lost_references, count, sum),
+      FIGURE(time, gc_seconds, seconds, sum),
+      FIGURE(time, minor_seconds, seconds, sum),
+      FIGURE(time, major_seconds, seconds, sum),
+      FIGURE(time, slice_seconds, seconds, sum),
+      FIGURE(time, explicit_seconds, seconds, sum),
+      FIGURE(time, compaction_seconds, seconds, sum),
+      FIGURE(time, barrier_seconds, seconds, sum),
+      FIGURE(time, mutator_seconds, seconds, sum),
+      FIGURE(time, total_seconds, seconds, sum),
+      FIGURE(time, gc_share, share, by_time),
+      FIGURE(time, paused_share, share, by_time),
+      FIGURE(time, gc_share_low, share, by_time),
+      FIGURE(time, gc_share_high, share, by_time),
+      FIGURE(time, total_seconds_low, seconds, sum),
+      FIGURE(time, total_seconds_high, seconds, sum),
+      FIGURE(work, instructions, count, sum),
+      FIGURE(work, cycles, count, sum),
+      FIGURE(work, mutator_instructions, count, sum),
+      FIGURE(work, mutator_cycles, count, sum),
+      NAMED(cache, "gc_l1_misses", gc.l1, count, sum),
+      NAMED(cache, "gc_l2_misses", gc.l2, count, sum),
+      NAMED(cache, "gc_llc_misses", gc.last_level, count, sum),
+      NAMED(cache, "gc_tlb_misses", gc.tlb, count, sum),
+      NAMED(cache, "mutator_l1_misses", mutator.l1, count, sum),
+      NAMED(cache, "mutator_l2_misses", mutator.l2, count, sum),
+      NAMED(cache, "mutator_llc_misses", mutator.last_level, count, sum),
+      NAMED(cache, "mutator_tlb_misses", mutator.tlb, count, sum),
+      FIGURE(pauses, count, count, sum),
+      FIGURE(pauses, p50_seconds, seconds, unknown),
+      FIGURE(pauses, p90_seconds, seconds, unknown),
+      FIGURE(pauses, p99_seconds, seconds, most),
+      FIGURE(pauses, max_seconds, seconds, most),
+      FIGURE(pauses, mmu_1ms, share, least),
+      FIGURE(pauses, mmu_10ms, share, least),
+      FIGURE(pauses, mmu_100ms, share, least),
+      FIGURE(pauses, mmu_1s, share, least),
+      FIGURE(memory, peak_resident_bytes, bytes, most),
+      FIGURE(memory, minor_heap_bytes, bytes, most),
+      FIGURE(memory, peak_off_heap_bytes, bytes, most),
+      FIGURE(memory, heap_in_use_bytes, bytes, most),
+      FIGURE(memory, peak_resident_bytes_low, bytes, most),
+      FIGURE(memory, peak_resident_bytes_high, bytes, most),
+      FIGURE(pauses, p99_seconds_high, seconds, most),
+      FIGURE(pauses, max_seconds_high, seconds, most),
+      FIGURE(memory, extra_bytes, bytes, most),
+      FIGURE(tree, processes, count, most),
+      FIGURE(tree, cpu_seconds, seconds, sum),
+      FIGURE(tree, wall_seconds, seconds, sum),
+      FIGURE(tree, peak_resident_bytes, bytes, most),
   };
 #undef FIGURE
 #undef NAMED
@@ -84,16 +85,9 @@ const FigureSpec& figure_spec(std::string_view key) {
 
 namespace {
 
-bool adds_up(const FigureSpec& spec) {
-  if (spec.section == "pauses") return spec.key == "count";
-  if (spec.section == "tree") return spec.measure == Measure::seconds;
-  return spec.section != "memory" && spec.key != "peak_heap_bytes" &&
-         spec.measure != Measure::share;
-}
-
 void stretch(Result& result, double factor) {
   for (const FigureSpec& spec : figure_specs()) {
-    if (!adds_up(spec) || !spec.of(result)) continue;
+    if (spec.combining != Combining::sum || !spec.of(result)) continue;
     *spec.of(result) *= factor;
     if (const auto it = result.spread.find(spec.path()); it != result.spread.end())
       it->second *= factor;

@@ -9,6 +9,7 @@
 
 #include "traces/collection.hpp"
 #include "traces/metadata.hpp"
+#include "traces/warnings.hpp"
 
 namespace gcsim {
 
@@ -18,8 +19,15 @@ using Tally = std::vector<std::pair<std::string, double>>;
 struct Result {
   enum class Kind : std::uint8_t { predicted, measured };
 
+  enum class Engine : std::uint8_t { none, exact, fast };
+  static constexpr std::array engine_names{"", "exact", "fast"};
+
   Kind kind = Kind::predicted;
-  std::string engine;  // of a prediction: "exact" or "fast"
+  Engine engine = Engine::none;  // of a prediction
+  [[nodiscard]] bool is_exact() const { return engine == Engine::exact; }
+  [[nodiscard]] const char* engine_name() const {
+    return engine_names.at(static_cast<std::size_t>(engine));
+  }
   std::string model;
   std::vector<std::string> command;
   std::string arguments_digest;             // as in a trace's header
@@ -125,7 +133,7 @@ struct Result {
   std::size_t runs = 0;
   std::map<std::string, double, std::less<>> spread;
 
-  std::vector<std::string> warnings;
+  Warnings warnings;
 
   [[nodiscard]] bool still_grows() const { return window && window->heap_still_grows; }
 };
@@ -137,25 +145,39 @@ struct Result::Part {
 
 enum class Measure : std::uint8_t { count, bytes, seconds, share };
 
+enum class Section : std::uint8_t { counts, time, work, cache, pauses, memory, tree };
+inline constexpr std::array section_names{"counts", "time",   "work", "cache",
+                                          "pauses", "memory", "tree"};
+
+// How the figures of several processes make that of their workload. A sum also grows with the work.
+enum class Combining : std::uint8_t { sum, most, least, by_time, unknown };
+
 struct FigureSpec {
-  std::string_view section;
+  Section section;
   std::string_view key;
   Measure measure;
+  Combining combining;
   Figure& (*locate)(Result&);
 
   [[nodiscard]] Figure& of(Result& result) const { return locate(result); }
   [[nodiscard]] Figure of(const Result& result) const {
     return locate(const_cast<Result&>(result));
   }
-  [[nodiscard]] std::string path() const { return std::string(section) + '.' + std::string(key); }
+  [[nodiscard]] std::string section_name() const {
+    return section_names.at(static_cast<std::size_t>(section));
+  }
+  [[nodiscard]] std::string path() const { return section_name() + '.' + std::string(key); }
 };
 
 // Every figure of a Result, so that printing, reading and comparing need not list them again.
 const std::vector<FigureSpec>& figure_specs();
 const FigureSpec& figure_spec(std::string_view key);
 
-inline constexpr const char* heap_still_grows =
-    "the heap was still growing, so this window is no guide to the peak: give a longer --after";
+inline void scale_figures(std::initializer_list<Figure*> figures, double factor) {
+  for (Figure* figure : figures) {
+    if (*figure) **figure *= factor;
+  }
+}
 
 // As if the program had gone on in the same way until it had allocated so much.
 Result on_equal_work(Result result, double allocated_bytes);

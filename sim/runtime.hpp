@@ -96,8 +96,8 @@ class Runtime {
     result.memory.heap_in_use_bytes = outcome.statistics.in_use.real();
   }
   // Besides settings that are outside the family's validated ranges.
-  [[nodiscard]] virtual std::vector<std::string> caveats(const Model& /*model*/,
-                                                         const Settings& /*settings*/) const {
+  [[nodiscard]] virtual Warnings caveats(const Model& /*model*/,
+                                         const Settings& /*settings*/) const {
     return {};
   }
 

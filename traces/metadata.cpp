@@ -7,6 +7,8 @@
 
 #include "traces/error.hpp"
 #include "traces/other_processes.hpp"
+#include "traces/stored_warnings.hpp"
+#include "traces/warnings.hpp"
 
 namespace gcsim {
 namespace {
@@ -96,10 +98,7 @@ void get_extent(const json& in, TraceEnding& ending) {
   };
   ending.end = {get_choice(in, "ended_by", run_end_names, RunEnd::unseen), in.value("signal", 0),
                 in.value("exit_status", 0)};
-  // Version 1 says so only in words.
-  for (const std::string& warning : ending.warnings) {
-    if (warning.ends_with(RunEnd{RunEnd::unseen}.text())) ending.end.cause = RunEnd::unseen;
-  }
+  if (tells_of_unseen_end(ending.warnings)) ending.end.cause = RunEnd::unseen;
   if (in.contains("window")) {
     const json& it = in["window"];
     ending.window = {get_seconds(it, "after_seconds"), get_seconds(it, "seconds"),
@@ -128,11 +127,9 @@ std::string RunEnd::text() const {
 }
 
 std::string_view cause_of_giving_up(const TraceEnding& ending) {
-  for (const std::string_view warning : ending.warnings) {
-    if (warning.starts_with(incomplete_trace) && ending.end.cause < RunEnd::signal)
-      return warning.substr(incomplete_trace.size());
-  }
-  return "";
+  const Warning* it = warning::incomplete_trace.in(ending.warnings);
+  if (it == nullptr || it->arguments.empty() || ending.end.cause >= RunEnd::signal) return "";
+  return it->arguments.front();
 }
 
 std::string to_json_text(const TraceHeader& header) {
@@ -149,8 +146,10 @@ std::string to_json_text(const TraceSummary& summary) {
               {"objects", summary.objects},
               {"young_bytes", summary.young_bytes.count},
               {"direct_bytes", summary.direct_bytes.count},
-              {"complete", ending.complete},
-              {"warnings", ending.warnings}};
+              {"complete", ending.complete}};
+  Json warnings = Json::object();
+  put_warnings(warnings, ending.warnings);
+  out.update(json(warnings));
   if (!ending.recorder.empty()) out["recorder"] = ending.recorder;
   if (ending.mutator_seconds) out["mutator_seconds"] = *ending.mutator_seconds;
   if (ending.other_memory) out["other_memory_bytes"] = ending.other_memory->count;
@@ -202,7 +201,7 @@ TraceSummary parse_trace_summary(std::string_view text) {
     in.at("young_bytes").get_to(summary.young_bytes.count);
     in.at("direct_bytes").get_to(summary.direct_bytes.count);
     in.at("complete").get_to(ending.complete);
-    in.at("warnings").get_to(ending.warnings);
+    ending.warnings = get_warnings(in);
     ending.recorder = in.value("recorder", ending.recorder);
     if (in.contains("mutator_seconds"))
       ending.mutator_seconds = in["mutator_seconds"].get<double>();

@@ -13,6 +13,7 @@
 
 // An installed header, so it finds the others beside it.
 #include "units.hpp"
+#include "warning.hpp"
 
 namespace gcsim {
 
@@ -107,7 +108,7 @@ struct TraceEnding {
   std::optional<Bytes> other_memory{};      // resident, and not managed by the collector
   // What the recorder handled and how long that took, which shows how fast the machine was.
   std::map<std::string, double> recorder{};
-  std::vector<std::string> warnings{};
+  Warnings warnings{};
   Unwritten unwritten{};
   SelfTuning self_tuning = SelfTuning::never;
   Steering steering = Steering::none;
@@ -121,8 +122,6 @@ struct TraceEnding {
   std::optional<OtherProcesses> others{};
   bool threads_interleave = false;  // several of them allocate, in an order that the schedule sets
 };
-
-inline constexpr std::string_view incomplete_trace = "the trace is incomplete: ";
 
 // Why the recorder gave up while the program ran on. Empty if it did not.
 std::string_view cause_of_giving_up(const TraceEnding& ending);

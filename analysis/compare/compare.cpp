@@ -15,12 +15,6 @@
 namespace gcsim {
 namespace {
 
-void add_once(std::vector<std::string>& list, const std::vector<std::string>& more) {
-  for (const std::string& item : more) {
-    if (std::ranges::count(list, item) == 0) list.push_back(item);
-  }
-}
-
 double parse_percent(std::string text) {
   boost::trim_if(text, [](char c) { return c == ' ' || c == '%'; });
   double percent = -1;
@@ -70,8 +64,9 @@ std::vector<Difference> differences(const Result& predicted, const Result& measu
 
 std::vector<Difference> ComparedPoint::judged() const {
   std::vector<Difference> all = differences(predicted, measured);
-  std::erase_if(all,
-                [&](const Difference& it) { return is_baseline && it.spec->section != "counts"; });
+  std::erase_if(all, [&](const Difference& it) {
+    return is_baseline && it.spec->section != Section::counts;
+  });
   return all;
 }
 
@@ -117,10 +112,9 @@ Comparison compare(const Predictor& predictor, std::span<const Result> measureme
     if (progress) progress(++done / static_cast<double>(measurements.size()));
   });
   for (const ComparedPoint& point : comparison.points) {
-    add_once(comparison.warnings, mismatches("a measurement", point.measured, predictor.trace()));
-    add_once(comparison.warnings, point.predicted.warnings);
-    if (point.measured.is_open_ended())
-      add_once(comparison.warnings, {"measured figures are scaled to the trace's allocation"});
+    add_new(comparison.warnings, mismatches("a measurement", point.measured, predictor.trace()));
+    add_new(comparison.warnings, point.predicted.warnings);
+    if (point.measured.is_open_ended()) add_new(comparison.warnings, {warning::scaled_to_trace()});
   }
   return comparison;
 }

@@ -41,7 +41,7 @@ struct ErrorSummary {
 
 struct Comparison {
   std::vector<ComparedPoint> points;
-  std::vector<std::string> warnings;
+  Warnings warnings;
 
   [[nodiscard]] std::vector<ErrorSummary> summary() const;
 };

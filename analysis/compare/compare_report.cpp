@@ -122,7 +122,7 @@ Json to_json(const Comparison& comparison) {
   for (const ErrorSummary& it : comparison.summary()) {
     out["summary"][std::string(it.spec->key)] = {{"median", it.median}, {"p90", it.p90}};
   }
-  out["warnings"] = comparison.warnings;
+  put_warnings(out, comparison.warnings);
   return out;
 }
 

@@ -71,10 +71,10 @@ std::vector<Result> load_baseline(const std::filesystem::path& path, const Trace
   return results;
 }
 
-std::vector<std::string> caveats_of(const Result& measurement) {
+Warnings caveats_of(const Result& measurement) {
   if (!measurement.settings.empty()) return {};
-  std::vector<std::string> caveats = measurement.warnings;
-  caveats.emplace_back("a measurement names no settings, and is taken to have the recorded run's");
+  Warnings caveats = measurement.warnings;
+  caveats.push_back(warning::no_settings());
   return caveats;
 }
 

@@ -14,6 +14,6 @@ std::vector<Result> load_measurements(const std::filesystem::path& path, const T
 // Each with the collector's and the mutator's time.
 std::vector<Result> load_baseline(const std::filesystem::path& path, const TraceFile& file);
 // What to tell the user about a measurement that another tool made.
-std::vector<std::string> caveats_of(const Result& measurement);
+Warnings caveats_of(const Result& measurement);
 
 }  // namespace gcsim

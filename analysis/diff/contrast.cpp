@@ -135,9 +135,9 @@ Contrast contrast_of(Result before, Result after) {
   const Result& first = contrast.before;
   const Result& second = contrast.after;
   if (first.model != second.model || first.settings != second.settings)
-    contrast.warnings.emplace_back("the two have different collectors or settings");
+    contrast.warnings.push_back(warning::settings_differ());
   if (first.arguments_digest != second.arguments_digest)
-    contrast.warnings.emplace_back("the two runs had different arguments");
+    contrast.warnings.push_back(warning::arguments_differ());
   return contrast;
 }
 
@@ -163,20 +163,19 @@ Contrast contrast_of(std::span<const TracedBuild> before, std::span<const Traced
   if (const Figure factor = chance_factor(first.totals(), second.totals())) {
     contrast.noise = (1 + contrast.change) * (1 - 1 / *factor);
   } else if (const auto found = std::ranges::find_if(builds, varies); found != builds.end()) {
-    contrast.refusal = fmt::format(
-        "{}: its work depends on how its threads were scheduled, so a change cannot be told from "
-        "chance. Give two folders, each with {} or more recordings of one build",
-        (*found)->predictor.trace().path().string(), least_recordings);
-    contrast.warnings.push_back(contrast.refusal);
+    contrast.warnings.push_back(warning::depends_on_schedule(
+        (*found)->predictor.trace().path().string(), least_recordings));
+    contrast.refusal = contrast.warnings.back().text;
   }
   if (contrast.refusal.empty() && !first.typical().sites.empty() && !second.typical().sites.empty())
     contrast.sites = changed_sites(first.typical(), second.typical(), contrast.noise.value_or(0));
   for (const Build* build : builds) {
     const std::string name = build->predictor.trace().path().string();
-    for (const std::string& warning : build->totals().warnings)
-      contrast.warnings.push_back(fmt::format("{}: {}", name, warning));
-    if (build->profile.sites.empty())
-      contrast.warnings.push_back(fmt::format("{}: {}", name, no_sites_cause));
+    for (Warning it : build->predictor.trace().summary().ending.warnings) {
+      it.text.insert(0, name + ": ");
+      contrast.warnings.push_back(it);
+    }
+    if (build->profile.sites.empty()) contrast.warnings.push_back(warning::no_sites(name));
   }
   return contrast;
 }

@@ -16,7 +16,7 @@ struct Contrast {
   double change = 0;              // in GC cycles or GC time, as a share of `before`'s
   Figure noise{};                 // of measurements or of several recordings, in the same unit
   std::vector<SitePair> sites{};  // that changed by more than sampling explains, the most first
-  std::vector<std::string> warnings{};
+  Warnings warnings{};
   std::string scope{};    // a line on the process that it is about
   std::string refusal{};  // why `change` is no verdict. Empty if it is one
 

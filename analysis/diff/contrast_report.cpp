@@ -101,7 +101,7 @@ Json to_json(const Contrast& contrast) {
     }
     out["sites"].push_back(std::move(site));
   }
-  out["warnings"] = contrast.warnings;
+  put_warnings(out, contrast.warnings);
   return out;
 }
 

@@ -21,12 +21,10 @@ double students_t(double freedom) { return 2.326 + 3.73 / (freedom - 1.38); }
 
 }  // namespace
 
-// Older traces tell of racing threads by their warning alone.
+// An older trace has only the warning.
 bool depends_on_schedule(const TraceEnding& ending) {
   return ending.threads_interleave || !ending.domains.empty() ||
-         std::ranges::any_of(ending.warnings, [](const std::string& it) {
-           return it.find("threads allocate at once") != std::string::npos;
-         });
+         warning::racing_threads.in(ending.warnings) != nullptr;
 }
 
 Result mean_of(std::span<const Result> recordings) {

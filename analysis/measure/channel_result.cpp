@@ -80,7 +80,7 @@ void add_window(const Farewell& farewell, const MeasuredWindow& window, ProcessW
   result.memory.peak_resident_bytes = resident->peak.real();
   result.memory.extra_bytes = std::max(resident->peak_before.real() - resident->peak.real(), 0.0);
   result.window->heap_still_grows = resident->grows;
-  if (resident->grows) result.warnings.emplace_back(heap_still_grows);
+  if (resident->grows) result.warnings.push_back(warning::heap_still_grows());
 }
 
 }  // namespace
@@ -114,7 +114,7 @@ Result read_channel(Launch& launch, Channel& channel, Arguments arguments, Measu
     throw Error("{}", interruption(channel.farewell));
   result.end = window.is_closed() ? RunEnd{RunEnd::window} : launch.end_of(channel);
   if (result.end.cause >= RunEnd::signal)
-    result.warnings.push_back(result.end.text() + ". The figures may lack its last 50 ms of work");
+    result.warnings.push_back(warning::cut_short(result.end.text()));
   if (result.end.cause == RunEnd::exit) window.add(channel.farewell.totals);
   const std::unique_ptr<Farewell> part = times.wanted ? window.cut() : nullptr;
   if (times.wanted && !part) throw empty_window(channel, result.end);

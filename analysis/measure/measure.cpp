@@ -44,8 +44,7 @@ void add_tree(const TreeUse& use, const Target& target, Result& result) {
   }
   result.memory.extra_bytes = (target.processes.empty() ? peak : result.command_bytes()) -
                               result.memory.peak_resident_bytes.value_or(0);
-  if (use.others.still_working)
-    result.warnings.emplace_back("the command left processes that were still working");
+  if (use.others.still_working) result.warnings.push_back(warning::work_left_running());
 }
 
 // Those of the run in the middle.
@@ -102,8 +101,7 @@ MeasuredRun measure_once(const Target& target, const Settings& pinned,
   if (run.error.empty())
     add_tree(launch.use_around(watched), target, run.result.emplace(processes.whole()));
   if (run.result && !options.every_process && !target.processes.empty() && session.claims > 1) {
-    run.result->warnings.push_back(
-        fmt::format("only the first of {} processes is reported", session.claims.load()));
+    run.result->warnings.push_back(warning::first_process_only(session.claims.load()));
   }
   return run;
 }
@@ -118,8 +116,8 @@ Result combine_runs(std::span<const Result> given) {
   if (combined.window) {
     combined.window->heap_still_grows =
         2 * std::ranges::count_if(runs, &Result::still_grows) >= std::ssize(runs);
-    std::erase(combined.warnings, heap_still_grows);
-    if (combined.still_grows()) combined.warnings.emplace_back(heap_still_grows);
+    std::erase(combined.warnings, warning::heap_still_grows());
+    if (combined.still_grows()) combined.warnings.push_back(warning::heap_still_grows());
   }
   combined.runs = runs.size();
   combined.others = usual_others(runs);

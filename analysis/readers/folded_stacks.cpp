@@ -39,9 +39,7 @@ class FoldedStacks final : public Reader {
                                                    {"samples_under_gc", under_gc_},
                                                    {"samples_in_gc_functions", in_gc_}});
     if (doubtful_ > 0) {
-      reading.warn(fmt::format(
-          "{} lines of one word and a count are left out, as they may be the program's output",
-          doubtful_));
+      reading.warn(warning::doubtful_stacks(doubtful_));
     }
     return reading;
   }

@@ -43,9 +43,9 @@ class Mmtk final : public Reader {
     reading.result.model = has(names_.size() > 1 ? names_[1] : "", ".mu") ? "jikes-rvm" : "mmtk";
     reading.result.pauses.count = whole(values_.front());
     set_figures(reading);
-    if (inside_) reading.warn("the statistics have no footer, so their last value may be cut");
+    if (inside_) reading.warn(warning::no_footer());
     if (blocks_ > 1) {
-      reading.warn(fmt::format("the file has {} blocks, and the result is of the last", blocks_));
+      reading.warn(warning::several_blocks(blocks_));
     }
     return reading;
   }
@@ -89,7 +89,7 @@ class Mmtk final : public Reader {
       throw Error("{}", damage);
     }
     names_.resize(3);
-    reading.warn(damage + "; only the pauses and times are read, which agree with the total");
+    reading.warn(warning::damaged_columns(damage));
   }
 
   static void add_counter(Reading& reading, std::string_view name, std::string_view text) {
@@ -126,7 +126,7 @@ class Mmtk final : public Reader {
     if (note.empty() || has(counter->note, note)) return;
     counter->note += (counter->note.empty() ? "" : "; ") + note;
     if (text == "CONTENDED" || text == "OVERFLOWED") {
-      reading.warn(fmt::format("{} is {}", name, note));
+      reading.warn(warning::doubtful_counter(name, note));
     }
   }
 
@@ -143,9 +143,7 @@ class Mmtk final : public Reader {
       } else if (name == "time" && mutator && gc) {
         const double ms = *mutator + *gc;
         if (total_ms_ && !agrees_with_total(ms)) {
-          return reading.warn(fmt::format(
-              "the times add up to {:.2f} ms and the total is {} ms, so they are left out", ms,
-              *total_ms_));
+          return reading.warn(warning::times_disagree(fmt::format("{:.2f}", ms), *total_ms_));
         }
         result.time.mutator_seconds = *mutator / 1e3;
         result.time.gc_seconds = *gc / 1e3;
@@ -155,7 +153,7 @@ class Mmtk final : public Reader {
       }
     }
     if (!result.time.gc_seconds) {
-      reading.warn("there are no time columns: the MMTk header may be damaged");
+      reading.warn(warning::no_time_columns());
     }
   }
 

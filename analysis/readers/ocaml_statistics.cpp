@@ -44,10 +44,7 @@ class OcamlStatistics final : public Reader {
     }
     if (blocks_.size() > 1) {
       reading.blocks = blocks_;
-      reading.warn(fmt::format(
-          "the file has {} blocks of statistics, and the result is of the last; they do not add "
-          "up, because a forked child's counts include its parent's",
-          blocks_.size()));
+      reading.warn(warning::blocks_of_forks(blocks_.size()));
     }
     return reading;
   }
@@ -97,7 +94,7 @@ class OcamlStatistics final : public Reader {
     const auto twin = std::ranges::find_if(before, is_repeated);
     const std::string name = twin->first;
     if (twin->second != value(name)) {
-      reading.warn(fmt::format("{} has two values in one block, and is left out", name));
+      reading.warn(warning::two_values(name));
       before.erase(twin);
     }
     for (const auto& entry : last) {

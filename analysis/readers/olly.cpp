@@ -48,15 +48,13 @@ void add_olly_times(const OllyRun& run, Reading& reading) {
     reading.result.time.gc_share = times(run.overhead_percent, 0.01);
   }
   if (!possible) {
-    return reading.warn(
-        "the times are impossible (negative, or an overhead above 100%) and are left out: olly "
-        "probably lost events, which makes its other figures doubtful too");
+    return reading.warn(warning::impossible_times());
   }
   for (const auto& [name, wall, gc] : run.domains) {
     if (Result own; split_time(own, wall, gc)) {
       reading.result.domains.push_back({name, own});
     } else {
-      reading.warn(fmt::format("domain {} has impossible times, and is left out", name));
+      reading.warn(warning::impossible_domain(name));
     }
   }
 }
@@ -72,7 +70,7 @@ void add_olly_counts(const OllyRun& run, Reading& reading) {
     total = *run.minor_words + *run.major_words - *run.promoted_words;
   }
   if (total && total < run.minor_words) {
-    reading.warn("the total allocation is below the minor heap's alone, and is left out");
+    reading.warn(warning::impossible_allocation());
   } else {
     counts.allocated_bytes = times(total, word_size.real());
   }
@@ -111,8 +109,7 @@ Reading OllyRun::reading(std::uint64_t runs) const {
     if (figure >= 0.0) reading.details.emplace_back(name, figure.value_or(0));
   }
   if (lost_events) reading.mark_incomplete("olly lost events");
-  if (runs > 1)
-    reading.warn(fmt::format("the file has {} runs, and the result is of the last", runs));
+  if (runs > 1) reading.warn(warning::several_runs(runs));
   return reading;
 }
 

@@ -34,12 +34,12 @@ class OllyText final : public Reader {
     if (!run_.gc_seconds && !run_.max_ms) throw Error("olly's report has no times or latencies");
     run_.lost_events = lost_events_;
     Reading reading = run_.reading(runs_);
-    if (stray_rows_ > 1) reading.warn("rows without a header are left out: a header is damaged");
+    if (stray_rows_ > 1) reading.warn(warning::rows_without_header());
     if (unread_rows_ > 0) {
-      reading.warn(fmt::format("{} of its lines could not be read as rows", unread_rows_));
+      reading.warn(warning::unread_rows(unread_rows_));
     }
     if (has_percentiles_ && !run_.p50_ms) {
-      reading.warn("the table of percentiles is cut, or its rows are joined or have a prefix");
+      reading.warn(warning::damaged_percentiles());
     }
     return reading;
   }

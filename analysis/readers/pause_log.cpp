@@ -152,13 +152,11 @@ void PauseLog::report_pauses(Result& result) {
 void PauseLog::report_share(Reading& reading, double paused, double lost) const {
   const double elapsed = first_time_ ? last_time_ - *first_time_ : 0;
   if (several_sources_) {
-    reading.warn(
-        "the log is of several containers or processes, which are added up and have no share; "
-        "pick one with grep");
+    reading.warn(warning::several_sources());
   } else if (restarted_) {
-    reading.warn("time goes backwards in the log: several runs are added up, and have no share");
+    reading.warn(warning::time_goes_backwards());
   } else if (first_time_ && (starts_unstamped_ || ends_unstamped_)) {
-    reading.warn("some pauses have no time stamp, so there is no share: lines were cut or wrapped");
+    reading.warn(warning::unstamped_pauses());
   } else if (separate_waits_ > 1 && elapsed > 0 && elapsed >= lost) {
     reading.details.emplace_back("elapsed_seconds", elapsed);
     if (pauses_ > 0) reading.result.time.paused_share = paused / elapsed;

@@ -48,16 +48,14 @@ class PerfReport final : public Reader {
     Reading reading = profile_.summarise(100, seconds);
     reading.details.emplace_back("rows", rows_);
     if (columns_ == Columns::unknown) {
-      reading.warn("the perf header is missing or damaged; the percentages are taken as self time");
+      reading.warn(warning::damaged_header());
     }
     if (later_rows_ > 0) {
-      reading.warn(fmt::format(
-          "only the first table is read: {} later rows are of another table, or damaged",
-          later_rows_));
+      reading.warn(warning::several_tables(later_rows_));
     }
-    if (events_ > 1) reading.warn("the report has several events, and only the first is read");
+    if (events_ > 1) reading.warn(warning::several_events());
     if (!counts_time_ && !event_.empty() && !has(event_, "cycles")) {
-      reading.warn(fmt::format("the shares are of the event {}, not of time", event_));
+      reading.warn(warning::event_is_not_time(event_));
       reading.verdict.clear();
     }
     return reading;

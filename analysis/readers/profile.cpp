@@ -52,9 +52,7 @@ bool may_hold_collector(std::string_view object, const Neighbours& neighbours) {
 
 void warn_of_kernel(Reading& reading, double share) {
   if (share <= much_kernel_time) return;
-  reading.warn(fmt::format(
-      "{} of the time is in the kernel, and some of that may be the collector's page faults",
-      format_share(share)));
+  reading.warn(warning::kernel_time(format_share(share)));
 }
 
 void set_profile_times(Reading& reading, double gc, Figure seconds) {
@@ -157,7 +155,7 @@ void SampleProfile::count_callees(Split& shares, double whole) const {
 void SampleProfile::warn_of_gaps(Reading& reading, const Split& shares) const {
   const auto lower_bound = [&](const std::string& gap, std::string_view reason = "") {
     reading.lower_bound = true;
-    reading.warn(fmt::format("{}, so the GC's share is a lower bound{}", gap, reason));
+    reading.warn(warning::share_is_lower_bound(gap, reason));
   };
   if (unread_ > 0) lower_bound(fmt::format("{} of its lines could not be read as rows", unread_));
   if (shares.unlisted > rounding_of_rows) {
@@ -192,7 +190,7 @@ Reading SampleProfile::summarise(double whole, Figure seconds) const {
   reading.result.time.total_seconds = seconds;
   reading.details = {{"listed_share", listed_ / whole}, {"unnamed_share", unnamed}};
   if (!shares.is_ocaml) {
-    reading.warn("no function is OCaml's, so the GC's share is unknown");
+    reading.warn(warning::not_ocaml());
     return reading;
   }
   reading.runtime_activities = heaviest_first(shares.runtime);

@@ -10,10 +10,6 @@
 
 namespace gcsim {
 
-// As the start of a warning, it stays with a Result that is saved as JSON and loaded again.
-inline constexpr std::string_view incomplete_warning =
-    "times and counts are lower bounds, because ";
-
 struct Reading {
   struct Counter {
     std::string name;
@@ -36,19 +32,18 @@ struct Reading {
   Tally details;
   std::vector<Tally> blocks;  // of OCaml's statistics, if there are several
 
-  void warn(std::string warning) { result.warnings.push_back(std::move(warning)); }
+  void warn(Warning it) { result.warnings.push_back(std::move(it)); }
 
   // Collections are missing, so the counts are too low as well, and there is no verdict.
   void mark_incomplete(const std::string& cause) {
     lower_bound = true;
     verdict.clear();
-    warn(std::string(incomplete_warning) + cause);
+    warn(warning::collections_missing(cause));
   }
 };
 
 inline bool is_incomplete(const Result& result) {
-  return std::ranges::any_of(
-      result.warnings, [](const std::string& it) { return it.starts_with(incomplete_warning); });
+  return warning::collections_missing.in(result.warnings) != nullptr;
 }
 
 }  // namespace gcsim

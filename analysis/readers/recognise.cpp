@@ -68,8 +68,7 @@ Reading finish_first(const std::vector<Candidate>& candidates) {
   reading.format = chosen.format;
   reading.result.kind = Result::Kind::measured;
   for (std::size_t i = 1; i < candidates.size(); ++i) {
-    reading.warn(fmt::format("the file also seems to hold {0}: gcsim read --format {0} reads that",
-                             candidates[i].format));
+    reading.warn(warning::another_format(candidates[i].format, candidates[i].format));
   }
   for (const FigureSpec& spec : figure_specs()) {
     const double value = spec.of(reading.result).value_or(0);

@@ -78,17 +78,12 @@ double StallLog::report(Reading& reading) {
   }
   if (unstamped_by_thread_.size() > 1 || (!unstamped_by_thread_.empty() && paused_.seconds() > 0)) {
     reading.lower_bound = true;
-    reading.warn(
-        "stalls have no time stamps and may overlap, so only the thread that waited longest "
-        "counts, and GC time is a lower bound");
+    reading.warn(warning::unstamped_stalls());
   }
   if (paced_ > 0) {
     reading.lower_bound = true;
     reading.details.emplace_back("paced_seconds", paced_);
-    reading.warn(fmt::format(
-        "Shenandoah held up allocating threads for at least {} outside its pauses; the log does "
-        "not say when, so GC time is a lower bound",
-        format_seconds(paced_)));
+    reading.warn(warning::pacing(format_seconds(paced_)));
   }
   return stalled + paced_;
 }

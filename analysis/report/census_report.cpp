@@ -5,6 +5,7 @@
 #include "analysis/report/format.hpp"
 #include "sim/runtime.hpp"
 #include "traces/json_file.hpp"
+#include "traces/stored_warnings.hpp"
 
 namespace gcsim {
 namespace {
@@ -78,8 +79,8 @@ Json to_json(const TraceFile& trace, const Census& census) {
            {"deepest_stack_bytes", census.deepest_stack.count},
            {"events", census.events},
            {"sizes", Json::array()},
-           {"survival", Json::array()},
-           {"warnings", summary.ending.warnings}};
+           {"survival", Json::array()}};
+  put_warnings(out, summary.ending.warnings);
   if (const auto& window = summary.ending.window)
     out["window"] = {{"after_seconds", window->after_seconds}, {"seconds", window->seconds}};
   if (!summary.ending.domains.empty()) out["domains"] = summary.ending.domains.size();

@@ -40,7 +40,7 @@ std::string to_csv(std::span<const Result> results) {
   for (const Result& it : results) {
     csv += fmt::format(
         "\n{},{},{},{}", it.kind == Result::Kind::predicted ? "predicted" : "measured",
-        text_cell(it.engine), text_cell(it.model), text_cell(format_command(it.command)));
+        text_cell(it.engine_name()), text_cell(it.model), text_cell(format_command(it.command)));
     for (const std::string& name : settings)
       csv += it.settings.contains(name) ? fmt::format(",{}", it.settings.at(name)) : ",";
     for (const FigureSpec& spec : figures)

@@ -28,7 +28,7 @@ Tally get_tally(const Json& in, const char* section, const char* key) {
 
 void put_figures(Json& out, const Result& result) {
   for (const FigureSpec& spec : figure_specs()) {
-    Json& section = out[std::string(spec.section)];
+    Json& section = out[spec.section_name()];
     if (section.is_null()) section = Json::object();
     if (const Figure figure = spec.of(result))
       section[std::string(spec.key)] = number(*figure, spec.measure);
@@ -37,7 +37,7 @@ void put_figures(Json& out, const Result& result) {
 
 void get_figures(const Json& in, Result& result) {
   for (const FigureSpec& spec : figure_specs()) {
-    const auto section = in.find(std::string(spec.section));
+    const auto section = in.find(spec.section_name());
     if (section == in.end() || !section->contains(std::string(spec.key))) continue;
     const Json& value = section->at(std::string(spec.key));
     if (!value.is_number() || value < 0 || value > (spec.measure == Measure::share ? 1 : 1e18)) {
@@ -101,7 +101,7 @@ Json to_json(const Result& result) {
   if (!result.arguments_digest.empty()) out["arguments_digest"] = result.arguments_digest;
   for (const auto& [name, value] : result.settings) out["settings"][name] = value;
   out["set_by_program"] = result.set_by_program;
-  if (!result.engine.empty()) out["engine"] = result.engine;
+  if (result.engine != Result::Engine::none) out["engine"] = result.engine_name();
   if (result.out_of_memory) out["out_of_memory"] = true;
   if (result.near_out_of_memory) out["near_out_of_memory"] = true;
   put_extent(out, result);
@@ -117,7 +117,7 @@ Json to_json(const Result& result) {
   for (const auto& [path, spread] : result.spread) out["spread"][path] = spread;
   if (!result.domains.empty()) out["domains"] = parts_json(result.domains);
   out["phases"] = parts_json(result.phases);
-  out["warnings"] = result.warnings;
+  put_warnings(out, result.warnings);
   return out;
 }
 
@@ -127,7 +127,9 @@ Result result_from_json(const Json& in) {
   check_schema(in, result_schema);
   Result result;
   result.kind = kind == "predicted" ? Result::Kind::predicted : Result::Kind::measured;
-  result.engine = in.value("engine", "");
+  const auto* engine = std::ranges::find(Result::engine_names, in.value("engine", ""));
+  if (engine != Result::engine_names.end())
+    result.engine = static_cast<Result::Engine>(engine - Result::engine_names.begin());
   result.out_of_memory = in.value("out_of_memory", false);
   result.near_out_of_memory = in.value("near_out_of_memory", false);
   result.model = in.value("model", "");
@@ -152,7 +154,7 @@ Result result_from_json(const Json& in) {
   result.runs = in.value("runs", result.runs);
   const Json spread = in.value("spread", Json::object());
   for (const auto& [path, value] : spread.items()) result.spread[path] = value.get<double>();
-  result.warnings = in.value("warnings", result.warnings);
+  result.warnings = get_warnings(in);
   return result;
 }
 

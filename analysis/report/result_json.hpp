@@ -3,6 +3,7 @@
 
 #include "sim/result.hpp"
 #include "traces/json_file.hpp"
+#include "traces/stored_warnings.hpp"
 
 namespace gcsim {
 

@@ -93,9 +93,7 @@ SiteProfile find_sites(const Predictor& predictor, const Scenario& scenario,
       profile.unattributed.allocated_bytes / *profile.whole.counts.allocated_bytes;
   if (unsampled > 0.2) {
     profile.whole.warnings.push_back(
-        fmt::format("{:.0f}% of the allocation has no site. Sampling starts once a JVM has booted, "
-                    "and stops if a program starts Gc.Memprof",
-                    100 * unsampled));
+        warning::allocation_without_site(fmt::format("{:.0f}", 100 * unsampled)));
   }
   return profile;
 }

@@ -16,9 +16,4 @@ struct SiteOptions {
 SiteProfile find_sites(const Predictor& predictor, const Scenario& scenario,
                        const SiteOptions& options, const Progress& progress = {});
 
-// Says how to get them.
-inline constexpr const char* no_sites_cause =
-    "it has no allocation sites. Record it again with this gcsim, on a JVM or on an OCaml other "
-    "than 5.1 and 5.2";
-
 }  // namespace gcsim

@@ -133,7 +133,7 @@ std::string to_json_text(const Answer& answer) {
   out["processes"] = answer.processes;
   if (const Figure share = answer.current_run().cpu_share()) out["cpu_share"] = *share;
   if (!answer.left_out.empty()) out["left_out"] = answer.left_out;
-  out["warnings"] = answer.warnings;
+  put_warnings(out, answer.warnings);
   if (!results.current_is_known) leave_out_current(out);
   return pretty(out);
 }

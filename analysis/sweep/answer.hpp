@@ -35,7 +35,7 @@ struct Answer {
   std::vector<Result> measured;       // each setting that was run, the current one first
   std::vector<Site> sites;            // after tuning: those with the most to gain
   std::vector<std::string> left_out;  // a sentence on each line that changed what the command does
-  std::vector<std::string> warnings;
+  Warnings warnings;
 };
 
 std::string report(const Answer& answer);

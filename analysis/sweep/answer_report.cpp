@@ -36,16 +36,17 @@ std::string points_table(const Answer& answer) {
   table.add({"Setting", "CPU time", "GC share", "memory", "longest pause", "engine", ""});
   const auto add = [&](const Result& it, const char* note) {
     if (it.out_of_memory)
-      return table.add({setting_label(answer, it), "", "", "", "", it.engine, "out of memory"});
+      return table.add(
+          {setting_label(answer, it), "", "", "", "", it.engine_name(), "out of memory"});
     table.add({setting_label(answer, it), format_seconds(it.command_seconds()),
                format_share(*it.time.gc_share), format_bytes(it.command_bytes()),
-               format_seconds(*it.pauses.max_seconds), it.engine, note});
+               format_seconds(*it.pauses.max_seconds), it.engine_name(), note});
   };
   if (results.current_is_known) add(results.current.whole(), "current");
   for (const std::size_t i : rows_to_show(answer)) {
     const Result& point = results.wholes[i];
     const bool unsure =
-        (results.goal.pause_seconds || results.goal.p99_seconds) && point.engine != "exact";
+        (results.goal.pause_seconds || results.goal.p99_seconds) && !point.is_exact();
     add(point, i == results.best             ? "best"
                : point.near_out_of_memory    ? "nearly out of memory"
                : !results.goal.allows(point) ? "may be over the limit"

@@ -9,13 +9,14 @@ namespace {
 // `time` and `more_time` weigh the two sides.
 Figure combine(const FigureSpec& spec, Figure figure, double time, Figure more, double more_time) {
   if (!figure || !more) return {};
-  if (spec.section == "memory" || spec.key == "peak_heap_bytes" ||
-      spec.key.starts_with("max_seconds") || spec.key.starts_with("p99_seconds"))
-    return std::max(*figure, *more);
-  if (spec.key.starts_with("mmu_")) return std::min(*figure, *more);
-  if (spec.section == "pauses" && spec.measure == Measure::seconds) return {};  // percentiles
-  if (spec.measure != Measure::share) return *figure + *more;
-  return time + more_time > 0 ? (*figure * time + *more * more_time) / (time + more_time) : 0;
+  switch (spec.combining) {
+    case Combining::sum: return *figure + *more;
+    case Combining::most: return std::max(*figure, *more);
+    case Combining::least: return std::min(*figure, *more);
+    case Combining::by_time:
+      return time + more_time > 0 ? (*figure * time + *more * more_time) / (time + more_time) : 0;
+    default: return {};
+  }
 }
 
 void add(Tally& tally, const Tally& more) {
@@ -27,12 +28,6 @@ void add(std::optional<OtherProcesses>& others, const std::optional<OtherProcess
   if (!others || !more) return others.reset();
   for (const auto& [name, seconds] : more->cpu_seconds) others->cpu_seconds[name] += seconds;
   others->still_working |= more->still_working;
-}
-
-void unite(std::vector<std::string>& items, const std::vector<std::string>& more) {
-  for (const std::string& item : more) {
-    if (std::ranges::count(items, item) == 0) items.push_back(item);
-  }
 }
 
 }  // namespace
@@ -62,9 +57,9 @@ Result Point::whole() const {
     }
     sum.out_of_memory |= part.out_of_memory;
     sum.near_out_of_memory |= part.near_out_of_memory;
-    if (part.engine != sum.engine) sum.engine = "fast";
-    unite(sum.set_by_program, part.set_by_program);
-    unite(sum.warnings, part.warnings);
+    if (part.engine != sum.engine) sum.engine = Result::Engine::fast;
+    add_new(sum.set_by_program, part.set_by_program);
+    add_new(sum.warnings, part.warnings);
     add(sum.others, part.others);
   }
   // One of a build's traces may be of another's child.

@@ -13,16 +13,19 @@ Refinement::Refinement(std::span<const Observation> replayed)
 Result Refinement::of(Result estimate) const {
   const Place place(estimate);
   const double time = time_.factor(place);
-  const double memory = memory_.factor(place);
-  const double longest = longest_pause_.factor(place);
-  const double long_ones = long_pauses_.factor(place);
   for (const FigureSpec& spec : figure_specs()) {
     Figure& figure = spec.of(estimate);
-    if (figure && spec.section == "time" && spec.measure == Measure::seconds) *figure *= time;
-    if (figure && spec.key.starts_with("peak_resident")) figure = std::round(*figure * memory);
-    if (figure && spec.key.starts_with("max_seconds")) *figure *= longest;
-    if (figure && spec.key.starts_with("p99_seconds")) *figure *= long_ones;
+    if (figure && spec.section == Section::time && spec.measure == Measure::seconds)
+      *figure *= time;
   }
+  auto& memory = estimate.memory;
+  for (Figure* it : {&memory.peak_resident_bytes, &memory.peak_resident_bytes_low,
+                     &memory.peak_resident_bytes_high}) {
+    if (*it) *it = std::round(**it * memory_.factor(place));
+  }
+  auto& pauses = estimate.pauses;
+  scale_figures({&pauses.max_seconds, &pauses.max_seconds_high}, longest_pause_.factor(place));
+  scale_figures({&pauses.p99_seconds, &pauses.p99_seconds_high}, long_pauses_.factor(place));
   for (auto& row : estimate.activity_seconds) row.second *= time;
   return estimate;
 }

@@ -28,7 +28,7 @@ class Shortlist {
   [[nodiscard]] std::optional<std::size_t> nearest() const;
 
  private:
-  [[nodiscard]] bool is_exact(std::size_t i) const { return results_[i].engine == "exact"; }
+  [[nodiscard]] bool is_exact(std::size_t i) const { return results_[i].is_exact(); }
   [[nodiscard]] std::vector<std::size_t> by_rank() const;
   [[nodiscard]] std::vector<std::size_t> by_excess() const;
 

@@ -16,7 +16,7 @@ Subject::Subject(const std::filesystem::path& path, const PredictionOptions& opt
              {reference != nullptr ? reference : &trace_.model()}, fresh) {}
 
 const std::string& Subject::digest() const { return exact_.saved().digest(); }
-std::string Subject::warning() const { return exact_.saved().warning(); }
+Warnings Subject::warnings() const { return exact_.saved().warnings(); }
 
 Bytes Subject::minimum_heap(const Scenario& scenario) {
   const std::string key = fmt::format("minimum {} {}", scenario.model->name,

@@ -16,7 +16,7 @@ class Subject {
 
   [[nodiscard]] const Trace& trace() const { return trace_; }
   [[nodiscard]] const std::string& digest() const;
-  [[nodiscard]] std::string warning() const;
+  [[nodiscard]] Warnings warnings() const;
   [[nodiscard]] Bytes minimum_heap(const Scenario& scenario);
 
   ExactEngine& exact() { return exact_; }

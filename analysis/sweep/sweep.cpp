@@ -139,17 +139,14 @@ SweepResults Sweep::conclude(std::vector<Point> points) {
   if (const std::string own = subjects_.front().trace().unmodelled_collector();
       !own.empty() && request_.match.empty()) {
     results.current_is_known = false;
-    results.warnings.push_back(
-        fmt::format("the program runs on {}, which has no model, so nothing is compared with its "
-                    "current cost: gcsim tune measures that",
-                    own));
+    results.warnings.push_back(warning::collector_without_model(own));
   }
   if (results.best) results.usage = usage_of(subjects_, *grid_[*results.best].model);
   for (Subject& subject : subjects_) {
     results.corrections.push_back(subject.exact().predictor().correction());
     results.needs_a_run |= subject.trace().summary().ending.steering == Steering::acts;
     results.start_decides |= results.goal.saves_memory() && higher_at_start(subject) > 0;
-    if (!subject.warning().empty()) results.warnings.push_back(subject.warning());
+    add_new(results.warnings, subject.warnings());
   }
   return results;
 }
@@ -162,7 +159,7 @@ std::vector<std::size_t> Sweep::measured_points(const SweepResults& results) con
     const auto is_at_point = [&](const Result& it) {
       return it.model == point.model && it.settings == point.settings;
     };
-    if (point.engine != "exact" && std::ranges::any_of(request_.baselines.front(), is_at_point))
+    if (!point.is_exact() && std::ranges::any_of(request_.baselines.front(), is_at_point))
       found.push_back(i);
   }
   return found;
@@ -186,7 +183,7 @@ void Sweep::confirm(SweepResults& results, Tasks tasks) {
       const Refinement refinement(replayed[part]);
       for (std::size_t i = 0; i < estimates.size(); ++i) {
         Result& result = results.points[i].parts[part];
-        if (result.engine != "exact") result = refinement.of(estimates[i].parts[part]);
+        if (!result.is_exact()) result = refinement.of(estimates[i].parts[part]);
       }
     }
     std::ranges::transform(results.points, results.wholes.begin(), &Point::whole);

@@ -25,7 +25,7 @@ struct SweepResults {
   Point current;
   Goal goal;
   std::optional<std::size_t> best;  // absent if none is within the limits
-  std::vector<std::string> warnings;
+  Warnings warnings;
   std::map<std::string_view, Bytes> minimum_heaps{};  // by model
   std::vector<Correction> corrections{};              // of each trace
   std::optional<std::size_t> nearest{};               // to the limits, if there is no best

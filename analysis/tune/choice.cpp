@@ -28,7 +28,7 @@ double expected_top(const Candidate& it, const LimitKind& kind, Proof proof) {
       std::max(kind.value(it.predicted).value_or(0), kind.after_window(it.predicted));
   const double held = middle * (1 + it.margin(kind));
   if (proof != Proof::likely) return std::max(top, held);
-  return kind.figure.section == "pauses" ? std::max(std::sqrt(middle * top), held) : held;
+  return kind.figure.section == Section::pauses ? std::max(std::sqrt(middle * top), held) : held;
 }
 
 // Infinite for a candidate that does not come into question.
@@ -39,10 +39,10 @@ double excess_of(const Candidate& it, const Goal& goal, Proof proof) {
   double most = 0;
   for (const LimitKind& kind : limit_kinds()) {
     if (!(goal.*kind.limit)) continue;
-    const double room = proof != Proof::sure              ? 1
-                        : kind.figure.section != "memory" ? 1.25
-                        : it.runs.empty()                 ? 1 + it.memory_spread
-                                                          : 1;
+    const double room = proof != Proof::sure                     ? 1
+                        : kind.figure.section != Section::memory ? 1.25
+                        : it.runs.empty()                        ? 1 + it.memory_spread
+                                                                 : 1;
     most = std::max(most, room * expected_top(it, kind, proof) / *(goal.*kind.limit));
   }
   return most;

@@ -18,7 +18,7 @@ namespace {
 double foreseen(const LimitKind& kind, const Candidate& candidate) {
   const auto has_major = [](const Result& it) { return it.counts.major_collections > 0.0; };
   const bool seen =
-      kind.figure.section == "pauses" && std::ranges::any_of(candidate.runs, has_major);
+      kind.figure.section == Section::pauses && std::ranges::any_of(candidate.runs, has_major);
   return seen ? 0 : kind.after_window(candidate.predicted);
 }
 
@@ -134,13 +134,7 @@ void Forecast::consider(const Model& model, std::span<const Settings> settings) 
       point.parts.push_back(subject.fast(model).estimate({&model, entry->first.changes}));
     Candidate& candidate = entry->second;
     candidate.scaled = point.whole();
-    // These are about predictions that no run has corrected.
-    std::erase_if(candidate.scaled.warnings, [](const std::string& it) {
-      return it.find("--baseline") != std::string::npos || it.ends_with("gcsim calibrate") ||
-             it.find("validated range") != std::string::npos ||
-             it.find("gcsim tune") != std::string::npos ||
-             it.find("the predicted promotion") != std::string::npos;
-    });
+    std::erase_if(candidate.scaled.warnings, std::mem_fn(&Warning::is_answered_by_a_run));
     predict(candidate);
   });
 }

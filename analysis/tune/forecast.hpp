@@ -11,9 +11,9 @@ struct Candidate {
   // Another run may go further than those so far, by this share at least.
   [[nodiscard]] double margin(const LimitKind& kind) const {
     // The largest of several runs already lies in the upper half of the gap.
-    if (kind.figure.section == "memory")
+    if (kind.figure.section == Section::memory)
       return std::max(memory_spread, runs.size() > 1 ? memory_gap / 2 : memory_gap);
-    return kind.figure.section == "pauses" ? 0.15 : 0.02;
+    return kind.figure.section == Section::pauses ? 0.15 : 0.02;
   }
 
   Result scaled;  // the fast engine's estimate, before any correction

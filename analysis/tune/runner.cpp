@@ -89,7 +89,7 @@ std::vector<std::filesystem::path> Runner::record(const std::filesystem::path& p
   for (const record::RecordedTrace& trace : recording.traces) {
     const TraceEnding& ending = trace.summary.ending;
     if (const std::string_view cause = cause_of_giving_up(ending); !cause.empty())
-      throw Error("{}{}", incomplete_trace, cause);
+      throw Error("{}", warning::incomplete_trace(cause).text);
     if (ending.end.cause >= RunEnd::signal && !has_crashed(recording.wait_status))
       usual_status_ = recording.wait_status;
     is_open_ended_ |= ending.window || ending.end.cause != RunEnd::exit;
@@ -178,11 +178,11 @@ bool Runner::checks_output() const {
   return !job_.any_output && !is_open_ended_ && usual_outputs_.size() == 1;
 }
 
-std::vector<std::string> Runner::warnings() const {
+Warnings Runner::warnings() const {
   if (job_.any_output || checks_output() || usual_outputs_ == std::set<std::uint64_t>{0}) return {};
-  return {fmt::format("the output was not checked, since {}. See that the line leaves it right",
-                      is_open_ended_ ? "the runs end by the clock"
-                                     : "it differs between runs at the current settings")};
+  return {warning::output_unchecked(is_open_ended_
+                                        ? "the runs end by the clock"
+                                        : "it differs between runs at the current settings")};
 }
 
 }  // namespace gcsim

@@ -50,7 +50,7 @@ class Runner {
 
   // A sentence on each line that changed what the command does.
   [[nodiscard]] const std::vector<std::string>& left_out() const { return left_out_; }
-  [[nodiscard]] std::vector<std::string> warnings() const;
+  [[nodiscard]] Warnings warnings() const;
 
  private:
   using Clock = std::chrono::steady_clock;

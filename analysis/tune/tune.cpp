@@ -14,13 +14,12 @@ namespace {
 constexpr double simulation_runs = 4;
 
 void warn_of_growth(Answer& answer) {
-  if (std::ranges::count(answer.warnings, heap_still_grows) > 0) return;
+  if (warning::heap_still_grows.in(answer.warnings) != nullptr) return;
   const Result& current = answer.measured.front();
   if ((answer.verification ? answer.verification->best : current).still_grows()) {
-    answer.warnings.emplace_back(heap_still_grows);
+    answer.warnings.push_back(warning::heap_still_grows());
   } else if (current.still_grows()) {
-    answer.warnings.emplace_back(
-        "at the current settings the heap was still growing, so their memory is a lower bound");
+    answer.warnings.push_back(warning::current_heap_grows());
   }
 }
 
@@ -272,9 +271,7 @@ Answer sweep_alone(std::span<const std::filesystem::path> traces, const Goal& go
   Sweep sweep(request, {});
   Answer answer(std::vector<std::string>(traces.size(), "the recording"),
                 sweep.conclude(sweep.evaluate()));
-  answer.warnings.push_back(
-      fmt::format("signal {} ended the tuning, so this advice has not been tried in a real run",
-                  record::stop_request()));
+  answer.warnings.push_back(warning::tuning_interrupted(record::stop_request()));
   return answer;
 }
 

@@ -12,6 +12,13 @@
 namespace gcsim::hotspot {
 namespace {
 
+constexpr WarningKind young_starts_smaller{
+    "young_starts_smaller",
+    "Xms leaves no room for Xmn, so the young generation starts smaller, and may stay so"};
+constexpr WarningKind wide_heap_objects{"wide_heap_objects",
+                                        "objects are larger in a heap of 32 GiB or more, so this "
+                                        "holds only if the program was recorded with such a heap"};
+
 // An older trace does not say.
 std::size_t collector_in(const TraceHeader& header) {
   const auto found = header.settings.find("collector");
@@ -64,16 +71,11 @@ class Hotspot final : public Runtime {
   // The JIT compilers take more or less from run to run.
   [[nodiscard]] double memory_spread() const override { return 0.06; }
 
-  [[nodiscard]] std::vector<std::string> caveats(const Model& model,
-                                                 const Settings& settings) const override {
-    std::vector<std::string> all;
+  [[nodiscard]] Warnings caveats(const Model& model, const Settings& settings) const override {
+    Warnings all;
     if (settings.at("Xmn") >= settings.at("Xms") && model.name != "hotspot-g1")
-      all.emplace_back(
-          "Xms leaves no room for Xmn, so the young generation starts smaller, and may stay so");
-    if (settings.at("Xmx") >= wide_heap)
-      all.emplace_back(
-          "objects are larger in a heap of 32 GiB or more, so this holds only if the program was "
-          "recorded with such a heap");
+      all.push_back(young_starts_smaller());
+    if (settings.at("Xmx") >= wide_heap) all.push_back(wide_heap_objects());
     return all;
   }
 

@@ -8,6 +8,9 @@
 namespace gcsim::mmtk {
 namespace {
 
+constexpr WarningKind invariants_only{
+    "invariants_only", "{} is checked by invariants only, and takes the prices of HotSpot's work"};
+
 // Nothing was measured on it, so it borrows HotSpot's prices and their errors.
 class Mmtk final : public Runtime {
  public:
@@ -17,10 +20,8 @@ class Mmtk final : public Runtime {
     return hotspot::runtime().error_range(evidence, cache_model);
   }
 
-  [[nodiscard]] std::vector<std::string> caveats(const Model& model,
-                                                 const Settings& /*settings*/) const override {
-    return {fmt::format("{} is checked by invariants only, and takes the prices of HotSpot's work",
-                        model.name)};
+  [[nodiscard]] Warnings caveats(const Model& model, const Settings& /*settings*/) const override {
+    return {invariants_only(model.name)};
   }
 
   [[nodiscard]] bool has_fixed_heaps() const override { return true; }

@@ -31,8 +31,7 @@ void add_counters(const Farewell& totals, Result& result) {
                         : totals.counter_error == ENOENT    ? "this machine does not offer them"
                         : totals.counter_error == ENOSYS    ? "a seccomp filter may forbid them"
                                                             : std::strerror(totals.counter_error);
-    result.warnings.push_back(
-        fmt::format("no hardware counters ({}): cycles and misses are left out", cause));
+    result.warnings.push_back(warning::no_hardware_counters(cause));
     return;
   }
   const auto [cycles, instructions, misses] = totals.collector_counters;

@@ -10,6 +10,18 @@
 namespace gcsim::ocaml {
 namespace {
 
+constexpr WarningKind many_ephemerons{
+    "many_ephemerons",
+    "much of the heap is ephemerons. A table of them grows or not by when they are cleared, which "
+    "a trace cannot foresee, so memory has a wide range until it is measured"};
+constexpr WarningKind model_not_validated{"model_not_validated",
+                                          "{} follows that runtime's source, and is not validated"};
+constexpr WarningKind times_not_validated{
+    "times_not_validated",
+    "the prices of 4.14's marking are not fitted: give --baseline for its times",
+    WarningKind::until_run};
+constexpr WarningKind not_best_fit{"not_best_fit", "times are validated for best fit (a=2) only"};
+
 bool is_ruled_by_ephemerons(const Outcome& outcome) {
   const WorkCounts work = outcome.accounts.collector().work;
   return work[ordinal(Work::ephemeron)] > work[ordinal(Work::marked_object)] / 4;
@@ -42,22 +54,14 @@ class Ocaml final : public Runtime {
     constexpr double one_doubling = 1.5;  // of the table, in a heap that holds more than it
     *result.memory.peak_resident_bytes_low /= one_doubling;
     *result.memory.peak_resident_bytes_high *= one_doubling;
-    result.warnings.emplace_back(
-        "much of the heap is ephemerons. A table of them grows or not by when they are cleared, "
-        "which a trace cannot foresee, so memory has a wide range until it is measured");
+    result.warnings.push_back(many_ephemerons());
   }
 
-  [[nodiscard]] std::vector<std::string> caveats(const Model& model,
-                                                 const Settings& settings) const override {
-    std::vector<std::string> all;
-    if (!model.validated)
-      all.push_back(
-          fmt::format("{} follows that runtime's source, and is not validated", model.name));
-    if (model.name == "ocaml-4.14")
-      all.emplace_back(
-          "the prices of 4.14's marking are not fitted: give --baseline for its times");
-    if (settings.contains("a") && settings.at("a") != 2)
-      all.emplace_back("times are validated for best fit (a=2) only");
+  [[nodiscard]] Warnings caveats(const Model& model, const Settings& settings) const override {
+    Warnings all;
+    if (!model.validated) all.push_back(model_not_validated(model.name));
+    if (model.name == "ocaml-4.14") all.push_back(times_not_validated());
+    if (settings.contains("a") && settings.at("a") != 2) all.push_back(not_best_fit());
     return all;
   }
 

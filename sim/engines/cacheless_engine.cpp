@@ -18,7 +18,7 @@ class CachelessEngine final : public Engine {
 
   Result estimate(const Scenario& scenario) override {
     Result result = exact_.predict(*predictor_, scenario);
-    if (exact_.options().cache_model) result.engine = "fast";
+    if (exact_.options().cache_model) result.engine = Result::Engine::fast;
     return result;
   }
 

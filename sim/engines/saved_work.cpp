@@ -82,10 +82,9 @@ std::optional<fs::path> SavedWork::derived_trace(const std::string& key,
   }
 }
 
-std::string SavedWork::warning() const {
-  if (!failed_) return "";
-  return fmt::format("cannot save in {}, so the next sweep will start from nothing",
-                     folder_.string());
+Warnings SavedWork::warnings() const {
+  if (!failed_) return {};
+  return {warning::cannot_save(folder_.string())};
 }
 
 fs::path SavedWork::path_of(const std::string& key) const {

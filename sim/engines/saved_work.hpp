@@ -43,7 +43,7 @@ class SavedWork {
   // Of the trace's contents.
   [[nodiscard]] const std::string& digest() const { return digest_; }
   // Empty unless saving failed, which no sweep has to stop for.
-  [[nodiscard]] std::string warning() const;
+  [[nodiscard]] Warnings warnings() const;
 
   template <class Value>
   [[nodiscard]] std::optional<Value> find(const std::string& key) const {

@@ -61,7 +61,7 @@ class ThinnedEngine final : public Engine {
   Result estimate(const Scenario& scenario) override {
     if (fallback_) return fallback_->estimate(scenario);
     Result result = predictor_->price_by_scale(scenario, predictor_->run(scenario));
-    result.engine = "fast";
+    result.engine = Result::Engine::fast;
     result.work_units.clear();
     result.counts.lost_references.reset();
     exact_.predictor().correct(result);

@@ -50,19 +50,15 @@ void check_same_work(const Result& measured, const TraceFile& trace) {
   throw Error("{}. Measure the same run as {} holds", cause, trace.path().string());
 }
 
-std::vector<std::string> mismatches(std::string_view what, const Result& measured,
-                                    const TraceFile& trace) {
+Warnings mismatches(std::string_view what, const Result& measured, const TraceFile& trace) {
   const std::string recorded = program_of(trace.header().command);
   const std::string run = program_of(measured.command);
   if (!recorded.empty() && !run.empty() && recorded != run) {
-    return {fmt::format("{} seems to be of another program: {}, and the trace is of {}", what, run,
-                        recorded)};
+    return {warning::another_program(what, run, recorded)};
   }
   const double ratio = allocation_ratio(measured, trace);
   if (std::abs(ratio - 1) > allocation_tolerance) {
-    return {fmt::format(
-        "{} seems to be of another input: it allocated {:.2f} times as much as the trace", what,
-        ratio)};
+    return {warning::another_input(what, fmt::format("{:.2f}", ratio))};
   }
   return {};
 }

@@ -23,8 +23,7 @@ using Baseline = std::vector<MeasuredSetting>;
 void check_same_work(const Result& measured, const TraceFile& trace);
 
 // Lesser signs that it measured something other than what was recorded. `what` begins each warning.
-std::vector<std::string> mismatches(std::string_view what, const Result& measured,
-                                    const TraceFile& trace);
+Warnings mismatches(std::string_view what, const Result& measured, const TraceFile& trace);
 
 // For as much work as the trace has, if either of them ended by the clock.
 Result comparable(Result measured, const TraceFile& trace);

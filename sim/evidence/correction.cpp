@@ -26,12 +26,6 @@ std::vector<Observation> with_final_memory(std::span<const Observation> observat
   return all;
 }
 
-void scale_figures(std::initializer_list<Figure*> figures, double factor) {
-  for (Figure* figure : figures) {
-    if (*figure) **figure *= factor;
-  }
-}
-
 // Major time that the model lacks altogether counts as that of slices.
 void set_parts(Result& result, const TimeParts& parts) {
   const auto [minor, major, mutator] = parts;

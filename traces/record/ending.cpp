@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "traces/record/ring_reader.hpp"
+#include "traces/warnings.hpp"
 
 namespace gcsim::record {
 namespace {
@@ -16,9 +17,8 @@ void check_totals(const Farewell& farewell, const Handled& handled, TraceEnding&
     const bool is_far_off =
         std::abs(recorded.real() - to_bytes(Words{words}).real()) > harmless * handled.young.real();
     ending.complete &= !is_far_off;
-    ending.warnings.push_back(
-        fmt::format("{}self-check: the trace has {} words {}, and the runtime counted {}",
-                    is_far_off ? incomplete_trace : "", to_words(recorded).count, what, words));
+    const Warning it = warning::counts_differ(to_words(recorded).count, what, words);
+    ending.warnings.push_back(is_far_off ? warning::incomplete_trace(it.text) : it);
   };
   check("allocated young", handled.young, farewell.totals[Flow::young_words]);
   // The runtime also counts the copy that loses a race, and learns of other domains' blocks late.
@@ -72,20 +72,17 @@ TraceEnding ending_of(const Channel& channel, RunEnd end, const Handled& handled
                      .end = end};
   ending.threads_interleave = farewell.threads_interleave;
   if (farewell.racing_threads) {
-    ending.warnings.emplace_back(
-        "many threads allocate at once. Recording changes how they interleave, so promotion may "
-        "be overestimated");
+    ending.warnings.push_back(warning::racing_threads());
   }
   if (!ending.complete)
-    ending.warnings.push_back(fmt::format("{}{}", incomplete_trace, interruption(farewell, end)));
+    ending.warnings.push_back(warning::incomplete_trace(interruption(farewell, end)));
   if (reason == Farewell::Reason::exit || reason == Farewell::Reason::window)
     check_totals(farewell, handled, ending);
   if (farewell.dependent_memory) {
     ending.steering = Steering::acts;  // so that only real runs decide
-    ending.warnings.emplace_back(
-        "the program calls caml_alloc_dependent_memory, whose pressure is not in the trace");
+    ending.warnings.push_back(warning::dependent_memory());
   }
-  if (end.status != 0) ending.warnings.push_back(end.text() + " while it was recorded");
+  if (end.status != 0) ending.warnings.push_back(warning::recorded_failure(end.text()));
   if (farewell.mutator_seconds > 0) add_timing(farewell, handled, ending);
   if (farewell.other_memory_bytes > 0) ending.other_memory = Bytes{farewell.other_memory_bytes};
   for (const Sample& it : farewell.several_domains()) {

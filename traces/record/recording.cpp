@@ -7,6 +7,7 @@
 #include "traces/record/ring_reader.hpp"
 #include "traces/record/stack_merger.hpp"
 #include "traces/record/warm_up.hpp"
+#include "traces/warnings.hpp"
 #include "traces/writer.hpp"
 
 namespace gcsim::record {
@@ -154,8 +155,7 @@ UnfinishedTrace copy_trace(Launch& launch, Channel& channel, const fs::path& pat
         window_of(channel, window, writer->summary().young_bytes - copier.handled().young);
   }
   if (!copier.model_failure().empty()) {
-    ending.warnings.push_back("the program saw the recorder's heap, since the model stopped: " +
-                              copier.model_failure());
+    ending.warnings.push_back(warning::model_stopped(copier.model_failure()));
   }
   copier.add_garbage(to_bytes(Words{channel.farewell.unsent_words}));
   return {&channel, path, header, std::move(writer), std::move(ending)};

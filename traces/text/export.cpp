@@ -106,7 +106,7 @@ void TextWriter::ending(const TraceEnding& ending) {
   for (const auto& [name, value] : ending.recorder) put_line("recorder {} {}", quote(name), value);
   if (ending.mutator_seconds) put_line("mutator_seconds {}", *ending.mutator_seconds);
   if (ending.other_memory) put_line("other_memory {}", ending.other_memory->count);
-  for (const std::string& warning : ending.warnings) put_line("warning {}", quote(warning));
+  for (const Warning& it : ending.warnings) put_line("warning {}", quote(it.text));
   TraceSummary rest{};
   const std::string nothing = to_json_text(rest);
   copy_traits(ending, rest.ending);

@@ -8,6 +8,7 @@
 
 #include "traces/error.hpp"
 #include "traces/text/epoch_builder.hpp"
+#include "traces/warnings.hpp"
 
 namespace gcsim::garcosim {
 namespace {
@@ -99,12 +100,10 @@ class Converter {
     builder_.end_epoch();
     TraceEnding ending;
     if (enlarged_ > 0) {
-      ending.warnings.push_back(
-          fmt::format("{} objects were enlarged to hold a header and their slots", enlarged_));
+      ending.warnings.push_back(warning::objects_enlarged(enlarged_));
     }
     if (absent_roots_ > 0) {
-      ending.warnings.push_back(
-          fmt::format("{} removals of a root that was not there were ignored", absent_roots_));
+      ending.warnings.push_back(warning::absent_roots(absent_roots_));
     }
     return ending;
   }

@@ -1,4 +1,5 @@
 #include "traces/text/import.hpp"
+#include "traces/stored_warnings.hpp"
 
 #include <charconv>
 #include <cmath>
@@ -53,7 +54,7 @@ class RecordParser {
   void recorder();
   void other_memory() { ending_.other_memory = Bytes{fields_.number("the size")}; }
   void traits() { copy_traits(parse_trace_summary(fields_.word("the JSON")).ending, ending_); }
-  void warning() { ending_.warnings.push_back(fields_.word("the text")); }
+  void warning() { ending_.warnings.push_back(warning_with_text(fields_.word("the text"))); }
 
   ObjectId value() { return ids_.refer(fields_.word("the value"), line_); }
   [[nodiscard]] ObjectId known(const std::string& id) const;
@@ -324,8 +325,8 @@ bool next_fields(LineReader& lines, Fields& fields) {
 
 namespace gcsim {
 
-std::vector<std::string> import_text(const std::filesystem::path& input,
-                                     const std::filesystem::path& output, Arguments arguments) {
+Warnings import_text(const std::filesystem::path& input, const std::filesystem::path& output,
+                     Arguments arguments) {
   text::LineReader lines(input);
   const auto naming_line = [&](auto action) {
     try {

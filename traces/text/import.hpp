@@ -10,8 +10,7 @@
 namespace gcsim {
 
 // Returns the trace's warnings. An error names the file and line, and leaves `output` as it was.
-std::vector<std::string> import_text(const std::filesystem::path& input,
-                                     const std::filesystem::path& output,
-                                     Arguments arguments = Arguments::hide);
+Warnings import_text(const std::filesystem::path& input, const std::filesystem::path& output,
+                     Arguments arguments = Arguments::hide);
 
 }  // namespace gcsim

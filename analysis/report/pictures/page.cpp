@@ -92,13 +92,13 @@ std::string lead_markup(const Lead& lead) {
 
 }  // namespace
 
-Page::Page(const std::string& title, const std::string& command,
-           const std::vector<std::string>& warnings, const Lead& lead)
+Page::Page(const std::string& title, const std::string& command, const Warnings& warnings,
+           const Lead& lead)
     : body_(fmt::format("<title>{0}</title>\n<h1>{0}</h1>\n<div class=\"command\">{1}</div>\n",
                         escaped(title), escaped(command)) +
             lead_markup(lead)) {
-  for (const std::string& warning : warnings)
-    body_ += fmt::format("<p class=\"warning\">{}</p>\n", escaped(warning));
+  for (const Warning& it : warnings)
+    body_ += fmt::format("<p class=\"warning\">{}</p>\n", escaped(it.text));
   body_ += "<main>\n";
 }
 

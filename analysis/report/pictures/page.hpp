@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "traces/warning.hpp"
+
 #include "analysis/report/pictures/chart.hpp"
 
 namespace gcsim {
@@ -41,8 +43,8 @@ struct Lead {
 
 class Page {
  public:
-  Page(const std::string& title, const std::string& command,
-       const std::vector<std::string>& warnings, const Lead& lead = {});
+  Page(const std::string& title, const std::string& command, const Warnings& warnings,
+       const Lead& lead = {});
 
   void add_text(const std::string& heading, const std::string& text);
   void add(const std::string& heading, const Chart& chart, const std::string& note = "");

@@ -68,7 +68,7 @@ class SummaryEngine final : public Engine {
     if (!can_estimate(settings) || sizes_differ) return exact_.estimate(scenario);
     const Predictor& predictor = exact_.predictor();
     Result result = predictor.price(scenario, run(predictor, scenario, Words{settings.at("s")}));
-    result.engine = "fast";
+    result.engine = Result::Engine::fast;
     result.counts.lost_references.reset();
     return result;
   }

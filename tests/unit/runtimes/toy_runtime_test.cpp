@@ -76,7 +76,7 @@ TEST_F(ToyRuntime, IsSweptOverItsOwnGridAndAdvisedInItsOwnWords) {
   const Answer answer(request.traces, sweep.conclude(sweep.evaluate()));
 
   ASSERT_EQ(answer.results.wholes.size(), 4U);
-  EXPECT_EQ(answer.results.wholes.back().engine, "fast");
+  EXPECT_EQ(answer.results.wholes.back().engine, Result::Engine::fast);
   EXPECT_EQ(answer.advice.value().lines.environment, "TOY=arena=2M");
   EXPECT_THAT(report(answer), testing::HasSubstr("\n    TOY=arena=2M\n"));
 }

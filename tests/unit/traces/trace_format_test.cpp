@@ -1,5 +1,6 @@
 #include "tests/unit/support/scratch.hpp"
 #include "tests/unit/support/trace_records.hpp"
+#include "traces/warnings.hpp"
 
 namespace gcsim {
 namespace {
@@ -81,7 +82,7 @@ TEST_F(TraceFormat, KeepsHeaderAndSummary) {
                  {},
                  {}});
   records.save(path, {"ocaml-4.13", {"prog", "a b"}, {{"s", 262144}}, "00ff"},
-               {false, 0.1, Bytes{99}, {{"seconds", 0.25}}, {"killed"}});
+               {false, 0.1, Bytes{99}, {{"seconds", 0.25}}, {warning::incomplete_trace("killed")}});
 
   const TraceFile file(path);
   EXPECT_EQ(file.header().runtime, "ocaml-4.13");
@@ -96,7 +97,7 @@ TEST_F(TraceFormat, KeepsHeaderAndSummary) {
   EXPECT_EQ(summary.ending.mutator_seconds, 0.1);
   EXPECT_EQ(summary.ending.other_memory, Bytes{99});
   EXPECT_THAT(summary.ending.recorder, testing::ElementsAre(testing::Pair("seconds", 0.25)));
-  EXPECT_THAT(summary.ending.warnings, testing::ElementsAre("killed"));
+  EXPECT_THAT(summary.ending.warnings, testing::ElementsAre(warning::incomplete_trace("killed")));
 }
 
 TEST_F(TraceFormat, RefusesEveryTruncation) {

@@ -78,7 +78,8 @@ TEST_F(MeasureOnce, SplitsEachCounterBetweenCollectorAndMutator) {
     const Result result = measured(events);
     const auto refused = testing::AnyOf(HasSubstr("Permission denied"), HasSubstr("not permitted"),
                                         HasSubstr("not implemented"));
-    if (testing::Value(result.warnings, ElementsAre(refused))) GTEST_SKIP() << result.warnings[0];
+    if (!result.warnings.empty() && testing::Value(result.warnings[0].text, refused))
+      GTEST_SKIP() << result.warnings[0].text;
     ASSERT_THAT(result.warnings, testing::IsEmpty());
     const std::array<std::pair<Figure, Figure>, record::counter_count> splits{
         {{result.work.cycles, result.work.mutator_cycles},
@@ -101,7 +102,7 @@ TEST_F(MeasureOnce, SplitsEachCounterBetweenCollectorAndMutator) {
 
 TEST_F(MeasureOnce, OneMissingCounterLeavesOutAllAndSaysSo) {
   const Result result = measured({faults, nothing, {PERF_TYPE_SOFTWARE, 1'000'000}});
-  EXPECT_THAT(result.warnings, ElementsAre(HasSubstr("no hardware counters")));
+  EXPECT_THAT(result.warnings, ElementsAre(testing::Field(&Warning::code, "no_hardware_counters")));
   EXPECT_EQ(result.work.cycles, Figure{});
   EXPECT_EQ(result.cache.gc.last_level, Figure{});
   EXPECT_GT(result.time.gc_seconds, 0.0);

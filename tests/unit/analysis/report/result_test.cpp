@@ -18,9 +18,8 @@ TEST(ResultJson, EachFigureRoundTripsAndAbsentOnesStayAbsent) {
     for (const FigureSpec& spec : figure_specs()) {
       const bool present = &spec == &given;
       EXPECT_EQ(spec.of(back), present ? given.of(result) : Figure{}) << spec.path();
-      EXPECT_EQ(
-          json.value(std::string(spec.section), Json::object()).contains(std::string(spec.key)),
-          present);
+      EXPECT_EQ(json.value(spec.section_name(), Json::object()).contains(std::string(spec.key)),
+                present);
     }
   }
 }
@@ -38,7 +37,7 @@ TEST(ResultJson, TheRestRoundTrips) {
   result.activity_seconds = {{"mark_slice", 0.5}};
   result.runs = 5;
   result.spread = {{"time.gc_share", 0.01}};
-  result.warnings = {"a warning"};
+  result.warnings = {warning::cut_short("it was killed")};
   const auto members = [](const Result& it) {
     return std::tie(it.kind, it.model, it.command, it.arguments_digest, it.settings,
                     it.minor_causes, it.major_causes, it.work_units, it.activity_seconds, it.runs,

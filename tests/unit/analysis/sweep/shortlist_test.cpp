@@ -8,7 +8,7 @@ namespace {
 
 using testing::ElementsAre;
 
-Result point(double seconds, double bytes, const char* engine = "fast") {
+Result point(double seconds, double bytes, Result::Engine engine = Result::Engine::fast) {
   Result result;
   result.engine = engine;
   result.time.total_seconds = seconds;
@@ -27,7 +27,7 @@ TEST(Shortlist, OffersTheFastestWithinTheLimit) {
 TEST(Shortlist, DoubtsOtherEstimatesAfterManyWereTooLow) {
   std::vector results{point(1, 95), point(2, 90), point(3, 70)};
   Shortlist shortlist(results, {100, {}});
-  const Result estimate = std::exchange(results[0], point(1, 120, "exact"));
+  const Result estimate = std::exchange(results[0], point(1, 120, Result::Engine::exact));
   shortlist.learn(estimate, results[0]);
   EXPECT_THAT(shortlist.next(), ElementsAre(1, 2));
   for (int more = 0; more < 6; ++more) shortlist.learn(estimate, results[0]);
@@ -35,12 +35,15 @@ TEST(Shortlist, DoubtsOtherEstimatesAfterManyWereTooLow) {
 }
 
 TEST(Shortlist, GoesOnUntilNoEstimateIsBothFasterAndSmaller) {
-  const std::vector results{point(3, 80, "exact"), point(2.98, 90), point(2.99, 70), point(4, 10)};
+  const std::vector results{point(3, 80, Result::Engine::exact), point(2.98, 90), point(2.99, 70),
+                            point(4, 10)};
   EXPECT_THAT(Shortlist(results, {100}).next(), ElementsAre(2));
 }
 
 TEST(Shortlist, TakesTheSmallestThatIsNotBarred) {
-  const std::vector results{point(1, 90, "exact"), point(2, 70, "exact"), point(4, 10, "exact")};
+  const std::vector results{point(1, 90, Result::Engine::exact),
+                            point(2, 70, Result::Engine::exact),
+                            point(4, 10, Result::Engine::exact)};
   EXPECT_EQ(Shortlist(results, {.least_memory = true}, {2}).best(), 1);
 }
 

@@ -47,7 +47,7 @@ TEST(Choice, SpendsNoRunOnASettingThatItsMarginWouldRuleOut) {
 
 TEST(Choice, OneRunMustLeaveAllOfTheGapThatOtherSettingsShowed) {
   const LimitKind& memory = *std::ranges::find_if(
-      limit_kinds(), [](const LimitKind& it) { return it.figure.section == "memory"; });
+      limit_kinds(), [](const LimitKind& it) { return it.figure.section == Section::memory; });
   Candidates all{{one, candidate(2, 75)}, {other, candidate(1, 90)}};
   EXPECT_EQ(choose(all, {100}, Proof::likely), other);
   for (auto& [proposal, it] : all) it.memory_gap = 0.3;

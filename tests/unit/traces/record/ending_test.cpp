@@ -22,7 +22,7 @@ TEST(SelfCheck, ATraceThatIsFarOffIsIncomplete) {
 
   const TraceEnding near = ending_with(Words{999'000});
   EXPECT_TRUE(near.complete);
-  EXPECT_THAT(near.warnings, testing::ElementsAre(testing::StartsWith("self-check")));
+  EXPECT_THAT(near.warnings, testing::ElementsAre(testing::Field(&Warning::code, "counts_differ")));
 
   const TraceEnding far = ending_with(Words{900'000});
   EXPECT_FALSE(far.complete);

@@ -5,6 +5,7 @@
 #include "traces/text/export.hpp"
 #include "traces/text/import.hpp"
 #include "traces/text/lines.hpp"
+#include "traces/warnings.hpp"
 
 namespace gcsim {
 namespace {
@@ -59,7 +60,7 @@ TEST_F(TextTrace, UsersTextStaysText) {
                            .mutator_seconds = 1.0 / 3,
                            .other_memory = Bytes{5},
                            .recorder = {{"seconds", 1e-7 / 3}, {"a b", 1e17}, {"writes", 0}},
-                           .warnings = {"a\r\nb", ""}};
+                           .warnings = {warning::other("a\r\nb"), warning::other("")}};
   TraceRecords{}.save(scratch / "original.bin", header, ending);
   EXPECT_TRUE(imported(exported(scratch / "original.bin")).all.empty());
   EXPECT_EQ(scratch.read("out.bin"), scratch.read("original.bin"));
