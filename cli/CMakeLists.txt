@@ -3,7 +3,7 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O1 -DNDEBUG")
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(gcsim ${sources})
-target_link_libraries(gcsim PRIVATE gcsim_analysis CLI11::CLI11)
+target_link_libraries(gcsim PRIVATE gcsim_commands CLI11::CLI11)
 target_compile_definitions(gcsim PRIVATE GCSIM_VERSION="${PROJECT_VERSION}")
 set_target_properties(gcsim PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 install(TARGETS gcsim DESTINATION bin)

@@ -1,12 +1,7 @@
 // Results go to stdout. Everything else goes to stderr.
 #pragma once
 
-#include <chrono>
-#include <string>
-#include <string_view>
-#include <vector>
-
-#include "traces/reader.hpp"
+#include "gcsim/commands.hpp"
 
 namespace gcsim::cli {
 
@@ -14,26 +9,13 @@ namespace gcsim::cli {
 void print(std::string_view text);
 // One line, whatever the message holds.
 void say(std::string_view message) noexcept;
-void warn(const Warnings& warnings);
 
-// Drawn only on a terminal, and wiped when it goes out of scope.
-class ProgressBar {
- public:
-  explicit ProgressBar(std::string label);
-  ProgressBar(const ProgressBar&) = delete;
-  ProgressBar& operator=(const ProgressBar&) = delete;
-  ~ProgressBar();
+// It draws a bar on a terminal.
+commands::Listener listener();
 
-  Progress callback() {
-    return [this](double done) { show(done); };
-  }
-
- private:
-  void show(double done);
-
-  std::string label_;
-  bool on_terminal_;
-  std::chrono::steady_clock::time_point drawn_;
-};
+// `beside_program` leaves stdout to the user's program.
+enum class Form : std::uint8_t { text, json, beside_program };
+// Returns the exit status, or ends this process as the user's program ended.
+int deliver(const commands::Reply& reply, Form form);
 
 }  // namespace gcsim::cli

@@ -2,11 +2,10 @@
 
 #include <CLI/CLI.hpp>
 
+#include "analysis/report/mistakes.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "cli/manual.hpp"
-#include "heap/suggestion.hpp"
-#include "traces/error.hpp"
 
 namespace gcsim::cli {
 namespace {
@@ -19,37 +18,19 @@ void add_option(CLI::App& app, const Option& option) {
       CLI::Option* added = app.add_option(option.names, *value, option.help);
       if constexpr (std::is_same_v<Value, std::uint64_t>)
         added->check(CLI::Range(std::int64_t{0}, INT64_MAX).description(""));
-      if (!option.may_be_empty)
+      if (option.rule == Option::not_empty)
         added->check([](const std::string& it) { return it.empty() ? "its value is empty" : ""; });
       // A repeatable option takes one value at a time, and leaves the next word alone.
       if (added->nonpositional()) added->allow_extra_args(false);
       return added;
     }
   };
-  std::visit(add, option.value)->required(option.required);
+  std::visit(add, option.value)->required(option.rule == Option::required);
 }
 
-// The user's own command follows "--", and must reach it untouched by the parser.
-std::vector<std::string>* command_option(const Command::Description& description) {
-  for (const Option& option : description.options) {
-    if (option.role == Role::command) return std::get<std::vector<std::string>*>(option.value);
-  }
-  return nullptr;
-}
-
-[[noreturn]] void refuse_unknown(const std::string& typed,
-                                 std::span<const Command::Description> commands) {
-  std::vector<std::string_view> names;
-  for (const Command::Description& command : commands) names.push_back(command.name);
-  throw UsageError("unknown subcommand '{}'{} (see --help)", typed, suggestion(typed, names));
-}
-
-int run_guarded(Command& command) {
-  FileGuard guard;
-  for (const Option& option : command.describe().options) guard.add(option);
-  command.add_implied_files(guard);
-  guard.check();
-  return command.run();
+int misused(const std::string& cause) {
+  say(cause + " (see --help)");
+  return commands::bad_usage;
 }
 
 int run(std::vector<std::string> arguments) {
@@ -60,52 +41,45 @@ int run(std::vector<std::string> arguments) {
   bool wants_completion = false;
   app.add_flag("--man-page", wants_man_page, "Print the man page");
   app.add_flag("--bash-completion", wants_completion, "Print the completion script");
-  std::vector<Command::Description> descriptions;
-  std::unique_ptr<Command> chosen;
-  std::vector<std::unique_ptr<Command>> others;
-  for (const auto make :
-       {tune_command, record_command, replay_command, sites_command, diff_command, sweep_command,
-        merge_command, measure_command, check_command, compare_command, read_command,
-        calibrate_command, info_command, import_command, export_command, synth_command,
-        models_command, demangle_command}) {
-    std::unique_ptr<Command> command = make();
-    const Command::Description& description = descriptions.emplace_back(command->describe());
-    CLI::App& sub = *app.add_subcommand(description.name, description.help);
-    sub.footer("Example:\n  " + description.example);
-    const bool is_chosen = !arguments.empty() && arguments.front() == description.name;
-    const auto dashes = std::ranges::find(arguments, "--");
-    std::vector<std::string>* user_command = is_chosen ? command_option(description) : nullptr;
-    if (user_command != nullptr && dashes != arguments.end()) {
-      user_command->assign(dashes + 1, arguments.end());
-      arguments.erase(dashes, arguments.end());
+  const std::vector<Command> all = all_commands();
+  const Command* chosen = nullptr;
+  std::vector<std::string_view> names;
+  for (const Command& command : all) {
+    CLI::App& sub = *app.add_subcommand(command.name, command.help);
+    sub.footer("Example:\n  " + command.example);
+    names.push_back(command.name);
+    if (!arguments.empty() && arguments.front() == command.name) chosen = &command;
+    for (const Option& option : command.options) {
+      // The user's own command must reach it untouched by the parser.
+      const auto dashes = std::ranges::find(arguments, "--");
+      if (option.is_command() && chosen == &command && dashes != arguments.end()) {
+        commands::Strings& words = *std::get<commands::Strings*>(option.value);
+        words.assign(dashes + 1, arguments.end());
+        arguments.erase(dashes, arguments.end());
+        if (!words.empty()) continue;
+      }
+      // One that may be left out comes only after "--".
+      if (!option.is_command() || option.rule == Option::required) add_option(sub, option);
     }
-    for (const Option& option : description.options) {
-      // A command that may be left out comes only after "--".
-      const bool for_parser =
-          option.role != Role::command ||
-          (option.required && (user_command == nullptr || user_command->empty()));
-      if (for_parser) add_option(sub, option);
-    }
-    (is_chosen ? chosen : others.emplace_back()) = std::move(command);
   }
   if (chosen == nullptr && !arguments.empty() && !arguments.front().starts_with('-'))
-    refuse_unknown(arguments.front(), descriptions);
+    return misused(unknown_subcommand(arguments.front(), names));
 
   try {
     std::ranges::reverse(arguments);  // as the parser wants them
     app.parse(arguments);
   } catch (const CLI::ParseError& error) {
     if (error.get_exit_code() == 0) return app.exit(error);
-    const std::string cause = fmt::format("{} (see --help)", error.what());
-    if (chosen == nullptr) throw UsageError("{}", cause);
-    return chosen->misused(cause);
+    if (chosen == nullptr || !chosen->misused) return misused(error.what());
+    return chosen->misused(std::string(error.what()) + " (see --help)");
   }
   if (wants_man_page || wants_completion) {
-    print(wants_man_page ? man_page(descriptions) : bash_completion(descriptions));
-    return done;
+    print(wants_man_page ? man_page(all) : bash_completion(all));
+    return commands::done;
   }
-  if (chosen == nullptr) throw UsageError("a subcommand is required (see --help)");
-  return run_guarded(*chosen);
+  if (chosen == nullptr) return misused("a subcommand is required");
+  commands::relay_signals();
+  return chosen->run();
 }
 
 }  // namespace
@@ -117,14 +91,11 @@ int main(int count, char** arguments) {
   using namespace gcsim::cli;
   try {
     return run({arguments + 1, arguments + count});
-  } catch (const gcsim::UsageError& error) {
-    say(error.what());
-    return bad_usage;
   } catch (const std::bad_alloc&) {
     say("out of memory");
-    return failed;
+    return gcsim::commands::failed;
   } catch (const std::exception& error) {
     say(error.what());
-    return failed;
+    return gcsim::commands::status_of(error);
   }
 }

@@ -4,8 +4,6 @@
 
 #include <boost/algorithm/string/replace.hpp>
 
-#include "runtimes/list.hpp"
-
 namespace gcsim::cli {
 namespace {
 
@@ -16,7 +14,7 @@ std::string troff(std::string text) {
   return "\\&" + text;
 }
 
-std::string man_section(const Command::Description& command) {
+std::string man_section(const Command& command) {
   std::string text = fmt::format(".SS gcsim {}\n{}.\n.PP\n.EX\n{}\n.EE\n", command.name,
                                  troff(command.help), troff(command.example));
   for (const Option& option : command.options) {
@@ -32,9 +30,9 @@ std::string man_section(const Command::Description& command) {
 
 }  // namespace
 
-std::string man_page(std::span<const Command::Description> commands) {
+std::string man_page(std::span<const Command> commands) {
   std::string sections;
-  for (const Command::Description& command : commands) sections += man_section(command);
+  for (const Command& command : commands) sections += man_section(command);
   return fmt::format(R"(.TH GCSIM 1 "" "gcsim {}"
 .SH NAME
 gcsim \- simulate generational garbage collection
@@ -51,10 +49,10 @@ The manual, in share/doc/gcsim under the installation's prefix.
                      GCSIM_VERSION, purpose, sections);
 }
 
-std::string bash_completion(std::span<const Command::Description> commands) {
+std::string bash_completion(std::span<const Command> commands) {
   std::string names;
   std::string cases;
-  for (const Command::Description& command : commands) {
+  for (const Command& command : commands) {
     std::string flags = "--help";
     for (const Option& option : command.options) {
       if (option.names.starts_with('-'))
@@ -63,8 +61,6 @@ std::string bash_completion(std::span<const Command::Description> commands) {
     names += command.name + ' ';
     cases += fmt::format("      {}) words='{}' ;;\n", command.name, flags);
   }
-  std::vector<std::string_view> collectors;
-  for (const Model* model : models()) collectors.push_back(model->name);
   return fmt::format(R"sh(_gcsim() {{
   local words= current=${{COMP_WORDS[COMP_CWORD]}} previous=${{COMP_WORDS[COMP_CWORD - 1]}}
   if ((COMP_CWORD == 1)); then
@@ -81,7 +77,7 @@ std::string bash_completion(std::span<const Command::Description> commands) {
 }}
 complete -o default -F _gcsim gcsim
 )sh",
-                     names, fmt::join(collectors, " "), cases);
+                     names, fmt::join(gcsim::commands::models().models, " "), cases);
 }
 
 }  // namespace gcsim::cli

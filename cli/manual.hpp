@@ -10,7 +10,7 @@ namespace gcsim::cli {
 inline constexpr const char* purpose =
     "Records a program once, and predicts what its garbage collector would cost.";
 
-std::string man_page(std::span<const Command::Description> commands);
-std::string bash_completion(std::span<const Command::Description> commands);
+std::string man_page(std::span<const Command> commands);
+std::string bash_completion(std::span<const Command> commands);
 
 }  // namespace gcsim::cli

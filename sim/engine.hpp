@@ -18,6 +18,8 @@ class Engine {
   virtual void prepare(std::span<const Scenario> grid) = 0;
   // Calls may run at the same time.
   [[nodiscard]] virtual Result estimate(const Scenario& scenario) = 0;
+  // Whether its times are at the prices for no cache model, and not on the exact engine's scale.
+  [[nodiscard]] virtual bool has_rough_prices() const { return false; }
 };
 
 }  // namespace gcsim

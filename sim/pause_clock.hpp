@@ -2,8 +2,8 @@
 // allocate at a steady rate.
 #pragma once
 
-#include "sim/machine/pauses.hpp"
-#include "sim/predictor.hpp"
+#include "sim/pauses.hpp"
+#include "sim/pricer.hpp"
 
 namespace gcsim {
 

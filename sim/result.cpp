@@ -1,6 +1,7 @@
 #include "sim/result.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "traces/error.hpp"
 
@@ -106,6 +107,14 @@ Result on_equal_work(Result result, double allocated_bytes) {
   if (result.counts.allocated_bytes > 0.0 && allocated_bytes > 0)
     stretch(result, allocated_bytes / *result.counts.allocated_bytes);
   return result;
+}
+
+void round_counts(Result& result) {
+  for (const FigureSpec& spec : figure_specs()) {
+    Figure& figure = spec.of(result);
+    if (figure && (spec.measure == Measure::count || spec.measure == Measure::bytes))
+      figure = std::round(*figure);
+  }
 }
 
 void set_times(Result& result, const std::array<double, collection_kinds>& collections,

@@ -182,6 +182,9 @@ inline void scale_figures(std::initializer_list<Figure*> figures, double factor)
 // As if the program had gone on in the same way until it had allocated so much.
 Result on_equal_work(Result result, double allocated_bytes);
 
+// So that a result is the same after a trip through JSON.
+void round_counts(Result& result);
+
 // Fills in each kind of collection's time, the sums and the share.
 void set_times(Result& result, const std::array<double, collection_kinds>& collections,
                double mutator);

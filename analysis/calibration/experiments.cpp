@@ -8,13 +8,13 @@
 #include <iterator>
 #include <sstream>
 
-#include "analysis/compare/measured_scenario.hpp"
+#include "analysis/inference/measured_scenario.hpp"
 #include "analysis/measure/measure.hpp"
-#include "analysis/report/format.hpp"
+#include "analysis/results/format.hpp"
 #include "analysis/temporary_directory.hpp"
 #include "runtimes/list.hpp"
 #include "sim/parallel.hpp"
-#include "sim/predictor.hpp"
+#include "sim/pricer.hpp"
 #include "traces/error.hpp"
 #include "traces/record/diagnose.hpp"
 #include "traces/record/recording.hpp"

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "analysis/calibration/least_squares.hpp"
-#include "analysis/statistics.hpp"
-#include "sim/evidence/scale.hpp"
+#include "analysis/results/statistics.hpp"
+#include "sim/scale.hpp"
 
 namespace gcsim {
 namespace {

@@ -7,7 +7,7 @@
 #include <numeric>
 #include <random>
 
-#include "analysis/statistics.hpp"
+#include "analysis/results/statistics.hpp"
 #include "traces/error.hpp"
 
 namespace gcsim {

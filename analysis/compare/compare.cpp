@@ -5,10 +5,10 @@
 #include <mutex>
 #include <set>
 
-#include "analysis/compare/measured_scenario.hpp"
-#include "analysis/report/format.hpp"
-#include "analysis/report/report.hpp"
-#include "analysis/statistics.hpp"
+#include "analysis/inference/measured_scenario.hpp"
+#include "analysis/results/format.hpp"
+#include "analysis/results/scope.hpp"
+#include "analysis/results/statistics.hpp"
 #include "sim/parallel.hpp"
 #include "traces/error.hpp"
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/predictor.hpp"
+#include "analysis/inference/predictor.hpp"
 
 namespace gcsim {
 

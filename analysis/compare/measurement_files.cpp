@@ -1,8 +1,8 @@
 #include "analysis/compare/measurement_files.hpp"
 
-#include "analysis/compare/measured_scenario.hpp"
+#include "analysis/inference/measured_scenario.hpp"
 #include "analysis/readers/recognise.hpp"
-#include "analysis/report/result_json.hpp"
+#include "analysis/results/result_json.hpp"
 #include "runtimes/list.hpp"
 
 namespace gcsim {

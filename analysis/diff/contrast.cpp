@@ -7,8 +7,8 @@
 #include <numeric>
 
 #include "analysis/diff/recordings.hpp"
+#include "analysis/inference/observation.hpp"
 #include "analysis/sites/sites.hpp"
-#include "sim/evidence/observation.hpp"
 #include "sim/parallel.hpp"
 #include "traces/error.hpp"
 

@@ -34,7 +34,4 @@ Contrast contrast_of(std::span<const TracedBuild> before, std::span<const Traced
 // Both must have a GC time.
 Contrast contrast_of(Result before, Result after);
 
-std::string report(const Contrast& contrast);
-Json to_json(const Contrast& contrast);
-
 }  // namespace gcsim

@@ -6,8 +6,8 @@
 #include <cstring>
 #include <fstream>
 
-#include "analysis/report/format.hpp"
-#include "analysis/report/result_json.hpp"
+#include "analysis/results/format.hpp"
+#include "analysis/results/result_json.hpp"
 #include "traces/json_file.hpp"
 
 namespace gcsim {

@@ -3,7 +3,7 @@
 #include "analysis/measure/measured_window.hpp"
 #include "analysis/measure/sample_series.hpp"
 #include "runtimes/list.hpp"
-#include "sim/machine/pauses.hpp"
+#include "sim/pauses.hpp"
 #include "sim/phases.hpp"
 #include "sim/samples.hpp"
 #include "traces/record/process_watch.hpp"

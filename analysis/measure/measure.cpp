@@ -7,8 +7,8 @@
 #include <mutex>
 
 #include "analysis/measure/channel_result.hpp"
-#include "analysis/statistics.hpp"
-#include "analysis/sweep/point.hpp"
+#include "analysis/results/point.hpp"
+#include "analysis/results/statistics.hpp"
 #include "runtimes/list.hpp"
 #include "traces/error.hpp"
 #include "traces/record/repeated_input.hpp"

@@ -9,7 +9,7 @@
 #include "analysis/readers/collection_lines.hpp"
 #include "analysis/readers/reading.hpp"
 #include "analysis/readers/stall_log.hpp"
-#include "sim/machine/pauses.hpp"
+#include "sim/pauses.hpp"
 
 namespace gcsim::readers {
 

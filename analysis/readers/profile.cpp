@@ -4,7 +4,7 @@
 
 #include "analysis/readers/demangle.hpp"
 #include "analysis/readers/words.hpp"
-#include "analysis/report/format.hpp"
+#include "analysis/results/format.hpp"
 #include "traces/error.hpp"
 
 namespace gcsim::readers {

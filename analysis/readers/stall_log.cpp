@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "analysis/readers/words.hpp"
-#include "analysis/report/format.hpp"
+#include "analysis/results/format.hpp"
 
 namespace gcsim::readers {
 

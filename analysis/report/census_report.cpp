@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "analysis/report/format.hpp"
+#include "analysis/results/format.hpp"
 #include "sim/runtime.hpp"
 #include "traces/json_file.hpp"
 #include "traces/stored_warnings.hpp"

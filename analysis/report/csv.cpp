@@ -7,7 +7,7 @@
 #include <set>
 #include <sstream>
 
-#include "analysis/report/format.hpp"
+#include "analysis/results/format.hpp"
 
 namespace gcsim {
 namespace {

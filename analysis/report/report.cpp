@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "analysis/report/format.hpp"
-#include "analysis/report/scope.hpp"
+#include "analysis/results/format.hpp"
+#include "analysis/results/scope.hpp"
 #include "runtimes/list.hpp"
 
 namespace gcsim {
@@ -166,20 +166,6 @@ std::string flat_profile(const Result& result) {
 }
 
 }  // namespace
-
-std::string describe_settings(const Result& result) {
-  const Model* model = &nearest_model(result.model);
-  if (result.model != model->name && !result.model.starts_with(model->family.name)) return "";
-  const std::size_t headline = std::min<std::size_t>(model->settings.size(), 2);
-  Settings shown = result.settings;
-  for (const SettingSpec& spec : model->settings) {
-    const auto found = shown.find(spec.name);
-    if (found == shown.end()) continue;
-    const bool leads = &spec < model->settings.data() + headline && found->second != 0;
-    if (spec.is_circumstance || (found->second == spec.fallback && !leads)) shown.erase(found);
-  }
-  return format_settings(model->settings, shown);
-}
 
 std::string gc_time_per_gibibyte(const Result& result) {
   if (!(result.counts.allocated_bytes > 0.0) || !result.time.gc_seconds) return "";

@@ -3,12 +3,9 @@
 
 #include <string>
 
-#include "sim/result.hpp"
+#include "analysis/results/scope.hpp"
 
 namespace gcsim {
-
-// "s=1M,o=200": the two that matter most, and any other that is not the default.
-std::string describe_settings(const Result& result);
 
 std::string report(const Result& result);
 // A line for each.

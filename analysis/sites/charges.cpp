@@ -15,12 +15,12 @@ class Tariff {
  public:
   using Units = std::initializer_list<Work>;
 
-  Tariff(const Predictor& predictor, const Model& model, Units of_object, Units of_slot,
-         Units of_word, Units of_page = {}) {
+  Tariff(const Pricer& pricer, const Model& model, Units of_object, Units of_slot, Units of_word,
+         Units of_page = {}) {
     const auto price = [&](Units units) {
       Ledger ledger;
       for (const Work unit : units) ledger.work[ordinal(unit)] = 1;
-      return predictor.seconds(model, ledger);
+      return pricer.seconds(model, ledger);
     };
     object_ = price(of_object);
     slot_ = price(of_slot);
@@ -37,18 +37,18 @@ class Tariff {
 
 class SampleFollower final : public TraceSink {
  public:
-  SampleFollower(const Predictor& predictor, const Model& model, Charges& charges, TraceSink& input,
+  SampleFollower(const Pricer& pricer, const Model& model, Charges& charges, TraceSink& input,
                  Collector& collector, bool& collected)
       : charges_(charges),
         input_(input),
         collector_(collector),
         collected_(collected),
-        epochs_(predictor.trace().summary().epochs),
-        copy_(predictor, model, {Work::promoted_object, Work::young_pointer},
-              {Work::promoted_field}, {Work::promoted_word}, {Work::first_touch}),
-        mark_(predictor, model, {Work::marked_object, Work::marked_pointer, Work::swept_live_block},
+        epochs_(pricer.trace().summary().epochs),
+        copy_(pricer, model, {Work::promoted_object, Work::young_pointer}, {Work::promoted_field},
+              {Work::promoted_word}, {Work::first_touch}),
+        mark_(pricer, model, {Work::marked_object, Work::marked_pointer, Work::swept_live_block},
               {Work::marked_field}, {Work::marked_word}),
-        sweep_(predictor, model, {Work::swept_dead_block}, {}, {Work::swept_word}) {}
+        sweep_(pricer, model, {Work::swept_dead_block}, {}, {Work::swept_word}) {}
 
   void take_looks() { looks_.emplace(); }
 
@@ -160,17 +160,17 @@ class SampleFollower final : public TraceSink {
 
 }  // namespace
 
-Charges charge_samples(const Predictor& predictor, const Scenario& scenario,
+Charges charge_samples(const Pricer& pricer, const Scenario& scenario,
                        std::vector<std::string> libraries, bool with_looks,
                        const Progress& progress) {
   Charges charges{SiteTable(std::move(libraries))};
   bool collected = false;
-  charges.replayed = predictor.run(
+  charges.replayed = pricer.run(
       scenario, {}, [&](const TimedCollection&) { collected = true; },
       [&](TraceSink& input, Collector& collector) {
-        SampleFollower follower(predictor, *scenario.model, charges, input, collector, collected);
+        SampleFollower follower(pricer, *scenario.model, charges, input, collector, collected);
         if (with_looks) follower.take_looks();
-        predictor.trace().read(follower, progress);
+        pricer.trace().read(follower, progress);
         follower.finish();
       });
   return charges;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/sites/likeness.hpp"
-#include "sim/predictor.hpp"
+#include "sim/pricer.hpp"
 
 namespace gcsim {
 
@@ -29,7 +29,7 @@ struct Charges {
 };
 
 // Only gains need the survivors' looks, which take a pass over every object.
-Charges charge_samples(const Predictor& predictor, const Scenario& scenario,
+Charges charge_samples(const Pricer& pricer, const Scenario& scenario,
                        std::vector<std::string> libraries, bool with_looks,
                        const Progress& progress);
 

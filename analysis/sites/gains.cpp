@@ -74,13 +74,13 @@ void add_what_is_kept(std::span<Group> groups, std::span<const SiteId> keepers,
   }
 }
 
-double seconds_without(SiteId group, const Predictor& predictor, const Scenario& scenario,
+double seconds_without(SiteId group, const Pricer& pricer, const Scenario& scenario,
                        const Retention& found) {
-  const Replayed replayed = predictor.run(scenario, {}, {}, [&](TraceSink& input, Collector&) {
+  const Replayed replayed = pricer.run(scenario, {}, {}, [&](TraceSink& input, Collector&) {
     EarlyDeath changed(input, found.labels, group);
-    predictor.trace().read(changed);
+    pricer.trace().read(changed);
   });
-  return *predictor.price_by_scale(scenario, replayed).time.gc_seconds;
+  return *pricer.price_by_scale(scenario, replayed).time.gc_seconds;
 }
 
 bool grows(SiteId group, const Retention& found) {
@@ -118,15 +118,15 @@ void add_holders(SiteId group, const Retention& found, const SiteTable& table, S
 
 }  // namespace
 
-void add_gains(const Predictor& predictor, const Scenario& scenario, const Charges& charges,
+void add_gains(const Pricer& pricer, const Scenario& scenario, const Charges& charges,
                std::size_t simulated, std::span<Site> sites) {
-  const Result whole = predictor.price_by_scale(scenario, charges.replayed);
+  const Result whole = pricer.price_by_scale(scenario, charges.replayed);
   Likeness likeness(charges.active);
   std::vector<Group> groups = group_samples(charges, whole, likeness);
   const std::vector<SiteId> keepers = largest_groups(groups, most_keepers, [](const Group& it) {
     return it.has_slots ? it.own_seconds + 1e-12 : 0;
   });
-  const Retention found = find_retention(predictor.trace(), likeness, groups.size(), keepers);
+  const Retention found = find_retention(pricer.trace(), likeness, groups.size(), keepers);
   add_what_is_kept(groups, keepers, found);
 
   const double worth_a_replay = *whole.time.gc_seconds / 100;
@@ -134,7 +134,7 @@ void add_gains(const Predictor& predictor, const Scenario& scenario, const Charg
       largest_groups(groups, simulated, [&](const Group& it) { return it.gain - worth_a_replay; });
   for_each_index(largest.size(), [&](std::size_t i) {
     const SiteId id = largest[i];
-    const double saved = *whole.time.gc_seconds - seconds_without(id, predictor, scenario, found);
+    const double saved = *whole.time.gc_seconds - seconds_without(id, pricer, scenario, found);
     Group& it = groups[id];
     it.gain = std::max(saved, 0.0) * it.gain / it.gain_if_never_picked_up;
     it.is_simulated = true;

@@ -5,9 +5,9 @@
 
 namespace gcsim {
 
-// `sites` are by id, and get their gains, retained bytes and holders. `predictor` made `charges`,
+// `sites` are by id, and get their gains, retained bytes and holders. `pricer` made `charges`,
 // and the gains are in its seconds. The `simulated` largest are each found by a replay.
-void add_gains(const Predictor& predictor, const Scenario& scenario, const Charges& charges,
+void add_gains(const Pricer& pricer, const Scenario& scenario, const Charges& charges,
                std::size_t simulated, std::span<Site> sites);
 
 }  // namespace gcsim

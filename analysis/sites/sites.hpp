@@ -1,8 +1,8 @@
 // Finds the lines of code that cost the GC time. See docs/sites.md.
 #pragma once
 
+#include "analysis/inference/predictor.hpp"
 #include "analysis/sites/site.hpp"
-#include "sim/predictor.hpp"
 
 namespace gcsim {
 

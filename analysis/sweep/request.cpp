@@ -4,7 +4,7 @@
 #include <charconv>
 #include <cmath>
 
-#include "analysis/report/result_json.hpp"
+#include "analysis/results/result_json.hpp"
 
 namespace gcsim {
 namespace {
@@ -43,7 +43,7 @@ Json to_json(const Goal& goal) {
   return out;
 }
 
-Json to_json(const SweepRequest& request) {
+Json to_json(const SweepPlan& request) {
   Json out{{"traces", request.traces},
            {"baselines", Json::array()},
            {"models", request.models},
@@ -61,8 +61,8 @@ Json to_json(const SweepRequest& request) {
   return out;
 }
 
-SweepRequest request_from_json(const Json& in) {
-  SweepRequest request;
+SweepPlan request_from_json(const Json& in) {
+  SweepPlan request;
   in.at("traces").get_to(request.traces);
   for (const Json& baseline : in.at("baselines"))
     request.baselines.push_back(results_from_json(baseline));

@@ -4,13 +4,13 @@
 #include <string>
 #include <vector>
 
-#include "analysis/sweep/goal.hpp"
-#include "sim/predictor.hpp"
+#include "analysis/advice/goal.hpp"
+#include "analysis/inference/predictor.hpp"
 #include "traces/json_fwd.hpp"
 
 namespace gcsim {
 
-struct SweepRequest {
+struct SweepPlan {
   std::vector<std::string> traces;
   std::vector<std::vector<Result>> baselines;  // none, or one for each trace
   std::vector<std::string> models;             // empty: the recorded run's
@@ -28,7 +28,7 @@ double parse_seconds(const std::string& text);
 
 // The limits that are given.
 Json to_json(const Goal& goal);
-Json to_json(const SweepRequest& request);
-SweepRequest request_from_json(const Json& in);
+Json to_json(const SweepPlan& request);
+SweepPlan request_from_json(const Json& in);
 
 }  // namespace gcsim

@@ -3,7 +3,7 @@
 #include <boost/algorithm/string.hpp>
 #include <charconv>
 
-#include "analysis/sweep/grid.hpp"
+#include "analysis/results/grid.hpp"
 #include "runtimes/list.hpp"
 #include "traces/error.hpp"
 
@@ -39,7 +39,7 @@ std::string in_bytes(std::string item, Bytes minimum) {
   return item;
 }
 
-std::vector<const Model*> chosen_models(const SweepRequest& request, const TraceHeader& first) {
+std::vector<const Model*> chosen_models(const SweepPlan& request, const TraceHeader& first) {
   std::vector<const Model*> chosen;
   for (const std::string& name : request.models) {
     if (std::ranges::count(chosen, &find_model(name)) == 0) chosen.push_back(&find_model(name));
@@ -79,7 +79,7 @@ std::vector<Settings> grid_at(const Model& model, Items set, Items vary, Bytes m
 
 }  // namespace
 
-Scenarios scenarios_of(const SweepRequest& request, const TraceHeader& first,
+Scenarios scenarios_of(const SweepPlan& request, const TraceHeader& first,
                        const MinimumHeaps& minimum_heaps) {
   const std::vector<const Model*> chosen = chosen_models(request, first);
   Items fixed;

@@ -16,7 +16,7 @@ struct Scenarios {
 };
 
 // A setting that only some of the models have applies to those. Throws UsageError.
-Scenarios scenarios_of(const SweepRequest& request, const TraceHeader& first,
+Scenarios scenarios_of(const SweepPlan& request, const TraceHeader& first,
                        const MinimumHeaps& minimum_heaps);
 
 }  // namespace gcsim

@@ -6,8 +6,8 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "analysis/report/result_json.hpp"
-#include "analysis/sweep/grid.hpp"
+#include "analysis/results/grid.hpp"
+#include "analysis/results/result_json.hpp"
 
 namespace gcsim {
 namespace {

@@ -18,7 +18,7 @@ std::optional<Shard> slurm_shard();
 std::string shard_document(const Sweep& sweep, Shard shard, const std::vector<Point>& points);
 
 struct MergedShards {
-  SweepRequest request;
+  SweepPlan request;
   std::vector<std::string> digests;  // of the traces
   std::vector<Point> points;
 };

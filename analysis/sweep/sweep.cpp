@@ -4,10 +4,10 @@
 
 #include <cmath>
 
-#include "analysis/sweep/grounds.hpp"
-#include "analysis/sweep/refinement.hpp"
+#include "analysis/advice/grounds.hpp"
+#include "analysis/advice/shortlist.hpp"
+#include "analysis/inference/refinement.hpp"
 #include "analysis/sweep/scenarios.hpp"
-#include "analysis/sweep/shortlist.hpp"
 #include "runtimes/list.hpp"
 #include "sim/parallel.hpp"
 
@@ -18,7 +18,7 @@ namespace {
 double higher_at_start(Subject& subject) {
   const std::optional<TraceWindow>& window = subject.trace().summary().ending.window;
   if (!window) return 0;
-  const Result current = subject.exact().estimate(subject.exact().current());
+  const Result current = subject.corrected(subject.exact(), subject.exact().current());
   const double peak = window->peak_before.real();
   return peak > current.memory.peak_resident_bytes_high ? peak - current.memory_in_the_long_run()
                                                         : 0;
@@ -27,7 +27,7 @@ double higher_at_start(Subject& subject) {
 // A baseline has measured it. The other processes are taken to be the same at every setting.
 void add_rest_of_command(Subject& subject, Result& result) {
   result.others = subject.trace().summary().ending.others;
-  const Baseline& baseline = subject.exact().predictor().baseline();
+  const Baseline& baseline = subject.predictor().baseline();
   const double recorded = result.others ? result.others->most_resident.real() : 0;
   const Figure measured =
       baseline.empty() ? Figure() : baseline.front().measured.memory.extra_bytes;
@@ -37,7 +37,7 @@ void add_rest_of_command(Subject& subject, Result& result) {
 
 }  // namespace
 
-Sweep::Sweep(SweepRequest request, Effort effort)
+Sweep::Sweep(SweepPlan request, Effort effort)
     : request_(std::move(request)), effort_(std::move(effort)) {
   for (std::size_t i = 0; i < request_.traces.size(); ++i) {
     std::vector<Result> baseline;
@@ -111,8 +111,9 @@ std::vector<Point> Sweep::evaluate(Shard shard) {
     Point& point = points.emplace_back(Point{std::vector<Result>(subjects_.size())});
     for (std::size_t part = 0; part < subjects_.size(); ++part) {
       Engine& engine = engine_for(subjects_[part], *grid_[i].model);
-      tasks.emplace_back(
-          [this, &engine, &point, i, part] { point.parts[part] = engine.estimate(grid_[i]); });
+      tasks.emplace_back([this, &engine, &point, i, part] {
+        point.parts[part] = subjects_[part].corrected(engine, grid_[i]);
+      });
     }
   }
   run(std::move(tasks), at_once().many, request_.exact ? 0.02 : 0.6, request_.exact ? 1 : 0.7);
@@ -143,7 +144,7 @@ SweepResults Sweep::conclude(std::vector<Point> points) {
   }
   if (results.best) results.usage = usage_of(subjects_, *grid_[*results.best].model);
   for (Subject& subject : subjects_) {
-    results.corrections.push_back(subject.exact().predictor().correction());
+    results.corrections.push_back(subject.predictor().correction());
     results.needs_a_run |= subject.trace().summary().ending.steering == Steering::acts;
     results.start_decides |= results.goal.saves_memory() && higher_at_start(subject) > 0;
     add_new(results.warnings, subject.warnings());
@@ -240,8 +241,8 @@ void Sweep::replay_into(Point& point, const Scenario* scenario, Tasks& tasks) {
   point.parts.resize(subjects_.size());
   for (std::size_t part = 0; part < subjects_.size(); ++part) {
     tasks.emplace_back([&subject = subjects_[part], &result = point.parts[part], scenario] {
-      result =
-          subject.exact().estimate(scenario != nullptr ? *scenario : subject.exact().current());
+      result = subject.corrected(subject.exact(),
+                                 scenario != nullptr ? *scenario : subject.exact().current());
       add_rest_of_command(subject, result);
     });
   }

@@ -3,10 +3,10 @@
 
 #include <deque>
 
+#include "analysis/advice/findings.hpp"
+#include "analysis/advice/subject.hpp"
 #include "analysis/sweep/memory_budget.hpp"
-#include "analysis/sweep/point.hpp"
 #include "analysis/sweep/request.hpp"
-#include "analysis/sweep/subject.hpp"
 
 namespace gcsim {
 
@@ -18,24 +18,6 @@ struct Shard {
   [[nodiscard]] bool has(std::size_t point) const { return point % count == number - 1; }
 };
 
-struct SweepResults {
-  std::vector<Scenario> grid;
-  std::vector<Point> points;
-  std::vector<Result> wholes;  // of the points
-  Point current;
-  Goal goal;
-  std::optional<std::size_t> best;  // absent if none is within the limits
-  Warnings warnings;
-  std::map<std::string_view, Bytes> minimum_heaps{};  // by model
-  std::vector<Correction> corrections{};              // of each trace
-  std::optional<std::size_t> nearest{};               // to the limits, if there is no best
-  std::set<std::string> varied{};                     // the settings that the grid is of
-  Usage usage{};                                      // for advice on the best point
-  bool current_is_known = true;  // if not, it is a stand-in that must not be shown
-  bool needs_a_run = false;  // before any line is given, since the program reacts to its collector
-  bool start_decides = false;  // the peak of memory, and is not in the trace. That needs a run too
-};
-
 // These decide how long a sweep takes, and never its results.
 struct Effort {
   std::size_t jobs = 0;  // at most; zero for all cores, as far as memory allows
@@ -45,9 +27,9 @@ struct Effort {
 
 class Sweep {
  public:
-  Sweep(SweepRequest request, Effort effort);
+  Sweep(SweepPlan request, Effort effort);
 
-  [[nodiscard]] const SweepRequest& request() const { return request_; }
+  [[nodiscard]] const SweepPlan& request() const { return request_; }
   [[nodiscard]] std::size_t size() const { return grid_.size(); }
   [[nodiscard]] std::vector<std::string> digests() const;
 
@@ -68,7 +50,7 @@ class Sweep {
   void confirm(SweepResults& results, Tasks tasks);
   void replay_into(Point& point, const Scenario* scenario, Tasks& tasks);
 
-  SweepRequest request_;
+  SweepPlan request_;
   Effort effort_;
   std::deque<Subject> subjects_;
   std::vector<Scenario> grid_;

@@ -4,8 +4,8 @@
 
 #include <cmath>
 
-#include "analysis/report/format.hpp"
-#include "analysis/report/scope.hpp"
+#include "analysis/results/format.hpp"
+#include "analysis/results/scope.hpp"
 #include "runtimes/list.hpp"
 #include "traces/error.hpp"
 #include "traces/record/recording.hpp"
@@ -149,13 +149,13 @@ Result Runner::measure_current() {
 }
 
 // The command may go wrong by now whatever its settings, or print something new each time.
-Runner::Attempt Runner::attempt(const PasteLines& lines, const std::string& label) {
+Evaluation Runner::attempt(const PasteLines& lines, const std::string& label) {
   Run run = measure(lines, label);
   const auto fault = [&]() -> std::string {
     if (!run.result) return run.failure;
     return checks_output() && !usual_outputs_.contains(run.output) ? "printed something else" : "";
   };
-  Attempt attempt;
+  Evaluation attempt;
   if (!fault().empty() && left() > 0) {
     attempt.control = measure_current();
   } else if (!run.result) {

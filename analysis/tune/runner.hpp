@@ -4,6 +4,7 @@
 #include <chrono>
 #include <set>
 
+#include "analysis/advice/evaluator.hpp"
 #include "analysis/measure/measure.hpp"
 #include "sim/runtime.hpp"
 #include "traces/record/output_digest.hpp"
@@ -25,11 +26,6 @@ struct StopRequested {};
 
 class Runner {
  public:
-  struct Attempt {
-    std::optional<Result> result;   // absent if the line changes what the command does
-    std::optional<Result> control;  // at the current settings, if it took a run to tell
-  };
-
   Runner(Job job, Reporter report);
 
   // Returns the trace of each process.
@@ -38,7 +34,7 @@ class Runner {
   // recorded.
   Result measure_current();
   // There must have been a run at the current settings.
-  Attempt attempt(const PasteLines& lines, const std::string& label);
+  Evaluation attempt(const PasteLines& lines, const std::string& label);
   // Of lines that will not be advised, so that what it prints does not matter.
   std::optional<Result> probe(const PasteLines& lines, const std::string& label) {
     return measure(lines, label).result;

@@ -1,10 +1,11 @@
 #include "analysis/tune/tune.hpp"
 
-#include "analysis/report/scope.hpp"
-#include "analysis/sweep/grounds.hpp"
+#include "analysis/advice/grounds.hpp"
+#include "analysis/advice/tuning.hpp"
+#include "analysis/results/scope.hpp"
+#include "analysis/sites/sites.hpp"
+#include "analysis/sweep/sweep.hpp"
 #include "analysis/temporary_directory.hpp"
-#include "analysis/tune/choice.hpp"
-#include "analysis/tune/search.hpp"
 #include "traces/record/signal_relay.hpp"
 
 namespace gcsim {
@@ -13,220 +14,6 @@ namespace {
 // What the simulation takes before the search can start, in plain runs.
 constexpr double simulation_runs = 4;
 
-void warn_of_growth(Answer& answer) {
-  if (warning::heap_still_grows.in(answer.warnings) != nullptr) return;
-  const Result& current = answer.measured.front();
-  if ((answer.verification ? answer.verification->best : current).still_grows()) {
-    answer.warnings.push_back(warning::heap_still_grows());
-  } else if (current.still_grows()) {
-    answer.warnings.push_back(warning::current_heap_grows());
-  }
-}
-
-// The current settings may be of a collector that has no model. Their runs then correct nothing,
-// and the gain is the plain difference of two measurements.
-class Tuning {
- public:
-  Tuning(Runner& runner, Forecast& forecast, const Goal& goal, Result first_run)
-      : runner_(runner), forecast_(forecast), goal_(goal), usage_(forecast.usage(model_)) {
-    add_current(std::move(first_run));
-  }
-
-  // Spends half the runs on candidates, and the rest on the best of them and the current settings.
-  void spend_runs() {
-    Search search(forecast_, goal_);
-    if (!usage_.held.empty() || !usage_.set_by_program.empty()) find_held(search.axes(model_));
-    const std::size_t kept = std::max<std::size_t>(runner_.left() / 2, 1);
-    for (search.climb(); runner_.left() > kept; search.climb()) {
-      const std::optional<Proposal> next =
-          worth_a_run(forecast_, goal_, runner_.left() == kept + 1);
-      if (!next) break;
-      run(*next);
-    }
-    // It ends on the best, so that the last run is of the line that is printed.
-    while (runner_.left() > 0) {
-      const std::optional<Proposal> best = best_run();
-      if (!best || is_current(*best)) {
-        const std::optional<Proposal> other = worth_a_run(forecast_, goal_, true);
-        if (!other || (best && runner_.left() < 2)) return;
-        run(*other);
-      } else if (runner_.left() % 2 == 1) {
-        run(*(finalist_ = best));
-      } else if (const auto reserve = reserve_for(*best, forecast_.candidates(), goal_);
-                 reserve && !current_fits()) {
-        run(*reserve);
-      } else {
-        add_current(runner_.measure_current());
-      }
-    }
-  }
-
-  [[nodiscard]] Answer answer() const {
-    const std::optional<Proposal> best = best_run();
-    const bool keep = current_fits() && !(best && stands_out(*best));
-    SweepResults results = results_around(keep ? std::nullopt : best, keep);
-    std::optional<Advice> advice;
-    if (results.best) {
-      advice.emplace().keep_current = keep;
-      advice->drivers = drivers_of(results.current.whole(), results.wholes[*results.best]);
-    }
-    if (best && !keep) {
-      advice->lines = lines_for(*best);
-      advice->gain = gain_of(*best);
-    }
-    Answer answer(std::move(results), std::move(advice));
-    answer.measured.push_back(combine_runs(current_runs_));
-    for (const auto& [proposal, it] : forecast_.candidates()) {
-      if (!it.runs.empty() && !is_current(proposal))
-        answer.measured.push_back(combine_runs(it.runs));
-    }
-    if (answer.advice) answer.add({current_runs_, keep ? current_runs_ : at(*best).runs, goal_});
-    warn_of_growth(answer);
-    return answer;
-  }
-
- private:
-  [[nodiscard]] const Candidate& at(const Proposal& proposal) const {
-    return forecast_.candidates().at(proposal);
-  }
-  // One lucky run does not unseat a setting that has been run against the current ones.
-  [[nodiscard]] std::optional<Proposal> best_run() const {
-    std::optional<Proposal> best = choose(forecast_.candidates(), goal_, Proof::measured);
-    if (!best || !finalist_ || goal_.least_memory || is_current(*best)) return best;
-    const Result& held = at(*finalist_).predicted;
-    const Result& rival = at(*best).predicted;
-    const bool stays = !at(*finalist_).failed && goal_.allows(held) &&
-                       *held.time.total_seconds - *rival.time.total_seconds <
-                           forecast_.correction().change_error(held, rival);
-    return stays ? finalist_ : best;
-  }
-  [[nodiscard]] bool is_current(const Proposal& proposal) const {
-    return proposal == forecast_.current();
-  }
-  [[nodiscard]] Result current() const {
-    return is_modelled_ ? at({&model_}).predicted : combine_runs(current_runs_);
-  }
-
-  [[nodiscard]] bool current_fits() const {
-    return std::ranges::all_of(current_runs_, [&](const Result& it) { return goal_.allows(it); }) &&
-           (!current().window || goal_.allows(current()));
-  }
-
-  [[nodiscard]] PasteLines lines_for(const Proposal& proposal) const {
-    const Model& model = *proposal.model;
-    return model.runtime().lines_for({&model, proposal.changes},
-                                     &model == &model_ ? usage_ : forecast_.usage(model));
-  }
-
-  void add_current(Result run) {
-    if (is_modelled_) forecast_.observe({&model_}, run);
-    current_runs_.push_back(std::move(run));
-  }
-
-  void run(const Proposal& proposal) {
-    const auto& [model, changes] = proposal;
-    Settings named = changes;
-    std::erase_if(named, [&](const auto& it) {
-      return find_setting(proposal.model->settings, it.first).is_circumstance;
-    });
-    std::string label = format_settings(model->settings, named);
-    if (at(proposal).switches) label = fmt::format("{} {}", model->name, label);
-    auto [result, control] = runner_.attempt(lines_for(proposal), label);
-    if (control) add_current(std::move(*control));
-    if (result) check_effect({model, changes}, *result);
-    forecast_.observe(proposal, std::move(result));
-  }
-
-  // Asks for a little more of every setting, and sees which of them the program overrules.
-  void find_held(std::span<const Axis> axes) {
-    const auto step = [&](const std::string& name) -> std::uint64_t {
-      return find_setting(model_.settings, name).unit == Unit::words ? 4096 : 1;
-    };
-    Settings asked;
-    for (const Axis& axis : axes)
-      asked[axis.name] = usage_.current().at(axis.name) + step(axis.name);
-    const std::set<std::string> assumed = std::exchange(usage_.held, {});
-    const std::optional<Result> run =
-        runner_.probe(lines_for({&model_, asked}), "a test of what the program sets itself");
-    usage_.held = assumed;
-    if (!run) return;
-    for (const auto& [name, value] : asked) {
-      const auto real = run->settings.find(name);
-      const bool obeyed =
-          real != run->settings.end() && real->second >= value && real->second < value + step(name);
-      if (obeyed) usage_.held.erase(name);
-      if (!obeyed) usage_.held.insert(name);
-    }
-    // It may still have stepped aside, and then holds nothing.
-    if (run->set_by_program.empty() &&
-        std::ranges::none_of(asked, [&](const auto& it) { return usage_.held.contains(it.first); }))
-      usage_.held.clear();
-  }
-
-  [[nodiscard]] Gain measured_gain(const Proposal& proposal) const {
-    return Verification(current_runs_, at(proposal).runs, goal_).gain();
-  }
-
-  [[nodiscard]] Gain gain_of(const Proposal& proposal) const {
-    if (!is_modelled_) return measured_gain(proposal);
-    const Result& before = at({&model_}).predicted;
-    const Result& after = at(proposal).predicted;
-    const Gain measured = measured_gain(proposal);
-    const double unmodelled = 1 - *before.time.total_seconds / before.command_seconds();
-    const Gain fitted{before.command_seconds() - after.command_seconds(),
-                      std::hypot(forecast_.correction().change_error(before, after),
-                                 unmodelled * measured.error)};
-    return fitted.reaching(measured);
-  }
-
-  [[nodiscard]] bool stands_out(const Proposal& proposal) const {
-    if (is_current(proposal)) return false;
-    if (goal_.least_memory)
-      return limit_kinds().front().top(at(proposal).predicted) < current().command_bytes();
-    return gain_of(proposal).worth_tuning() && measured_gain(proposal).seconds > 0;
-  }
-
-  // A setting that was not run, and that is ahead of the answer by less than can be told.
-  [[nodiscard]] bool lost_a_tie(const Candidate& it, const Result& answer) const {
-    return it.runs.empty() && beats(it.predicted, answer) &&
-           *answer.time.total_seconds - *it.predicted.time.total_seconds <
-               forecast_.correction().change_error(answer, it.predicted);
-  }
-
-  [[nodiscard]] SweepResults results_around(const std::optional<Proposal>& best, bool keep) const {
-    SweepResults results{{}, {}, {}, {{current()}}, goal_, {}, {}};
-    const std::optional<Proposal> near =
-        best || keep ? std::nullopt : nearest(forecast_.candidates(), goal_, Proof::measured);
-    const auto add = [&](const Proposal& proposal, const Result& result) {
-      results.grid.push_back({proposal.model, proposal.changes});
-      results.wholes.push_back(result);
-      return results.wholes.size() - 1;
-    };
-    for (const auto& [proposal, it] : forecast_.candidates()) {
-      if (proposal == best) {
-        results.best = add(proposal, forecast_.with_exact_counts(proposal));
-      } else if (proposal == near) {
-        results.nearest = add(proposal, it.predicted);
-      } else if (keep && is_current(proposal)) {
-        results.best = add(proposal, it.predicted);
-      } else if (!it.failed && !(best && lost_a_tie(it, at(*best).predicted))) {
-        add(proposal, it.predicted);
-      }
-    }
-    if (keep && !is_modelled_) results.best = add({&model_}, current());
-    return results;
-  }
-
-  Runner& runner_;
-  Forecast& forecast_;
-  Goal goal_;
-  const Model& model_ = *forecast_.models().front();
-  Usage usage_;
-  bool is_modelled_ = forecast_.current().has_value();
-  std::vector<Result> current_runs_;
-  std::optional<Proposal> finalist_;
-};
-
 std::vector<std::string> executables_of(std::span<const std::filesystem::path> traces) {
   std::vector<Result> parts(traces.size());
   for (std::size_t i = 0; i < traces.size(); ++i)
@@ -234,39 +21,107 @@ std::vector<std::string> executables_of(std::span<const std::filesystem::path> t
   return processes_of(parts);
 }
 
+// Each is of the line as it would be pasted.
+class RealRuns final : public Evaluator {
+ public:
+  explicit RealRuns(Runner& runner) : runner_(runner) {}
+
+  void take_lines_from(const Forecast& forecast) { forecast_ = &forecast; }
+  [[nodiscard]] std::size_t left() const override { return runner_.left(); }
+
+  Evaluation evaluate(const Proposal& proposal) override {
+    if (proposal.model == nullptr) return {runner_.measure_current()};
+    const Model& model = *proposal.model;
+    Settings named = proposal.changes;
+    std::erase_if(named, [&](const auto& it) {
+      return find_setting(model.settings, it.first).is_circumstance;
+    });
+    std::string label = format_settings(model.settings, named);
+    if (!forecast_->usage(model).same_model) label = fmt::format("{} {}", model.name, label);
+    Evaluation run = runner_.attempt(forecast_->lines_for(proposal), label);
+    if (run.result) check_effect({&model, proposal.changes}, *run.result);
+    return run;
+  }
+
+ private:
+  Runner& runner_;
+  const Forecast* forecast_ = nullptr;
+};
+
+// Asks for a little more of every setting, and sees which of them the program overrules.
+std::set<std::string> find_held(Runner& runner, const Model& model, Usage usage,
+                                std::span<const Axis> axes) {
+  const auto step = [&](const std::string& name) -> std::uint64_t {
+    return find_setting(model.settings, name).unit == Unit::words ? 4096 : 1;
+  };
+  Settings asked;
+  for (const Axis& axis : axes) asked[axis.name] = usage.current().at(axis.name) + step(axis.name);
+  std::set<std::string> held = std::exchange(usage.held, {});
+  const std::optional<Result> run = runner.probe(model.runtime().lines_for({&model, asked}, usage),
+                                                 "a test of what the program sets itself");
+  if (!run) return held;
+  for (const auto& [name, value] : asked) {
+    const auto real = run->settings.find(name);
+    const bool obeyed =
+        real != run->settings.end() && real->second >= value && real->second < value + step(name);
+    if (obeyed) held.erase(name);
+    if (!obeyed) held.insert(name);
+  }
+  // It may still have stepped aside, and then holds nothing.
+  if (run->set_by_program.empty() &&
+      std::ranges::none_of(asked, [&](const auto& it) { return held.contains(it.first); }))
+    held.clear();
+  return held;
+}
+
+std::vector<Site> top_sites(Subject& subject) {
+  constexpr std::size_t count = 3;
+  std::vector<Site> sites =
+      find_sites(subject.predictor(false), subject.exact().current(), {.simulated = count}).sites;
+  std::erase_if(sites, [](const Site& it) { return it.gain_seconds == 0; });
+  sites.resize(std::min(sites.size(), count));
+  return sites;
+}
+
 Answer tune_by_runs(Runner& runner, std::span<const std::filesystem::path> traces, const Goal& goal,
                     const PredictionOptions& options, std::vector<Result>& baseline) {
   const auto refuse_if = [](const std::string& cause) {
-    if (!cause.empty()) throw Error("most of the work was not recorded. {}", cause);
+    if (!cause.empty()) throw Error("{}", warning::work_elsewhere(cause).text);
   };
   refuse_if(work_elsewhere(traces));
   baseline = {runner.measure_current()};
   refuse_if(work_elsewhere(baseline.front(), executables_of(traces)));
   runner.announce("searching by simulation", simulation_runs);
-  Forecast forecast(traces, options, baseline.front());
-  forecast.check_grounds_for(goal);
-  Tuning tuning(runner, forecast, goal, baseline.front());
-  tuning.spend_runs();
-  Answer answer = tuning.answer();
+  std::deque<Subject> subjects = subjects_to_search(traces, options, baseline.front());
+  RealRuns runs(runner);
+  Forecast forecast(subjects, baseline.front(), runs);
+  runs.take_lines_from(forecast);
+  for (Subject& subject : subjects) check_peak_is_known(subject, goal);
+  Search search(forecast, goal);
+  const Model& own = *forecast.models().front();
+  if (const Usage& usage = forecast.usage(own);
+      !usage.held.empty() || !usage.set_by_program.empty())
+    forecast.set_held(find_held(runner, own, usage, search.axes(own)));
+  Answer answer = choose_by_runs(runs, forecast, search, goal);
   answer.processes = executables_of(traces);
-  answer.sites = forecast.top_sites();
+  if (forecast.current() && subjects.size() == 1) answer.sites = top_sites(subjects.front());
   answer.left_out = runner.left_out();
-  std::ranges::move(runner.warnings(), std::back_inserter(answer.warnings));
+  add_new(answer.warnings, runner.warnings());
   return answer;
 }
 
 Answer sweep_alone(std::span<const std::filesystem::path> traces, const Goal& goal,
                    const PredictionOptions& options, const std::vector<Result>& baseline) {
   check_holds_most_work(traces);
-  SweepRequest request{.traces = {traces.begin(), traces.end()},
-                       .baselines = {},
-                       .models = {},
-                       .match = {},
-                       .set = {},
-                       .vary = {},
-                       .goal = goal,
-                       .options = options,
-                       .partial = true};
+  SweepPlan request{.traces = {traces.begin(), traces.end()},
+                    .baselines = {},
+                    .models = {},
+                    .match = {},
+                    .set = {},
+                    .vary = {},
+                    .goal = goal,
+                    .options = options,
+                    .partial = true};
   if (traces.size() == 1 && !baseline.empty()) request.baselines = {baseline};
   Sweep sweep(request, {});
   Answer answer(std::vector<std::string>(traces.size(), "the recording"),

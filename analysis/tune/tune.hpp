@@ -1,7 +1,7 @@
 // Finds the best setting for a command by simulation and a few real runs. See docs/tuning.md.
 #pragma once
 
-#include "analysis/sweep/answer.hpp"
+#include "analysis/advice/answer.hpp"
 #include "analysis/tune/runner.hpp"
 
 namespace gcsim {

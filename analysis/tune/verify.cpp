@@ -1,6 +1,6 @@
 #include "analysis/tune/verify.hpp"
 
-#include "analysis/sweep/verdict.hpp"
+#include "analysis/results/scope.hpp"
 
 namespace gcsim {
 
@@ -8,7 +8,7 @@ void verify(Job job, Answer& answer) {
   const std::size_t each = std::exchange(job.runs, SIZE_MAX);
   const Scenario& best = answer.results.grid[*answer.results.best];
   const PasteLines lines = answer.advice->lines;
-  const std::string label = setting_label(answer, answer.results.wholes[*answer.results.best]);
+  const std::string label = describe_settings(answer.results.wholes[*answer.results.best]);
   Runner runner(std::move(job), [](const std::string&) {});
   std::vector<Result> current_runs;
   std::vector<Result> best_runs;

@@ -1,7 +1,7 @@
 // Tries a sweep's advice in real runs.
 #pragma once
 
-#include "analysis/sweep/answer.hpp"
+#include "analysis/advice/answer.hpp"
 #include "analysis/tune/runner.hpp"
 
 namespace gcsim {

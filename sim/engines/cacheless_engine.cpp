@@ -10,21 +10,18 @@ class CachelessEngine final : public Engine {
   explicit CachelessEngine(ExactEngine& exact) : exact_(exact) {}
 
   void prepare(std::span<const Scenario> /*grid*/) override {
-    exact_.predictor();  // so that the baseline is replayed once
-    PredictionOptions options = exact_.options();
-    options.cache_model = false;
-    predictor_.emplace(exact_.predictor_with(std::move(options)));
+    exact_.pricer();  // so that the baseline is replayed once
   }
 
   Result estimate(const Scenario& scenario) override {
-    Result result = exact_.predict(*predictor_, scenario);
+    Result result = exact_.predict(exact_.pricer(false), scenario);
     if (exact_.options().cache_model) result.engine = Result::Engine::fast;
     return result;
   }
+  [[nodiscard]] bool has_rough_prices() const override { return true; }
 
  private:
   ExactEngine& exact_;
-  std::optional<Predictor> predictor_;
 };
 
 }  // namespace

@@ -1,19 +1,16 @@
 #include "sim/engines/exact_engine.hpp"
 
-#include <oneapi/tbb/task_arena.h>
-
 #include "sim/engines/saved_work.hpp"
-#include "sim/parallel.hpp"
 #include "traces/json_file.hpp"
 
 namespace gcsim {
 namespace {
 
 // Stands for all that a replay's pauses depend on and its outcome does not.
-std::size_t digest_of_prices(const Predictor& predictor) {
-  const Scale& scale = predictor.scale();
+std::size_t digest_of_prices(const Pricer& pricer) {
+  const Scale& scale = pricer.scale();
   return std::hash<Json>()(
-      Json{to_json(predictor.options().profile), scale.minor, scale.major, scale.mutator_seconds});
+      Json{to_json(pricer.options().profile), scale.minor, scale.major, scale.mutator_seconds});
 }
 
 }  // namespace
@@ -29,12 +26,12 @@ struct ExactEngine::Replay {
   }
 };
 
-ExactEngine::ExactEngine(const Trace& trace, PredictionOptions options, Baseline baseline,
-                         Scenario current, bool fresh)
+ExactEngine::ExactEngine(const Trace& trace, PredictionOptions options, Scenario current,
+                         bool fresh, ScaledPricer scaled)
     : unscaled_(trace, std::move(options)),
-      baseline_(std::move(baseline)),
       current_(std::move(current)),
-      saved_(std::make_unique<SavedWork>(trace.path(), fresh)) {
+      saved_(std::make_unique<SavedWork>(trace.path(), fresh)),
+      scaled_(std::move(scaled)) {
   const Profile& profile = unscaled_.options().profile;
   machine_ = Json{unscaled_.options().cache_sampling, profile.mapping, to_json(profile)["geometry"]}
                  .dump();
@@ -44,29 +41,11 @@ ExactEngine::~ExactEngine() = default;
 
 void ExactEngine::prepare(std::span<const Scenario> /*grid*/) {
   current_outcome();
-  predictor();
+  pricer();
 }
 
-const Predictor& ExactEngine::predictor() {
-  return scaled_.get([&] { return predictor_with(options()); });
-}
-
-Predictor ExactEngine::predictor_with(PredictionOptions options) {
-  Predictor predictor(trace(), std::move(options));
-  std::vector<Replayed> replays(baseline_.size());
-  current_outcome();
-  // Isolated, so that this thread takes up no other task that would wait for the predictor.
-  tbb::this_task_arena::isolate([&] {
-    for_each_index(baseline_.size(), [&](std::size_t i) {
-      replays[i] = replayed(unscaled_, simplest(baseline_[i].scenario), true);
-    });
-  });
-  predictor.scale_to(baseline_, replays);
-  return predictor;
-}
-
-Result ExactEngine::predict(const Predictor& predictor, const Scenario& scenario) {
-  return predictor.price(scenario, replayed(predictor, simplest(scenario), true));
+Result ExactEngine::predict(const Pricer& pricer, const Scenario& scenario) {
+  return pricer.price_by_scale(scenario, replayed(pricer, simplest(scenario), true));
 }
 
 Outcome ExactEngine::outcome(const Scenario& scenario) {
@@ -94,15 +73,14 @@ Scenario ExactEngine::simplest(const Scenario& scenario) {
   return simple;
 }
 
-Replayed ExactEngine::replayed(const Predictor& predictor, const Scenario& scenario,
-                               bool with_pauses) {
+Replayed ExactEngine::replayed(const Pricer& pricer, const Scenario& scenario, bool with_pauses) {
   const std::string run =
-      fmt::format("{} {} {} {} {}", scenario.model->name, predictor.options().cache_model, machine_,
+      fmt::format("{} {} {} {} {}", scenario.model->name, pricer.options().cache_model, machine_,
                   format_settings(scenario.model->settings, scenario.pinned),
                   scenario.model->asks_clock ? digest_of_prices(unscaled_) : 0);
-  const std::string priced = fmt::format("{} {}", run, digest_of_prices(predictor));
+  const std::string priced = fmt::format("{} {}", run, digest_of_prices(pricer));
   if (const std::optional<Replayed> found = find(with_pauses ? priced : run)) return *found;
-  Replay replay{run_once(predictor, scenario, run)};
+  Replay replay{run_once(pricer, scenario, run)};
   replay.replayed.outcome.phases.clear();  // a fast engine has none to set beside them
   for (const std::string& key : {run, priced}) {
     saved_->save(key, replay);
@@ -113,16 +91,16 @@ Replayed ExactEngine::replayed(const Predictor& predictor, const Scenario& scena
 }
 
 // What was replayed before the baseline's scale was known is wanted again with it.
-Replayed ExactEngine::run_once(const Predictor& predictor, const Scenario& scenario,
+Replayed ExactEngine::run_once(const Pricer& pricer, const Scenario& scenario,
                                const std::string& key) {
   if (const std::scoped_lock lock(mutex_); logs_.contains(key))
-    return predictor.run_again(logs_.at(key).outcome, logs_.at(key).collections);
+    return pricer.run_again(logs_.at(key).outcome, logs_.at(key).collections);
   const auto feed = [&](TraceSink& sink, Collector& /*collector*/) {
     reads_ahead_ ? trace().read_ahead(sink) : trace().read(sink);
   };
-  if (&predictor != &unscaled_) return predictor.run(scenario, {}, {}, feed);
+  if (&pricer != &unscaled_) return pricer.run(scenario, {}, {}, feed);
   Log log;
-  Replayed replayed = predictor.run(scenario, {}, {}, feed, &log.collections);
+  Replayed replayed = pricer.run(scenario, {}, {}, feed, &log.collections);
   log.outcome = replayed.outcome;
   const std::scoped_lock lock(mutex_);
   logs_[key] = std::move(log);

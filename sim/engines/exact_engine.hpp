@@ -6,23 +6,26 @@
 
 #include "sim/engine.hpp"
 #include "sim/engines/lazy.hpp"
-#include "sim/predictor.hpp"
+#include "sim/pricer.hpp"
 
 namespace gcsim {
 
 class SavedWork;
 
+// Gives the pricer for results with or without the cache model. It may ask for replays.
+using ScaledPricer = std::function<const Pricer&(bool cache_model)>;
+
 // All its calls may run at the same time, and before `prepare`.
 class ExactEngine final : public Engine {
  public:
   // `current` is the program as it runs now. If `fresh`, earlier sweeps' work is not used.
-  ExactEngine(const Trace& trace, PredictionOptions options, Baseline baseline, Scenario current,
-              bool fresh);
+  ExactEngine(const Trace& trace, PredictionOptions options, Scenario current, bool fresh,
+              ScaledPricer scaled);
   ~ExactEngine() override;
 
   void prepare(std::span<const Scenario> grid) override;
   [[nodiscard]] Result estimate(const Scenario& scenario) override {
-    return predict(predictor(), scenario);
+    return predict(pricer(), scenario);
   }
 
   [[nodiscard]] const Trace& trace() const { return unscaled_.trace(); }
@@ -33,11 +36,13 @@ class ExactEngine final : public Engine {
   // Whether each replay has a second core, to decode on. Not while any is running.
   void read_ahead(bool has_core) { reads_ahead_ = has_core; }
 
-  // Both are scaled to the baseline, if there is one.
-  const Predictor& predictor();
-  Predictor predictor_with(PredictionOptions options);
+  const Pricer& pricer(bool cache_model = true) { return scaled_(cache_model); }
+  // With its pauses at no scale but the recording's.
+  Replayed unscaled(const Scenario& scenario) {
+    return replayed(unscaled_, simplest(scenario), true);
+  }
 
-  Result predict(const Predictor& predictor, const Scenario& scenario);
+  Result predict(const Pricer& pricer, const Scenario& scenario);
   // It does not wait for the replay of the current settings.
   Outcome outcome(const Scenario& scenario);
   const Outcome& current_outcome();
@@ -52,17 +57,16 @@ class ExactEngine final : public Engine {
   };
 
   Scenario simplest(const Scenario& scenario);
-  Replayed replayed(const Predictor& predictor, const Scenario& scenario, bool with_pauses);
-  Replayed run_once(const Predictor& predictor, const Scenario& scenario, const std::string& key);
+  Replayed replayed(const Pricer& pricer, const Scenario& scenario, bool with_pauses);
+  Replayed run_once(const Pricer& pricer, const Scenario& scenario, const std::string& key);
   std::optional<Replayed> find(const std::string& key);
 
-  Predictor unscaled_;
-  Baseline baseline_;
+  Pricer unscaled_;
   Scenario current_;
   std::unique_ptr<SavedWork> saved_;
   std::string machine_;  // what an outcome depends on, besides its scenario
   Lazy<Outcome> current_outcome_;
-  Lazy<Predictor> scaled_;
+  ScaledPricer scaled_;
   bool reads_ahead_ = false;
   std::mutex mutex_;
   std::map<std::string, Replayed> replays_;

@@ -51,36 +51,37 @@ class ThinnedEngine final : public Engine {
         });
     if (!sample) return (fallback_ = cacheless_engine(model_, exact_))->prepare(grid);
     trace_.emplace(TraceFile(*sample), whole.model());
-    predictor_.emplace(
-        *trace_, priced_by_the_word(exact_.options().profile, model_, trace_->summary().ending));
+    pricer_.emplace(*trace_,
+                    priced_by_the_word(exact_.options().profile, model_, trace_->summary().ending));
     const Scenario plain{&model_};
-    const Result exact = exact_.predictor().price_by_scale(plain, {exact_.outcome(plain), {}});
-    if (!exact.out_of_memory) predictor_->scale_to({{exact, {&model_, exact.settings}}});
+    const Result exact = exact_.pricer().price_by_scale(plain, {exact_.outcome(plain), {}});
+    if (exact.out_of_memory) return;
+    const Scenario same{&model_, exact.settings};
+    pricer_->scale_to_match(pricer_->price_by_scale(same, pricer_->run(same)), exact);
   }
 
   Result estimate(const Scenario& scenario) override {
     if (fallback_) return fallback_->estimate(scenario);
-    Result result = predictor_->price_by_scale(scenario, predictor_->run(scenario));
+    Result result = pricer_->price_by_scale(scenario, pricer_->run(scenario));
     result.engine = Result::Engine::fast;
     result.work_units.clear();
     result.counts.lost_references.reset();
-    exact_.predictor().correct(result);
     return result;
   }
+  [[nodiscard]] bool has_rough_prices() const override { return fallback_ != nullptr; }
 
  private:
   const Model& model_;
   ExactEngine& exact_;
   std::optional<Trace> trace_;
-  std::optional<Predictor> predictor_;
+  std::optional<Pricer> pricer_;
   std::unique_ptr<Engine> fallback_;
 };
 
 }  // namespace
 
 std::unique_ptr<Engine> thinned_engine(const Model& model, ExactEngine& exact) {
-  // A search asks for hundreds of estimates, and corrects them by real runs.
-  const std::uint64_t most_unsampled = (exact.options().corrects ? 10 : 2) * sample_size;
+  const std::uint64_t most_unsampled = (exact.options().is_for_search ? 2 : 10) * sample_size;
   if (exact.trace().summary().objects <= most_unsampled) return cacheless_engine(model, exact);
   return std::make_unique<ThinnedEngine>(model, exact);
 }

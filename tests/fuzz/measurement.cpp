@@ -1,8 +1,8 @@
 // The readers of logs, profiler reports, results, machine profiles and a trace's metadata.
 #include "analysis/compare/measurement_files.hpp"
 #include "analysis/readers/demangle.hpp"
-#include "analysis/readers/reading_report.hpp"
 #include "analysis/readers/recognise.hpp"
+#include "analysis/report/reading_report.hpp"
 #include "analysis/report/report.hpp"
 #include "sim/machine/profile.hpp"
 #include "tests/fuzz/fuzz.hpp"

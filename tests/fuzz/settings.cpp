@@ -18,7 +18,7 @@ void fuzz(std::string_view input) {
   unless_refused([&] { parse_tolerances(lines.back()); });
   if (lines.size() < 2) return;
 
-  SweepRequest request;
+  SweepPlan request;
   request.traces = {"trace"};
   request.models = {lines[0]};
   request.set = {lines[1]};

@@ -1,11 +1,11 @@
 // The trace reader, with replay behind it. The input is a byte that picks what reads it, and then a
 // chunk of records, which gets a valid checksum here.
+#include "analysis/inference/predictor.hpp"
 #include "analysis/report/census_report.hpp"
 #include "analysis/report/report.hpp"
-#include "analysis/sites/site_report.hpp"
+#include "analysis/report/site_report.hpp"
 #include "analysis/sites/sites.hpp"
 #include "runtimes/list.hpp"
-#include "sim/predictor.hpp"
 #include "tests/fuzz/fuzz.hpp"
 #include "traces/text/export.hpp"
 

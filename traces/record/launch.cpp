@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -208,15 +207,6 @@ RunEnd Launch::end_of(Channel& channel) const {
 std::string Launch::explain_absence() {
   if (session().refused) return std::string(session().refusal.view());
   return diagnose(target_, guests_);
-}
-
-void exit_like(int wait_status) {
-  if (!WIFSIGNALED(wait_status)) std::exit(WEXITSTATUS(wait_status));
-  const rlimit no_core{0, 0};
-  setrlimit(RLIMIT_CORE, &no_core);  // the command's own core must not be overwritten
-  std::signal(WTERMSIG(wait_status), SIG_DFL);
-  std::raise(WTERMSIG(wait_status));
-  std::exit(128 + WTERMSIG(wait_status));
 }
 
 }  // namespace gcsim::record

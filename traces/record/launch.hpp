@@ -74,7 +74,4 @@ class Launch {
   std::atomic<bool> left_work_ = false;
 };
 
-// Ends this process as the wait status says, by the same signal if there was one.
-[[noreturn]] void exit_like(int wait_status);
-
 }  // namespace gcsim::record

@@ -20,6 +20,7 @@
 namespace gcsim::record {
 namespace {
 
+bool is_wanted = false;
 std::atomic<bool> is_relaying = false;
 std::atomic<pid_t> command = 0;
 constexpr pid_t starting = -1;
@@ -115,7 +116,10 @@ void handle(const sigset_t& signals, const struct sigaction& wanted) {
 
 }  // namespace
 
+void start_relaying_signals() { is_wanted = true; }
+
 SignalRelay::SignalRelay() {
+  if (!is_wanted) return;
   if (deferred != 0) std::raise(deferred);
   const sigset_t signals = relayed_signals();
   sigset_t before;

@@ -6,6 +6,9 @@
 
 namespace gcsim::record {
 
+// Until this is called, a SignalRelay does nothing: a library leaves its caller's signals alone.
+void start_relaying_signals();
+
 // For one run. While it lives, SIGINT and SIGTERM do not end gcsim.
 class SignalRelay {
  public:

@@ -1,8 +1,8 @@
-#include "analysis/compare/compare_report.hpp"
-#include "analysis/report/format.hpp"
+#include "analysis/report/compare_report.hpp"
 #include "analysis/report/pictures/page.hpp"
 #include "analysis/report/pictures/pages.hpp"
 #include "analysis/report/report.hpp"
+#include "analysis/results/format.hpp"
 
 namespace gcsim {
 namespace {

@@ -3,11 +3,11 @@
 
 #include <string>
 
+#include "analysis/advice/answer.hpp"
 #include "analysis/compare/compare.hpp"
 #include "analysis/report/census_report.hpp"
 #include "analysis/report/pictures/timeline.hpp"
 #include "analysis/sites/site.hpp"
-#include "analysis/sweep/answer.hpp"
 
 namespace gcsim {
 

@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
-#include "analysis/report/format.hpp"
 #include "analysis/report/pictures/page.hpp"
 #include "analysis/report/pictures/pages.hpp"
 #include "analysis/report/report.hpp"
+#include "analysis/results/format.hpp"
 
 namespace gcsim {
 namespace {

@@ -1,7 +1,7 @@
-#include "analysis/report/format.hpp"
 #include "analysis/report/pictures/page.hpp"
 #include "analysis/report/pictures/pages.hpp"
-#include "analysis/sites/site_report.hpp"
+#include "analysis/report/site_report.hpp"
+#include "analysis/results/format.hpp"
 
 namespace gcsim {
 namespace {

@@ -2,11 +2,11 @@
 
 #include <set>
 
-#include "analysis/report/format.hpp"
 #include "analysis/report/pictures/page.hpp"
 #include "analysis/report/pictures/pages.hpp"
 #include "analysis/report/report.hpp"
-#include "analysis/sweep/verdict.hpp"
+#include "analysis/report/verdict.hpp"
+#include "analysis/results/format.hpp"
 #include "runtimes/list.hpp"
 
 namespace gcsim {

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "sim/predictor.hpp"
+#include "sim/pricer.hpp"
 #include "traces/output_file.hpp"
 
 namespace gcsim {

@@ -66,8 +66,8 @@ class SummaryEngine final : public Engine {
     const bool sizes_differ = !summary_->sharing.empty() && !scenario.pinned.contains("s") &&
                               exact_.current_outcome().set_by_program.contains("s");
     if (!can_estimate(settings) || sizes_differ) return exact_.estimate(scenario);
-    const Predictor& predictor = exact_.predictor();
-    Result result = predictor.price(scenario, run(predictor, scenario, Words{settings.at("s")}));
+    const Pricer& pricer = exact_.pricer();
+    Result result = pricer.price_by_scale(scenario, run(pricer, scenario, Words{settings.at("s")}));
     result.engine = Result::Engine::fast;
     result.counts.lost_references.reset();
     return result;
@@ -123,13 +123,12 @@ class SummaryEngine final : public Engine {
   }
 
   // `nursery` is the size in force for most of the run.
-  [[nodiscard]] Replayed run(const Predictor& predictor, const Scenario& scenario,
-                             Words nursery) const {
+  [[nodiscard]] Replayed run(const Pricer& pricer, const Scenario& scenario, Words nursery) const {
     const Rates rates(samples_, nursery, geometry());
     const WorkPrices seconds =
-        rates.seconds_per_unit([&](const Ledger& it) { return predictor.seconds(model_, it); });
-    TallyMeter meter(seconds, predictor.scale());
-    LiveSettings live = predictor.trace().starting_settings(scenario);
+        rates.seconds_per_unit([&](const Ledger& it) { return pricer.seconds(model_, it); });
+    TallyMeter meter(seconds, pricer.scale());
+    LiveSettings live = pricer.trace().starting_settings(scenario);
 
     Replayed estimate;
     Outcome& outcome = estimate.outcome;

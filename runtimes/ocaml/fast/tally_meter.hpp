@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "heap/meter.hpp"
-#include "sim/evidence/scale.hpp"
+#include "sim/scale.hpp"
 
 namespace gcsim {
 

@@ -1,7 +1,8 @@
 // A whole runtime in one file, as docs/adding-a-runtime.md describes. The trace is synthetic.
 #include <gmock/gmock.h>
 
-#include "analysis/sweep/answer.hpp"
+#include "analysis/report/answer_report.hpp"
+#include "analysis/sweep/sweep.hpp"
 #include "docs/examples/mark_compact.hpp"
 #include "runtimes/list.hpp"
 #include "sim/engines/cacheless_engine.hpp"
@@ -68,7 +69,7 @@ TEST_F(ToyRuntime, ReplaysItsOwnTraces) {
 }
 
 TEST_F(ToyRuntime, IsSweptOverItsOwnGridAndAdvisedInItsOwnWords) {
-  SweepRequest request;
+  SweepPlan request;
   request.traces = {path};
   request.options = {default_profile()};
   request.goal.memory_bytes = 3 << 20;

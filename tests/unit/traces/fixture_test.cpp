@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "analysis/compare/measurement_files.hpp"
-#include "analysis/report/result_json.hpp"
+#include "analysis/results/result_json.hpp"
 #include "sim/machine/profile.hpp"
 #include "traces/reader.hpp"
 

@@ -5,7 +5,7 @@
 #include <sys/prctl.h>
 
 #include "analysis/calibration/experiments.hpp"
-#include "analysis/report/format.hpp"
+#include "analysis/results/format.hpp"
 #include "runtimes/ocaml/real_runtime.hpp"
 #include "tests/unit/support/scratch.hpp"
 

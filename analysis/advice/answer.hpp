@@ -1,0 +1,41 @@
+// A finished sweep or tuning.
+#pragma once
+
+#include "analysis/advice/verification.hpp"
+#include "analysis/sites/site.hpp"
+
+namespace gcsim {
+
+struct Answer {
+  // Of a sweep.
+  Answer(std::vector<std::string> swept, SweepResults found);
+  // There is advice if there is a best point.
+  Answer(SweepResults found, std::optional<Advice> advised);
+
+  // Withdraws the advice if it broke a limit, or if a sweep's was clearly slower.
+  void add(Verification real);
+  // Withdraws a line that changes what the command does.
+  void rule_out(Result current, std::vector<std::string> why);
+  [[nodiscard]] bool awaits_a_run() const {
+    return (results.needs_a_run || results.start_decides) && !verification;
+  }
+  // At the current settings: measured if it was, or else predicted.
+  [[nodiscard]] Result current_run() const {
+    return measured.empty() ? results.current.whole() : measured.front();
+  }
+  // Those of the advice that may be shown.
+  [[nodiscard]] PasteLines lines() const;
+
+  std::vector<std::string> traces;     // none, after tuning
+  std::vector<std::string> processes;  // the executables that it is about
+  SweepResults results;
+  std::vector<std::size_t> frontier;
+  std::optional<Advice> advice;
+  std::optional<Verification> verification;
+  std::vector<Result> measured;       // each setting that was run, the current one first
+  std::vector<Site> sites;            // after tuning: those with the most to gain
+  std::vector<std::string> left_out;  // a sentence on each line that changed what the command does
+  Warnings warnings;
+};
+
+}  // namespace gcsim

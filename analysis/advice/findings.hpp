@@ -1,0 +1,28 @@
+// The settings that a sweep or a tuning considered, and which of them is best.
+#pragma once
+
+#include "analysis/advice/goal.hpp"
+#include "analysis/inference/correction.hpp"
+#include "analysis/results/point.hpp"
+
+namespace gcsim {
+
+struct SweepResults {
+  std::vector<Scenario> grid;
+  std::vector<Point> points;
+  std::vector<Result> wholes;  // of the points
+  Point current;
+  Goal goal;
+  std::optional<std::size_t> best;  // absent if none is within the limits
+  Warnings warnings;
+  std::map<std::string_view, Bytes> minimum_heaps{};  // by model
+  std::vector<Correction> corrections{};              // of each trace
+  std::optional<std::size_t> nearest{};               // to the limits, if there is no best
+  std::set<std::string> varied{};                     // the settings that the grid is of
+  Usage usage{};                                      // for advice on the best point
+  bool current_is_known = true;  // if not, it is a stand-in that must not be shown
+  bool needs_a_run = false;  // before any line is given, since the program reacts to its collector
+  bool start_decides = false;  // the peak of memory, and is not in the trace. That needs a run too
+};
+
+}  // namespace gcsim

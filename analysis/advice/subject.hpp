@@ -1,0 +1,45 @@
+// One trace of a sweep, and the engines for it.
+#pragma once
+
+#include <deque>
+#include <map>
+
+#include "analysis/inference/predictor.hpp"
+#include "sim/engines/exact_engine.hpp"
+
+namespace gcsim {
+
+class Subject {
+ public:
+  // The current settings are the recorded run's own, on `reference` if that is not null.
+  Subject(const std::filesystem::path& path, const PredictionOptions& options,
+          const std::vector<Result>& baseline, const Model* reference, bool fresh);
+
+  [[nodiscard]] const Trace& trace() const { return trace_; }
+  [[nodiscard]] const std::string& digest() const;
+  [[nodiscard]] Warnings warnings() const;
+  [[nodiscard]] Bytes minimum_heap(const Scenario& scenario);
+
+  ExactEngine& exact() { return exact_; }
+  // Made at the first call, which must not run beside another.
+  Engine& fast(const Model& model);
+  // Scaled to the baseline, if there is one.
+  const Predictor& predictor(bool cache_model = true);
+
+  // Of one of its engines. The first is left for the caller to correct.
+  Result scaled(Engine& engine, const Scenario& scenario);
+  Result corrected(Engine& engine, const Scenario& scenario);
+
+ private:
+  Trace trace_;
+  Baseline baseline_;
+  ExactEngine exact_;
+  std::array<Lazy<Predictor>, 2> predictors_;  // without the cache model, and with it
+  std::map<const Model*, std::unique_ptr<Engine>> fast_;
+};
+
+// For advice on that model. A trace cannot tell a setting that the program copied from one that it
+// set to the same value, so a program that always tunes itself is taken to hold them all.
+Usage usage_of(std::deque<Subject>& subjects, const Model& model);
+
+}  // namespace gcsim

@@ -1,0 +1,106 @@
+#include "analysis/inference/predictor.hpp"
+
+#include <cmath>
+
+#include "sim/parallel.hpp"
+
+namespace gcsim {
+namespace {
+
+constexpr double uncalibrated_penalty = 1.15;
+constexpr double untimed_penalty = 3;
+constexpr double domains_penalty = 1.5;
+
+ErrorRange errors_from_recording(const Trace& trace, const Profile& profile, bool cache_model) {
+  const double penalty = !trace.summary().ending.mutator_seconds ? untimed_penalty
+                         : profile.costs(trace.model().family.costs).calibrated
+                             ? 1
+                             : uncalibrated_penalty;
+  ErrorRange errors = trace.model().runtime().error_range(Evidence::recording, cache_model);
+  const double sharing = trace.summary().ending.domains.empty() ? 1 : domains_penalty;
+  errors.ratio *= penalty * sharing;
+  errors.total *= penalty * sharing;
+  return errors;
+}
+
+}  // namespace
+
+Predictor::Predictor(const Trace& trace, PredictionOptions options)
+    : Pricer(trace, std::move(options)), correction_(correction_by({})) {}
+
+Correction Predictor::correction_by(std::span<const Observation> observations) const {
+  ErrorRange without = errors_from_recording(trace(), options().profile, options().cache_model);
+  ErrorRange with_one =
+      trace().model().runtime().error_range(Evidence::baseline, options().cache_model);
+  // With so much doubt, real runs count for more than the model.
+  if (trace().summary().ending.steering == Steering::acts) {
+    constexpr double steered = 1.5;
+    without.ratio *= steered;
+    without.memory *= steered;
+    with_one.ratio *= steered;
+  }
+  return {observations, without, with_one};
+}
+
+void Predictor::scale_to(const Baseline& baseline, const Progress& progress) {
+  std::vector<Replayed> replays(baseline.size());
+  for_each_index(baseline.size(), [&](std::size_t i) {
+    replays[i] = run(baseline[i].scenario, i == 0 ? progress : Progress());
+  });
+  scale_to(baseline, replays);
+}
+
+void Predictor::scale_to(const Baseline& baseline, std::span<const Replayed> replays) {
+  if (baseline.empty()) return;
+  const Scale before = scale();
+  scale_to_match(price_by_scale(baseline.front().scenario, replays.front()),
+                 baseline.front().measured);
+  std::vector<Observation> observations;
+  for (std::size_t i = 0; i < baseline.size(); ++i) {
+    Result predicted = price_by_scale(baseline[i].scenario, replays[i]);
+    if (predicted.out_of_memory) continue;
+    const double factor = std::lerp(scale().major / before.major, scale().minor / before.minor,
+                                    replays[i].minor_in_longest);
+    for (Figure* pause : {&predicted.pauses.max_seconds, &predicted.pauses.p99_seconds}) {
+      if (*pause) **pause *= factor;
+    }
+    observations.push_back({std::move(predicted), baseline[i].measured});
+  }
+  baseline_ = baseline;
+  correction_ = correction_by(observations);
+}
+
+Result Predictor::predict(const Scenario& scenario, const Progress& progress,
+                          const TimelineObserver& timeline) const {
+  const auto feed = [&](TraceSink& sink, Collector&) { trace().read_ahead(sink, progress); };
+  return price(scenario, run(scenario, {}, timeline, feed));
+}
+
+Result Predictor::price(const Scenario& scenario, const Replayed& replayed) const {
+  Result result = price_by_scale(scenario, replayed);
+  add_warnings(*scenario.model, result);
+  correct(result);
+  return result;
+}
+
+void Predictor::correct(Result& result) const {
+  correction_.apply(result);
+  round_counts(result);
+}
+
+void Predictor::add_warnings(const Model& model, Result& result) const {
+  Warnings& warnings = result.warnings;
+  if (!baseline_.empty()) {
+    std::ranges::move(mismatches("the baseline", baseline_.front().measured, trace()),
+                      std::back_inserter(warnings));
+  } else if (!trace().summary().ending.mutator_seconds) {
+    warnings.push_back(warning::no_timing());
+  } else {
+    warnings.push_back(warning::no_baseline());
+  }
+  if (!options().profile.costs(model.family.costs).calibrated) {
+    warnings.push_back(warning::not_calibrated(model.family.costs));
+  }
+}
+
+}  // namespace gcsim

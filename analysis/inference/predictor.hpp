@@ -1,0 +1,39 @@
+// Predicts a run: its priced replay, corrected by what was measured, with ranges.
+#pragma once
+
+#include "analysis/inference/baseline.hpp"
+#include "analysis/inference/correction.hpp"
+#include "sim/pricer.hpp"
+
+namespace gcsim {
+
+class Predictor : public Pricer {
+ public:
+  Predictor(const Trace& trace, PredictionOptions options);
+
+  // Takes the mutator's time from the first of the measurements, and scales the collector's to it.
+  // Predictions are then corrected by all of them.
+  void scale_to(const Baseline& baseline, const Progress& progress = {});
+  // The same, given a replay of each by a predictor that was not yet scaled.
+  void scale_to(const Baseline& baseline, std::span<const Replayed> replays);
+
+  [[nodiscard]] const Baseline& baseline() const { return baseline_; }
+  [[nodiscard]] const Correction& correction() const { return correction_; }
+
+  [[nodiscard]] Result predict(const Scenario& scenario, const Progress& progress = {},
+                               const TimelineObserver& timeline = {}) const;
+
+  // It is `price_by_scale`, and then the next two.
+  [[nodiscard]] Result price(const Scenario& scenario, const Replayed& replayed) const;
+  // On what its times rest on.
+  void add_warnings(const Model& model, Result& result) const;
+  void correct(Result& result) const;
+  // A correction by these alone. Their predictions must be of `price_by_scale`.
+  [[nodiscard]] Correction correction_by(std::span<const Observation> observations) const;
+
+ private:
+  Baseline baseline_;
+  Correction correction_;
+};
+
+}  // namespace gcsim

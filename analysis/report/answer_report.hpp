@@ -1,0 +1,11 @@
+// The answer of a sweep or a tuning, as text and as JSON.
+#pragma once
+
+#include "analysis/advice/answer.hpp"
+
+namespace gcsim {
+
+std::string report(const Answer& answer);
+std::string to_json_text(const Answer& answer);
+
+}  // namespace gcsim

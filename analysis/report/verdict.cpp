@@ -1,0 +1,221 @@
+#include "analysis/report/verdict.hpp"
+
+#include <fmt/format.h>
+
+#include "analysis/report/report.hpp"
+#include "analysis/results/format.hpp"
+#include "analysis/results/scope.hpp"
+
+namespace gcsim {
+namespace {
+
+constexpr const char* unknown_start =
+    "There is no line to paste, since the program takes most memory as it starts, and the trace "
+    "does not hold that. Run it, with --verify or gcsim tune.";
+constexpr const char* untried =
+    "There is no line to paste, since this program may do something else at that setting. Run it, "
+    "with --verify or gcsim tune.";
+
+std::string limits_text(const Goal& goal) {
+  std::vector<std::string> parts;
+  for (const LimitKind& kind : limit_kinds()) {
+    if (const Figure limit = goal.*kind.limit)
+      parts.push_back(
+          ' ' + fmt::format(fmt::runtime(kind.phrase), format_figure(limit, kind.figure.measure)));
+  }
+  return fmt::format("{}", fmt::join(parts, " and"));
+}
+
+// A heap that still grows is not known to be within any limit.
+Goal vouched_for(const Answer& answer) {
+  const Result& best = answer.results.wholes[*answer.results.best];
+  const Result* real = answer.advice->keep_current ? nullptr : measurement_of(answer, best);
+  Goal goal = answer.results.goal;
+  if ((answer.advice->keep_current ? answer.current_run()
+       : real != nullptr           ? *real
+                                   : best)
+          .still_grows())
+    goal.memory_bytes.reset();
+  return goal;
+}
+
+std::string gain_text(const Gain& gain, const Result& from) {
+  const double whole = std::max(from.command_seconds(), 1e-12);
+  const std::string share = fmt::format("{} ± {}", format_share(std::abs(gain.seconds) / whole),
+                                        format_share(gain.error / whole));
+  return gain.seconds < 0 ? fmt::format("takes {} more CPU time", share)
+                          : fmt::format("saves {} of the CPU time", share);
+}
+
+std::vector<std::vector<std::string>> figures_of(const Answer& answer, const Result* other,
+                                                 const std::string& title) {
+  const Result current = answer.results.current.whole();
+  const Result* real_current = answer.measured.empty() ? nullptr : &answer.measured.front();
+  const Result* real = other == nullptr ? real_current : measurement_of(answer, *other);
+  std::vector<std::vector<std::string>> rows{{"", "now", other == nullptr ? "" : title, ""}};
+  const auto add = [&](std::string_view label, const auto& text, bool from_runs,
+                       const char* source) {
+    rows.push_back({std::string(label),
+                    from_runs                         ? text(*real_current)
+                    : answer.results.current_is_known ? text(current)
+                                                      : "",
+                    other == nullptr ? "" : text(from_runs ? *real : *other), source});
+  };
+  const char* source = real != nullptr ? "measured" : "predicted";
+  // Tuning corrects the predicted times by its runs, which takes out the machine's drift.
+  const bool steadied =
+      real != nullptr && answer.traces.empty() && current.kind == Result::Kind::predicted;
+  add(
+      current.is_open_ended() ? "CPU time, on equal work" : "CPU time",
+      [](const Result& it) { return format_seconds(it.command_seconds()); },
+      real != nullptr && !steadied, steadied ? "measured, less the machine's drift" : source);
+  if (current.window && answer.results.current_is_known) {
+    const bool from_runs = real != nullptr;
+    rows.push_back(
+        {"GC time for each GiB", gc_time_per_gibibyte(from_runs ? *real_current : current),
+         other == nullptr ? "" : gc_time_per_gibibyte(from_runs ? *real : *other), source});
+  }
+  for (const LimitKind& kind : limit_kinds()) {
+    if (kind.limit != &Goal::p99_seconds || answer.results.goal.p99_seconds || current.window)
+      add(
+          kind.label,
+          [&](const Result& it) { return format_figure(kind.value(it), kind.figure.measure); },
+          real != nullptr, source);
+  }
+  return rows;
+}
+
+Verdict nothing_fits(const Answer& answer) {
+  const SweepResults& results = answer.results;
+  Verdict verdict{
+      fmt::format("No setting was found that runs{}.", limits_text(results.goal)), {}, {}, {}};
+  if (results.current_is_known && results.current.whole().out_of_memory) {
+    verdict.notes.emplace_back(
+        "The current settings run out of memory. Try larger heaps, as with --vary heap=1.5x..6x.");
+  }
+  if (!results.nearest) return verdict;
+  const Result& nearest = results.wholes[*results.nearest];
+  verdict.heading += fmt::format(" The nearest is {}.", setting_label(answer, nearest));
+  const Result* real = measurement_of(answer, nearest);
+  for (const LimitKind* kind : limits_in_the_way(answer)) {
+    const double top = std::max(kind->top(nearest), real == nullptr ? 0 : kind->top(*real));
+    verdict.notes.push_back(
+        fmt::format("{} stands in the way: it may reach {}, and the limit is {}.", kind->label,
+                    format_figure(top, kind->figure.measure),
+                    format_figure(results.goal.*kind->limit, kind->figure.measure)));
+  }
+  verdict.figures = figures_of(answer, &nearest, "nearest");
+  return verdict;
+}
+
+Verdict nothing_to_gain(const Answer& answer) {
+  const Goal& goal = answer.results.goal;
+  const Result current = answer.results.current.whole();
+  std::vector<std::string> notes;
+  if (current.is_open_ended() && current.counts.minor_collections < 2)
+    notes.emplace_back("The program hardly allocated. If it is a server, give it a --load.");
+  if (const auto& real = answer.verification;
+      real && !answer.traces.empty() && real->gain().seconds < 0)
+    notes.push_back(fmt::format("The setting that was predicted best {}, when it is measured.",
+                                gain_text(real->gain(), real->current)));
+  const char* better = goal.least_memory ? "smaller" : "faster";
+  return {answer.left_out.empty()
+              ? fmt::format(
+                    "Keep the current settings: this is not worth tuning. Nothing{} is clearly {}.",
+                    limits_text(vouched_for(answer)), better)
+              : fmt::format("Keep the current settings: nothing {} was found that leaves the "
+                            "command's results as they are.",
+                            better),
+          {},
+          notes,
+          figures_of(answer, nullptr, "")};
+}
+
+Verdict line_to_paste(const Answer& answer) {
+  const Advice& advice = *answer.advice;
+  const Goal& goal = answer.results.goal;
+  const Result current = answer.results.current.whole();
+  const Result& best = answer.results.wholes[*answer.results.best];
+  const PasteLines lines = answer.lines();
+  Verdict verdict{fmt::format("The {}{} is {}.", goal.least_memory ? "smallest" : "fastest",
+                              limits_text(vouched_for(answer)), setting_label(answer, best)),
+                  {lines.environment, lines.flags, lines.source},
+                  {!answer.awaits_a_run()       ? lines.note
+                   : answer.results.needs_a_run ? untried
+                                                : unknown_start},
+                  figures_of(answer, &best, "advised")};
+  std::erase(verdict.lines, "");
+  std::erase(verdict.notes, "");
+  if (!answer.results.current_is_known) return verdict;
+  const double smaller = 1 - best.command_bytes() / current.command_bytes();
+  const std::string memory = fmt::format(
+      "needs {} {} memory, and ", format_share(std::abs(smaller)), smaller < 0 ? "more" : "less");
+  verdict.heading +=
+      fmt::format(" It {}{}.", goal.least_memory ? memory : "", gain_text(advice.gain, current));
+  const Verification* real =
+      answer.verification && !answer.traces.empty() ? &*answer.verification : nullptr;
+  if (!goal.allows(current)) {
+    verdict.notes.emplace_back("The current settings are over the limit.");
+  } else if (!goal.least_memory && !(real != nullptr ? real->gain() : advice.gain).worth_tuning()) {
+    verdict.notes.emplace_back("This is not worth tuning: the gain is inside the error.");
+  }
+  if (goal.least_memory && !goal.gc_share &&
+      best.time.total_seconds > 1.2 * *current.time.total_seconds)
+    verdict.notes.emplace_back("To bound the slowdown, give --max-gc-share.");
+  if (real != nullptr)
+    verdict.notes.push_back(
+        fmt::format("Measured, it {}.", gain_text(real->gain(), real->current)));
+  if (!advice.at_edge.empty()) {
+    verdict.notes.push_back(
+        fmt::format("That is at the grid's edge in {}, so a wider grid may do better.",
+                    fmt::join(advice.at_edge, " and ")));
+  }
+  return verdict;
+}
+
+}  // namespace
+
+const Result* measurement_of(const Answer& answer, const Result& point) {
+  const auto found = std::ranges::find_if(answer.measured, [&](const Result& it) {
+    return it.model == point.model && it.settings == point.settings;
+  });
+  return found == answer.measured.end() ? nullptr : &*found;
+}
+
+std::string setting_label(const Answer& answer, const Result& result) {
+  const bool own_model = std::ranges::all_of(answer.results.grid, [&](const Scenario& it) {
+    return answer.results.current_is_known &&
+           it.model->name == answer.results.current.parts.front().model;
+  });
+  return (own_model ? "" : result.model + ' ') + describe_settings(result);
+}
+
+std::vector<const LimitKind*> limits_in_the_way(const Answer& answer) {
+  const Result& nearest = answer.results.wholes[*answer.results.nearest];
+  const Result* real = measurement_of(answer, nearest);
+  std::vector<const LimitKind*> kinds;
+  for (const LimitKind& kind : limit_kinds()) {
+    const Goal& goal = answer.results.goal;
+    if (kind.excess(goal, nearest) > 1 || (real != nullptr && kind.excess(goal, *real) > 1))
+      kinds.push_back(&kind);
+  }
+  return kinds;
+}
+
+Verdict verdict_of(const Answer& answer) {
+  Verdict verdict = !answer.advice                ? nothing_fits(answer)
+                    : answer.advice->keep_current ? nothing_to_gain(answer)
+                                                  : line_to_paste(answer);
+  std::vector<std::string>& notes = verdict.notes;
+  if (const Figure limit = answer.results.goal.memory_bytes;
+      limit && answer.advice && !vouched_for(answer).memory_bytes) {
+    verdict.heading +=
+        fmt::format(" The heap was still growing, so it may pass {}.", format_bytes(*limit));
+  }
+  notes.insert(notes.end(), answer.left_out.begin(), answer.left_out.end());
+  notes.push_back(describe_scope(answer.current_run(), answer.processes));
+  std::erase(notes, "");
+  return verdict;
+}
+
+}  // namespace gcsim

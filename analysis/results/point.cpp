@@ -1,0 +1,73 @@
+#include "analysis/results/point.hpp"
+
+#include <algorithm>
+#include <span>
+
+namespace gcsim {
+namespace {
+
+// `time` and `more_time` weigh the two sides.
+Figure combine(const FigureSpec& spec, Figure figure, double time, Figure more, double more_time) {
+  if (!figure || !more) return {};
+  switch (spec.combining) {
+    case Combining::sum: return *figure + *more;
+    case Combining::most: return std::max(*figure, *more);
+    case Combining::least: return std::min(*figure, *more);
+    case Combining::by_time:
+      return time + more_time > 0 ? (*figure * time + *more * more_time) / (time + more_time) : 0;
+    default: return {};
+  }
+}
+
+void add(Tally& tally, const Tally& more) {
+  for (std::size_t i = 0; i < std::min(tally.size(), more.size()); ++i)
+    tally[i].second += more[i].second;
+}
+
+void add(std::optional<OtherProcesses>& others, const std::optional<OtherProcesses>& more) {
+  if (!others || !more) return others.reset();
+  for (const auto& [name, seconds] : more->cpu_seconds) others->cpu_seconds[name] += seconds;
+  others->still_working |= more->still_working;
+}
+
+}  // namespace
+
+Result Point::whole() const {
+  Result sum = parts.front();
+  for (const Result& part : std::span(parts).subspan(1)) {
+    const double time = *sum.time.total_seconds;
+    for (const FigureSpec& spec : figure_specs()) {
+      spec.of(sum) = combine(spec, spec.of(sum), time, spec.of(part), *part.time.total_seconds);
+    }
+    for (const auto tally : {&Result::minor_causes, &Result::major_causes, &Result::work_units,
+                             &Result::activity_seconds}) {
+      add(sum.*tally, part.*tally);
+    }
+    std::erase_if(sum.settings,
+                  [&](const auto& it) { return std::ranges::count(part.settings, it) == 0; });
+    if (part.command != sum.command || part.arguments_digest != sum.arguments_digest) {
+      sum.command.clear();
+      sum.arguments_digest.clear();
+    }
+    if (sum.window && part.window) {
+      sum.window->heap_still_grows |= part.window->heap_still_grows;
+      for (const auto most : {&Result::Window::filled_bytes, &Result::Window::coming_max_seconds,
+                              &Result::Window::coming_p99_seconds})
+        (*sum.window).*most = std::max((*sum.window).*most, (*part.window).*most);
+    }
+    sum.out_of_memory |= part.out_of_memory;
+    sum.near_out_of_memory |= part.near_out_of_memory;
+    if (part.engine != sum.engine) sum.engine = Result::Engine::fast;
+    add_new(sum.set_by_program, part.set_by_program);
+    add_new(sum.warnings, part.warnings);
+    add(sum.others, part.others);
+  }
+  // One of a build's traces may be of another's child.
+  for (const Result& part : parts) {
+    if (parts.size() > 1 && sum.others && sum.others->only_its_own && !part.command.empty())
+      sum.others->cpu_seconds.erase(part.command.front());
+  }
+  return sum;
+}
+
+}  // namespace gcsim

@@ -1,0 +1,66 @@
+#include "analysis/results/scope.hpp"
+
+#include <fmt/format.h>
+
+#include "analysis/results/format.hpp"
+#include "runtimes/list.hpp"
+
+namespace gcsim {
+namespace {
+
+std::string busiest(const OtherProcesses& others, std::span<const std::string> own) {
+  constexpr std::size_t most_named = 4;
+  Tally rows(others.cpu_seconds.begin(), others.cpu_seconds.end());
+  std::ranges::stable_sort(rows, std::greater(), &Tally::value_type::second);
+  std::vector<std::string> parts;
+  for (const auto& [name, seconds] : std::span(rows).first(std::min(rows.size(), most_named)))
+    parts.push_back(fmt::format("{}{} ({})", std::ranges::count(own, name) > 0 ? "another " : "",
+                                printable(name), format_seconds(seconds)));
+  if (rows.size() > most_named) parts.push_back(fmt::format("{} more", rows.size() - most_named));
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+}  // namespace
+
+std::string describe_settings(const Result& result) {
+  const Model* model = &nearest_model(result.model);
+  if (result.model != model->name && !result.model.starts_with(model->family.name)) return "";
+  const std::size_t headline = std::min<std::size_t>(model->settings.size(), 2);
+  Settings shown = result.settings;
+  for (const SettingSpec& spec : model->settings) {
+    const auto found = shown.find(spec.name);
+    if (found == shown.end()) continue;
+    const bool leads = &spec < model->settings.data() + headline && found->second != 0;
+    if (spec.is_circumstance || (found->second == spec.fallback && !leads)) shown.erase(found);
+  }
+  return format_settings(model->settings, shown);
+}
+
+std::vector<std::string> processes_of(std::span<const Result> parts) {
+  std::vector<std::string> names;
+  for (const Result& it : parts) {
+    if (it.command.empty()) continue;
+    const std::string name = it.command.front().substr(it.command.front().rfind('/') + 1);
+    if (std::ranges::count(names, name) == 0) names.push_back(name);
+  }
+  return names;
+}
+
+std::string describe_scope(const Result& result, std::vector<std::string> processes) {
+  if (processes.empty()) processes = processes_of({&result, 1});
+  if (processes.empty()) return "";
+  const std::string names = printable(fmt::format("{}", fmt::join(processes, " and ")));
+  if (!result.cpu_share()) return fmt::format("This is about {}.", names);
+  const std::string share = fmt::format(
+      "This is about {}, with {:.0f}% of the {}.", names, 100 * *result.cpu_share(),
+      result.others->only_its_own ? "CPU time of itself and its children" : "command's CPU time");
+  if (*result.cpu_share() > 0.995) return share;
+  return fmt::format("{} The rest went to {}.", share, busiest(*result.others, processes));
+}
+
+std::string scope_line(const Result& result) {
+  const std::string text = describe_scope(result);
+  return text.empty() ? "" : text + '\n';
+}
+
+}  // namespace gcsim

@@ -1,0 +1,136 @@
+#include <deque>
+#include <set>
+
+#include "analysis/advice/grounds.hpp"
+#include "analysis/inference/measured_scenario.hpp"
+#include "analysis/report/contrast_report.hpp"
+#include "analysis/results/result_json.hpp"
+#include "analysis/results/scope.hpp"
+#include "api/requests.hpp"
+#include "runtimes/list.hpp"
+
+namespace gcsim::commands {
+namespace {
+
+bool holds_traces(const std::string& path) {
+  return std::filesystem::is_directory(path) || starts_like_a_trace(path);
+}
+
+// In a folder, other files are passed over.
+std::deque<Trace> open_recordings(const std::string& path) {
+  namespace fs = std::filesystem;
+  std::set<fs::path> files;
+  if (fs::is_directory(path)) {
+    for (const fs::directory_entry& file : fs::directory_iterator(path)) {
+      if (starts_like_a_trace(file)) files.insert(file);
+    }
+    if (files.empty()) throw Error("{}: there is no gcsim trace in this folder", path);
+  } else if (fs::is_regular_file(path) && !starts_like_a_trace(path)) {
+    throw Error("{}: not a gcsim trace. Give two traces, or two measurements", path);
+  } else {
+    files.insert(path);
+  }
+  std::deque<Trace> traces;
+  for (const fs::path& file : files) {
+    traces.push_back(open_trace(file));
+    traces.back().forget_timing();
+    const TraceHeader& first = traces.front().header();
+    const TraceHeader& own = traces.back().header();
+    if (own.runtime != first.runtime || own.command != first.command) {
+      throw Error("{} and {} are of different commands or runtimes. A folder holds one build's",
+                  traces.front().path().string(), file.string());
+    }
+  }
+  return traces;
+}
+
+// A run that fails early does less work, which is no gain.
+void check_end(const std::string& path, RunEnd own, RunEnd other) {
+  if (is_crash(own.signal_number) || (own.status != 0 && own.status != other.status))
+    throw Error("{}: {}, so the two runs did not do the same work", path, own.text());
+}
+
+// `totals` have only the GC time, at the shipped prices.
+Result plain_run_of(const TraceFile& trace, Result totals) {
+  totals.others = trace.summary().ending.others;
+  totals.time.total_seconds =
+      *totals.time.gc_seconds + trace.summary().ending.mutator_seconds.value_or(0);
+  return totals;
+}
+
+std::vector<TracedBuild> builds_of(const std::deque<Trace>& traces, const std::deque<Trace>& others,
+                                   const DiffRequest& it) {
+  std::vector<TracedBuild> builds;
+  for (const Trace& trace : traces) {
+    for (const Trace& other : others)
+      check_end(trace.path(), trace.summary().ending.end, other.summary().ending.end);
+    if (!it.partial) check_holds_most_work(std::array{trace.path()});
+    builds.push_back({trace, scenario_of(it.setting, trace)});
+  }
+  return builds;
+}
+
+Contrast of_traces(const DiffRequest& it) {
+  const std::deque<Trace> before = open_recordings(it.before);
+  const std::deque<Trace> after = open_recordings(it.after);
+  const std::vector<TracedBuild> second = builds_of(after, before, it);
+  Contrast contrast = contrast_of(builds_of(before, after, it), second, it.libraries);
+  contrast.scope = scope_line(plain_run_of(TraceFile(after.front().path()), contrast.after));
+  return contrast;
+}
+
+Contrast of_measurements(const DiffRequest& it) {
+  if (!it.setting.model.empty() || !it.setting.set.empty() || !it.libraries.empty())
+    throw UsageError("--model, --set and --library are for traces");
+  const auto load = [&](const std::string& path) {
+    const std::vector<Result> results = load_results(path);
+    if (results.size() != 1 || results[0].kind != Result::Kind::measured ||
+        !results[0].time.gc_seconds)
+      throw Error("{}: expected a trace, or what gcsim measure wrote for one setting", path);
+    if (const std::string cause = work_elsewhere(results[0]); !it.partial && !cause.empty())
+      throw Error("{}: most of the work was not measured. {}", path, cause);
+    return results[0];
+  };
+  const Result before = load(it.before);
+  const Result after = load(it.after);
+  check_end(it.after, after.end, before.end);
+  check_end(it.before, before.end, after.end);
+  if (has_elapsed_times(before) != has_elapsed_times(after)) {
+    throw Error("{}: its GC time is elapsed, and the other's is CPU time. Give two of one kind",
+                has_elapsed_times(before) ? it.before : it.after);
+  }
+  if (before.is_open_ended() || after.is_open_ended())
+    throw Error("{}: {}", before.is_open_ended() ? it.before : it.after, unequal_work);
+  Contrast contrast = contrast_of(before, after);
+  contrast.scope = scope_line(after);
+  return contrast;
+}
+
+}  // namespace
+
+Difference diff(const DiffRequest& it, const Listener& /*listener*/) {
+  const Figure limit = share_of(it.fail_above);
+  if (!limit && !it.fail_above.empty())
+    throw UsageError("--fail-above {}: expected a percentage such as 2", it.fail_above);
+  FileGuard().reads(Strings{it.before, it.after}).check();
+  Contrast contrast =
+      holds_traces(it.before) || holds_traces(it.after) ? of_traces(it) : of_measurements(it);
+  if (&nearest_model(contrast.before.model).runtime() !=
+      &nearest_model(contrast.after.model).runtime()) {
+    throw Error("{} is of {}, and {} of {}", it.before, contrast.before.model, it.after,
+                contrast.after.model);
+  }
+  if (limit && !contrast.refusal.empty()) throw Error("{}", contrast.refusal);
+  Difference reply{{.warnings = contrast.warnings},
+                   contrast.refusal.empty() ? contrast.change : Figure(),
+                   contrast.noise};
+  if (limit && contrast.is_worse_by(*limit)) {
+    reply.status = threshold_missed;
+    reply.errors = {
+        fmt::format("{} is worse than {} by more than {:g}%", it.after, it.before, 100 * *limit)};
+  }
+  describe(reply, std::move(contrast));
+  return reply;
+}
+
+}  // namespace gcsim::commands

@@ -1,0 +1,126 @@
+#include "api/requests.hpp"
+
+#include <bit>
+#include <boost/algorithm/string.hpp>
+#include <charconv>
+
+#include "analysis/compare/measurement_files.hpp"
+#include "analysis/inference/measured_scenario.hpp"
+#include "analysis/report/csv.hpp"
+#include "analysis/sweep/request.hpp"
+#include "runtimes/list.hpp"
+#include "traces/error.hpp"
+#include "traces/output_file.hpp"
+
+namespace gcsim::commands {
+namespace {
+
+bool is_zero(const std::string& time) { return time == "0" || time == "0s"; }
+
+// A plain number is seconds, as it is to sleep and timeout.
+double window_seconds(const char* flag, const std::string& text) {
+  constexpr double a_year = 365 * 86'400;
+  const bool is_plain = text.find_first_not_of("0123456789.") == std::string::npos;
+  const double seconds = parse_seconds(is_plain ? text + 's' : text);
+  if (seconds > a_year) throw UsageError("{} must be at most a year", flag);
+  return seconds;
+}
+
+}  // namespace
+
+record::Target target_of(const Program& it) {
+  record::Target target{it.command, it.processes, arguments_of(it.keep_arguments)};
+  if ((it.after + it.length + it.load).empty()) return target;
+  record::Window& window = target.window.emplace(record::Window{.load = it.load});
+  if (!it.after.empty() && !is_zero(it.after))
+    window.after_seconds = window_seconds("--after", it.after);
+  if (is_zero(it.length)) throw UsageError("--for must be more than 0");
+  if (!it.length.empty()) window.seconds = window_seconds("--for", it.length);
+  return target;
+}
+
+Figure share_of(const std::string& percent) {
+  const char* end = percent.data() + percent.size() - percent.ends_with('%');
+  double number = -1;
+  const bool is_whole = std::from_chars(percent.data(), end, number).ptr == end;
+  return is_whole && number >= 0 && number < 1e9 ? number / 100 : Figure();
+}
+
+Goal goal_of(const Limits& it) {
+  Goal goal{.least_memory = boost::iequals(it.minimize, "memory")};
+  if (!goal.least_memory && !boost::iequals(it.minimize, "time"))
+    throw UsageError("--minimize {}: expected time or memory", it.minimize);
+  if (!it.max_memory.empty()) goal.memory_bytes = parse_bytes(it.max_memory).real();
+  if (goal.memory_bytes && *goal.memory_bytes < (1 << 20) &&
+      std::isdigit(it.max_memory.back()) != 0)
+    throw UsageError("--max-memory {0}: give a unit, as in {0}MiB", it.max_memory);
+  if (!it.max_pause.empty()) goal.pause_seconds = parse_seconds(it.max_pause);
+  if (!it.max_p99.empty()) goal.p99_seconds = parse_seconds(it.max_p99);
+  goal.gc_share = share_of(it.max_gc_share);
+  if (!it.max_gc_share.empty() && !(goal.gc_share > 0.0 && goal.gc_share <= 1.0))
+    throw UsageError("--max-gc-share {}: expected a percentage such as 10", it.max_gc_share);
+  return goal;
+}
+
+Scenario scenario_of(const Setting& setting, const Trace& trace) {
+  const Model& model = chosen_model(trace, setting.model);
+  return {&model, parse_settings(model.settings, setting.set)};
+}
+
+PredictionOptions options_of(const Pricing& it) {
+  if (!std::has_single_bit(it.cache_sampling) ||
+      it.cache_sampling > MemoryHierarchy::max_sampling) {
+    throw UsageError("--cache-sampling {}: expected 1, 2, 4, 8 or 16", it.cache_sampling);
+  }
+  PredictionOptions options{choose_profile(it.profile), !it.no_cache,
+                            static_cast<unsigned>(it.cache_sampling)};
+  if (it.no_prefetch) options.profile.geometry.prefetch = false;
+  return options;
+}
+
+std::vector<std::vector<Result>> baselines_of(const Pricing& pricing, const Strings& traces,
+                                              Warnings& warnings) {
+  if (!pricing.baselines.empty() && pricing.baselines.size() != traces.size())
+    throw UsageError("give --baseline once for each trace, in the same order");
+  std::vector<std::vector<Result>> loaded;
+  for (std::size_t i = 0; i < pricing.baselines.size(); ++i) {
+    loaded.push_back(load_baseline(pricing.baselines[i], TraceFile(traces[i])));
+    add_new(warnings, caveats_of(loaded.back().front()));
+  }
+  return loaded;
+}
+
+Predictor predictor_of(const Pricing& pricing, const Trace& trace, const Listener& listener,
+                       Warnings& warnings) {
+  Predictor predictor(trace, options_of(pricing));
+  for (const std::vector<Result>& baseline : baselines_of(pricing, {trace.path()}, warnings))
+    predictor.scale_to(as_baseline(baseline, trace),
+                       progress_of(listener, "Replaying the baseline"));
+  return predictor;
+}
+
+Progress progress_of(const Listener& listener, std::string_view task) {
+  if (!listener.progress) return {};
+  return [&listener, task](double done) { listener.progress(task, done); };
+}
+
+Prediction prediction_of(const Result& result) {
+  Prediction prediction{result.model, result.settings, {}, result.out_of_memory, {}};
+  for (const Warning& it : result.warnings) prediction.warnings.push_back(it.text);
+  for (const FigureSpec& spec : figure_specs()) {
+    if (const Figure figure = spec.of(result)) prediction.figures[spec.path()] = *figure;
+  }
+  return prediction;
+}
+
+void write(const Pictures& pictures, std::span<const Result> rows,
+           const std::function<std::string()>& page) {
+  if (!pictures.csv.empty()) write_file(pictures.csv, to_csv(rows));
+  if (!pictures.html.empty()) write_file(pictures.html, page());
+}
+
+Status status_of(const std::exception& error) {
+  return dynamic_cast<const UsageError*>(&error) != nullptr ? bad_usage : failed;
+}
+
+}  // namespace gcsim::commands

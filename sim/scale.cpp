@@ -1,0 +1,111 @@
+#include "sim/scale.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace gcsim {
+namespace {
+
+// Where the model has little work, time beyond this many times its own is of work that it lacks,
+// such as one major cycle where it has none. That says nothing of the prices.
+constexpr double most_mispriced = 5;
+
+// How much slower than its prices the recorder ran. Part of that is the machine's state at the
+// time, which the mutator's time shares, and part is this program's data, which the collector's
+// time shares.
+double recorder_slowness(const TraceEnding& ending, const Profile& profile, const Costs& costs) {
+  // Too short a time says nothing, so both sides get a little that agrees.
+  constexpr double prior_seconds = 0.01;
+  if (!ending.recorder.contains("seconds") || costs.recorder.empty()) return 1;
+  const double priced = profile.seconds(total(costs.recorder, ending.recorder));
+  return (ending.recorder.at("seconds") + prior_seconds) / (priced + prior_seconds);
+}
+
+bool took_another_course(const Result& predicted, const Result& baseline) {
+  const auto beyond = [](double factor, double ratio) {
+    return std::max(ratio, 1 / ratio) > factor;
+  };
+  const Figure heap = predicted.counts.peak_heap_bytes;
+  return beyond(1.2, pace_ratio(predicted, baseline)) ||
+         (heap > 0.0 && beyond(1.5, baseline.counts.peak_heap_bytes.value_or(*heap) / *heap));
+}
+
+// A heap that took one growth step more than predicted says nothing of the memory outside it.
+void scale_memory(Scale& scale, const Result& predicted, const Result& baseline) {
+  const double measured = *baseline.memory.peak_resident_bytes;
+  double managed = *predicted.memory.peak_resident_bytes - scale.other_bytes;
+  if (const Figure heap = predicted.counts.peak_heap_bytes; heap > 0.0) {
+    const double old =
+        std::clamp(managed - predicted.memory.minor_heap_bytes.value_or(0), 0.0, *heap);
+    managed += old * (baseline.counts.peak_heap_bytes.value_or(*heap) / *heap - 1);
+  }
+  scale.other_bytes = std::max(measured - managed, 0.0);
+  if (managed > measured) scale.resident *= measured / managed;
+}
+
+}  // namespace
+
+double pace_ratio(const Result& predicted, const Result& measured) {
+  const Figure modelled = predicted.counts.minor_collections;
+  const Figure real = measured.counts.minor_collections;
+  return modelled && real ? (*real + 1) / (*modelled + 1) : 1;
+}
+
+Cycles setting_dependent(const PriceList& prices, Ledger mutator) {
+  mutator.work[ordinal(Work::barrier)] = 0;
+  return prices.total(mutator);
+}
+
+Scale scale_from_recording(const Trace& trace, const Profile& profile) {
+  const TraceSummary& summary = trace.summary();
+  const Costs& costs = profile.costs(trace.model().family.costs);
+  const TraceEnding& ending = summary.ending;
+  Scale scale;
+  scale.minor = scale.major = recorder_slowness(ending, profile, costs);
+  scale.other_bytes = ending.other_memory.value_or(Bytes{}).real();
+  if (ending.mutator_seconds) {
+    const double added =
+        scale.minor * profile.seconds(total(costs.recorder_in_mutator, ending.recorder));
+    scale.mutator_seconds = std::max(*ending.mutator_seconds - added, *ending.mutator_seconds / 4);
+  } else {
+    const Words allocated = to_words(summary.allocated());
+    scale.mutator_seconds =
+        profile.seconds(Cycles{allocated.real() * profile.mutator_cycles_per_word});
+  }
+  // Domains spin while the slowest finishes its part. Runs of two took this much longer.
+  if (!ending.domains.empty()) scale.minor *= 1.6;
+  return scale;
+}
+
+double padding_of(const Result& predicted) {
+  return std::min(0.02 * *predicted.time.total_seconds, 0.02) + 1e-9;
+}
+
+Scale scale_to_baseline(Scale scale, const Result& predicted, const Result& baseline) {
+  const auto& real = baseline.time;
+  const auto& model = predicted.time;
+  const double padding = padding_of(predicted);
+  const auto ratio = [&](Figure measured, Figure modelled, double otherwise) {
+    if (!measured) return otherwise;
+    const double priced = *modelled < padding
+                              ? std::min(*measured, most_mispriced * otherwise * *modelled)
+                              : *measured;
+    return (priced + padding * otherwise) / (*modelled + padding);
+  };
+  // What another number of collections could explain is not put down to the prices.
+  const double pace = pace_ratio(predicted, baseline);
+  const auto unexplained = [&](double it) {
+    return it / std::clamp(it, std::min(pace, 1.0), std::max(pace, 1.0));
+  };
+  const double overall = unexplained(ratio(real.gc_seconds, model.gc_seconds, 1));
+  scale.minor *= unexplained(ratio(real.minor_seconds, model.minor_seconds, overall));
+  scale.major *= ratio(real.major_seconds, model.major_seconds, overall);
+  scale.mutator_seconds =
+      std::max(scale.mutator_seconds + *real.mutator_seconds - *model.mutator_seconds,
+               *real.mutator_seconds / 10);
+  if (baseline.memory.peak_resident_bytes && !took_another_course(predicted, baseline))
+    scale_memory(scale, predicted, baseline);
+  return scale;
+}
+
+}  // namespace gcsim
