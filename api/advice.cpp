@@ -117,7 +117,7 @@ Advice sweep(const SweepRequest& it, const Listener& listener) {
   const std::string output = names_shard ? shard_file_name(*shard) : it.output;
   FileGuard guard;
   if (it.verify) guard.runs(it.program);
-  guard.reads(it.traces)
+  guard.reads(it.traces, {FileKind::trace})
       .reads(it.pricing)
       .writes(names_shard ? "the shard" : "-o", output)
       .writes(it.pictures)
@@ -152,10 +152,11 @@ Advice sweep(const SweepRequest& it, const Listener& listener) {
 // The best point is confirmed here, so the traces must be where the shards found them.
 Advice merge(const MergeRequest& it, const Listener& listener) {
   if (it.shards.empty()) throw UsageError("there is no shard to merge");
-  MergedShards merged = merge_shards(it.shards);
   FileGuard guard;
+  guard.reads(it.shards, {FileKind::shard});
+  MergedShards merged = merge_shards(it.shards);
   for (const std::string& trace : merged.request.traces) guard.reads("the shards' trace", trace);
-  guard.reads(it.shards).writes("-o", it.output).writes(it.pictures).check();
+  guard.writes("-o", it.output).writes(it.pictures).check();
   merged.request.partial = true;  // the shards have settled that
   Sweep sweep(merged.request,
               {it.effort.jobs, it.effort.fresh, progress_of(listener, "Confirming")});

@@ -112,7 +112,7 @@ Difference diff(const DiffRequest& it, const Listener& /*listener*/) {
   const Figure limit = share_of(it.fail_above);
   if (!limit && !it.fail_above.empty())
     throw UsageError("--fail-above {}: expected a percentage such as 2", it.fail_above);
-  FileGuard().reads(Strings{it.before, it.after}).check();
+  FileGuard().reads({it.before, it.after}, {FileKind::trace, FileKind::measurement}).check();
   Contrast contrast =
       holds_traces(it.before) || holds_traces(it.after) ? of_traces(it) : of_measurements(it);
   if (&nearest_model(contrast.before.model).runtime() !=

@@ -60,13 +60,20 @@ FileGuard& FileGuard::reads(std::string what, const std::filesystem::path& path)
   return *this;
 }
 
-FileGuard& FileGuard::reads(const Strings& inputs) {
-  for (const std::string& it : inputs) reads("the input", it == "-" ? "/dev/stdin" : it);
+FileGuard& FileGuard::reads(const Strings& inputs, std::initializer_list<FileKind> kinds) {
+  for (const std::string& it : inputs) {
+    check_kind(it, kinds);
+    reads("the input", it == "-" ? "/dev/stdin" : it);
+  }
   return *this;
 }
 
 FileGuard& FileGuard::reads(const Pricing& pricing) {
-  for (const std::string& it : pricing.baselines) reads("--baseline", it);
+  for (const std::string& it : pricing.baselines) {
+    check_kind(it, {FileKind::measurement, FileKind::text});
+    reads("--baseline", it);
+  }
+  check_kind(pricing.profile, {FileKind::profile});
   return pricing.profile.empty() ? reads("the saved profile", user_profile_path())
                                  : reads("--profile", pricing.profile);
 }

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "api/file_kinds.hpp"
 #include "gcsim/commands.hpp"
 
 namespace gcsim::commands {
@@ -16,7 +17,8 @@ namespace gcsim::commands {
 class FileGuard {
  public:
   FileGuard& reads(std::string what, const std::filesystem::path& path);
-  FileGuard& reads(const Strings& inputs);
+  // These two throw at once for a file of another kind.
+  FileGuard& reads(const Strings& inputs, std::initializer_list<FileKind> kinds);
   FileGuard& reads(const Pricing& pricing);
   FileGuard& writes(std::string what, std::filesystem::path path);
   FileGuard& writes(const Pictures& pictures);

@@ -19,7 +19,7 @@
 namespace gcsim::commands {
 
 Results read(const ReadRequest& it, const Listener& /*listener*/) {
-  FileGuard().reads(Strings{it.file}).check();
+  FileGuard().reads({it.file}, {FileKind::text}).check();
   std::optional<Reading> reading =
       recognise_file(it.file == "-" ? "/dev/stdin" : it.file, it.format);
   if (!reading) {
@@ -47,7 +47,7 @@ Reply check(const CheckRequest& it, const Listener& /*listener*/) {
 }
 
 Reply info(const FileRequest& it, const Listener& listener) {
-  FileGuard().reads(Strings{it.input}).check();
+  FileGuard().reads({it.input}, {FileKind::trace}).check();
   const Trace trace = open_trace(it.input, arguments_of(it.keep_arguments));
   const Census census = take_census(trace, progress_of(listener, "Reading"));
   return {[text = report(trace, census)] { return std::string(text); },
@@ -56,12 +56,12 @@ Reply info(const FileRequest& it, const Listener& listener) {
 }
 
 Reply import_trace(const FileRequest& it, const Listener& /*listener*/) {
-  FileGuard().reads(Strings{it.input}).writes("-o", it.output).check();
+  FileGuard().reads({it.input}, {FileKind::text}).writes("-o", it.output).check();
   return {.warnings = import_text(it.input, it.output, arguments_of(it.keep_arguments))};
 }
 
 Reply export_trace(const FileRequest& it, const Listener& /*listener*/) {
-  FileGuard().reads(Strings{it.input}).writes("-o", it.output).check();
+  FileGuard().reads({it.input}, {FileKind::trace}).writes("-o", it.output).check();
   const TraceFile trace(it.input, arguments_of(it.keep_arguments));
   OutputFile file(it.output.empty() ? "-" : it.output);
   export_text(trace, file);

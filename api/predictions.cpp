@@ -20,7 +20,7 @@ Results replay(const ReplayRequest& it, const Listener& listener) {
   if (it.format != "text" && it.format != "json" && it.format != "mmtk")
     throw UsageError("--format {}: expected text, json or mmtk", it.format);
   FileGuard()
-      .reads(Strings{it.trace})
+      .reads({it.trace}, {FileKind::trace})
       .reads(it.pricing)
       .writes("--timeline", it.timeline)
       .writes(it.pictures)
@@ -53,7 +53,7 @@ Results replay(const ReplayRequest& it, const Listener& listener) {
 
 Sites sites(const SitesRequest& it, const Listener& listener) {
   FileGuard()
-      .reads(Strings{it.trace})
+      .reads({it.trace}, {FileKind::trace})
       .reads(it.pricing)
       .writes("--html", it.html)
       .writes("--folded", it.folded)
@@ -87,8 +87,8 @@ Results compare(const CompareRequest& it, const Listener& listener) {
       it.tolerance.empty() ? Tolerances() : parse_tolerances(it.tolerance);
   if (it.measurements.empty()) throw UsageError("there is no measurement to compare with");
   FileGuard()
-      .reads(Strings{it.trace})
-      .reads(it.measurements)
+      .reads({it.trace}, {FileKind::trace})
+      .reads(it.measurements, {FileKind::measurement, FileKind::text})
       .reads(it.pricing)
       .writes(it.pictures)
       .check();

@@ -29,7 +29,7 @@ std::optional<Amount> parse_amount(std::string_view text) {
   if (suffix.empty() || suffix == "b") return Amount{number, suffix == "b"};
   const std::size_t power = std::string_view("kmgt").find(suffix[0]) + 1;
   const std::string tail = suffix.substr(1);
-  if (power == 0 || !(tail.empty() || tail == "b" || tail == "ib")) return {};
+  if (power == 0 || !(tail.empty() || tail == "b" || tail == "i" || tail == "ib")) return {};
   return Amount{number * std::pow(tail == "b" ? 1000 : 1024, power), !tail.empty()};
 }
 

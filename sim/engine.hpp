@@ -20,6 +20,8 @@ class Engine {
   [[nodiscard]] virtual Result estimate(const Scenario& scenario) = 0;
   // Whether its times are at the prices for no cache model, and not on the exact engine's scale.
   [[nodiscard]] virtual bool has_rough_prices() const { return false; }
+  // Whether its times are matched to an exact replay, which then tells what they rest on.
+  [[nodiscard]] virtual bool follows_a_replay() const { return false; }
 };
 
 }  // namespace gcsim

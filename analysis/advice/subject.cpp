@@ -38,7 +38,8 @@ const Predictor& Subject::predictor(bool cache_model) {
 
 Result Subject::scaled(Engine& engine, const Scenario& scenario) {
   Result result = engine.estimate(scenario);
-  predictor().add_warnings(*scenario.model, result);
+  if (!engine.follows_a_replay()) predictor().warn_of_evidence(result);
+  predictor().warn_of_prices(*scenario.model, result);
   return result;
 }
 

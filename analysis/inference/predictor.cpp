@@ -78,7 +78,8 @@ Result Predictor::predict(const Scenario& scenario, const Progress& progress,
 
 Result Predictor::price(const Scenario& scenario, const Replayed& replayed) const {
   Result result = price_by_scale(scenario, replayed);
-  add_warnings(*scenario.model, result);
+  warn_of_evidence(result);
+  warn_of_prices(*scenario.model, result);
   correct(result);
   return result;
 }
@@ -88,7 +89,7 @@ void Predictor::correct(Result& result) const {
   round_counts(result);
 }
 
-void Predictor::add_warnings(const Model& model, Result& result) const {
+void Predictor::warn_of_evidence(Result& result) const {
   Warnings& warnings = result.warnings;
   if (!baseline_.empty()) {
     std::ranges::move(mismatches("the baseline", baseline_.front().measured, trace()),
@@ -98,8 +99,11 @@ void Predictor::add_warnings(const Model& model, Result& result) const {
   } else {
     warnings.push_back(warning::no_baseline());
   }
+}
+
+void Predictor::warn_of_prices(const Model& model, Result& result) const {
   if (!options().profile.costs(model.family.costs).calibrated) {
-    warnings.push_back(warning::not_calibrated(model.family.costs));
+    result.warnings.push_back(warning::not_calibrated(model.family.costs));
   }
 }
 

@@ -23,10 +23,10 @@ class Predictor : public Pricer {
   [[nodiscard]] Result predict(const Scenario& scenario, const Progress& progress = {},
                                const TimelineObserver& timeline = {}) const;
 
-  // It is `price_by_scale`, and then the next two.
+  // It is `price_by_scale`, and then the next three.
   [[nodiscard]] Result price(const Scenario& scenario, const Replayed& replayed) const;
-  // On what its times rest on.
-  void add_warnings(const Model& model, Result& result) const;
+  void warn_of_evidence(Result& result) const;
+  void warn_of_prices(const Model& model, Result& result) const;
   void correct(Result& result) const;
   // A correction by these alone. Their predictions must be of `price_by_scale`.
   [[nodiscard]] Correction correction_by(std::span<const Observation> observations) const;

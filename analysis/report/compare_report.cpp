@@ -23,7 +23,7 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 16> labels{{
     {"paused_share", "Wall clock in pauses"},
     {"max_seconds", "Longest pause"},
     {"instructions", "GC instructions"},
-    {"cycles", "GC cycles"},
+    {"cycles", "GC work, in CPU cycles"},
     {"gc_llc_misses", "GC last-level misses"},
 }};
 

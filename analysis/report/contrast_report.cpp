@@ -33,7 +33,7 @@ std::string headline_of(const Contrast& it) {
 
 std::string totals_table(const Contrast& contrast) {
   constexpr std::array<std::pair<const char*, const char*>, 9> rows{
-      {{"GC cycles", "cycles"},
+      {{"GC work, in CPU cycles", "cycles"},
        {"GC time", "gc_seconds"},
        {"CPU time", "total_seconds"},
        {"Allocated", "allocated_bytes"},

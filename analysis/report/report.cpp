@@ -50,8 +50,8 @@ class Figures {
     if (figure_spec(key).of(result_)) table_.add({std::move(label), value(key), std::move(note)});
   }
 
-  void text_row(std::string label, std::string text) {
-    table_.add({std::move(label), std::move(text), ""});
+  void text_row(std::string label, std::string text, std::string note = "") {
+    table_.add({std::move(label), std::move(text), std::move(note)});
   }
 
   [[nodiscard]] std::string text() const { return table_.text(); }
@@ -86,7 +86,11 @@ std::string summary(const Result& result) {
   it.row("Compactions", "compactions");
   it.row("Allocated", "allocated_bytes");
   it.row("Promoted", "promoted_bytes");
-  it.row("Peak heap", "peak_heap_bytes");
+  it.row("Peak heap", "peak_heap_bytes",
+         result.memory.peak_resident_bytes &&
+                 result.counts.peak_heap_bytes > result.memory.peak_resident_bytes
+             ? "reserved: what was never touched is not resident"
+             : "");
   it.row(result.window ? "Resident in the window" : "Peak resident", "peak_resident_bytes",
          it.range("peak_resident_bytes"));
   it.row("  minor heap", "minor_heap_bytes");
@@ -101,7 +105,11 @@ std::string summary(const Result& result) {
   it.row("Least mutator share of 10 ms", "mmu_10ms",
          it.list({{"of 1 ms", "mmu_1ms"}, {"of 100 ms", "mmu_100ms"}, {"of 1 s", "mmu_1s"}}));
   it.row("GC instructions", "instructions", it.list({{"mutator", "mutator_instructions"}}));
-  it.row("GC cycles", "cycles", it.list({{"mutator", "mutator_cycles"}}));
+  if (const auto& work = result.work; work.cycles) {
+    it.text_row("GC work", format_large(*work.cycles),
+                "CPU cycles" +
+                    (work.mutator_cycles ? ", mutator " + format_large(*work.mutator_cycles) : ""));
+  }
   return it.text();
 }
 

@@ -19,8 +19,23 @@ std::string gain_cell(const Site& site) {
   return (is_estimate ? "~" : "") + format_seconds(site.gain_seconds);
 }
 
-std::string marked_label(const Site& site) {
-  return site_label(site) + (site.has_few_samples() ? " *" : "") + (site.grows ? ", growing" : "");
+// The figures take half of a line of 100 columns, so a long label goes on below.
+std::vector<std::string> label_lines(const Site& site) {
+  constexpr std::size_t width = 44;
+  const SourceFrame& frame = site.frame;
+  std::string name = printable(frame.function);
+  if (name.size() > width)
+    name = "..." + name.substr(name.find_first_of(".$_", name.size() - width + 3) + 1);
+  std::vector<std::string> lines{name};
+  for (const std::string& part :
+       {frame_label({"", frame.file, frame.line}) + (site.has_few_samples() ? " *" : "") +
+            (site.grows ? ", growing" : ""),
+        site.type.empty() ? "" : " new " + printable(site.type),
+        site.library_call.empty() ? "" : " in " + printable(site.library_call)}) {
+    if (!part.empty() && lines.back().size() + part.size() > width) lines.emplace_back(" ");
+    lines.back() += part;
+  }
+  return lines;
 }
 
 std::string legend_of(std::span<const Site> sites) {
@@ -61,20 +76,27 @@ std::string report(const SiteProfile& profile, std::size_t most_sites_shown) {
   const Result& whole = profile.whole;
   const std::span<const Site> shown =
       std::span(profile.sites).first(std::min(profile.sites.size(), most_sites_shown));
-  Table table("rrrrrl");
-  table.add({"Gain", "GC time", "allocated", "promoted", "retained", "site"});
-  const auto add = [&](std::string gain, const Burden& it, std::string retained,
+  Table table("rrrrrrl");
+  table.add({"Gain", "of GC", "GC time", "allocated", "promoted", "retained", "site"});
+  const auto add = [&](std::string gain, std::string share, const Burden& it, std::string retained,
                        std::string label) {
-    table.add({std::move(gain), format_seconds(it.gc_seconds), format_bytes(it.allocated_bytes),
-               format_bytes(it.promoted_bytes), std::move(retained), std::move(label)});
+    table.add({std::move(gain), std::move(share), format_seconds(it.gc_seconds),
+               format_bytes(it.allocated_bytes), format_bytes(it.promoted_bytes),
+               std::move(retained), std::move(label)});
   };
-  for (const Site& it : shown)
-    add(gain_cell(it), it.burden, format_bytes(it.retained_bytes), marked_label(it));
+  for (const Site& it : shown) {
+    const std::vector<std::string> lines = label_lines(it);
+    add(gain_cell(it),
+        fmt::format("{:.0f}%", 100 * it.gain_seconds / std::max(*whole.time.gc_seconds, 1e-12)),
+        it.burden, format_bytes(it.retained_bytes), lines.front());
+    for (const std::string& line : std::span(lines).subspan(1))
+      table.add({"", "", "", "", "", "", line});
+  }
   Burden others;
   for (const Site& it : std::span(profile.sites).subspan(shown.size())) others += it.burden;
   if (shown.size() < profile.sites.size())
-    add("", others, "", fmt::format("{} more", profile.sites.size() - shown.size()));
-  add("", profile.unattributed, "", "no site, such as scanning the roots");
+    add("", "", others, "", fmt::format("{} more", profile.sites.size() - shown.size()));
+  add("", "", profile.unattributed, "", "no site, such as scanning the roots");
 
   std::vector<std::string> parts{
       fmt::format("{} spends {} in GC, {} of its CPU time, on {} with {}.\n",
@@ -116,6 +138,7 @@ Json to_json(const Burden& burden) {
 
 Json to_json(const Site& site) {
   Json out = to_json(site.frame);
+  if (!site.type.empty()) out["type"] = site.type;
   if (!site.library_call.empty()) out["library_call"] = site.library_call;
   out.update(to_json(site.burden));
   out.update({{"retained_bytes", std::llround(site.retained_bytes)},

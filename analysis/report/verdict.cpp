@@ -53,22 +53,25 @@ std::vector<std::vector<std::string>> figures_of(const Answer& answer, const Res
   const Result* real_current = answer.measured.empty() ? nullptr : &answer.measured.front();
   const Result* real = other == nullptr ? real_current : measurement_of(answer, *other);
   std::vector<std::vector<std::string>> rows{{"", "now", other == nullptr ? "" : title, ""}};
-  const auto add = [&](std::string_view label, const auto& text, bool from_runs,
-                       const char* source) {
+  const std::size_t runs =
+      real == nullptr ? 0 : real->runs + (real == real_current ? 0 : real_current->runs);
+  const std::string source = real == nullptr
+                                 ? "predicted"
+                                 : fmt::format("measured in {} run{}", runs, runs == 1 ? "" : "s");
+  const auto add = [&](std::string_view label, const auto& text, bool from_runs) {
     rows.push_back({std::string(label),
                     from_runs                         ? text(*real_current)
                     : answer.results.current_is_known ? text(current)
                                                       : "",
                     other == nullptr ? "" : text(from_runs ? *real : *other), source});
   };
-  const char* source = real != nullptr ? "measured" : "predicted";
   // Tuning corrects the predicted times by its runs, which takes out the machine's drift.
   const bool steadied =
       real != nullptr && answer.traces.empty() && current.kind == Result::Kind::predicted;
   add(
       current.is_open_ended() ? "CPU time, on equal work" : "CPU time",
       [](const Result& it) { return format_seconds(it.command_seconds()); },
-      real != nullptr && !steadied, steadied ? "measured, less the machine's drift" : source);
+      real != nullptr && !steadied);
   if (current.window && answer.results.current_is_known) {
     const bool from_runs = real != nullptr;
     rows.push_back(
@@ -80,7 +83,7 @@ std::vector<std::vector<std::string>> figures_of(const Answer& answer, const Res
       add(
           kind.label,
           [&](const Result& it) { return format_figure(kind.value(it), kind.figure.measure); },
-          real != nullptr, source);
+          real != nullptr);
   }
   return rows;
 }

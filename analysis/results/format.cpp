@@ -45,6 +45,14 @@ std::string format_count(double count) {
                      fmt::group_digits(static_cast<std::uint64_t>(std::round(std::abs(count)))));
 }
 
+std::string format_large(double count) {
+  for (const auto& [unit, name] :
+       {std::pair{1e12, "trillion"}, {1e9, "billion"}, {1e6, "million"}}) {
+    if (count >= 0.9995 * unit) return fmt::format("{:.3g} {}", count / unit, name);
+  }
+  return format_count(count);
+}
+
 std::string format_bytes(double bytes) {
   if (bytes < 1024) return fmt::format("{:.0f} B", bytes);
   constexpr std::array units{"KiB", "MiB", "GiB", "TiB"};

@@ -11,6 +11,8 @@ namespace gcsim {
 constexpr double mebibytes(double bytes) { return bytes / (1 << 20); }
 
 std::string format_count(double count);
+// "805 million"
+std::string format_large(double count);
 std::string format_bytes(double bytes);
 std::string format_seconds(double seconds);
 std::string format_share(double share);

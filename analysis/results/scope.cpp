@@ -33,7 +33,18 @@ std::string describe_settings(const Result& result) {
     const bool leads = &spec < model->settings.data() + headline && found->second != 0;
     if (spec.is_circumstance || (found->second == spec.fallback && !leads)) shown.erase(found);
   }
-  return format_settings(model->settings, shown);
+  // A JVM's own sizes, and multiples of a least heap, are no round numbers.
+  constexpr std::uint64_t mebibyte = 1 << 20;
+  std::vector<std::string> items;
+  for (const SettingSpec& spec : model->settings) {
+    if (!shown.contains(spec.name)) continue;
+    const std::uint64_t value = shown.find(spec.name)->second;
+    const bool is_ragged = spec.unit == Unit::bytes && value > mebibyte && value % mebibyte != 0;
+    items.push_back(
+        is_ragged ? fmt::format("{}={:.1f}M", spec.name, mebibytes(static_cast<double>(value)))
+                  : fmt::format("{}={}", spec.name, format_setting_value(spec, value)));
+  }
+  return fmt::format("{}", fmt::join(items, ","));
 }
 
 std::vector<std::string> processes_of(std::span<const Result> parts) {

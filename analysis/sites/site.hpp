@@ -35,6 +35,7 @@ struct Site {
   bool gain_is_simulated = false;
   bool grows = false;                  // through the whole run
   std::vector<SourceFrame> holders{};  // the nearest first
+  std::string type{};                  // of most of its objects, where the runtime tells
   std::string root{};                  // that holds the last of them, if that is known
 
   // Its error is then over a fifth.

@@ -55,7 +55,8 @@ class ThinnedEngine final : public Engine {
                     priced_by_the_word(exact_.options().profile, model_, trace_->summary().ending));
     const Scenario plain{&model_};
     const Result exact = exact_.pricer().price_by_scale(plain, {exact_.outcome(plain), {}});
-    if (exact.out_of_memory) return;
+    is_matched_ = !exact.out_of_memory;
+    if (!is_matched_) return;
     const Scenario same{&model_, exact.settings};
     pricer_->scale_to_match(pricer_->price_by_scale(same, pricer_->run(same)), exact);
   }
@@ -69,6 +70,7 @@ class ThinnedEngine final : public Engine {
     return result;
   }
   [[nodiscard]] bool has_rough_prices() const override { return fallback_ != nullptr; }
+  [[nodiscard]] bool follows_a_replay() const override { return is_matched_; }
 
  private:
   const Model& model_;
@@ -76,6 +78,7 @@ class ThinnedEngine final : public Engine {
   std::optional<Trace> trace_;
   std::optional<Pricer> pricer_;
   std::unique_ptr<Engine> fallback_;
+  bool is_matched_ = false;
 };
 
 }  // namespace

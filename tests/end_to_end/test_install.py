@@ -32,6 +32,9 @@ class Install(case.Case):
         run = process.run([build / "client", self.trace, self.scratch / "copy.bin"]).checked()
         expected = gcsim.replay(self.trace, "s=64k")["counts"]["minor_collections"]
         self.assertRegex(run.stdout.decode(), rf"^{expected} minor collections\nbest s: \d+\n$")
+        program = programs.system().program("ends_badly", "500000", "0")
+        run = program.run([build / "tuner"], {"OCAMLRUNPARAM": "s=8M"}).run.checked()
+        self.assertRegex(run.stdout.decode(), r"^OCAMLRUNPARAM=s=\d+k")
 
     def client(self):
         """Runs `function` of the library on a trace, and prints the warnings or the error."""
