@@ -3,6 +3,7 @@
 import unittest
 
 from support import case, gcsim, java, programs, truth
+from support.accuracy import KnownMiss, Pair
 
 OCAML_4 = programs.system()
 OCAML_5 = programs.conda("5.3")
@@ -79,36 +80,26 @@ class EphemeronTable(PredictionCase):
         self.program = OCAML_4.program("ephemeron_memo")
         self.record(self.program).checked()
 
-    def at_a_low_overhead(self):
-        self.measure(self.program)
-        return (self.predict("--set", "o=40", "--baseline", self.scratch / "run.json"),
-                self.measure(self.program, "--set", "o=40", name="other.json"))
-
-    def moved_to_5(self):
-        return (self.predict("--model", "ocaml-5.3"),
-                self.measure(OCAML_5.program("ephemeron_memo")))
-
     def assert_in_range(self, predicted, measured):
         real = measured["memory"]["peak_resident_bytes"]
         self.assertLess(predicted["memory"]["peak_resident_bytes_low"], real)
         self.assertGreater(predicted["memory"]["peak_resident_bytes_high"], real)
 
-    def test_range_holds_at_a_low_overhead(self):
-        self.assert_in_range(*self.at_a_low_overhead())
-
-    @unittest.expectedFailure
-    def test_memory_at_a_low_overhead(self):
-        self.assert_resident(*self.at_a_low_overhead())
+    def test_memory_at_a_low_overhead_misses_but_its_range_holds(self):
+        self.measure(self.program)
+        both = (self.predict("--set", "o=40", "--baseline", self.scratch / "run.json"),
+                self.measure(self.program, "--set", "o=40", name="other.json"))
+        self.assert_in_range(*both)
+        for section, key, miss in (("counts", "peak_heap_bytes", KnownMiss(0.52)),
+                                   ("memory", "peak_resident_bytes", KnownMiss(0.48, margin=0.08))):
+            self.assert_known_miss(Pair(key, *(it[section][key] for it in both)), miss)
 
     @needs_ocaml_5
     def test_ocaml_5_promotes_the_young_keys_that_4_dropped(self):
-        both = self.moved_to_5()
-        self.assert_near(*(it["counts"]["promoted_bytes"] for it in both))
+        both = self.predict("--model", "ocaml-5.3"), self.measure(OCAML_5.program("ephemeron_memo"))
+        for key in "promoted_bytes", "peak_heap_bytes":
+            self.assert_near(*(it["counts"][key] for it in both))
         self.assert_in_range(*both)
-
-    @needs_ocaml_5
-    def test_peak_heap_on_5(self):
-        self.assert_near(*(it["counts"]["peak_heap_bytes"] for it in self.moved_to_5()))
 
 
 class LongPause(PredictionCase):

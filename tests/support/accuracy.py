@@ -51,6 +51,21 @@ class Limit:
         return self.counted_error(pair) <= self.fraction
 
 
+@dataclass(frozen=True)
+class KnownMiss:
+    """The signed error that a prediction has today, as a fraction of the real value."""
+    error: float
+    margin: float = 0.03
+
+    def change(self, pair: Pair) -> str:
+        """Empty while the error stays as it is."""
+        if abs(pair.error - self.error) <= self.margin:
+            return ""
+        verdict = ("it has got worse" if abs(pair.error) > abs(self.error) else
+                   "it is mended, or smaller: update the test and docs/accuracy.md")
+        return f"{pair} is off by {pair.error:+.1%}, for a known {self.error:+.0%}: {verdict}"
+
+
 def percentile_90(values: Sequence[float]) -> float:
     """By nearest rank, so that nine values in ten are at most the result."""
     return sorted(values)[math.ceil(len(values) * 9 / 10) - 1]

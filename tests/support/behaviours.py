@@ -1,9 +1,9 @@
 """What the recorder and the model must get right on each version of OCaml."""
 
-import unittest
+from collections.abc import Mapping
 
 from . import gcsim, programs, truth
-from .accuracy import QUANTITIES, Limit, Pair
+from .accuracy import QUANTITIES, KnownMiss, Limit, Pair
 from .case import Case
 from .workload import Workload
 
@@ -27,8 +27,10 @@ class Behaviours(Case):
 
     def check(self, program: str | Workload, settings: tuple[str, ...] = _SETTINGS,
               events: tuple[str, ...] = (), revives_objects: bool = False,
-              quantities: tuple[str, ...] = _QUANTITIES) -> None:
-        """Records the program, then holds its replay at each setting to the real runtime."""
+              quantities: tuple[str, ...] = _QUANTITIES,
+              misses: Mapping[tuple[str, str], KnownMiss] | None = None) -> None:
+        """Records the program, then holds its replay at each setting to the real runtime.
+        The keys of `misses` are a setting and a quantity."""
         workload = self.toolchain.program(program) if isinstance(program, str) else program
         self.record(workload).checked()
         info = gcsim.info(self.trace)
@@ -43,8 +45,11 @@ class Behaviours(Case):
                 if not revives_objects:
                     self.assertEqual(result["counts"]["lost_references"], 0)
                 real = truth.measure(workload, setting)
-                pairs = [Pair(q, result["counts"][q], real[q]) for q in quantities]
-                self.assertEqual([p for p in pairs if not self.allows(p)], [])
+                for pair in (Pair(q, result["counts"][q], real[q]) for q in quantities):
+                    if miss := (misses or {}).get((setting, pair.quantity)):
+                        self.assert_known_miss(pair, miss)
+                    else:
+                        self.assertTrue(self.allows(pair), pair)
 
     def test_bigarrays(self) -> None:
         self.check("bigarray_churn", ("", "M=80,m=50,n=6000"), events=("off_heap",))
@@ -70,10 +75,7 @@ class Behaviours(Case):
         self.check("system_threads", quantities=("allocated_bytes",))
 
     def test_channels(self) -> None:
-        self.check("channels", events=("off_heap",), quantities=_all_but("minor_collections"))
-
-    def test_minor_collections_that_channels_force(self) -> None:
-        self.check("channels", quantities=("minor_collections",))
+        self.check("channels", events=("off_heap",))
 
     def test_weak_tables(self) -> None:
         self.check("weak_tables", ("",), revives_objects=True,
@@ -135,11 +137,11 @@ class Ocaml5Behaviours(Behaviours):
     # In heaps this small one slice is most of a cycle, so a few words decide whether it ends one.
     limit = Limit(0.25, or_one_step=True)
 
-    # Each cycle ends with a minor collection of a few words, or of none, which is not counted.
-    # That depends on where the code polls, and is not in a trace.
-    @unittest.expectedFailure
-    def test_minor_collections_that_channels_force(self) -> None:
-        super().test_minor_collections_that_channels_force()
+    def test_channels(self) -> None:
+        # Each cycle ends with a minor collection of a few words, or of none, which is not counted.
+        # That depends on where the code polls, and is not in a trace.
+        self.check("channels", events=("off_heap",),
+                   misses={("s=32k,o=80", "minor_collections"): KnownMiss(0.74, margin=0.05)})
 
     def test_effects(self) -> None:
         self.check("effects")

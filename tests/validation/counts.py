@@ -12,7 +12,7 @@ from statistics import median
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from support import gcsim, markdown, paths, process, programs, truth, workloads
-from support.accuracy import QUANTITIES, Limit, Pair, percentile_90
+from support.accuracy import QUANTITIES, KnownMiss, Limit, Pair, percentile_90
 from support.grid import GRID
 from support.workload import Outcome, Workload
 
@@ -36,12 +36,12 @@ SMALL_PROGRAMS: dict[str, list[str]] = {
 }
 SMALL_GRID = ["s=256k,o=120", "s=32k,o=80", "s=64k,o=200", "s=512k,o=60"]
 SMALL_LIMIT = Limit(0.10)
-# Expected failures: the peak heap there flips by a growth step with the length of a file's name.
-KNOWN_MISSES = {("long_queue", "s=256k,o=120", "peak_heap_bytes"),
-                ("marshal_heavy", "s=32k,o=80", "peak_heap_bytes"),
-                ("fragmenting", "s=64k,o=200", "peak_heap_bytes"),
-                ("effects", "s=32k,o=80", "peak_heap_bytes"),
-                ("ramps", "s=256k,o=120", "major_collections")}
+KNOWN_MISSES = {("long_queue", "s=256k,o=120", "peak_heap_bytes"): KnownMiss(-0.13),
+                ("effects", "s=32k,o=80", "peak_heap_bytes"): KnownMiss(0.13),
+                ("ramps", "s=256k,o=120", "major_collections"): KnownMiss(0.14)}
+# The length of a file's name decides whether these meet the limit or miss it.
+FLIPPING_MISSES = {("marshal_heavy", "s=32k,o=80", "peak_heap_bytes"): KnownMiss(0.15),
+                   ("fragmenting", "s=64k,o=200", "peak_heap_bytes"): KnownMiss(0.16, margin=0.06)}
 
 
 @dataclass(frozen=True)
@@ -120,12 +120,20 @@ def report_small_programs(points: list[Point]) -> bool:
     print(f"Worst error of each small program over {len(own)} settings.\n")
     print(markdown.table(["Program", *QUANTITIES.values(), f"Within {SMALL_LIMIT.fraction:.0%}"],
                          rows))
-    misses = [(point.workload, point.setting, quantity) for point in points
-              for quantity, pair in point.pairs.items() if not SMALL_LIMIT.allows(pair)]
-    unexpected = [miss for miss in misses if miss not in KNOWN_MISSES]
-    for miss in misses:
-        print("Miss:" if miss in unexpected else "Known miss:", *miss)
-    return not unexpected
+    return all([is_as_expected(point, pair) for point in points for pair in point.pairs.values()])
+
+
+def is_as_expected(point: Point, pair: Pair) -> bool:
+    key = point.workload, point.setting, pair.quantity
+    met = SMALL_LIMIT.allows(pair)
+    miss = KNOWN_MISSES.get(key) or (None if met else FLIPPING_MISSES.get(key))
+    if miss is None:
+        if not met:
+            print("Miss:", *key)
+        return met
+    change = miss.change(pair)
+    print("Known miss:", *key, change or f"{pair.error:+.0%}")
+    return not change
 
 
 def report_points(points: list[Point]) -> None:

@@ -3,6 +3,7 @@
 import unittest
 
 from support import behaviours, gcsim, programs
+from support.accuracy import KnownMiss
 
 
 class Later(behaviours.Ocaml5Behaviours):
@@ -35,13 +36,10 @@ class OCaml55(Later):
     version = "5.5"
 
     def test_marshal(self):
-        self.check("marshal_heavy", ("",))
-
-    # Whether a burst of large strings starts a second cycle turns on a few hundred words, which the
-    # runtime counts before a slice and the model after it.
-    @unittest.expectedFailure
-    def test_marshal_in_a_small_minor_heap(self):
-        self.check("marshal_heavy", ("s=32k,o=80",))
+        # Whether a burst of large strings starts a second cycle turns on a few hundred words, which
+        # the runtime counts before a slice and the model after it.
+        self.check("marshal_heavy", misses={("s=32k,o=80", f"{kind}_collections"): KnownMiss(0.55)
+                                            for kind in ("minor", "major")})
 
 
 del Later
