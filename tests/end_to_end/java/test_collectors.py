@@ -37,11 +37,6 @@ class Counts(CollectorCase):
                                         "UseAdaptiveSizePolicy=false", 0.1)
             self.assert_counts(program, "collector=g1,Xmn=16m,Xms=96m,Xmx=96m", 0.1)
 
-    def test_g1_on_17_pauses_early_where_survivors_might_not_fit(self):
-        program = java.on_jdk(17, java.program("Fifo"))
-        self.record(program).checked()
-        self.assert_counts(program, "collector=g1,Xmn=56m,Xms=64m,Xmx=64m", 0.1)
-
     def test_only_the_program_s_own_full_collections_are_events(self):
         for version in java.jdks():
             for habit, count in (("rotate", 0), ("awaitCollector", 2)):

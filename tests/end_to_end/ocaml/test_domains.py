@@ -40,15 +40,6 @@ class Domains(case.Case):
                 self.assertNotIn("warning", self.record(program).checked().stderr)
                 self.assertEqual(gcsim.replay(self.trace)["counts"]["lost_references"], 0)
 
-    def test_a_pipeline_s_counts(self):
-        # Its queue keeps the two domains in step, so its counts repeat on a busy machine.
-        program = TOOLCHAINS[0].program("pipeline", "400")
-        self.record(program).checked()
-        real = parallel.real_runs(program, "s=64k", 3, self.scratch)
-        self.assertEqual(parallel.misses(gcsim.replay(self.trace, "s=64k"), real), [])
-        fast, = gcsim.document("sweep", self.trace, "--no-cache", "--vary", "s=64k")["points"]
-        self.assertEqual(parallel.misses(fast, real), [])
-
     def test_a_window_opens_and_closes_among_them(self):
         for toolchain in TOOLCHAINS:
             program = toolchain.program("shards", "300000")

@@ -1,0 +1,1 @@
+"""Checks whose outcome depends on the clock, on a schedule, or on noise in real runs."""
