@@ -8,7 +8,7 @@ from support import browser, case, gcsim, programs
 HOSTILE = "</script><script>console.error(1)</script><img/src=x>&amp;"
 
 
-class Pages(case.Case):
+class PageCase(case.Case):
     def setUp(self):
         super().setUp()
         program = programs.system().program("sparse_survivors")
@@ -16,6 +16,20 @@ class Pages(case.Case):
         self.program.run(gcsim.recorder(self.trace, "--keep-arguments")).run.checked()
         self.page = self.scratch / "page.html"
 
+    def check_tune(self, heading, *goal):
+        answer = self.scratch / "answer.json"
+        options = "--keep-arguments", "--html", str(self.page), "--max-memory", "200MiB"
+        self.program.run(gcsim.tuner(answer, *options, "--runs", "6", *goal)).run.checked()
+        view = browser.view(self.page)
+        self.assertEqual((view.console, view.requests, view.charts_drawn), ([], 0, 2))
+        line = gcsim.load(answer)["advice"]["environment"]
+        self.assertRegex(view.markup, f"(?s)<h1>{heading}.*<code>{line}</code><button>.*<canvas")
+        self.assertIn(html.escape(HOSTILE), view.markup)
+        for mark in ("current", "advised", "measured", "memory limit"):
+            self.assertIn(html.escape(f'"label":"{mark}"'), view.markup)
+
+
+class Pages(PageCase):
     def check(self, headings, command, *arguments):
         gcsim.run(command, self.trace, *arguments, "--html", self.page).checked()
         view = browser.view(self.page)
@@ -34,16 +48,7 @@ class Pages(case.Case):
                    "--vary", "o=80,160")
 
     def test_tune_opens_with_the_line_to_copy(self):
-        answer = self.scratch / "answer.json"
-        self.program.run(gcsim.tuner(answer, "--keep-arguments", "--html", str(self.page),
-                                     "--max-memory", "200MiB", "--runs", "6")).run.checked()
-        view = browser.view(self.page)
-        self.assertEqual((view.console, view.requests, view.charts_drawn), ([], 0, 2))
-        line = gcsim.load(answer)["advice"]["environment"]
-        self.assertRegex(view.markup, f"(?s)<h1>The fastest.*<code>{line}</code><button>.*<canvas")
-        self.assertIn(html.escape(HOSTILE), view.markup)
-        for mark in ("current", "advised", "measured", "memory limit"):
-            self.assertIn(html.escape(f'"label":"{mark}"'), view.markup)
+        self.check_tune("The smallest", "--minimize", "memory")
 
     def test_compare(self):
         grid = self.scratch / "grid.json"
