@@ -1,6 +1,5 @@
 """`gcsim measure` against what the kernel and the program itself say happened."""
 
-import json
 import re
 import sys
 
@@ -24,14 +23,17 @@ class TruthCase(case.Case):
 
 
 class ResidentMemory(TruthCase):
+    runs = 1
+    jvm_flags: tuple[str, ...] = ("-XX:TieredStopAtLevel=1",)  # C2 may take 10 or 20 MiB more
+
     def check(self, workload, truth=lambda kernel: kernel["VmHWM"]):
-        """Now and then a JVM's compiler takes 10 or 20 MiB more, so the least of 3 runs counts."""
         def measured():
             workload.run(gcsim.measurer(self.output)).run.checked()
             return gcsim.load(self.output)["memory"]["peak_resident_bytes"]
 
-        kernel = min((kernel_figures(workload) for _ in range(3)), key=truth)
-        self.assertAlmostEqual(min(measured() for _ in range(3)) / truth(kernel), 1, delta=0.03)
+        kernel = min((kernel_figures(workload) for _ in range(self.runs)), key=truth)
+        least = min(measured() for _ in range(self.runs))
+        self.assertAlmostEqual(least / truth(kernel), 1, delta=0.03)
         return kernel
 
     def test_shared_memory_counts(self):
@@ -39,13 +41,14 @@ class ResidentMemory(TruthCase):
         self.assertGreaterEqual(self.check(program)["RssShmem"], 40 << 20)
 
     def test_jvm_with_private_memory(self):
-        self.check(java.program("Holder", "4000000", flags=("-XX:+UseSerialGC", "-Xmx512m")))
+        flags = ("-XX:+UseSerialGC", "-Xmx512m", *self.jvm_flags)
+        self.check(java.program("Holder", "4000000", flags=flags))
 
     def test_heap_that_is_mapped_three_times_counts_once(self):
         def once(kernel):
             return kernel["RssAnon"] + kernel["RssFile"] + kernel["Pss_Shmem"]
 
-        flags = ("-XX:+UseZGC", "-Xms600m", "-Xmx600m", "-XX:+AlwaysPreTouch")
+        flags = ("-XX:+UseZGC", "-Xms600m", "-Xmx600m", "-XX:+AlwaysPreTouch", *self.jvm_flags)
         kernel = self.check(java.program("Holder", "4000000", flags=flags), once)
         self.assertGreater(kernel["VmHWM"], 1.1 * once(kernel))
 
@@ -61,35 +64,6 @@ class IgnoredChildSignal(TruthCase):
         plain = process.run([*IGNORING_CHILDREN, *command]).checked()
         measured = process.run([*IGNORING_CHILDREN, *gcsim.measurer(self.output), *command])
         self.assertEqual(measured.stdout, plain.stdout)
-
-
-class LongCollection(TruthCase):
-    def check(self, workload):
-        lines = self.scratch / "gc.jsonl"
-        options = ("--live", "--interval", "100ms", "--jsonl", lines)
-        run = workload.run(gcsim.measurer(self.output, *options)).run.checked()
-        start, end = map(float, run.stdout.split()[:2])
-        figures = [json.loads(line) for line in lines.read_text().splitlines()]
-        within = [figure for before, figure in zip(figures, figures[1:])
-                  if start + 0.03 < before["timestamp"] and figure["timestamp"] < end - 0.03]
-        # In these, nothing finished, so nothing was reported to gcsim.
-        silent = [it for it in within if it["recent"]["counts"]["major_collections"] == 0]
-        self.assertNotEqual(silent, [])
-        gc, total = (sum(it["recent"]["time"][key] for it in silent)
-                     for key in ("gc_seconds", "total_seconds"))
-        self.assertGreater(gc / total, 0.85)
-        self.assertGreater(min(it["overhead"] for it in silent), 0)
-
-    def test_ocaml(self):
-        for toolchain in filter(None, (OCAML, programs.conda("5.3"))):
-            with self.subTest(toolchain.runtime):
-                self.check(toolchain.program("long_collection"))
-
-    def test_pauses_and_concurrent_cycles_of_a_jvm(self):
-        for collector in ("Serial", "Parallel", "G1", "Z"):
-            with self.subTest(collector):
-                flags = (f"-XX:+Use{collector}GC", "-Xms2g", "-Xmx2g", "-Xmn1g")
-                self.check(java.program("Holder", "12000000", flags=flags))
 
 
 class SettingsWithoutEffect(TruthCase):

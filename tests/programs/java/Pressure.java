@@ -14,7 +14,7 @@ public class Pressure {
       kept[i % kept.length] = i % 50 == 0 ? new WeakReference<>(block) : block;
     }
     kept = null;
-    System.gc();  // leaves room, so that no collection follows the counters
+    System.gc();  // leaves room, so that a collection seldom follows the counters
     for (GarbageCollectorMXBean it : collectors) {
       System.err.println(
           it.getName() + ": " + it.getCollectionCount() + " in " + it.getCollectionTime() + " ms");
