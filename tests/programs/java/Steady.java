@@ -1,7 +1,11 @@
+import java.io.File;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayDeque;
 
-/** Replaces a queue's entries for so many seconds, and then counts the collections of fixed work. */
+/**
+ * Replaces a queue's entries for so many seconds, or until a file exists if one is named. It then
+ * counts the collections of fixed work.
+ */
 public final class Steady {
   private static final ArrayDeque<String[]> KEPT = new ArrayDeque<>();
   private static int made;
@@ -20,7 +24,8 @@ public final class Steady {
 
   public static void main(String[] arguments) {
     long until = System.nanoTime() + (long) (Double.parseDouble(arguments[0]) * 1e9);
-    while (System.nanoTime() < until) work(1000);
+    File end = arguments.length > 1 ? new File(arguments[1]) : null;
+    while (System.nanoTime() < until && (end == null || !end.exists())) work(1000);
     work(500_000);
     long before = collections();
     work(2_000_000);

@@ -1,5 +1,5 @@
-(* Replaces the entries of a table for so many CPU seconds. It then checks what it holds, weak
-   pointers included, and prints the words between two minor collections. *)
+(* Replaces the entries of a table for so many CPU seconds, or until a file exists. It then checks
+   what it holds, weak pointers included, and prints the words between two minor collections. *)
 
 module Table = Map.Make (Int)
 
@@ -8,7 +8,13 @@ let entry key = (key, [ string_of_int key; "entry" ])
 let weak = Weak.create 100
 
 let () =
-  let seconds = float_of_string Sys.argv.(1) in
+  let finished =
+    match Sys.argv with
+    | [| _; "until"; file |] -> fun () -> Sys.file_exists file || Sys.time () > 60.
+    | _ ->
+        let seconds = float_of_string Sys.argv.(1) in
+        fun () -> Sys.time () >= seconds
+  in
   let table = ref Table.empty and key = ref 0 in
   let step () =
     incr key;
@@ -21,7 +27,7 @@ let () =
       step ()
     done
   in
-  while Sys.time () < seconds do
+  while not (finished ()) do
     run 1000
   done;
   let before = Gc.quick_stat () in
