@@ -16,5 +16,8 @@ foreach(test_file IN LISTS test_files)
 endforeach()
 
 # The longest go first, so that no core idles at the end.
-set_tests_properties(end_to_end.advice end_to_end.recording_cases end_to_end.sites
+set_tests_properties(end_to_end.advice end_to_end.sites end_to_end.ocaml.domains
   PROPERTIES COST 1000)
+set_tests_properties(end_to_end.java.collectors end_to_end.windows end_to_end.recording_cases
+  end_to_end.whole_command end_to_end.java.jvm_lines end_to_end.ocaml.ocaml_later
+  PROPERTIES COST 500)

@@ -2,6 +2,7 @@
 
 import json
 import tempfile
+import unittest
 from pathlib import Path
 
 from support import case, gcsim, paths, programs
@@ -9,17 +10,16 @@ from support import case, gcsim, paths, programs
 OCAML = programs.system()
 
 
-class CompareCase(case.Case):
-    @classmethod
-    def setUpClass(cls):
-        folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory(prefix="gcsim-")))
-        cls.recorded, cls.single, cls.grid = (
-            folder / name for name in ("trace.bin", "run.json", "grid.json"))
-        for prefix in (gcsim.recorder(cls.recorded),
-                       gcsim.measurer(cls.single, "--set", "s=64k"),
-                       gcsim.measurer(cls.grid, "--vary", "s=32k..128k", "--runs", "2")):
-            OCAML.program("sparse_survivors").run(prefix).run.checked()
+def setUpModule():
+    folder = Path(unittest.enterModuleContext(tempfile.TemporaryDirectory(prefix="gcsim-")))
+    recorded, single, grid = (folder / name for name in ("trace.bin", "run.json", "grid.json"))
+    for prefix in (gcsim.recorder(recorded), gcsim.measurer(single, "--set", "s=64k"),
+                   gcsim.measurer(grid, "--vary", "s=32k..128k", "--runs", "2")):
+        OCAML.program("sparse_survivors").run(prefix).run.checked()
+    CompareCase.recorded, CompareCase.single, CompareCase.grid = recorded, single, grid
 
+
+class CompareCase(case.Case):
     def compare(self, *arguments):
         return gcsim.run("compare", self.recorded, *arguments)
 

@@ -60,15 +60,12 @@ class KnownBytes(SitesCase):
 class Gains(SitesCase):
     def assert_gain(self, answer, fixed):
         """Against a replay of the fixed program, since times do not repeat."""
+        unfixed = self.trace.rename(self.scratch / "unfixed.bin")
         self.record(fixed).checked()
-        after = gcsim.document("diff", self.trace, self.trace)["after"]["time"]["gc_seconds"]
+        change = gcsim.document("diff", unfixed, self.trace)
+        before, after = (change[it]["time"]["gc_seconds"] for it in ("before", "after"))
         share = answer["sites"][0]["gain_seconds"] / answer["whole"]["time"]["gc_seconds"]
-        self.assertAlmostEqual(share / (1 - after / self.before), 1, delta=0.25)
-
-    def sites(self, program, *options):
-        answer = super().sites(program, *options)
-        self.before = gcsim.document("diff", self.trace, self.trace)["after"]["time"]["gc_seconds"]
-        return answer
+        self.assertAlmostEqual(share / (1 - after / before), 1, delta=0.25)
 
     def test_the_function_that_keeps_every_event(self):
         answer = self.sites(OCAML.program("log_analyser"))

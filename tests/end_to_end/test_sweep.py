@@ -1,7 +1,9 @@
 """`gcsim sweep` and `gcsim merge`, on traces of real programs."""
 
 import csv
+import fcntl
 import json
+import os
 import shutil
 import signal
 import subprocess
@@ -134,8 +136,8 @@ class Answers(SweepCase):
                          max(it["regret"] for it in both["traces"]))
 
     def test_verify_measures_both_settings(self):
-        run = gcsim.run("sweep", self.recorded, *GRID, "--json", "--runs", "1", "--verify", "--",
-                        *PROGRAM.command).checked()
+        run = gcsim.run("sweep", self.recorded, *GRID, "--json", "--runs", "1", "--minimize",
+                        "memory", "--verify", "--", *PROGRAM.command).checked()
         answer = json.loads(run.stdout)
         for which in ("current", "best"):
             measured = answer["verification"][which]
@@ -201,11 +203,19 @@ class SameResults(SweepCase):
         self.assert_error(1, "3.json: it is of another sweep",
                           "merge", first, second, self.shard(3, "--no-cache"))
 
+    def full_pipe(self):
+        """A command that prints to this cannot finish."""
+        reading, writing = os.pipe()
+        for end in reading, writing:
+            self.addCleanup(os.close, end)
+        os.write(writing, bytes(fcntl.fcntl(writing, fcntl.F_GETPIPE_SZ)))
+        return writing
+
     def test_resumed_after_a_kill_and_with_a_damaged_entry(self):
         shutil.copy(self.recorded, self.trace)
         folder = Path(f"{self.trace}.gcsim")
         command = ["sweep", self.trace, *GRID, "--exact", "-j", "1"]
-        with subprocess.Popen([paths.GCSIM, *command], stdout=subprocess.DEVNULL) as child:
+        with subprocess.Popen([paths.GCSIM, *command], stdout=self.full_pipe()) as child:
             while len(list(folder.glob("*.saved"))) < 3 and child.poll() is None:
                 time.sleep(0.001)
             child.kill()
