@@ -36,12 +36,16 @@ SMALL_PROGRAMS: dict[str, list[str]] = {
 }
 SMALL_GRID = ["s=256k,o=120", "s=32k,o=80", "s=64k,o=200", "s=512k,o=60"]
 SMALL_LIMIT = Limit(0.10)
-KNOWN_MISSES = {("long_queue", "s=256k,o=120", "peak_heap_bytes"): KnownMiss(-0.13),
-                ("effects", "s=32k,o=80", "peak_heap_bytes"): KnownMiss(0.13),
-                ("ramps", "s=256k,o=120", "major_collections"): KnownMiss(0.14)}
+KNOWN_MISSES = {
+    ("ocaml-4.13", "long_queue", "s=256k,o=120", "peak_heap_bytes"): KnownMiss(-0.13),
+    ("ocaml-5.3", "effects", "s=32k,o=80", "peak_heap_bytes"): KnownMiss(0.13),
+    ("ocaml-5.5", "ramps", "s=256k,o=120", "major_collections"): KnownMiss(0.14),
+}
 # The length of a file's name decides whether these meet the limit or miss it.
-FLIPPING_MISSES = {("marshal_heavy", "s=32k,o=80", "peak_heap_bytes"): KnownMiss(0.15),
-                   ("fragmenting", "s=64k,o=200", "peak_heap_bytes"): KnownMiss(0.16, margin=0.06)}
+FLIPPING_MISSES = {
+    ("ocaml-4.13", "marshal_heavy", "s=32k,o=80", "peak_heap_bytes"): KnownMiss(0.15),
+    ("ocaml-4.13", "fragmenting", "s=64k,o=200", "peak_heap_bytes"): KnownMiss(0.16, margin=0.06),
+}
 
 
 @dataclass(frozen=True)
@@ -109,7 +113,7 @@ def report_targets(points: list[Point]) -> bool:
     return all_met
 
 
-def report_small_programs(points: list[Point]) -> bool:
+def report_small_programs(runtime: str, points: list[Point]) -> bool:
     rows = []
     for name in dict.fromkeys(point.workload for point in points):
         own = [point for point in points if point.workload == name]
@@ -120,11 +124,12 @@ def report_small_programs(points: list[Point]) -> bool:
     print(f"Worst error of each small program over {len(own)} settings.\n")
     print(markdown.table(["Program", *QUANTITIES.values(), f"Within {SMALL_LIMIT.fraction:.0%}"],
                          rows))
-    return all([is_as_expected(point, pair) for point in points for pair in point.pairs.values()])
+    return all([is_as_expected(runtime, point, pair)
+                for point in points for pair in point.pairs.values()])
 
 
-def is_as_expected(point: Point, pair: Pair) -> bool:
-    key = point.workload, point.setting, pair.quantity
+def is_as_expected(runtime: str, point: Point, pair: Pair) -> bool:
+    key = runtime, point.workload, point.setting, pair.quantity
     met = SMALL_LIMIT.allows(pair)
     miss = KNOWN_MISSES.get(key) or (None if met else FLIPPING_MISSES.get(key))
     if miss is None:
@@ -176,7 +181,7 @@ def main() -> bool:
     if options.points:
         report_points(large + small)
     large_met = not large or report_targets(large)
-    small_met = not small or report_small_programs(small)
+    small_met = not small or report_small_programs(toolchain.runtime, small)
     print(f"Recording CHANGED {', '.join(changed)}." if changed else
           "Recording changed no output that plain runs agree on.")
     return large_met and small_met and not changed
