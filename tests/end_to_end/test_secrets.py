@@ -84,9 +84,9 @@ class Secrets(case.Case):
         self.assertEqual(gcsim.document("sites", self.trace)["sites"][0]["file"], file)
 
     def test_folders_of_source_files(self):
-        source = self.scratch / MARK / "src" / "queue_of.ml"
+        source = self.scratch / MARK / "src" / "survivors.ml"
         source.parent.mkdir(parents=True)
-        shutil.copy(programs.source("long_queue"), source)
+        shutil.copy(programs.source("sparse_survivors"), source)
         for given, kept in ((source, source.name), (f"../{MARK}/src/{source.name}", source.name),
                             (f"src/{source.name}", f"src/{source.name}")):
             process.run(["ocamlopt.opt", "-g", given, "-o", "run"], self.scratch / MARK).checked()
