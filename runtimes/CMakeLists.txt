@@ -2,7 +2,7 @@ gcsim_layer(runtimes gcsim_sim)
 
 # Each instantiates collectors, and must not share its inlining budget.
 if(NOT CMAKE_BUILD_TYPE STREQUAL None)
-  file(GLOB_RECURSE collectors models.cpp summary_engine.cpp)
+  file(GLOB_RECURSE collectors models*.cpp summary_engine.cpp)
   set_source_files_properties(${collectors} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endif()
 

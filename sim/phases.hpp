@@ -8,7 +8,7 @@
 #include "heap/collector.hpp"
 #include "sim/meters.hpp"
 #include "traces/metadata.hpp"
-#include "traces/record/sample.hpp"
+#include "traces/record/shared/sample.hpp"
 
 namespace gcsim {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/result.hpp"
-#include "traces/record/sample.hpp"
+#include "traces/record/shared/sample.hpp"
 
 namespace gcsim {
 

@@ -2,7 +2,7 @@ gcsim_layer(traces fmt::fmt nlohmann_json::nlohmann_json PkgConfig::xxhash PkgCo
 add_subdirectory(record)
 
 # It has its own C++ runtime, to start quickly and stay small.
-add_executable(keeper record/keeper/main.cpp record/process_table.cpp)
+add_executable(keeper record/keeper/main.cpp record/shared/process_table.cpp)
 target_include_directories(keeper PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_options(keeper PRIVATE -static-libstdc++ -static-libgcc -Wl,--gc-sections)
 set_target_properties(keeper PROPERTIES

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "traces/record/machine_limits.hpp"
+#include "traces/record/shared/machine_limits.hpp"
 
 namespace gcsim {
 namespace {

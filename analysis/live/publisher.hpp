@@ -8,7 +8,7 @@
 #include <thread>
 
 #include "analysis/live/figure.hpp"
-#include "traces/record/shared_memory.hpp"
+#include "traces/record/shared/shared_memory.hpp"
 
 namespace gcsim {
 

@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "sim/result.hpp"
-#include "traces/record/shared_memory.hpp"
+#include "traces/record/shared/shared_memory.hpp"
 
 namespace gcsim {
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "sim/result.hpp"
-#include "traces/record/sample.hpp"
+#include "traces/record/shared/sample.hpp"
 
 namespace gcsim {
 

@@ -5,7 +5,7 @@
 
 #include "heap/statistics.hpp"
 #include "traces/reader.hpp"
-#include "traces/record/machine_limits.hpp"
+#include "traces/record/shared/machine_limits.hpp"
 
 namespace gcsim {
 

@@ -4,7 +4,7 @@
 
 #include <boost/algorithm/string.hpp>
 
-#include "runtimes/hotspot/settings.hpp"
+#include "runtimes/hotspot/common/settings.hpp"
 #include "runtimes/hotspot/start_up.hpp"
 
 namespace gcsim::hotspot {

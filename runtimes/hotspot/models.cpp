@@ -1,8 +1,8 @@
 #include "runtimes/hotspot/models.hpp"
 
-#include "runtimes/hotspot/g1.hpp"
-#include "runtimes/hotspot/parallel.hpp"
-#include "runtimes/hotspot/serial.hpp"
+#include "runtimes/hotspot/g1/g1.hpp"
+#include "runtimes/hotspot/parallel/parallel.hpp"
+#include "runtimes/hotspot/serial/serial.hpp"
 #include "sim/engines/thinned_engine.hpp"
 #include "sim/plan_model.hpp"
 

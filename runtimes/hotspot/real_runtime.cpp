@@ -1,7 +1,7 @@
 #include "runtimes/hotspot/real_runtime.hpp"
 
+#include "runtimes/hotspot/common/settings.hpp"
 #include "runtimes/hotspot/java_kernels.hpp"
-#include "runtimes/hotspot/settings.hpp"
 
 namespace gcsim::hotspot {
 namespace {

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include "runtimes/hotspot/advice.hpp"
+#include "runtimes/hotspot/common/settings.hpp"
 #include "runtimes/hotspot/models.hpp"
 #include "runtimes/hotspot/real_runtime.hpp"
-#include "runtimes/hotspot/settings.hpp"
 #include "runtimes/hotspot/start_up.hpp"
 #include "traces/error.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "runtimes/hotspot/settings.hpp"
+#include "runtimes/hotspot/common/settings.hpp"
 
 namespace gcsim::hotspot {
 namespace {

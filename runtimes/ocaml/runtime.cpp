@@ -3,9 +3,8 @@
 #include <fmt/core.h>
 
 #include "runtimes/ocaml/advice.hpp"
+#include "runtimes/ocaml/models.hpp"
 #include "runtimes/ocaml/real_runtime.hpp"
-#include "runtimes/ocaml/v4/models.hpp"
-#include "runtimes/ocaml/v5/models.hpp"
 
 namespace gcsim::ocaml {
 namespace {

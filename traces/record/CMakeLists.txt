@@ -17,9 +17,10 @@ endif()
 # a nearly full stack.
 function(gcsim_guest runtime)
   set(target gcsim-${runtime})
-  set(shared guest.cpp memory_use.cpp own_memory.cpp sample_log.cpp stopwatch.cpp ../resident.cpp ${ARGN})
+  set(shared guest.cpp memory_use.cpp own_memory.cpp sample_log.cpp stopwatch.cpp
+    ../shared/resident.cpp ${ARGN})
   list(TRANSFORM shared PREPEND ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/guest/)
-  file(GLOB sources CONFIGURE_DEPENDS guest/*.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS guest/*.cpp)
   add_library(${target} MODULE ${shared} ${GCSIM_REDIRECT} ${sources})
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
   target_link_libraries(${target} PRIVATE ${zydis} ${CMAKE_DL_LIBS} Threads::Threads)

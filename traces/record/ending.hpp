@@ -2,7 +2,7 @@
 #pragma once
 
 #include "traces/epoch.hpp"
-#include "traces/record/shared_memory.hpp"
+#include "traces/record/shared/shared_memory.hpp"
 
 namespace gcsim::record {
 

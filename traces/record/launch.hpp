@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "traces/record/process_tree.hpp"
-#include "traces/record/shared_memory.hpp"
+#include "traces/record/shared/shared_memory.hpp"
 
 namespace gcsim::record {
 

@@ -4,7 +4,7 @@
 #include <mutex>
 #include <numeric>
 
-#include "traces/record/process_table.hpp"
+#include "traces/record/shared/process_table.hpp"
 
 namespace gcsim::record {
 

@@ -6,7 +6,7 @@
 #include <thread>
 #include <vector>
 
-#include "traces/record/shared_memory.hpp"
+#include "traces/record/shared/shared_memory.hpp"
 
 namespace gcsim::record {
 

@@ -9,7 +9,7 @@
 #include <sstream>
 #include <utility>
 
-#include "traces/record/process_table.hpp"
+#include "traces/record/shared/process_table.hpp"
 
 namespace gcsim::record {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <sys/types.h>
 
-#include "traces/record/window.hpp"
+#include "traces/record/shared/window.hpp"
 
 namespace gcsim::record {
 

@@ -7,8 +7,8 @@
 #include "traces/command_line.hpp"
 #include "traces/error.hpp"
 #include "traces/metadata.hpp"
-#include "traces/record/messages.hpp"
-#include "traces/record/shared_memory.hpp"
+#include "traces/record/shared/messages.hpp"
+#include "traces/record/shared/shared_memory.hpp"
 
 namespace gcsim::record {
 

@@ -2,7 +2,7 @@
 
 #include <ctime>
 
-#include "traces/record/resident.hpp"
+#include "traces/record/shared/resident.hpp"
 
 namespace gcsim::record {
 namespace {

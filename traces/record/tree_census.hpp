@@ -8,7 +8,7 @@
 
 #include "traces/metadata.hpp"
 #include "traces/record/keeper/protocol.hpp"
-#include "traces/record/process_table.hpp"
+#include "traces/record/shared/process_table.hpp"
 
 namespace gcsim::record {
 

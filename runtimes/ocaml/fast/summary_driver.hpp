@@ -2,9 +2,9 @@
 #pragma once
 
 #include "heap/settings.hpp"
-#include "runtimes/ocaml/fast/summary_nursery.hpp"
-#include "runtimes/ocaml/policy_events.hpp"
-#include "runtimes/ocaml/steady_state.hpp"
+#include "runtimes/ocaml/common/policy_events.hpp"
+#include "runtimes/ocaml/common/steady_state.hpp"
+#include "runtimes/ocaml/common/summary_nursery.hpp"
 
 namespace gcsim {
 

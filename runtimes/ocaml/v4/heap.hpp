@@ -1,7 +1,7 @@
 // OCaml 4's heap, object by object: its major heap is marked and then swept, in slices.
 #pragma once
 
-#include "runtimes/ocaml/heap.hpp"
+#include "runtimes/ocaml/common/heap.hpp"
 #include "runtimes/ocaml/v4/compactor.hpp"
 #include "runtimes/ocaml/v4/growth_margin.hpp"
 #include "runtimes/ocaml/v4/major_heap.hpp"

@@ -12,7 +12,7 @@
 #include "heap/cells/generations.hpp"
 #include "heap/meter.hpp"
 #include "heap/statistics.hpp"
-#include "runtimes/ocaml/table_limit.hpp"
+#include "runtimes/ocaml/common/table_limit.hpp"
 #include "runtimes/ocaml/v4/pacer.hpp"
 #include "runtimes/ocaml/v4/rules.hpp"
 #include "traces/event.hpp"

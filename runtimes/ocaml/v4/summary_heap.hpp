@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "runtimes/ocaml/fast/summary_nursery.hpp"
+#include "runtimes/ocaml/common/summary_nursery.hpp"
 #include "runtimes/ocaml/v4/growth_margin.hpp"
 #include "runtimes/ocaml/v4/policy.hpp"
 

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "heap/cells/pool_heap.hpp"
-#include "runtimes/ocaml/heap.hpp"
+#include "runtimes/ocaml/common/heap.hpp"
 #include "runtimes/ocaml/v5/policy.hpp"
 
 namespace gcsim {

@@ -14,7 +14,7 @@
 #include "heap/cells/generations.hpp"
 #include "heap/meter.hpp"
 #include "heap/statistics.hpp"
-#include "runtimes/ocaml/table_limit.hpp"
+#include "runtimes/ocaml/common/table_limit.hpp"
 #include "runtimes/ocaml/v5/rules.hpp"
 #include "runtimes/ocaml/v5/settings.hpp"
 #include "traces/event.hpp"

@@ -2,7 +2,7 @@
 // one cycle began is freed during the next, evenly as it sweeps.
 #pragma once
 
-#include "runtimes/ocaml/fast/summary_nursery.hpp"
+#include "runtimes/ocaml/common/summary_nursery.hpp"
 #include "runtimes/ocaml/v5/policy.hpp"
 
 namespace gcsim {

@@ -117,7 +117,7 @@ class CollectorThreads(case.Case):
                 for time, name in re.findall(r"(\d+) (.*)", run.stdout.decode())]
 
     def test_every_thread_that_serial_lacks_is_counted(self):
-        source = (paths.ROOT / "runtimes/hotspot/guest/gc_threads.cpp").read_text()
+        source = (paths.ROOT / "runtimes/hotspot/guest/measure/gc_threads.cpp").read_text()
         known = tuple(re.findall(r'"(.*?)"', re.findall(r"name_prefixes{([^}]*)", source)[0]))
         for version in java.jdks():
             common = {name for name, _ in self.threads(version, "-XX:+UseSerialGC")}

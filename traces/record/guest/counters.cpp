@@ -6,7 +6,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "traces/record/guest/small_file.hpp"
+#include "traces/record/shared/small_file.hpp"
 
 namespace gcsim::record {
 namespace {

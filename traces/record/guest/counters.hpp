@@ -1,7 +1,7 @@
 // The calling thread's hardware counters, where the machine and its permissions offer them.
 #pragma once
 
-#include "traces/record/shared_memory.hpp"
+#include "traces/record/shared/shared_memory.hpp"
 
 namespace gcsim::record {
 

@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
-#include "traces/record/messages.hpp"
-#include "traces/record/shared_memory.hpp"
+#include "traces/record/shared/messages.hpp"
+#include "traces/record/shared/shared_memory.hpp"
 
 namespace gcsim::record {
 

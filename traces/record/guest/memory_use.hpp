@@ -3,8 +3,8 @@
 
 #include <cstddef>
 
-#include "traces/record/resident.hpp"
-#include "traces/record/shared_memory.hpp"
+#include "traces/record/shared/resident.hpp"
+#include "traces/record/shared/shared_memory.hpp"
 
 namespace gcsim::record {
 

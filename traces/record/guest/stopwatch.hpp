@@ -1,7 +1,7 @@
 // CPU time of short intervals, without a system call for each.
 #pragma once
 
-#include "traces/record/window.hpp"
+#include "traces/record/shared/window.hpp"
 
 namespace gcsim::record {
 

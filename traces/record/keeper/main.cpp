@@ -15,7 +15,7 @@
 #include <tuple>
 
 #include "traces/record/keeper/protocol.hpp"
-#include "traces/record/process_table.hpp"
+#include "traces/record/shared/process_table.hpp"
 
 namespace gcsim::record {
 namespace {

@@ -11,7 +11,7 @@
 
 #include <sys/types.h>
 
-#include "traces/record/window.hpp"
+#include "traces/record/shared/window.hpp"
 
 namespace gcsim::record {
 
