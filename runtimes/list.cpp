@@ -17,6 +17,17 @@ std::vector<const Runtime*>& runtimes() {
   return list;
 }
 
+[[maybe_unused]] const auto introduced = known_dialects = [] {
+  return std::vector<const Dialect*>(runtimes().begin(), runtimes().end());
+};
+
+std::string clauses_on_sites(std::string_view SiteSupport::*clause, std::string_view joint) {
+  std::set<std::string_view> all;
+  for (const RealRuntime* runtime : real_runtimes()) all.insert(runtime->site_support().*clause);
+  all.erase("");
+  return fmt::format("{}", fmt::join(all, joint));
+}
+
 }  // namespace
 
 void add_runtime(const Runtime& runtime) { runtimes().push_back(&runtime); }
@@ -41,6 +52,9 @@ record::GuestLibraries guest_libraries() {
 std::unique_ptr<record::Companion> companion_for(const TraceHeader& header) {
   return make_companion(default_model(header), header.settings);
 }
+
+std::string where_sites_are_sampled() { return clauses_on_sites(&SiteSupport::where, " or "); }
+std::string gaps_in_sampling() { return clauses_on_sites(&SiteSupport::gap, ", and "); }
 
 std::vector<const Model*> models() {
   std::vector<const Model*> all;

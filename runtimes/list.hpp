@@ -17,6 +17,9 @@ void add_runtime(const Runtime& runtime);
 std::vector<const RealRuntime*> real_runtimes();
 record::GuestLibraries guest_libraries();
 std::unique_ptr<record::Companion> companion_for(const TraceHeader& header);
+// The SiteSupport of them all, in words.
+std::string where_sites_are_sampled();
+std::string gaps_in_sampling();
 
 std::vector<const Model*> models();
 // Throws UsageError.

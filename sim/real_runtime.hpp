@@ -26,6 +26,12 @@ struct CallgrindPlan {
   std::set<std::string> major_functions;
 };
 
+// For messages. Both are empty if its recordings have no allocation sites.
+struct SiteSupport {
+  std::string_view where;  // follows "Record it again"
+  std::string_view gap;    // follows "Sampling", and says why some allocation has no site
+};
+
 class RealRuntime {
  public:
   virtual ~RealRuntime() = default;
@@ -33,6 +39,7 @@ class RealRuntime {
   // As `calibrate --runtime` takes it.
   [[nodiscard]] virtual std::string_view name() const = 0;
   [[nodiscard]] virtual record::GuestLibrary guest() const = 0;
+  [[nodiscard]] virtual SiteSupport site_support() const { return {}; }
 
   // Those that `measure` can hand to a process.
   [[nodiscard]] virtual SettingSpecs settings() const = 0;

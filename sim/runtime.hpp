@@ -9,6 +9,7 @@
 #include "heap/lifetimes/life.hpp"
 #include "sim/replay.hpp"
 #include "sim/result.hpp"
+#include "traces/dialect.hpp"
 
 namespace gcsim {
 
@@ -57,10 +58,8 @@ struct PasteLines {
 };
 
 // The defaults suit a stop-the-world collector that exists only as a model.
-class Runtime {
+class Runtime : public Dialect {
  public:
-  virtual ~Runtime() = default;
-
   [[nodiscard]] virtual std::span<const Model> models() const = 0;
   // Null if gcsim cannot run its programs.
   [[nodiscard]] virtual const RealRuntime* real() const { return nullptr; }

@@ -10,7 +10,7 @@ namespace gcsim {
 
 enum class Arguments : std::uint8_t { hide, keep };
 
-// Leaves the executable's name, a JVM's GC flags and its main class or jar in `command`, and sets
+// Leaves the executable's name, and what a Dialect knows to be safe, in `command`, and sets
 // `digest` from the other arguments. A command that has a digest has been through here already.
 void screen_command(std::vector<std::string>& command, std::string& digest, Arguments arguments);
 

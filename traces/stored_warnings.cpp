@@ -9,6 +9,7 @@ namespace {
 // When a text that files hold is reworded, its released form goes first in this list.
 #define GCSIM_WARNING(code, ...) warning::code,
 constexpr std::array known_warnings{
+#include "traces/dialect.hpp"
 #include "traces/warnings.def"
 };
 #undef GCSIM_WARNING
@@ -36,7 +37,10 @@ std::optional<std::vector<std::string>> arguments_in(std::string_view text,
 
 Warning warning_with_text(const std::string& text) {
   constexpr std::size_t telling = 12;  // fewer letters would fit any text
-  for (const WarningKind& kind : known_warnings) {
+  std::vector<WarningKind> kinds(known_warnings.begin(), known_warnings.end());
+  for (const Dialect* dialect : known_dialects())
+    std::ranges::copy(dialect->stored_warnings(), std::back_inserter(kinds));
+  for (const WarningKind& kind : kinds) {
     if (auto arguments = arguments_in(text, kind.pattern);
         arguments && kind.pattern.size() >= telling)
       return {std::string(kind.code), std::move(*arguments), text};

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "analysis/sites/gains.hpp"
+#include "runtimes/list.hpp"
 #include "sim/parallel.hpp"
 
 namespace gcsim {
@@ -92,8 +93,8 @@ SiteProfile find_sites(const Predictor& predictor, const Scenario& scenario,
   const double unsampled =
       profile.unattributed.allocated_bytes / *profile.whole.counts.allocated_bytes;
   if (unsampled > 0.2) {
-    profile.whole.warnings.push_back(
-        warning::allocation_without_site(fmt::format("{:.0f}", 100 * unsampled)));
+    profile.whole.warnings.push_back(warning::allocation_without_site(
+        fmt::format("{:.0f}", 100 * unsampled), gaps_in_sampling()));
   }
   return profile;
 }

@@ -1,7 +1,9 @@
 #include "runtimes/hotspot/real_runtime.hpp"
 
+#include "runtimes/hotspot/common/farewell.hpp"
 #include "runtimes/hotspot/common/settings.hpp"
 #include "runtimes/hotspot/java_kernels.hpp"
+#include "traces/warnings.hpp"
 
 namespace gcsim::hotspot {
 namespace {
@@ -17,11 +19,21 @@ const char* obstacle(const fs::path& /*program*/, const std::string& image) {
   return "is a JVM, and this gcsim was built without a JDK. Install one, and build it again";
 }
 
+void conclude(const record::Closing& closing) {
+  closing.check_old();
+  Warnings& warnings = closing.ending.warnings;
+  if (closing.farewell.own<JvmFarewell>().racing_threads)
+    warnings.insert(warnings.begin(), warning::racing_threads());
+}
+
 class RealJvm final : public RealRuntime {
  public:
   [[nodiscard]] std::string_view name() const override { return "java"; }
   [[nodiscard]] record::GuestLibrary guest() const override {
-    return {"Java", library, "", obstacle};
+    return {"Java", library, "", obstacle, "hotspot-", conclude};
+  }
+  [[nodiscard]] SiteSupport site_support() const override {
+    return {"on a JVM", "starts once a JVM has booted"};
   }
 
   [[nodiscard]] SettingSpecs settings() const override { return measurable_specs(); }
@@ -35,7 +47,7 @@ class RealJvm final : public RealRuntime {
       result.counts.promoted_bytes.reset();
       return;
     }
-    result.memory.minor_heap_bytes = farewell.young_generation_bytes;
+    result.memory.minor_heap_bytes = farewell.own<JvmFarewell>().young_generation_bytes;
   }
 
   [[nodiscard]] std::vector<std::string> compilers() const override { return {"javac"}; }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "runtimes/hotspot/advice.hpp"
+#include "runtimes/hotspot/arguments.hpp"
 #include "runtimes/hotspot/common/settings.hpp"
 #include "runtimes/hotspot/models.hpp"
 #include "runtimes/hotspot/real_runtime.hpp"
@@ -35,6 +36,7 @@ class Hotspot final : public Runtime {
  public:
   [[nodiscard]] std::span<const Model> models() const override { return models_; }
   [[nodiscard]] const RealRuntime* real() const override { return &real_runtime(); }
+  void reveal_arguments(SplitCommand& command) const override { reveal_java_arguments(command); }
 
   [[nodiscard]] const Model* recorded_model(const TraceHeader& header) const override {
     return &models_[collector_in(header) < models_.size() ? collector_in(header) : 0];

@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "runtimes/ocaml/common/farewell.hpp"
 #include "sim/samples.hpp"
 #include "traces/error.hpp"
 
@@ -42,6 +43,15 @@ void add_counters(const Farewell& totals, Result& result) {
 }
 
 }  // namespace
+
+void conclude_recording(const record::Closing& closing) {
+  const auto& own = closing.farewell.own<OcamlFarewell>();
+  // The runtime also counts the copy that loses a race, and learns of other domains' blocks late.
+  if (closing.farewell.several_domains().empty()) closing.check_old(own.unpromoted_words);
+  if (!own.dependent_memory) return;
+  closing.ending.steering = Steering::acts;  // so that only real runs decide
+  closing.ending.warnings.push_back(dependent_memory());
+}
 
 void complete_measurement(Result& result, const Farewell& farewell) {
   if (farewell.timed_minor_collections <

@@ -49,9 +49,15 @@ class RealOcaml final : public RealRuntime {
  public:
   [[nodiscard]] std::string_view name() const override { return "ocaml"; }
   [[nodiscard]] record::GuestLibrary guest() const override {
-    return {"OCaml", "libgcsim-ocaml.so",
+    return {"OCaml",
+            "libgcsim-ocaml.so",
             "a native executable, dynamically linked, that has not lost its runtime's symbols",
-            obstacle};
+            obstacle,
+            "ocaml-",
+            conclude_recording};
+  }
+  [[nodiscard]] SiteSupport site_support() const override {
+    return {"on an OCaml other than 5.1 and 5.2", "stops if a program starts Gc.Memprof"};
   }
 
   // They include all of version 5's.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "runtimes/ocaml/advice.hpp"
+#include "runtimes/ocaml/measured.hpp"
 #include "runtimes/ocaml/models.hpp"
 #include "runtimes/ocaml/real_runtime.hpp"
 
@@ -34,6 +35,9 @@ class Ocaml final : public Runtime {
 
   [[nodiscard]] std::span<const Model> models() const override { return models_; }
   [[nodiscard]] const RealRuntime* real() const override { return &real_runtime(); }
+  [[nodiscard]] std::span<const WarningKind> stored_warnings() const override {
+    return {&dependent_memory, 1};
+  }
 
   [[nodiscard]] LifeRules life_rules() const override { return {.as_recorded = false}; }
 

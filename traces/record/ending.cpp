@@ -10,24 +10,6 @@
 namespace gcsim::record {
 namespace {
 
-void check_totals(const Farewell& farewell, const Handled& handled, TraceEnding& ending) {
-  const auto check = [&](std::string_view what, Bytes recorded, std::uint64_t words) {
-    if (recorded == to_bytes(Words{words})) return;
-    constexpr double harmless = 0.01;
-    const bool is_far_off =
-        std::abs(recorded.real() - to_bytes(Words{words}).real()) > harmless * handled.young.real();
-    ending.complete &= !is_far_off;
-    const Warning it = warning::counts_differ(to_words(recorded).count, what, words);
-    ending.warnings.push_back(is_far_off ? warning::incomplete_trace(it.text) : it);
-  };
-  check("allocated young", handled.young, farewell.totals[Flow::young_words]);
-  // The runtime also counts the copy that loses a race, and learns of other domains' blocks late.
-  if (!farewell.several_domains().empty()) return;
-  check("promoted", handled.survivors,
-        farewell.totals[Flow::promoted_words] + farewell.unpromoted_words);
-  check("allocated old", handled.direct, farewell.totals[Flow::direct_words]);
-}
-
 void add_timing(const Farewell& farewell, const Handled& handled, TraceEnding& ending) {
   ending.mutator_seconds = farewell.mutator_seconds;
   if (farewell.pace.back() > 0) ending.pace.assign(farewell.pace.begin(), farewell.pace.end());
@@ -61,7 +43,27 @@ void Handled::add(const Epoch& epoch) {
   other_roots += plugins + native;
 }
 
-TraceEnding ending_of(const Channel& channel, RunEnd end, const Handled& handled) {
+void Closing::check(std::string_view what, Bytes recorded, std::uint64_t counted_words) const {
+  const Bytes counted = to_bytes(Words{counted_words});
+  const Farewell::Reason reason = farewell.reason;
+  if (recorded == counted ||
+      (reason != Farewell::Reason::exit && reason != Farewell::Reason::window))
+    return;
+  constexpr double harmless = 0.01;
+  const bool is_far_off =
+      std::abs(recorded.real() - counted.real()) > harmless * handled.young.real();
+  ending.complete &= !is_far_off;
+  const Warning it = warning::counts_differ(to_words(recorded).count, what, counted_words);
+  ending.warnings.push_back(is_far_off ? warning::incomplete_trace(it.text) : it);
+}
+
+void Closing::check_old(std::uint64_t unpromoted_words) const {
+  check("promoted", handled.survivors, farewell.totals[Flow::promoted_words] + unpromoted_words);
+  check("allocated old", handled.direct, farewell.totals[Flow::direct_words]);
+}
+
+TraceEnding ending_of(const Channel& channel, RunEnd end, const Handled& handled,
+                      void (*conclude)(const Closing&)) {
   const Farewell& farewell = channel.farewell;
   const Farewell::Reason reason = farewell.reason;
   TraceEnding ending{.complete = reason != Farewell::Reason::failure && end.cause < RunEnd::signal,
@@ -71,17 +73,11 @@ TraceEnding ending_of(const Channel& channel, RunEnd end, const Handled& handled
                      .options = std::string(farewell.options.view()),
                      .end = end};
   ending.threads_interleave = farewell.threads_interleave;
-  if (farewell.racing_threads) {
-    ending.warnings.push_back(warning::racing_threads());
-  }
   if (!ending.complete)
     ending.warnings.push_back(warning::incomplete_trace(interruption(farewell, end)));
-  if (reason == Farewell::Reason::exit || reason == Farewell::Reason::window)
-    check_totals(farewell, handled, ending);
-  if (farewell.dependent_memory) {
-    ending.steering = Steering::acts;  // so that only real runs decide
-    ending.warnings.push_back(warning::dependent_memory());
-  }
+  const Closing closing{farewell, handled, ending};
+  closing.check("allocated young", handled.young, farewell.totals[Flow::young_words]);
+  if (conclude != nullptr) conclude(closing);
   if (end.status != 0) ending.warnings.push_back(warning::recorded_failure(end.text()));
   if (farewell.mutator_seconds > 0) add_timing(farewell, handled, ending);
   if (farewell.other_memory_bytes > 0) ending.other_memory = Bytes{farewell.other_memory_bytes};

@@ -21,6 +21,20 @@ struct Handled {
   void add(const Epoch& epoch);
 };
 
-TraceEnding ending_of(const Channel& channel, RunEnd end, const Handled& handled);
+// An ending while it is drawn up.
+struct Closing {
+  const Farewell& farewell;
+  const Handled& handled;
+  TraceEnding& ending;
+
+  // Holds a total of the trace against the runtime's, if the guest got as far as to report that.
+  void check(std::string_view what, Bytes recorded, std::uint64_t counted_words) const;
+  // What was promoted, and what was allocated old.
+  void check_old(std::uint64_t unpromoted_words = 0) const;
+};
+
+// `conclude` adds the runtime's own checks and warnings. It may be null.
+TraceEnding ending_of(const Channel& channel, RunEnd end, const Handled& handled,
+                      void (*conclude)(const Closing&) = nullptr);
 
 }  // namespace gcsim::record

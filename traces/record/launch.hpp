@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "traces/record/ending.hpp"
 #include "traces/record/process_tree.hpp"
 #include "traces/record/shared/shared_memory.hpp"
 
@@ -20,6 +21,8 @@ struct GuestLibrary {
   std::string_view needs;    // of a program, if anything
   // Why it never got to work in this ELF executable, or null if that is not of its runtime.
   const char* (*obstacle)(const std::filesystem::path& program, const std::string& image);
+  std::string_view greeting;                 // how the runtime's name begins in its traces
+  void (*conclude)(const Closing& closing);  // see ending_of
 };
 using GuestLibraries = std::span<const GuestLibrary>;
 

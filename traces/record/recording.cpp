@@ -1,5 +1,6 @@
 #include "traces/record/recording.hpp"
 
+#include <algorithm>
 #include <mutex>
 
 #include "traces/error.hpp"
@@ -137,7 +138,8 @@ struct UnfinishedTrace {
 };
 
 UnfinishedTrace copy_trace(Launch& launch, Channel& channel, const fs::path& path,
-                           Arguments arguments, CompanionMaker make_companion) {
+                           Arguments arguments, GuestLibraries guests,
+                           CompanionMaker make_companion) {
   const WindowTimes& window = launch.session().window;
   constexpr Nanoseconds grace = from_seconds(1);
   RingReader ring(channel, std::chrono::milliseconds(1),
@@ -148,7 +150,10 @@ UnfinishedTrace copy_trace(Launch& launch, Channel& channel, const fs::path& pat
                      window.wanted);
   copier.copy(ring, channel.dialogue);
   const RunEnd end = launch.end_of(channel);
-  TraceEnding ending = ending_of(channel, end, copier.handled());
+  const auto guest = std::ranges::find_if(
+      guests, [&](const GuestLibrary& it) { return header.runtime.starts_with(it.greeting); });
+  TraceEnding ending =
+      ending_of(channel, end, copier.handled(), guest == guests.end() ? nullptr : guest->conclude);
   if (window.wanted) {
     if (copier.handled().epochs == 0) throw empty_window(channel, end);
     ending.window =
@@ -196,8 +201,8 @@ Recording record_command(const Target& target, GuestLibraries guests, CompanionM
   std::vector<const Channel*> channels;
   recording.wait_status = launch.run([&](Channel& channel, std::size_t index) {
     noting_errors([&] {
-      UnfinishedTrace trace =
-          copy_trace(launch, channel, trace_path(output, index), target.arguments, companion);
+      UnfinishedTrace trace = copy_trace(launch, channel, trace_path(output, index),
+                                         target.arguments, guests, companion);
       awaits_the_end ? void(waiting = std::move(trace)) : finish(trace);
       const std::scoped_lock lock(mutex);
       channels.push_back(&channel);

@@ -14,6 +14,8 @@ TEST(StoredWarnings, ReleasedTextsGetTheirCodes) {
       {"racing_threads",
        "many threads allocate at once. Recording changes how they interleave, so promotion may be "
        "overestimated"},
+      {"dependent_memory",
+       "the program calls caml_alloc_dependent_memory, whose pressure is not in the trace"},
       {"recorded_failure", "the program failed with status 2 while it was recorded"},
       {"heap_still_grows",
        "the heap was still growing, so this window is no guide to the peak: give a longer --after"},

@@ -11,9 +11,11 @@
 #include <atomic>
 #include <cerrno>
 #include <chrono>
+#include <cstddef>
 #include <cstdint>
 #include <span>
 #include <string_view>
+#include <type_traits>
 
 #include "traces/metadata.hpp"
 #include "traces/record/shared/collector_clock.hpp"
@@ -136,21 +138,17 @@ struct Farewell {
   double epoch_seconds;
   std::uint64_t heap_bytes;
   std::uint64_t other_memory_bytes;
-  std::uint64_t unpromoted_words;  // of young objects that are in the trace, though they died
   Unwritten unwritten;
   SelfTuning self_tuning;
   Steering steering;
   std::array<double, 65> pace;  // all zero if it was not taken
   FixedText<512> options;
   FixedText<256> notice;  // for whoever runs the program. It is not about the trace
-  bool dependent_memory;
-  bool racing_threads;
   bool threads_interleave;
 
   // Of a measurement.
-  Bytes kernel_peak;                     // of resident memory
-  Resident resident;                     // at the exit
-  std::uint64_t young_generation_bytes;  // of a JVM, whose settings do not tell
+  Bytes kernel_peak;  // of resident memory
+  Resident resident;  // at the exit
   std::int64_t timed_minor_collections;
   bool lost_stretches;
   CounterValues counters;
@@ -158,6 +156,14 @@ struct Farewell {
   int counter_error;
   std::size_t phase_count;
   std::array<PhaseTotals, max_phases> phases;
+
+  // For what only one runtime tells, as a plain struct of its own that starts as zeros.
+  alignas(8) mutable std::array<std::byte, 256> own_bytes;
+  template <class Own>
+  [[nodiscard]] Own& own() const {
+    static_assert(std::is_trivial_v<Own> && sizeof(Own) <= sizeof own_bytes && alignof(Own) <= 8);
+    return *reinterpret_cast<Own*>(own_bytes.data());
+  }
 
   Sample& of_domain(std::uint64_t id) {
     domain_count = std::max(domain_count, id + 1);

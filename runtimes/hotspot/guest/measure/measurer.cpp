@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "runtimes/hotspot/common/farewell.hpp"
 #include "traces/record/guest/memory_use.hpp"
 
 namespace gcsim::record::hotspot {
@@ -144,7 +145,7 @@ void Measurer::take_sample() {
   totals_[Flow::wall_time] = wall_time();
   Farewell& farewell = guest_.channel().farewell;  // at once, in case it is killed
   farewell.totals = totals_;
-  farewell.young_generation_bytes = young_capacity_.number();
+  farewell.own<JvmFarewell>().young_generation_bytes = young_capacity_.number();
 }
 
 void Measurer::program_exits() {

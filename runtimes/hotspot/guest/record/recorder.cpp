@@ -7,6 +7,7 @@
 #include <bit>
 #include <utility>
 
+#include "runtimes/hotspot/common/farewell.hpp"
 #include "traces/record/guest/memory_use.hpp"
 
 namespace gcsim::record::hotspot {
@@ -156,7 +157,7 @@ void Recorder::look_for_racing_threads() {
   racing_windows_ += busy >= racing_threads;
   guest_.channel().farewell.threads_interleave =
       shared_windows_ > 1 && 5 * shared_windows_ >= windows_;
-  guest_.channel().farewell.racing_threads = 5 * racing_windows_ >= windows_;
+  guest_.channel().farewell.own<JvmFarewell>().racing_threads = 5 * racing_windows_ >= windows_;
 }
 
 void Recorder::take_times() {

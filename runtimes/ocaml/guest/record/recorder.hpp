@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "runtimes/ocaml/common/farewell.hpp"
 #include "runtimes/ocaml/guest/record/buffer_watch.hpp"
 #include "runtimes/ocaml/guest/record/history.hpp"
 #include "runtimes/ocaml/guest/record/major_pace.hpp"
@@ -67,7 +68,9 @@ class Recorder {
   }
   void block_allocated(Domain& own, Value* header, std::size_t fields, bool unmarshalled);
   void weak_key_set() { weak_keys_.store(weak_keys_.load() + 1, std::memory_order_relaxed); }
-  void dependent_memory_allocated() { guest_.channel().farewell.dependent_memory = true; }
+  void dependent_memory_allocated() {
+    guest_.channel().farewell.own<OcamlFarewell>().dependent_memory = true;
+  }
   void phase_marked(const char* name);
   // Notes what a custom block holds, and says whether that is worth a boundary at once.
   bool custom_block_allocated(Value block, Event event);

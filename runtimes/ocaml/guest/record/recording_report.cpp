@@ -4,6 +4,7 @@
 
 #include <bit>
 
+#include "runtimes/ocaml/common/farewell.hpp"
 #include "traces/record/guest/memory_use.hpp"
 
 namespace gcsim::record::ocaml {
@@ -65,7 +66,7 @@ void RecordingReport::finish(DomainList domains, std::size_t unsent) {
   farewell_.unsent_words = runtime_.used_nursery().size() + unsent;
   take_times();
   if (!has_window_) take_memory(domains, "VmHWM");
-  farewell_.unpromoted_words = builder_.unpromoted_words();
+  farewell_.own<OcamlFarewell>().unpromoted_words = builder_.unpromoted_words();
 }
 
 }  // namespace gcsim::record::ocaml
