@@ -68,7 +68,8 @@ Sites sites(const SitesRequest& it, const Listener& listener) {
                  {it.libraries, it.simulate}, progress_of(listener, "Following the samples"));
   if (profile.whole.out_of_memory)
     throw Error("{}: it runs out of memory at these settings", it.trace);
-  if (profile.sites.empty()) throw Error("{}", warning::no_sites(it.trace).text);
+  if (profile.sites.empty())
+    throw Error("{}", warning::no_sites(it.trace, where_sites_are_sampled()).text);
   if (!it.html.empty()) write_file(it.html, sites_page(profile));
   if (!it.folded.empty()) write_file(it.folded, folded_stacks_of(profile));
   if (!it.pprof.empty()) write_file(it.pprof, pprof_of(profile));

@@ -9,6 +9,7 @@
 #include "analysis/diff/recordings.hpp"
 #include "analysis/inference/observation.hpp"
 #include "analysis/sites/sites.hpp"
+#include "runtimes/list.hpp"
 #include "sim/parallel.hpp"
 #include "traces/error.hpp"
 
@@ -175,7 +176,8 @@ Contrast contrast_of(std::span<const TracedBuild> before, std::span<const Traced
       it.text.insert(0, name + ": ");
       contrast.warnings.push_back(it);
     }
-    if (build->profile.sites.empty()) contrast.warnings.push_back(warning::no_sites(name));
+    if (build->profile.sites.empty())
+      contrast.warnings.push_back(warning::no_sites(name, where_sites_are_sampled()));
   }
   return contrast;
 }
