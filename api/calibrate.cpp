@@ -35,7 +35,7 @@ void keep_other_families(Profile& profile, const std::string& path) {
 }
 
 void probe(Profile& profile) {
-  profile.machine = cpu_name();
+  profile.machine = Origin::here().machine;
 
   profile.hertz = probe_hertz();
   profile.geometry = host_geometry();

@@ -58,6 +58,7 @@ void add_domains(const TraceEnding& ending, Result& result) {
 
 void add_extent(const TraceEnding& ending, const Statistics& statistics, Result& result) {
   result.end = ending.end;
+  result.origin = ending.origin;
   result.others = ending.others;
   if (const auto& window = ending.window)
     result.window = {window->after_seconds, window->seconds, statistics.still_grows};

@@ -45,6 +45,7 @@ struct Result {
   };
   std::optional<Window> window;  // memory is then the most within it
   RunEnd end;
+  Origin origin;  // of the measurement or the recording
   // The amount of work then depends on how fast the program ran.
   [[nodiscard]] bool is_open_ended() const { return window || end.cause != RunEnd::exit; }
   // A server runs on after its window, and in time touches all the heap that it has.

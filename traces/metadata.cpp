@@ -5,8 +5,8 @@
 #include <nlohmann/json.hpp>
 #include <span>
 
+#include "traces/circumstances.hpp"
 #include "traces/error.hpp"
-#include "traces/other_processes.hpp"
 #include "traces/stored_warnings.hpp"
 #include "traces/warnings.hpp"
 
@@ -75,16 +75,13 @@ double get_seconds(const json& in, const char* key) {
 }
 
 void put_extent(json& out, const TraceEnding& ending) {
-  if (ending.end.cause != RunEnd::exit) out["ended_by"] = run_end_names.at(ending.end.cause);
-  if (ending.end.cause == RunEnd::signal) out["signal"] = ending.end.signal_number;
-  if (ending.end.status != 0) out["exit_status"] = ending.end.status;
+  put_circumstances(out, ending);
   if (const auto& window = ending.window) {
     out["window"] = {{"after_seconds", window->after_seconds},
                      {"seconds", window->seconds},
                      {"warm_up_bytes", window->warm_up.count},
                      {"peak_before_bytes", window->peak_before.count}};
   }
-  if (ending.others) out["others"] = to_json(*ending.others);
   for (const DomainTotals& it : ending.domains) {
     out["domains"].push_back({{"allocated_bytes", it.allocated.count},
                               {"kept_bytes", it.kept.count},
@@ -96,8 +93,7 @@ void get_extent(const json& in, TraceEnding& ending) {
   const auto bytes = [](const json& from, const char* key) {
     return Bytes{from.at(key).get<std::uint64_t>()};
   };
-  ending.end = {get_choice(in, "ended_by", run_end_names, RunEnd::unseen), in.value("signal", 0),
-                in.value("exit_status", 0)};
+  get_circumstances(in, ending);
   if (tells_of_unseen_end(ending.warnings)) ending.end.cause = RunEnd::unseen;
   if (in.contains("window")) {
     const json& it = in["window"];
@@ -105,7 +101,6 @@ void get_extent(const json& in, TraceEnding& ending) {
                      bytes(it, "warm_up_bytes"),
                      Bytes{it.value("peak_before_bytes", std::uint64_t{0})}};
   }
-  if (in.contains("others")) ending.others = others_from_json(in["others"]);
   for (const json& it : in.value("domains", json::array())) {
     ending.domains.push_back({bytes(it, "allocated_bytes"), bytes(it, "kept_bytes"),
                               get_seconds(it, "mutator_seconds")});

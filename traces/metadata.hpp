@@ -101,6 +101,15 @@ struct OtherProcesses {
   }
 };
 
+// Where and when a program ran. Both are empty if that is not known.
+struct Origin {
+  std::string machine{};  // its CPU: a host's name might give its owner away
+  std::string date{};     // in UTC
+
+  static Origin here();
+  [[nodiscard]] std::string text() const { return date.empty() ? "" : machine + ", " + date; }
+};
+
 // What only the end of a recording can tell.
 struct TraceEnding {
   bool complete = true;  // false if the trace stops before the program's exit, or its window's end
@@ -120,6 +129,7 @@ struct TraceEnding {
   std::optional<TraceWindow> window{};
   std::vector<DomainTotals> domains{};  // by id
   std::optional<OtherProcesses> others{};
+  Origin origin{};
   bool threads_interleave = false;  // several of them allocate, in an order that the schedule sets
 };
 
@@ -137,6 +147,7 @@ inline void copy_traits(const TraceEnding& from, TraceEnding& to) {
   to.window = from.window;
   to.domains = from.domains;
   to.others = from.others;
+  to.origin = from.origin;
   to.threads_interleave = from.threads_interleave;
 }
 

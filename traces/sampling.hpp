@@ -17,6 +17,10 @@ struct SourceFrame {
   std::uint32_t line = 0;  // likewise zero
   bool standard = false;   // of the language's own library
 
+  // A stack may begin with a frame such as "new byte[]", which names what was allocated.
+  static constexpr std::string_view type_prefix = "new ";
+  [[nodiscard]] bool is_type() const { return function.starts_with(type_prefix); }
+
   friend bool operator==(const SourceFrame&, const SourceFrame&) = default;
 };
 

@@ -3,7 +3,6 @@
 #include <sys/mman.h>
 
 #include <ctime>
-#include <fstream>
 #include <numeric>
 #include <random>
 
@@ -119,15 +118,6 @@ Latencies probe_latencies(const MemoryGeometry& geometry, double hertz) {
   return {cycles(load_seconds(std::min(l1.size * 4, l2.size / 2), geometry.line)),
           cycles(last_level_seconds(geometry)),
           cycles(load_seconds(beyond_caches(geometry), geometry.line)), cycles(fault_seconds())};
-}
-
-std::string cpu_name() {
-  std::ifstream info("/proc/cpuinfo");
-  for (std::string line; std::getline(info, line);) {
-    if (line.starts_with("model name"))
-      return line.substr(std::min(line.find(':') + 2, line.size()));
-  }
-  return "unknown";
 }
 
 }  // namespace gcsim

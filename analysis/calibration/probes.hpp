@@ -9,6 +9,5 @@ double probe_hertz();
 // A last-level cache is shared, with other cores or other guests. This is what one thread gets.
 Bytes probe_last_level_size(const MemoryGeometry& geometry);
 Latencies probe_latencies(const MemoryGeometry& geometry, double hertz);
-std::string cpu_name();
 
 }  // namespace gcsim

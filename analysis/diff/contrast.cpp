@@ -76,6 +76,7 @@ struct Build {
     result.activity_seconds.clear();
     result.phases.clear();
     result.others.reset();
+    result.origin = {};
     result.warnings = predictor.trace().summary().ending.warnings;
     return result;
   }

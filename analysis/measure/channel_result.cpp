@@ -97,6 +97,7 @@ Result read_channel(Launch& launch, Channel& channel, Arguments arguments, Measu
   result.command = header.command;
   result.arguments_digest = header.arguments_digest;
   result.settings = header.settings;
+  result.origin = Origin::here();
   result.runs = 1;
   SampleSeries samples;
   std::optional<Publisher> publisher;

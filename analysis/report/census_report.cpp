@@ -4,6 +4,7 @@
 
 #include "analysis/results/format.hpp"
 #include "sim/runtime.hpp"
+#include "traces/circumstances.hpp"
 #include "traces/json_file.hpp"
 #include "traces/stored_warnings.hpp"
 
@@ -23,6 +24,8 @@ std::string overview(const TraceFile& trace, const Census& census) {
   Table table("ll");
   table.add({"Runtime", format_command({trace.header().runtime})});
   table.add({"Command", format_command(trace.header().command)});
+  if (const std::string origin = summary.ending.origin.text(); !origin.empty())
+    table.add({"Recorded on", printable(origin)});
   table.add({"Arguments' digest", printable(trace.header().arguments_digest)});
   table.add({"Settings at start", format_command({fmt::format("{}", fmt::join(settings, ","))})});
   table.add({"File", fmt::format("{}, {} epochs{}", bytes(trace.file_size()), count(summary.epochs),
@@ -81,6 +84,7 @@ Json to_json(const TraceFile& trace, const Census& census) {
            {"sizes", Json::array()},
            {"survival", Json::array()}};
   put_warnings(out, summary.ending.warnings);
+  put_circumstances(out, summary.ending);
   if (const auto& window = summary.ending.window)
     out["window"] = {{"after_seconds", window->after_seconds}, {"seconds", window->seconds}};
   if (!summary.ending.domains.empty()) out["domains"] = summary.ending.domains.size();

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
+#include "traces/circumstances.hpp"
 #include "traces/command_line.hpp"
-#include "traces/other_processes.hpp"
 
 namespace gcsim {
 namespace {
@@ -48,9 +48,7 @@ void get_figures(const Json& in, Result& result) {
 }
 
 void put_extent(Json& out, const Result& result) {
-  if (result.end.cause != RunEnd::exit) out["ended_by"] = run_end_names.at(result.end.cause);
-  if (result.end.cause == RunEnd::signal) out["signal"] = result.end.signal_number;
-  if (result.end.status != 0) out["exit_status"] = result.end.status;
+  put_circumstances(out, result);
   if (!result.window) return;
   out["window"] = {{"after_seconds", result.window->after_seconds},
                    {"seconds", result.window->seconds},
@@ -62,11 +60,7 @@ void put_extent(Json& out, const Result& result) {
 }
 
 void get_extent(const Json& in, Result& result) {
-  const auto* cause = std::ranges::find(run_end_names, in.value("ended_by", "exit"));
-  result.end = {cause == run_end_names.end()
-                    ? RunEnd::unseen
-                    : static_cast<RunEnd::Cause>(cause - run_end_names.begin()),
-                in.value("signal", 0), in.value("exit_status", 0)};
+  get_circumstances(in, result);
   if (!in.contains("window")) return;
   const Json& window = in["window"];
   result.window = {window.at("after_seconds"), window.at("seconds"), window.at("heap_still_grows")};
@@ -107,7 +101,6 @@ Json to_json(const Result& result) {
   put_extent(out, result);
   put_figures(out, result);
   if (out["tree"].empty()) out.erase("tree");
-  if (result.others) out["others"] = to_json(*result.others);
   if (const Figure share = result.cpu_share()) out["cpu_share"] = *share;
   put_tally(out, "causes", "minor", result.minor_causes, Measure::count);
   put_tally(out, "causes", "major", result.major_causes, Measure::count);
@@ -143,7 +136,6 @@ Result result_from_json(const Json& in) {
   }
   get_extent(in, result);
   get_figures(in, result);
-  if (in.contains("others")) result.others = others_from_json(in["others"]);
   result.phases = get_parts(in, "phases");
   result.domains = get_parts(in, "domains");
   result.minor_causes = get_tally(in, "causes", "minor");

@@ -31,7 +31,9 @@ void SiteTable::add(const Sampling& sampling) {
     Stack stack = stacks_[link.callee];
     stack.link = link;
     const bool is_own = !is_library(frames_[link.frame]);
-    if (!stack.reaches_own_code && (is_own || link.callee == 0)) stack.site = site_at(link.frame);
+    const bool is_innermost = link.callee == 0 ? !frames_[link.frame].is_type()
+                                               : frames_[stacks_[link.callee].link.frame].is_type();
+    if (!stack.reaches_own_code && (is_own || is_innermost)) stack.site = site_at(link.frame);
     stack.reaches_own_code |= is_own;
     stacks_.push_back(stack);
   }
@@ -58,7 +60,8 @@ StackCost SiteTable::unfold(std::uint32_t stack) const {
   const bool has_own_frame = stacks_[stack].reaches_own_code;
   for (; stack != 0; stack = stacks_[stack].link.callee) {
     unfolded.frames.push_back(stacks_[stack].link.frame);
-    unfolded.site_depth += has_own_frame && !stacks_[stack].reaches_own_code;
+    unfolded.site_depth += has_own_frame ? !stacks_[stack].reaches_own_code
+                                         : frames_[unfolded.frames.back()].is_type();
   }
   std::ranges::reverse(unfolded.frames);
   return unfolded;

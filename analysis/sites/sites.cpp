@@ -23,7 +23,7 @@ std::vector<Burden> burdens_by_stack(const Charges& charges, const Result& whole
 }
 
 // The one that most of the cost comes through, or where there is none, most of the bytes.
-std::string main_call(const std::map<std::string, Burden>& calls, const Burden& whole) {
+std::string commonest(const std::map<std::string, Burden>& calls, const Burden& whole) {
   const auto measure = whole.gc_seconds > 0 ? &Burden::gc_seconds : &Burden::allocated_bytes;
   for (const auto& [name, burden] : calls) {
     if (burden.*measure > whole.*measure / 2) return name;
@@ -34,7 +34,7 @@ std::string main_call(const std::map<std::string, Burden>& calls, const Burden& 
 void add_burdens(const Charges& charges, SiteProfile& profile) {
   const SiteTable& table = charges.table;
   const std::vector<Burden> burdens = burdens_by_stack(charges, profile.whole);
-  std::vector<std::map<std::string, Burden>> calls(table.sites());
+  std::vector<std::map<std::string, Burden>> calls(table.sites()), types = calls;
   Burden attributed;
   for (std::uint32_t stack = 0; stack < burdens.size(); ++stack) {
     const SiteId site = table.site_of(stack);
@@ -43,14 +43,18 @@ void add_burdens(const Charges& charges, SiteProfile& profile) {
     attributed += burden;
     profile.sites[site].burden += burden;
     StackCost it = table.unfold(stack);
-    if (it.site_depth > 0)
+    const SourceFrame& first = table.frames()[it.frames.front()];
+    if (first.is_type())
+      types[site][first.function.substr(SourceFrame::type_prefix.size())] += burden;
+    if (it.site_depth > (first.is_type() ? 1 : 0))
       calls[site][table.frames()[it.frames[it.site_depth - 1]].function] += burden;
     it.burden = burden;
     if (burden.gc_seconds > 0) profile.stacks.push_back(std::move(it));
   }
   for (std::size_t site = 1; site < table.sites(); ++site) {
     profile.sites[site].frame = table.frame_of(static_cast<SiteId>(site));
-    profile.sites[site].library_call = main_call(calls[site], profile.sites[site].burden);
+    profile.sites[site].type = commonest(types[site], profile.sites[site].burden);
+    profile.sites[site].library_call = commonest(calls[site], profile.sites[site].burden);
   }
   const auto rest = [](Figure whole, double part) { return std::max(*whole - part, 0.0); };
   profile.unattributed = {rest(profile.whole.counts.allocated_bytes, attributed.allocated_bytes),

@@ -61,6 +61,12 @@ PasteLines paste_lines(const Scenario& scenario, const Usage& usage) {
         "The program tunes itself only while OCAMLRUNPARAM is unset, so the line has its own "
         "values too.";
   }
+  constexpr std::uint64_t never_compacts = 1'000'000;
+  if (const auto it = scenario.pinned.find("O");
+      it != scenario.pinned.end() && it->second >= never_compacts && !lines.empty())
+    lines.note +=
+        fmt::format("{}O={} turns compaction off, so the heap does not shrink after a peak.",
+                    lines.note.empty() ? "" : " ", it->second);
   return lines;
 }
 

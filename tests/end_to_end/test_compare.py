@@ -221,11 +221,11 @@ class BadFiles(CompareCase):
         for contents, cause in (
                 (b"", "empty"),
                 (whole[:len(whole) // 2], "parse error"),
-                (self.recorded.read_bytes(), "the file is binary"),
+                (self.recorded.read_bytes(), "it is a trace, not a measurement. Give it to gcsim replay"),
                 (b"[]", "expected a JSON object"),
                 (b'{"points": []}', "no points"),
                 (b"[" * 100_000, "nested"),
-                ((paths.FIXTURES / "profile-v1.json").read_bytes(), "not a gcsim result"),
+                ((paths.FIXTURES / "profile-v1.json").read_bytes(), "it is a machine profile"),
                 (gcsim.run("replay", self.recorded, "--json").stdout, "a prediction")):
             with self.subTest(cause=cause):
                 file.write_bytes(contents)

@@ -89,7 +89,8 @@ class Schedules(case.Case):
 
     def test_nor_does_one_of_racing_threads(self):
         text = self.scratch / "text"
-        text.write_text('warning "many threads allocate at once"\nalloc 1 16\n')
+        text.write_text('warning "many threads allocate at once. Recording changes how they '
+                        'interleave, so promotion may be overestimated"\nalloc 1 16\n')
         gcsim.run("import", text, "-o", self.trace).checked()
         self.assert_error(1, "scheduled", "diff", self.trace, self.trace, "--fail-above", "2")
 

@@ -72,6 +72,7 @@ TraceEnding ending_of(const Channel& channel, RunEnd end, const Handled& handled
                      .steering = farewell.steering,
                      .options = std::string(farewell.options.view()),
                      .end = end};
+  ending.origin = Origin::here();
   ending.threads_interleave = farewell.threads_interleave;
   if (!ending.complete)
     ending.warnings.push_back(warning::incomplete_trace(interruption(farewell, end)));

@@ -35,8 +35,8 @@ void add_chart(Page& page, const Comparison& comparison, const Plotted& plotted)
 }  // namespace
 
 std::string compare_page(const Comparison& comparison) {
-  Page page("Predicted against measured",
-            format_command(comparison.points.front().predicted.command), comparison.warnings);
+  Page page("Predicted against measured", {&comparison.points.front().predicted, 1},
+            comparison.warnings);
   for (const Plotted& plotted : {Plotted{"GC share", "gc_share", "%", 0.01},
                                  {"CPU time", "total_seconds", "seconds", 1},
                                  {"Peak resident memory", "peak_resident_bytes", "MiB", 1 << 20},

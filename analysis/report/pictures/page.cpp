@@ -8,6 +8,7 @@
 
 #include "analysis/chart_library.hpp"
 #include "analysis/page_head.hpp"
+#include "analysis/results/format.hpp"
 
 namespace gcsim {
 namespace {
@@ -90,12 +91,19 @@ std::string lead_markup(const Lead& lead) {
   return markup + "</table>\n";
 }
 
+std::string subtitle_of(std::span<const Result> runs) {
+  std::vector<std::string> commands;
+  for (const Result& it : runs) add_new(commands, {format_command(it.command)});
+  const std::string origin = runs.front().origin.text();
+  return fmt::format("{}{}", fmt::join(commands, "; "), origin.empty() ? "" : " (" + origin + ')');
+}
+
 }  // namespace
 
-Page::Page(const std::string& title, const std::string& command, const Warnings& warnings,
+Page::Page(const std::string& title, std::span<const Result> runs, const Warnings& warnings,
            const Lead& lead)
     : body_(fmt::format("<title>{0}</title>\n<h1>{0}</h1>\n<div class=\"command\">{1}</div>\n",
-                        escaped(title), escaped(command)) +
+                        escaped(title), escaped(subtitle_of(runs))) +
             lead_markup(lead)) {
   for (const Warning& it : warnings)
     body_ += fmt::format("<p class=\"warning\">{}</p>\n", escaped(it.text));

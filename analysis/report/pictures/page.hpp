@@ -2,10 +2,11 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
-#include "traces/warning.hpp"
+#include "sim/result.hpp"
 
 #include "analysis/report/pictures/chart.hpp"
 
@@ -43,7 +44,7 @@ struct Lead {
 
 class Page {
  public:
-  Page(const std::string& title, const std::string& command, const Warnings& warnings,
+  Page(const std::string& title, std::span<const Result> runs, const Warnings& warnings,
        const Lead& lead = {});
 
   void add_text(const std::string& heading, const std::string& text);

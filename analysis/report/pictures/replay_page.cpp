@@ -68,8 +68,8 @@ Chart survival_chart(const Census& census) {
 
 std::string replay_page(const Result& result, const TimelineSketch& timeline,
                         const Census& census) {
-  Page page(fmt::format("{} at {}", result.model, describe_settings(result)),
-            format_command(result.command), result.warnings);
+  Page page(fmt::format("{} at {}", result.model, describe_settings(result)), {&result, 1},
+            result.warnings);
   page.add("The major heap over time", heap_chart(timeline));
   page.add(
       "Cost by activity", activity_chart(result),

@@ -35,8 +35,7 @@ void arrange(Flame& flame, double whole) {  // NOLINT(misc-no-recursion)
 
 std::string sites_page(const SiteProfile& profile) {
   constexpr std::size_t rows = 25;
-  Page page("The code that costs GC time", format_command(profile.whole.command),
-            profile.whole.warnings);
+  Page page("The code that costs GC time", {&profile.whole, 1}, profile.whole.warnings);
   if (Flame flame = flame_of(profile); flame.value > 0) {
     arrange(flame, *profile.whole.time.gc_seconds);
     page.add("GC time by site and caller", flame,

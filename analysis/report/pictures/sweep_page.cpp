@@ -183,10 +183,8 @@ Chart drivers_chart(const Advice& advice) {
 
 std::string sweep_page(const Answer& answer) {
   const SweepResults& results = answer.results;
-  std::vector<std::string> commands;
-  for (const Result& part : results.current.parts) commands.push_back(format_command(part.command));
   const Verdict verdict = verdict_of(answer);
-  Page page(verdict.heading, fmt::format("{}", fmt::join(commands, "; ")), answer.warnings,
+  Page page(verdict.heading, results.current.parts, answer.warnings,
             {verdict.lines, verdict.notes, verdict.figures});
   page.add("Time against memory", frontier_chart(answer), "Point at a dot for its settings.");
   if (const Chart chart = heap_chart(results); !chart.series.empty())

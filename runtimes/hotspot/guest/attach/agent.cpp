@@ -72,17 +72,21 @@ bool learn_places(jvmtiEnv* jvmti, std::span<const SampleLog::Place> stack) {
   return reaches;
 }
 
-void take_sample(jvmtiEnv* jvmti, JNIEnv* jni, jobject object, Bytes size) {
+void take_sample(jvmtiEnv* jvmti, JNIEnv* jni, jobject object, jclass type, Bytes size) {
   constexpr int usual_depth = 16, most_depth = 256;
   std::vector<SampleLog::Place> stack = call_stack(jvmti, usual_depth);
   if (!learn_places(jvmti, stack) && stack.size() == usual_depth)
     learn_places(jvmti, stack = call_stack(jvmti, most_depth));
+  const auto allocated = frame_of_type(jvmti, type);
+  stack.insert(stack.begin(), allocated.first);
   const auto handle = reinterpret_cast<Pointer>(jni->NewWeakGlobalRef(object));
   if (handle == 0) return jni->ExceptionClear();
   std::vector<Pointer> spent{handle};
   Bytes gap = sampling_rate.most_gap;
   (*agent)([&](Watch& it) {
     EpochBuilder& builder = it.recorder().builder();
+    if (!builder.samples().knows(allocated.first))
+      builder.samples().learn(allocated.first, {allocated.second});
     builder.samples().add(handle, size, sampling_gap, stack);
     spent = builder.take_spent_handles();
     gap = sampling_rate.gap_after(builder.sent());
@@ -100,7 +104,7 @@ void JNICALL on_allocation(jvmtiEnv* jvmti, JNIEnv* jni, jthread /*thread*/, job
                            jclass type, jlong size) {
   try {
     if (agent->takes_samples())
-      take_sample(jvmti, jni, object, Bytes{static_cast<std::uint64_t>(size)});
+      take_sample(jvmti, jni, object, type, Bytes{static_cast<std::uint64_t>(size)});
   } catch (const std::bad_alloc&) {
     (*agent)([](Watch&) { throw Failure("there was no memory for a sample"); });
   }

@@ -51,6 +51,25 @@ std::vector<SampleLog::Place> call_stack(jvmtiEnv* jvmti, int most) {
   return places;
 }
 
+std::pair<SampleLog::Place, SourceFrame> frame_of_type(jvmtiEnv* jvmti, jclass type) {
+  Lent<char> signature{jvmti};
+  jvmti->GetClassSignature(type, &signature.data, nullptr);
+  const std::string spelt = text_of(signature);
+  const std::size_t rank = std::min(spelt.find_first_not_of('['), spelt.size());
+  constexpr std::array primitives{"boolean", "byte", "char",  "short",
+                                  "int",     "long", "float", "double"};
+  const std::size_t primitive = std::string_view("ZBCSIJFD").find(spelt[rank]);
+  // What follows a hidden class's dot changes from run to run.
+  std::string name =
+      primitive < primitives.size()
+          ? primitives[primitive]
+          : spelt.substr(std::min(rank + 1, spelt.size()), spelt.find_first_of(".;") - rank - 1);
+  std::ranges::replace(name, '/', '.');
+  for (std::size_t i = 0; i < rank; ++i) name += "[]";
+  return {std::hash<std::string>()(name) | SampleLog::Place{1} << 63,
+          {std::string(SourceFrame::type_prefix) + name, "", 0, true}};
+}
+
 std::vector<SourceFrame> frames_at(jvmtiEnv* jvmti, SampleLog::Place place) {
   auto* method = reinterpret_cast<jmethodID>(place >> index_bits);
   jclass owner = nullptr;
