@@ -62,7 +62,7 @@ std::string describe_scope(const Result& result, std::vector<std::string> proces
   if (processes.empty()) return "";
   const std::string names = printable(fmt::format("{}", fmt::join(processes, " and ")));
   if (!result.cpu_share()) return fmt::format("This is about {}.", names);
-  const std::string share = fmt::format(
+  std::string share = fmt::format(
       "This is about {}, with {:.0f}% of the {}.", names, 100 * *result.cpu_share(),
       result.others->only_its_own ? "CPU time of itself and its children" : "command's CPU time");
   if (*result.cpu_share() > 0.995) return share;

@@ -58,11 +58,11 @@ class Measured(case.Case):
                          result["tree"]["peak_resident_bytes"])
 
     def test_a_limit_is_for_each_named_process(self):
-        holder = python("import time\nheld = b'x' * (100 << 20)\ntime.sleep(0.5)")
-        script = f"{BATCH} hold 20 && {BATCH} hold 20 && {holder}"
-        for options, status in ((), 3), (("--process", "batch"), 0):
+        work = shlex.join(OCAML.program("ends_badly", "20000000", "0").command)
+        script = f"{work} && dd if=/dev/zero bs=100M count=1 | sleep 1"
+        for options, status in ((), 3), (("--process", "ends_badly"), 0):
             run = gcsim.run("tune", "--runs", "5", "--max-memory", "90MiB", *options, "--", "sh",
-                            "-c", script if options else script.partition("&& ")[2])
+                            "-c", script)
             self.assertEqual(run.status, status, run.stderr)
 
 

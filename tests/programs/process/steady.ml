@@ -1,5 +1,6 @@
 (* Replaces the entries of a table for so many CPU seconds, or until a file exists. It then checks
-   what it holds, weak pointers included, and prints the words between two minor collections. *)
+   what it holds, weak pointers included, and prints the most words between two minor
+   collections: a major cycle forces some early. *)
 
 module Table = Map.Make (Int)
 
@@ -30,13 +31,18 @@ let () =
   while not (finished ()) do
     run 1000
   done;
-  let before = Gc.quick_stat () in
-  run 100_000;
-  let after = Gc.quick_stat () in
+  let collections = ref (-1) and at_last = ref infinity and most = ref 0. in
+  for _ = 1 to 10_000 do
+    run 10;
+    let now = (Gc.quick_stat ()).minor_collections in
+    if now <> !collections then begin
+      most := Float.max !most (Gc.minor_words () -. !at_last);
+      at_last := Gc.minor_words ();
+      collections := now
+    end
+  done;
   Table.iter (fun key it -> assert (it = entry key)) !table;
   for i = 0 to 99 do
     assert (Weak.check weak i)
   done;
-  Printf.printf "%.0f\n"
-    ((after.minor_words -. before.minor_words)
-    /. float (after.minor_collections - before.minor_collections))
+  Printf.printf "%.0f\n" !most
