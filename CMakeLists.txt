@@ -81,7 +81,7 @@ if(GCSIM_TESTS)
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)
-  install(FILES README.md CHANGELOG.md DESTINATION share/doc/gcsim)
+  install(FILES README.md CHANGELOG.md traces/warnings.def DESTINATION share/doc/gcsim)
   install(DIRECTORY docs DESTINATION share/doc/gcsim)
   set(CPACK_GENERATOR DEB TGZ)
   set(CPACK_PACKAGE_CONTACT "The gcsim project")

@@ -43,9 +43,9 @@ Advice deliver(Answer answer, Warnings earlier, const std::string& output,
 }
 
 Advice interrupted(Strings errors) {
-  return {{.status = failed,
-           .errors = std::move(errors),
-           .wait_status = W_EXITCODE(0, record::stop_request())}};
+  Advice reply{{.errors = std::move(errors)}};
+  pass_on(W_EXITCODE(0, record::stop_request()), reply);
+  return reply;
 }
 
 SweepPlan plan_of(const SweepRequest& it, Warnings& warnings) {
@@ -93,7 +93,7 @@ Advice tune(const TuneRequest& it, const Listener& listener) {
   try {
     Advice reply = deliver(gcsim::tune(job, goal, {choose_profile({})}, listener.say), {},
                            it.output, it.pictures);
-    reply.wait_status = W_EXITCODE(0, record::stop_request());
+    pass_on(W_EXITCODE(0, record::stop_request()), reply);
     return reply;
   } catch (const StopRequested&) {
     return interrupted({"nothing was recorded by then"});

@@ -62,6 +62,7 @@ FileGuard& FileGuard::reads(std::string what, const std::filesystem::path& path)
 
 FileGuard& FileGuard::reads(const Strings& inputs, std::initializer_list<FileKind> kinds) {
   for (const std::string& it : inputs) {
+    if (it.empty()) throw UsageError("the name of an input file is empty");
     check_kind(it, kinds);
     reads("the input", it == "-" ? "/dev/stdin" : it);
   }

@@ -29,8 +29,8 @@ std::optional<KnownFile> identify(const std::filesystem::path& path, bool may_be
   std::smatch found;
   if (std::regex_search(start, found, kind_key)) {
     if (found[2] == "measured")
-      return {
-          {FileKind::measurement, "a measurement", "Give it to gcsim compare, diff or --baseline"}};
+      return {{FileKind::measurement, "a measurement",
+               "Give it to gcsim compare after a trace, to diff, or to --baseline"}};
     if (found[2] == "shard")
       return {{FileKind::shard, "a shard of a sweep", "Give it to gcsim merge"}};
     if (found[2] == "profile")

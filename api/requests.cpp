@@ -1,5 +1,7 @@
 #include "api/requests.hpp"
 
+#include <sys/wait.h>
+
 #include <bit>
 #include <boost/algorithm/string.hpp>
 #include <charconv>
@@ -102,6 +104,13 @@ Predictor predictor_of(const Pricing& pricing, const Trace& trace, const Listene
 Progress progress_of(const Listener& listener, std::string_view task) {
   if (!listener.progress) return {};
   return [&listener, task](double done) { listener.progress(task, done); };
+}
+
+void pass_on(int wait_status, Reply& reply) {
+  reply.wait_status = wait_status;
+  if (wait_status != 0)
+    reply.status =
+        WIFSIGNALED(wait_status) ? 128 + WTERMSIG(wait_status) : WEXITSTATUS(wait_status);
 }
 
 Prediction prediction_of(const Result& result) {

@@ -26,6 +26,9 @@ Predictor predictor_of(const Pricing& pricing, const Trace& trace, const Listene
 
 Progress progress_of(const Listener& listener, std::string_view task);
 
+// If the user's program failed, the reply has its status as a shell would give it.
+void pass_on(int wait_status, Reply& reply);
+
 Prediction prediction_of(const Result& result);
 // `page` is made only if it is wanted.
 void write(const Pictures& pictures, std::span<const Result> rows,

@@ -1,4 +1,6 @@
 // record and measure.
+#include <sys/wait.h>
+
 #include <boost/algorithm/string.hpp>
 
 #include "analysis/advice/grounds.hpp"
@@ -100,9 +102,8 @@ Recorded record(const RecordRequest& it, const Listener& listener) {
   const record::Recording recording = record::record_command(
       target, guest_libraries(), companion_for, it.output,
       [&](const record::RecordedTrace& trace) { announce(trace, listener); });
-  Recorded reply{{.status = recording.errors.empty() ? done : failed,
-                  .errors = recording.errors,
-                  .wait_status = recording.wait_status}};
+  Recorded reply{{.status = recording.errors.empty() ? done : failed, .errors = recording.errors}};
+  pass_on(recording.wait_status, reply);
   for (const record::RecordedTrace& trace : recording.traces) {
     if (std::filesystem::is_regular_file(trace.path)) reply.traces.push_back(trace.path);
     if (!listener.early) add_new(reply.warnings, trace.summary.ending.warnings);
@@ -134,10 +135,13 @@ Results measure(const MeasureRequest& it, const Listener& listener) {
   }
   const auto [wait_status, points, error] = measure_grid(target, grid, it.runs, options);
   Results reply = points.empty() || is_delivered ? Results{} : deliver_points(points, it.output);
-  reply.wait_status = wait_status;
-  if (error.empty()) return reply;
-  reply.status = failed;
-  reply.errors = {(points.empty() ? "nothing was measured: " : "stopped early: ") + error};
+  if (!error.empty()) {
+    reply.status = failed;
+    reply.errors = {(points.empty() ? "nothing was measured: " : "stopped early: ") + error};
+  } else if (WIFEXITED(wait_status) && wait_status != 0) {
+    reply.errors = {RunEnd{.status = WEXITSTATUS(wait_status)}.text()};
+  }
+  pass_on(wait_status, reply);
   return reply;
 }
 

@@ -115,6 +115,7 @@ std::string brief_report(std::span<const Site> sites) {
   Table table("lrl");
   table.add({"Code that costs GC time now (see gcsim sites)", "to gain", ""});
   for (const Site& it : sites) {
+    if (it.gain_seconds < sites.front().gain_seconds / 100) break;
     table.add({"  " + site_label(it), gain_cell(it),
                it.has_few_samples() ? "from few samples"
                : it.grows           ? "grows through the whole run"
@@ -158,6 +159,7 @@ Json to_json(const SiteProfile& profile) {
   for (const Site& site : profile.sites) out["sites"].push_back(to_json(site));
   out["unattributed"] = to_json(profile.unattributed);
   out["whole"] = to_json(profile.whole);
+  put_warnings(out, profile.whole.warnings);
   return out;
 }
 

@@ -15,7 +15,7 @@ using Strings = std::vector<std::string>;
 
 enum Status : int { done = 0, failed = 1, bad_usage = 2, threshold_missed = 3 };
 
-// What every answer has.
+// What every answer has. Its text or its JSON is empty where the command prints none.
 struct Reply {
   std::function<std::string()> text = [] { return ""; };
   std::function<std::string()> json = [] { return ""; };

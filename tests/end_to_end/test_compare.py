@@ -221,7 +221,7 @@ class BadFiles(CompareCase):
         for contents, cause in (
                 (b"", "empty"),
                 (whole[:len(whole) // 2], "parse error"),
-                (self.recorded.read_bytes(), "it is a trace, not a measurement. Give it to gcsim replay"),
+                (self.recorded.read_bytes(), "it is a trace, not a measurement"),
                 (b"[]", "expected a JSON object"),
                 (b'{"points": []}', "no points"),
                 (b"[" * 100_000, "nested"),

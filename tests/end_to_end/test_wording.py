@@ -17,6 +17,11 @@ class Wording(case.Case):
                 ("another tool's log .*gcsim read", "info", FIXTURES / "logs/zgc-stalls.log")):
             self.assert_error(1, cause, *command)
 
+    def test_a_measured_program_that_fails_is_said_to(self):
+        run = gcsim.run("measure", "--", *programs.system().program("echo", "5").command)
+        self.assertEqual(run.status, 5)
+        self.assertIn("the program failed with status 5", run.stderr)
+
     def test_sizes_take_the_spellings_of_kubernetes(self):
         gcsim.synth("table", self.trace, "--allocate", "8Mi")
         for size, exact in ("512Mi", 512 << 20), ("1.5Gi", 3 << 29):
