@@ -1,5 +1,6 @@
 #include "traces/stored_warnings.hpp"
 
+#include "traces/dialect.hpp"
 #include "traces/json_file.hpp"
 #include "traces/warnings.hpp"
 
@@ -9,7 +10,6 @@ namespace {
 // When a text that files hold is reworded, its released form goes first in this list.
 #define GCSIM_WARNING(code, ...) warning::code,
 constexpr std::array known_warnings{
-#include "traces/dialect.hpp"
 #include "traces/warnings.def"
 };
 #undef GCSIM_WARNING

@@ -6,6 +6,7 @@
 #include "analysis/sites/sites.hpp"
 #include "analysis/sweep/sweep.hpp"
 #include "analysis/temporary_directory.hpp"
+#include "traces/error.hpp"
 #include "traces/record/signal_relay.hpp"
 
 namespace gcsim {

@@ -8,6 +8,7 @@
 
 #include "traces/chunk_file.hpp"
 #include "traces/error.hpp"
+#include "traces/warnings.hpp"
 
 namespace gcsim {
 namespace {

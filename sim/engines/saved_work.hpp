@@ -15,6 +15,7 @@
 #include <sstream>
 
 #include "sim/engines/lazy.hpp"
+#include "traces/warning.hpp"
 
 namespace gcsim {
 

@@ -1,6 +1,7 @@
 #include "traces/record/tree_census.hpp"
 
 #include <ctime>
+#include <utility>
 
 #include "traces/record/shared/resident.hpp"
 

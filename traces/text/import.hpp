@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "traces/command_line.hpp"
+#include "traces/warning.hpp"
 
 namespace gcsim {
 

@@ -2,6 +2,8 @@
 // since a pause may free some.
 #pragma once
 
+#include <string>
+
 #include <algorithm>
 #include <vector>
 
