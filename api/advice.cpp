@@ -111,6 +111,7 @@ Advice sweep(const SweepRequest& it, const Listener& listener) {
   if (it.runs == 0 || it.runs > 1000) throw UsageError("--runs must be from 1 to 1000");
   if (target_of(it.program).window && !it.verify)
     throw UsageError("--after, --for and --load are for --verify");
+  if (it.program.in_turns && !it.verify) throw UsageError("--in-turns is for --verify");
   if (shard && !(it.pictures.html + it.pictures.csv).empty())
     throw UsageError("--html and --csv need the whole sweep: give them to gcsim merge");
   const bool names_shard = shard && it.output.empty() && it.wants_shard_file;

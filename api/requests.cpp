@@ -32,7 +32,10 @@ double window_seconds(const char* flag, const std::string& text) {
 
 record::Target target_of(const Program& it) {
   record::Target target{it.command, it.processes, arguments_of(it.keep_arguments)};
+  target.in_turns = it.in_turns;
   if ((it.after + it.length + it.load).empty()) return target;
+  if (it.in_turns)
+    throw UsageError("--in-turns does not go with a window, which is of the wall clock");
   record::Window& window = target.window.emplace(record::Window{.load = it.load});
   if (!it.after.empty() && !is_zero(it.after))
     window.after_seconds = window_seconds("--after", it.after);

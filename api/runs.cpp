@@ -124,6 +124,9 @@ Results measure(const MeasureRequest& it, const Listener& listener) {
       .check();
   const std::vector<Settings> grid = parse_grid(settings_meant(it), it.set, it.vary);
   MeasureOptions options{checked_slices(it.slices), live_options(it, grid.size() * it.runs)};
+  constexpr std::size_t most_in_turns = 32;  // they are in memory together
+  if (it.program.in_turns && (grid.size() < 2 || grid.size() > most_in_turns))
+    throw UsageError("--in-turns needs from 2 to {} settings: give --vary", most_in_turns);
   record::Target target = target_of(it.program);
   target.is_repeated = grid.size() * it.runs > 1;
   bool is_delivered = false;

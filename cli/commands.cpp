@@ -42,6 +42,12 @@ Options flags_of(Program& it, const char* process_help) {
          keep_flag(it.keep_arguments) + window_flags(it);
 }
 
+Options turns_flag(Program& it) {
+  return {{"--in-turns", &it.in_turns,
+           "Run the settings together, in short turns, for steadier times. Copies of the command "
+           "must not clash"}};
+}
+
 Options flags_of(Limits& it) {
   return {
       {"--max-memory", &it.max_memory, "The most resident memory to allow, as in 500MiB"},
@@ -100,7 +106,7 @@ Command tune_command() {
                   {"--any-output", &it.any_output, "Do not compare what the runs print"}} +
               flags_of(it.program,
                        "Tune every process of this executable, as one workload. Repeatable") +
-              flags_of(it.limits) + advice_outputs(it),
+              turns_flag(it.program) + flags_of(it.limits) + advice_outputs(it),
           running(tune, it)};
 }
 
@@ -187,8 +193,8 @@ Command sweep_command() {
               {"--runs", &it.runs, "Runs at each of those (default: 3)"},
               {"--any-output", &it.any_output, "Do not compare what those runs print"},
               {"command", &it.program.command, ""}} +
-          window_flags(it.program) + flags_of(it.limits) + flags_of(it.pricing) +
-          flags_of(it.effort) + advice_outputs(it),
+          window_flags(it.program) + turns_flag(it.program) + flags_of(it.limits) +
+          flags_of(it.pricing) + flags_of(it.effort) + advice_outputs(it),
       [] {
         it.wants_shard_file = !wants_json;
         return running(sweep, it)();
@@ -221,6 +227,7 @@ Command measure_command() {
           {"--prometheus", &it.prometheus, "Keep a .prom file for node_exporter up to date"},
           {"--interval", &it.interval, "Time between figures (default: 5s)"},
           {"--name", &it.name, "The program's label in them (default: its executable's name)"}} +
+          turns_flag(it.program) +
           flags_of(it.program, "Measure this executable, not the first suitable one"),
       running(measure, it, Form::beside_program)};
 }

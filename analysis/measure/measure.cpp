@@ -13,6 +13,7 @@
 #include "traces/error.hpp"
 #include "traces/record/repeated_input.hpp"
 #include "traces/record/signal_relay.hpp"
+#include "traces/record/turns.hpp"
 
 namespace gcsim {
 namespace {
@@ -45,6 +46,14 @@ void add_tree(const TreeUse& use, const Target& target, Result& result) {
   result.memory.extra_bytes = (target.processes.empty() ? peak : result.command_bytes()) -
                               result.memory.peak_resident_bytes.value_or(0);
   if (use.others.still_working) result.warnings.push_back(warning::work_left_running());
+}
+
+// A stopped process sees the wall clock run on.
+void leave_out_wall_clock(Result& result) {
+  result.time.paused_share.reset();
+  auto& pauses = result.pauses;
+  pauses.mmu_1ms = pauses.mmu_10ms = pauses.mmu_100ms = pauses.mmu_1s = {};
+  if (!result.domains.empty()) pauses = {};
 }
 
 // Those of the run in the middle.
@@ -103,7 +112,20 @@ MeasuredRun measure_once(const Target& target, const Settings& pinned,
   if (run.result && !options.every_process && !target.processes.empty() && session.claims > 1) {
     run.result->warnings.push_back(warning::first_process_only(session.claims.load()));
   }
+  if (run.result && target.turns != nullptr) {
+    check_can_take_turns(*run.result);
+    leave_out_wall_clock(*run.result);
+  }
   return run;
+}
+
+void check_can_take_turns(const Result& run) {
+  const Model& model = nearest_model(run.model);
+  if (std::ranges::none_of(model.runtime().alternatives(model), &Model::asks_clock)) return;
+  throw Error(
+      "{} cannot take turns: its runtime times pauses, and may size its heap, by the wall clock. "
+      "Leave out --in-turns",
+      run.model);
 }
 
 Result combine_runs(std::span<const Result> given) {
@@ -140,17 +162,31 @@ Result combine_runs(std::span<const Result> given) {
 Measurements measure_grid(Target target, std::span<const Settings> grid, std::size_t runs,
                           const MeasureOptions& options) {
   Measurements measurements;
-  target.is_repeated = runs * grid.size() > 1;
+  target.is_repeated = runs * grid.size() > 1 || target.in_turns;
   std::optional<RepeatedInput> input;
   if (target.is_repeated) input.emplace(target.command);
   std::vector<std::vector<Result>> results(grid.size());
+  // Every other round goes backwards, which cancels a steady drift.
+  const auto point_of = [&](std::size_t run) {
+    return run / grid.size() % 2 == 0 ? run % grid.size() : grid.size() - 1 - run % grid.size();
+  };
+  std::deque<MeasuredRun> round;  // those that were made together
   for (std::size_t done = 0; done < runs * grid.size() && measurements.error.empty(); ++done) {
-    // Every other round goes backwards, which cancels a steady drift.
-    const std::size_t place = done % grid.size();
-    const std::size_t point = done / grid.size() % 2 == 0 ? place : grid.size() - 1 - place;
-    if (input) target.streams.input = input->begin_run();
-    MeasuredRun run = measure_once(target, grid[point], options);
-    if (input) input->end_run();
+    if (round.empty()) {
+      round.resize(target.in_turns ? grid.size() : 1);
+      const auto play = [&](std::size_t i, Turns* turns) {
+        Target own = target;
+        own.turns = turns;
+        std::optional<RepeatedInput::Feed> feed;
+        if (input) own.streams.input = feed.emplace(*input, turns == nullptr).descriptor();
+        round[i] = measure_once(own, grid[point_of(done + i)], options);
+      };
+      Turns::take_if(target.in_turns, round.size(), play);
+      if (input) input->check();
+    }
+    const std::size_t point = point_of(done);
+    MeasuredRun run = std::move(round.front());
+    round.pop_front();
     if (measurements.wait_status == 0) measurements.wait_status = run.wait_status;
     const bool killed = WIFSIGNALED(run.wait_status) || stop_request() != 0;
     // Beside whole runs, one that was cut short would only mislead.

@@ -34,6 +34,9 @@ struct MeasuredRun {
 MeasuredRun measure_once(const record::Target& target, const Settings& pinned,
                          const MeasureOptions& options = {});
 
+// Throws unless the run's runtime can be stopped and continued without a change in its figures.
+void check_can_take_turns(const Result& run);
+
 // Each figure's median, and its spread. Runs that ended by the clock count on the first's work.
 Result combine_runs(std::span<const Result> given);
 

@@ -10,6 +10,7 @@
 #include "traces/error.hpp"
 #include "traces/record/recording.hpp"
 #include "traces/record/signal_relay.hpp"
+#include "traces/record/turns.hpp"
 
 namespace gcsim {
 namespace {
@@ -17,6 +18,16 @@ namespace {
 constexpr const char* how_to_repeat =
     "Each run must do the same work. Give --before a step that undoes the last one, such as "
     "--before 'dune clean'";
+
+constexpr const char* current_label = "the current settings";
+
+void scale_cpu_times(Result& run, double factor) {
+  for (const FigureSpec& spec : figure_specs()) {
+    if (spec.measure == Measure::seconds && spec.combining == Combining::sum)
+      scale_figures({&spec.of(run)}, factor);
+  }
+  for (auto& [name, seconds] : run.others->cpu_seconds) seconds *= factor;
+}
 
 void check_for_stop() {
   if (record::stop_request() != 0) throw StopRequested{};
@@ -61,24 +72,34 @@ void Runner::announce(const std::string& work, double runs) const {
                                   : fmt::format(" (about {:.0f} min left)", seconds / 60)));
 }
 
-std::uint64_t Runner::run(const std::string& label,
-                          const std::function<void(record::Target)>& start) {
+std::vector<std::uint64_t> Runner::run(std::span<const std::string> labels, const Start& start) {
   check_for_stop();
-  announce(fmt::format("run {} of {}: {}", done_ + 1, job_.runs, label), 0);
-  // What it leaves running, such as a database, is there for this run.
+  const std::size_t first = done_;
+  for (const std::string& label : labels) {
+    announce(fmt::format("run {} of {}: {}", done_ + 1, job_.runs, label), 0);
+    ++done_;
+  }
+  // What it leaves running, such as a database, is there for these runs.
   std::optional<record::ProcessTree> before;
   if (!job_.before.empty()) prepare(job_.before, before);
-  record::OutputDigest output(done_ == 0);
-  record::Target target = job_.target;
-  target.streams = {input_.begin_run(), output.descriptor(), done_++ > 0};
-  start(std::move(target));
-  input_.end_run();
-  return output.finish();
+  std::vector<std::uint64_t> outputs(labels.size());
+  record::Turns::take_if(labels.size() > 1, labels.size(),
+                         [&](std::size_t i, record::Turns* turns) {
+                           record::OutputDigest output(first + i == 0);
+                           const record::RepeatedInput::Feed feed(input_, turns == nullptr);
+                           record::Target target = job_.target;
+                           target.turns = turns;
+                           target.streams = {feed.descriptor(), output.descriptor(), first + i > 0};
+                           start(i, std::move(target));
+                           outputs[i] = output.finish();
+                         });
+  input_.check();
+  return outputs;
 }
 
 std::vector<std::filesystem::path> Runner::record(const std::filesystem::path& path) {
   record::Recording recording;
-  run("recording", [&](const record::Target& target) {
+  run(std::array<std::string, 1>{"recording"}, [&](std::size_t, const record::Target& target) {
     recording = record::record_command(target, guest_libraries(), companion_for, path);
   });
   if (!recording.errors.empty()) {
@@ -104,16 +125,24 @@ std::vector<std::filesystem::path> Runner::record(const std::filesystem::path& p
 }
 
 // Only a line of source has to be stood in for, by settings that are forced from within.
-Runner::Run Runner::measure(const PasteLines& lines, const std::string& label) {
+std::vector<Runner::Run> Runner::measure(const std::vector<PasteLines>& lines,
+                                         const std::vector<std::string>& labels) {
   const Clock::time_point began = Clock::now();
-  MeasuredRun measured;
-  const std::uint64_t output = run(label, [&](record::Target target) {
-    target.variable = lines.variable.empty() ? lines.environment : lines.variable;
-    target.flags = lines.runtime_flags;
-    measured = measure_once(target, lines.in_source, {.every_process = true});
+  std::vector<MeasuredRun> measured(lines.size());
+  const std::vector<std::uint64_t> outputs = run(labels, [&](std::size_t i, record::Target target) {
+    target.variable = lines[i].variable.empty() ? lines[i].environment : lines[i].variable;
+    target.flags = lines[i].runtime_flags;
+    measured[i] = measure_once(target, lines[i].in_source, {.every_process = true});
   });
-  run_time_ = Clock::now() - began;
+  run_time_ = (Clock::now() - began) / lines.size();
   check_for_stop();
+  std::vector<Run> runs;
+  for (std::size_t i = 0; i < lines.size(); ++i)
+    runs.push_back(judged(std::move(measured[i]), outputs[i]));
+  return runs;
+}
+
+Runner::Run Runner::judged(MeasuredRun measured, std::uint64_t output) {
   if (measured.wait_status != 0 && measured.wait_status != usual_status_)
     return {{}, failure_text(measured.wait_status), output};
   if (!measured.result) return {{}, "could not be measured: " + measured.error, output};
@@ -137,26 +166,38 @@ Result Runner::on_recorded_work(Result run) const {
   return run;
 }
 
-Result Runner::measure_current() {
-  Run run = measure({}, "the current settings");
+Result Runner::measure_current() { return as_current(measure({{}}, {current_label}).front()); }
+
+Result Runner::as_current(Run run) {
   if (!run.result && done_ == 1) throw Error("the command {}", run.failure);
   if (!run.result) {
     throw Error("run again at its current settings, the command {}. {}", run.failure,
                 how_to_repeat);
   }
   usual_outputs_.insert(run.output);
+  if (job_.target.in_turns) check_can_take_turns(*run.result);
+  first_seconds_ = first_seconds_.value_or(run.result->command_seconds());
   return on_recorded_work(std::move(*run.result));
 }
 
 // The command may go wrong by now whatever its settings, or print something new each time.
 Evaluation Runner::attempt(const PasteLines& lines, const std::string& label) {
-  Run run = measure(lines, label);
+  const bool is_paired = job_.target.in_turns;
+  std::vector<Run> runs =
+      is_paired ? measure({{}, lines}, {current_label, label}) : measure({lines}, {label});
+  Run& run = runs.back();
   const auto fault = [&]() -> std::string {
     if (!run.result) return run.failure;
     return checks_output() && !usual_outputs_.contains(run.output) ? "printed something else" : "";
   };
   Evaluation attempt;
-  if (!fault().empty() && left() > 0) {
+  if (is_paired) {
+    // The pair met the same machine, so their ratio carries over to the speed of the first run.
+    Result& control = attempt.control.emplace(as_current(runs.front()));
+    const double pace = *first_seconds_ / std::max(control.command_seconds(), 1e-9);
+    scale_cpu_times(control, pace);
+    if (run.result) scale_cpu_times(*run.result, pace);
+  } else if (!fault().empty() && left() > 0) {
     attempt.control = measure_current();
   } else if (!run.result) {
     throw Error("in its last run, with {}, the command {}. Give more --runs to find out why", label,

@@ -33,14 +33,15 @@ class Runner {
   // Throws if the command fails. A run that ended by the clock is given for as much work as was
   // recorded.
   Result measure_current();
-  // There must have been a run at the current settings.
+  // There must have been a run at the current settings. In turns, it takes another of them.
   Evaluation attempt(const PasteLines& lines, const std::string& label);
   // Of lines that will not be advised, so that what it prints does not matter.
   std::optional<Result> probe(const PasteLines& lines, const std::string& label) {
-    return measure(lines, label).result;
+    return measure({lines}, {label}).front().result;
   }
 
   [[nodiscard]] std::size_t left() const { return job_.runs - done_; }
+  [[nodiscard]] bool takes_turns() const { return job_.target.in_turns; }
   // Work between two runs that takes about so many of them.
   void announce(const std::string& work, double runs) const;
 
@@ -57,9 +58,14 @@ class Runner {
     std::uint64_t output;
   };
 
-  // Returns a digest of what it printed. Only the first run's output is shown.
-  std::uint64_t run(const std::string& label, const std::function<void(record::Target)>& start);
-  Run measure(const PasteLines& lines, const std::string& label);
+  using Start = std::function<void(std::size_t, record::Target)>;
+
+  // Several take turns. Returns a digest of what each printed. Only the first output is shown.
+  std::vector<std::uint64_t> run(std::span<const std::string> labels, const Start& start);
+  std::vector<Run> measure(const std::vector<PasteLines>& lines,
+                           const std::vector<std::string>& labels);
+  Run judged(MeasuredRun measured, std::uint64_t output);
+  Result as_current(Run run);
   Result on_recorded_work(Result run) const;
   [[nodiscard]] bool checks_output() const;
 
@@ -69,6 +75,7 @@ class Runner {
   std::size_t done_ = 0;
   std::chrono::duration<double> run_time_{};  // of the latest
   Figure recorded_bytes_;
+  Figure first_seconds_;  // at the current settings
   int usual_status_ = 0;  // not zero if each run is ended by a signal
   bool is_open_ended_ = false;
   std::set<std::uint64_t> usual_outputs_;  // at the current settings

@@ -28,7 +28,11 @@ class RealRuns final : public Evaluator {
   explicit RealRuns(Runner& runner) : runner_(runner) {}
 
   void take_lines_from(const Forecast& forecast) { forecast_ = &forecast; }
-  [[nodiscard]] std::size_t left() const override { return runner_.left(); }
+  // In turns it is odd, or zero. A tuning then asks only for lines, each of which takes a pair.
+  [[nodiscard]] std::size_t left() const override {
+    return runner_.takes_turns() ? std::max<std::size_t>(runner_.left() / 2 * 2, 1) - 1
+                                 : runner_.left();
+  }
 
   Evaluation evaluate(const Proposal& proposal) override {
     if (proposal.model == nullptr) return {runner_.measure_current()};

@@ -15,11 +15,14 @@ void verify(Job job, Answer& answer) {
   for (std::size_t done = 0; done < 2 * each; ++done) {
     // Every other round goes backwards, which cancels a steady drift.
     const bool advised = (done + 1) / 2 % 2 == 1;
+    // In turns, each run of the line brings one at the current settings.
+    if (!advised && done > 0 && runner.takes_turns() && !lines.empty()) continue;
     if (!advised || lines.empty()) {
       (advised ? best_runs : current_runs).push_back(runner.measure_current());
       continue;
     }
-    std::optional<Result> run = runner.attempt(lines, label).result;
+    auto [run, control] = runner.attempt(lines, label);
+    if (runner.takes_turns()) current_runs.push_back(std::move(*control));
     if (!run) return answer.rule_out(combine_runs(current_runs), runner.left_out());
     check_effect(best, *run);
     best_runs.push_back(std::move(*run));

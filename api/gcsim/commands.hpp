@@ -40,6 +40,7 @@ struct Program {
   Strings processes{};
   std::string after{}, length{}, load{};  // `length` is --for
   bool keep_arguments = false;
+  bool in_turns = false;  // where it runs at several settings
 };
 
 struct Limits {

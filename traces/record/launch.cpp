@@ -12,6 +12,7 @@
 #include "traces/error.hpp"
 #include "traces/record/diagnose.hpp"
 #include "traces/record/signal_relay.hpp"
+#include "traces/record/turns.hpp"
 #include "traces/record/window_keeper.hpp"
 
 namespace gcsim::record {
@@ -108,7 +109,8 @@ int Launch::run(const Watch& watch) {
   std::atomic<std::size_t> watching = 0;
   Timeline timeline;
   for (bool is_last_round = false; !is_last_round;) {
-    const bool was_gone = tree_->is_gone(opened_ < channels_ ? 1ms : 10ms);
+    const bool was_gone =
+        tree_->is_gone(opened_ < channels_ || target_.turns != nullptr ? 1ms : 10ms);
     if (tree_->status()) relay.command_has_ended();
     for (std::size_t i = 0; i < std::min<std::size_t>(session().claims, channels_); ++i) {
       if (watchers[i].joinable() || !channel(i).open) continue;
@@ -126,6 +128,12 @@ int Launch::run(const Watch& watch) {
     } catch (const Error&) {
       tree_->end(SIGTERM);  // or the watchers would wait for ever
       throw;
+    }
+    if (!was_gone && target_.turns != nullptr && target_.turns->is_over()) {
+      const Nanoseconds held = tree_->hold([&] { target_.turns->pass(); });
+      timeline.start += held;
+      if (timeline.left_alone != never) timeline.left_alone += held;
+      relay.aim_at(tree_->status() ? 0 : tree_->command());
     }
     is_last_round = was_gone || must_stop(timeline) ||
                     (watching == 0 && is_over(window.has_closed(), timeline));

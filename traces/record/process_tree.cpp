@@ -152,11 +152,26 @@ bool ProcessTree::has_rested(Nanoseconds time) const {
   return is_gone_ || (status_ && wall_time() - census_->last_busy() > time);
 }
 
+void ProcessTree::ask(int signal) const {
+  const auto request = static_cast<char>(signal);
+  send(socket_, &request, 1, MSG_NOSIGNAL);
+}
+
+Nanoseconds ProcessTree::hold(const std::function<void()>& meanwhile) {
+  ask(SIGSTOP);
+  const std::scoped_lock lock(mutex_);  // which holds the census too
+  const Nanoseconds since = wall_time();
+  meanwhile();
+  const Nanoseconds held = wall_time() - since;
+  census_->leave_out(held);
+  ask(SIGCONT);
+  return held;
+}
+
 void ProcessTree::end(int signal) {
   std::unique_lock lock(mutex_);
   census_->close();
-  const auto request = static_cast<char>(signal);
-  send(socket_, &request, 1, MSG_NOSIGNAL);
+  ask(signal);
   changed_.wait(lock, [&] { return is_gone_; });
 }
 

@@ -3,6 +3,7 @@
 
 #include <condition_variable>
 #include <filesystem>
+#include <functional>
 #include <mutex>
 #include <thread>
 
@@ -46,12 +47,16 @@ class ProcessTree {
   // Returns once all are gone. SIGTERM and then SIGKILL follow for those that stay.
   void end(int signal);
 
+  // Stops them all while `meanwhile` runs. Returns how long that was, which is not counted.
+  Nanoseconds hold(const std::function<void()>& meanwhile);
+
   void single_out(pid_t process);
   [[nodiscard]] TreeUse use_around(std::span<const Watched> watched);
   [[nodiscard]] OtherProcesses started_by(pid_t process);
 
  private:
   void follow();
+  void ask(int signal) const;
 
   int ending_signal_;
   int socket_ = -1;

@@ -36,11 +36,15 @@ void refuse_pipes(std::span<const std::string> command) {
   }
 }
 
+bool is_ready(int file, short event, int patience_ms) {
+  pollfd it{file, event, 0};
+  return poll(&it, 1, patience_ms) > 0;
+}
+
 // False if it is stopped first.
 bool await(int file, short event, const std::stop_token& stop) {
-  pollfd it{file, event, 0};
   while (!stop.stop_requested()) {
-    if (poll(&it, 1, 5) > 0) return true;
+    if (is_ready(file, event, 5)) return true;
   }
   return false;
 }
@@ -58,65 +62,73 @@ RepeatedInput::RepeatedInput(std::span<const std::string> command)
 }
 
 RepeatedInput::~RepeatedInput() {
-  stop();
   if (kept_ >= 0) close(kept_);
 }
 
-int RepeatedInput::begin_run() {
-  stop();
-  if (kept_ < 0) {
-    if (start_ >= 0) lseek(STDIN_FILENO, start_, SEEK_SET);
-    return STDIN_FILENO;
+RepeatedInput::Feed::Feed(RepeatedInput& input, bool is_alone) {
+  if (input.kept_ < 0) {
+    if (input.start_ < 0) return;
+    // Copies of a descriptor would share their place in the file.
+    if (!is_alone && (ends_[0] = open("/proc/self/fd/0", O_RDONLY | O_CLOEXEC)) < 0)
+      throw Error("cannot open the standard input for each run: {}", std::strerror(errno));
+    lseek(ends_[0], input.start_, SEEK_SET);
+    return;
   }
-  if (pipe2(pipe_.data(), O_CLOEXEC) != 0)
+  if (pipe2(ends_.data(), O_CLOEXEC) != 0)
     throw Error("cannot create a pipe: {}", std::strerror(errno));
-  fcntl(pipe_[1], F_SETFL, O_NONBLOCK);
-  feeder_ = std::jthread([this](const std::stop_token& stop) {
-    feed(stop);
-    close(pipe_[1]);
+  fcntl(ends_[1], F_SETFL, O_NONBLOCK);
+  feeder_ = std::jthread([&input, this](const std::stop_token& stop) {
+    input.feed(stop, ends_);
+    close(ends_[1]);
   });
-  return pipe_[0];
 }
 
-void RepeatedInput::end_run() {
-  stop();
-  if (!failure_.empty())
+// The reading end stays open until now, so that no write raises SIGPIPE.
+RepeatedInput::Feed::~Feed() {
+  feeder_ = {};
+  if (ends_[0] != STDIN_FILENO) close(ends_[0]);
+}
+
+void RepeatedInput::check() const {
+  if (has_ended_ && !failure_.empty())
     throw Error("cannot keep the standard input for the next run: {}. Give it as a file", failure_);
 }
 
-// The reading end stays open until then, so that no write raises SIGPIPE.
-void RepeatedInput::stop() {
-  feeder_ = {};
-  if (pipe_[0] >= 0) close(std::exchange(pipe_[0], -1));
-}
-
-void RepeatedInput::feed(const std::stop_token& stop) {
+void RepeatedInput::feed(const std::stop_token& stop, std::array<int, 2> pipe) {
   off_t fed = 0;
-  if (kept_size_ == 0 && !is_wanted(stop, fed)) return;
+  if (!is_wanted(stop, pipe, fed)) return;
   InputBlock block;
   for (;;) {
     while (fed >= kept_size_) {
-      if (!keep_more(stop)) return;
+      if (!keep_more(stop, fed)) return;
     }
-    const ssize_t size = pread(kept_, block.data(), block.size(), fed);
-    if (size <= 0 || !await(pipe_[1], POLLOUT, stop)) return;
-    fed += std::max<ssize_t>(write(pipe_[1], block.data(), size), 0);
+    const ssize_t size =
+        pread(kept_, block.data(), std::min<off_t>(block.size(), kept_size_ - fed), fed);
+    if (size <= 0 || !await(pipe[1], POLLOUT, stop)) return;
+    fed += std::max<ssize_t>(write(pipe[1], block.data(), size), 0);
   }
 }
 
 // The input may be meant for whatever runs after gcsim, as in a `while read` loop. So its first
 // byte is only lent to the run, and nothing is taken until the run has read that.
-bool RepeatedInput::is_wanted(const std::stop_token& stop, off_t& fed) {
-  if (has_ended_ || !await(STDIN_FILENO, POLLIN, stop)) return false;
-  fed = std::max<ssize_t>(tee(STDIN_FILENO, pipe_[1], 1, SPLICE_F_NONBLOCK), 0);
-  for (int unread = 0; ioctl(pipe_[0], FIONREAD, &unread) == 0 && unread > 0; usleep(1000)) {
+bool RepeatedInput::is_wanted(const std::stop_token& stop, std::array<int, 2> pipe, off_t& fed) {
+  while (kept_size_ == 0 && !has_ended_ && !is_ready(STDIN_FILENO, POLLIN, 5)) {
+    if (stop.stop_requested()) return false;
+  }
+  if (const std::scoped_lock lock(taking_); kept_size_ == 0)
+    fed = std::max<ssize_t>(tee(STDIN_FILENO, pipe[1], 1, SPLICE_F_NONBLOCK), 0);
+  for (int unread = 0; ioctl(pipe[0], FIONREAD, &unread) == 0 && unread > 0; usleep(1000)) {
     if (stop.stop_requested()) return false;
   }
   return true;
 }
 
-bool RepeatedInput::keep_more(const std::stop_token& stop) {
-  if (has_ended_ || !await(STDIN_FILENO, POLLIN, stop)) return false;
+// Returns whether there is more than `fed`, or may yet be.
+bool RepeatedInput::keep_more(const std::stop_token& stop, off_t fed) {
+  if (has_ended_ || stop.stop_requested()) return fed < kept_size_;
+  if (!is_ready(STDIN_FILENO, POLLIN, 5)) return true;
+  const std::scoped_lock lock(taking_);
+  if (has_ended_ || !is_ready(STDIN_FILENO, POLLIN, 0)) return true;
   InputBlock block;
   const ssize_t size = read(STDIN_FILENO, block.data(), block.size());
   if (size < 0 && (errno == EINTR || errno == EAGAIN)) return true;
@@ -124,10 +136,11 @@ bool RepeatedInput::keep_more(const std::stop_token& stop) {
     failure_ = "it is over 8 GiB";
   } else if (size < 0 || pwrite(kept_, block.data(), size, kept_size_) != size) {
     failure_ = std::strerror(size < 0 ? errno : ENOSPC);
+  } else {
+    kept_size_ += size;
   }
   has_ended_ = size == 0 || !failure_.empty();
-  if (!has_ended_) kept_size_ += size;
-  return !has_ended_;
+  return true;
 }
 
 }  // namespace gcsim::record

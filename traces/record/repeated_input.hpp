@@ -4,6 +4,8 @@
 #include <sys/types.h>
 
 #include <array>
+#include <atomic>
+#include <mutex>
 #include <span>
 #include <string>
 #include <thread>
@@ -20,24 +22,35 @@ class RepeatedInput {
   RepeatedInput& operator=(const RepeatedInput&) = delete;
   ~RepeatedInput();
 
-  // The descriptor that the next run is to read.
-  int begin_run();
-  // Throws if the run did not get all of its input.
-  void end_run();
+  // What one run reads. Several may be open at once.
+  class Feed {
+   public:
+    explicit Feed(RepeatedInput& input, bool is_alone = true);
+    Feed(const Feed&) = delete;
+    Feed& operator=(const Feed&) = delete;
+    ~Feed();
+
+    [[nodiscard]] int descriptor() const { return ends_[0]; }
+
+   private:
+    std::array<int, 2> ends_{0, -1};
+    std::jthread feeder_;
+  };
+
+  // Throws if a run did not get all of its input.
+  void check() const;
 
  private:
-  void stop();
-  void feed(const std::stop_token& stop);
-  bool is_wanted(const std::stop_token& stop, off_t& fed);
-  bool keep_more(const std::stop_token& stop);
+  void feed(const std::stop_token& stop, std::array<int, 2> pipe);
+  bool is_wanted(const std::stop_token& stop, std::array<int, 2> pipe, off_t& fed);
+  bool keep_more(const std::stop_token& stop, off_t fed);
 
   off_t start_;    // in a file
   int kept_ = -1;  // of a pipe
-  off_t kept_size_ = 0;
-  bool has_ended_ = false;
+  std::mutex taking_;
+  std::atomic<off_t> kept_size_ = 0;
+  std::atomic<bool> has_ended_ = false;
   std::string failure_;
-  std::array<int, 2> pipe_{-1, -1};
-  std::jthread feeder_;
 };
 
 }  // namespace gcsim::record

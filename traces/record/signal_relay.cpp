@@ -140,6 +140,7 @@ SignalRelay::~SignalRelay() {
 }
 
 void SignalRelay::aim_at(pid_t process) {
+  is_relaying = is_wanted;  // another run of the same round may have ended
   command = process;
   for (std::uint64_t waiting = early.exchange(0); waiting != 0; waiting &= waiting - 1) {
     const Arrival arrival{process, std::countr_zero(waiting) + 1, false, {}};

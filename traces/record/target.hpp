@@ -11,6 +11,8 @@
 
 namespace gcsim::record {
 
+class Turns;
+
 // Which of gcsim's descriptors a command gets.
 struct Streams {
   static constexpr int nothing = -1;
@@ -36,6 +38,8 @@ struct Target {
   Arguments arguments = Arguments::hide;  // in the trace or the measurement
   std::optional<Window> window{};
   bool is_repeated = false;
+  bool in_turns = false;   // with the other runs of its round
+  Turns* turns = nullptr;  // of this round
   Streams streams{};
   std::string variable{};  // NAME=VALUE, to put in its environment
   std::string flags{};     // for its runtime, to follow its own

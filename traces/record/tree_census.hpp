@@ -36,6 +36,11 @@ class TreeCensus {
   // Returns how long to wait before the next.
   Nanoseconds look();
   void note_end(const News& news);
+  // Of the wall clock, during which the tree was stopped.
+  void leave_out(Nanoseconds time) {
+    opened_ += time;
+    last_busy_ += time;
+  }
   // From now on nothing is counted.
   void close() { is_closed_ = true; }
   // Keeps its figures apart after it has ended.

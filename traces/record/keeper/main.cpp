@@ -13,6 +13,7 @@
 #include <cstdlib>
 #include <set>
 #include <tuple>
+#include <utility>
 
 #include "traces/record/keeper/protocol.hpp"
 #include "traces/record/shared/process_table.hpp"
@@ -81,6 +82,20 @@ void end_all(int first_signal, int gcsim) {
   end_by(SIGKILL, 10, gcsim);
 }
 
+// A parent is stopped first and continued last, so that it does not find its child stopped.
+void hold(int signal, Descendants& descendants) {
+  std::set<pid_t> signalled;
+  for (std::size_t before = SIZE_MAX;
+       std::exchange(before, signalled.size()) != signalled.size();) {
+    std::vector<ProcessState> all = descendants.look();
+    if (signal == SIGCONT) std::ranges::reverse(all);
+    for (const ProcessState& it : all) {
+      if (signalled.insert(it.id).second) kill(it.id, signal);
+    }
+    if (signal == SIGCONT) return;  // only what runs can fork
+  }
+}
+
 void keep(int gcsim, pid_t group, int signal_if_left, char** command) {
   sigset_t signals, inherited;
   sigfillset(&signals);
@@ -93,14 +108,18 @@ void keep(int gcsim, pid_t group, int signal_if_left, char** command) {
   sigemptyset(&signals);
   sigaddset(&signals, SIGCHLD);
   std::array<pollfd, 2> sources{{{gcsim, POLLIN, 0}, {signalfd(-1, &signals, 0), POLLIN, 0}}};
-  while (reap(gcsim) && sources[0].revents == 0) {
+  Descendants descendants(getpid());
+  while (reap(gcsim)) {
     poll(sources.data(), sources.size(), -1);
     if (signalfd_siginfo it{}; sources[1].revents != 0)
       std::ignore = read(sources[1].fd, &it, sizeof it);
+    if (sources[0].revents == 0) continue;
+    auto signal = static_cast<char>(signal_if_left);
+    recv(gcsim, &signal, 1, MSG_DONTWAIT);
+    if (signal == 0) return;
+    if (signal != SIGSTOP && signal != SIGCONT) return end_all(signal, gcsim);
+    hold(signal, descendants);
   }
-  auto signal = static_cast<char>(signal_if_left);
-  recv(gcsim, &signal, 1, MSG_DONTWAIT);
-  if (signal != 0) end_all(signal, gcsim);
 }
 
 }  // namespace

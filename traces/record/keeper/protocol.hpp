@@ -6,7 +6,7 @@
 // The command joins process group GROUP, or with 0 leads a new one. The keeper sends News, and
 // exits once it has no descendant left. A byte from gcsim makes it end them all, beginning with the
 // signal that the byte names. If the socket closes it does the same with SIGNAL, or with 0 leaves
-// them to run on.
+// them to run on. The bytes SIGSTOP and SIGCONT only go on to them all.
 #pragma once
 
 #include <sys/types.h>
