@@ -29,6 +29,7 @@ TURNS = (None, 0.01, 0.03, 0.1)
 
 def cpu_seconds(runs: Sequence[Workload], turn: float | None) -> list[tuple[float, bytes]]:
     """Of each, with its output. Without a turn, each runs to its end."""
+    found = {}
     with ExitStack() as stack:
         waiting: deque[tuple[int, subprocess.Popen[bytes], Path]] = deque()
         for i, run in enumerate(runs):
@@ -41,7 +42,6 @@ def cpu_seconds(runs: Sequence[Workload], turn: float | None) -> list[tuple[floa
             stack.callback(child.kill)
             os.waitpid(child.pid, os.WUNTRACED)
             waiting.append((i, child, folder))
-        found = {}
         while waiting:
             i, child, folder = waiting.popleft()
             handle = os.pidfd_open(child.pid)
@@ -56,7 +56,7 @@ def cpu_seconds(runs: Sequence[Workload], turn: float | None) -> list[tuple[floa
             if child.returncode != 0:
                 raise process.Failure(f"{runs[i].name} failed")
             found[i] = usage.ru_utime + usage.ru_stime, (folder / "out").read_bytes()
-        return [found[i] for i in range(len(runs))]
+    return [found[i] for i in range(len(runs))]
 
 
 def name_of(turn: float | None) -> str:
