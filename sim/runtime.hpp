@@ -82,6 +82,9 @@ class Runtime : public Dialect {
   // By what share one real run's resident memory may exceed another's.
   [[nodiscard]] virtual double memory_spread() const { return 0.02; }
 
+  // By what share the GC work of two recordings of one program with one thread may differ.
+  [[nodiscard]] virtual double recording_spread() const { return 0; }
+
   // Of predictions for its models.
 
   // Throws if the recorded run had settings that matter to the model, and that it does not follow.

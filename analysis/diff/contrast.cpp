@@ -162,15 +162,19 @@ Contrast contrast_of(std::span<const TracedBuild> before, std::span<const Traced
     return depends_on_schedule(it->predictor.trace().summary().ending);
   };
   contrast.noise.reset();
-  if (const Figure factor = chance_factor(first.totals(), second.totals())) {
+  const Figure factor = chance_factor(first.totals(), second.totals());
+  if (factor) {
     contrast.noise = (1 + contrast.change) * (1 - 1 / *factor);
   } else if (const auto found = std::ranges::find_if(builds, varies); found != builds.end()) {
     contrast.warnings.push_back(warning::depends_on_schedule(
         (*found)->predictor.trace().path().string(), least_recordings));
     contrast.refusal = contrast.warnings.back().text;
+  } else if (const double spread = before.front().trace.model().runtime().recording_spread();
+             spread > 0) {
+    contrast.noise = spread;
   }
   if (contrast.refusal.empty() && !first.typical().sites.empty() && !second.typical().sites.empty())
-    contrast.sites = changed_sites(first.typical(), second.typical(), contrast.noise.value_or(0));
+    contrast.sites = changed_sites(first.typical(), second.typical(), factor ? *contrast.noise : 0);
   for (const Build* build : builds) {
     const std::string name = build->predictor.trace().path().string();
     for (Warning it : build->predictor.trace().summary().ending.warnings) {

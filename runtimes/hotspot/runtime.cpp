@@ -72,6 +72,8 @@ class Hotspot final : public Runtime {
 
   // The JIT compilers take more or less from run to run.
   [[nodiscard]] double memory_spread() const override { return 0.06; }
+  // The most that tests/validation/recordings.py has found, rounded up.
+  [[nodiscard]] double recording_spread() const override { return 0.025; }
 
   [[nodiscard]] Warnings caveats(const Model& model, const Settings& settings) const override {
     Warnings all;

@@ -44,7 +44,8 @@ class Traces(case.Case):
     def test_java_on_its_default_collector(self):
         same, again, worse = (self.recorded(name, java.program("Audit", every))
                               for name, every in (("a", "0"), ("b", "0"), ("c", "20")))
-        self.assertEqual(self.gate(same, again)[0], 0)
+        status, answer = self.gate(same, again)
+        self.assertEqual((status, answer["noise"]), (0, 0.025))
         status, answer = self.gate(same, worse)
         self.assertEqual((status, answer["sites"][0]["function"]), (3, "Audit.parse"))
 
