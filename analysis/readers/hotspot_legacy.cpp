@@ -179,7 +179,8 @@ class HotspotLegacy final : public Reader {
       logged.scope = PauseScope::young;
       log_.name_collector("g1");
     } else if (skip(head, "GC cleanup")) {
-      logged.scope = PauseScope::cycle_end;
+      // It has no sizes if a full collection cut the cycle short.
+      if (has(head, "->")) logged.scope = PauseScope::cycle_end;
       log_.name_collector("g1");
     } else if (skip(head, "GC remark")) {
       log_.name_collector("g1");

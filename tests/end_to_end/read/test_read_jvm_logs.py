@@ -98,6 +98,13 @@ class KnownLogs(ReadCase):
                             "2.000: [GC cleanup 9M->2M(64M), 0.2 secs]\n")
         self.assert_figures(reading["counts"], minor_collections=0, major_collections=1)
 
+    def test_a_marking_cycle_that_was_cut_short_is_no_collection_on_jdk_8(self):
+        reading = self.read("1.000: [Full GC (Allocation Failure)  31M->22M(32M), 0.1 secs]\n"
+                            "2.000: [GC cleanup, 0.0000080 secs]\n"
+                            "2.000: [GC concurrent-mark-abort]\n")
+        self.assert_figures(reading["counts"], minor_collections=0, major_collections=1)
+        self.assert_figures(reading["pauses"], count=2)
+
     def test_shenandoah_on_jdk_8(self):
         text = LOGS["shenandoah-jdk8"]
         announced = re.sub(r"(.*\[Pause \w+).*", r"\1, start]\n  Using 2 workers\n\g<0>", text)
