@@ -63,8 +63,12 @@ int spawn_keeper(TreePlan& plan, int socket, pid_t& keeper) {
   return error;
 }
 
+// A keeper that ends with a request unread resets the socket. Its last news comes after that error.
 bool receive(int socket, News& news) {
-  return TEMP_FAILURE_RETRY(recv(socket, &news, sizeof news, 0)) == sizeof news;
+  for (;;) {
+    const ssize_t size = recv(socket, &news, sizeof news, 0);
+    if (size >= 0 || (errno != EINTR && errno != ECONNRESET)) return size == sizeof news;
+  }
 }
 
 }  // namespace

@@ -31,6 +31,7 @@ void Turns::take_if(bool wanted, std::size_t runs,
 
 void Turns::await(std::size_t run, std::unique_lock<std::mutex>& lock) {
   changed_.wait(lock, [&] { return queue_.front() == run; });
+  memory_.top_up();
   began_ = wall_time();
 }
 

@@ -8,6 +8,7 @@
 #include <mutex>
 
 #include "traces/record/shared/window.hpp"
+#include "traces/record/warm_memory.hpp"
 
 namespace gcsim::record {
 
@@ -33,6 +34,7 @@ class Turns {
   std::condition_variable changed_;
   std::deque<std::size_t> queue_;  // the first has the turn
   Nanoseconds began_ = 0;
+  WarmMemory memory_;
 };
 
 }  // namespace gcsim::record
