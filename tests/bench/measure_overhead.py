@@ -18,7 +18,7 @@ from statistics import median
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from support import gcsim, markdown, process, programs, workloads
+from support import gcsim, markdown, process, programs, suites
 from support.workload import Workload
 
 TARGET = 0.01
@@ -56,12 +56,12 @@ def collections(workload: Workload, trace: Path) -> int:
 
 
 def main() -> bool:
-    options = workloads.timing_options(__doc__)
+    options = suites.timing_options(__doc__)
 
     rows, totals, all_costs = [], [], []
-    for name in workloads.chosen(options):
+    for name in suites.chosen(options):
         print(f"timing {name}", file=sys.stderr)
-        workload = workloads.BY_NAME[name]()
+        workload = suites.BY_NAME[name]()
         with tempfile.TemporaryDirectory(prefix="gcsim-") as scratch:
             count = collections(workload, Path(scratch, "trace.bin"))
             rounds = [(unit_costs(Path(scratch, "run.json")),

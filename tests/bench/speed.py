@@ -9,7 +9,7 @@ from statistics import median
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from support import gcsim, markdown, process, programs, workloads
+from support import gcsim, markdown, process, programs, suites
 from support.workload import Workload
 
 # In plain runs of the program.
@@ -69,10 +69,10 @@ def records_quickly(name: str, rounds: int) -> bool:
 
 
 def main() -> bool:
-    options = workloads.timing_options(__doc__)
+    options = suites.timing_options(__doc__)
 
-    speeds = {name: measure(workloads.BY_NAME[name](), options.runs)
-              for name in workloads.chosen(options)}
+    speeds = {name: measure(suites.BY_NAME[name](), options.runs)
+              for name in suites.chosen(options)}
     overall = median_of(list(speeds.values()))
     targets = [(f"{target:g}x ({CPU_TARGETS[step]:g}x)",
                 overall.wall[step] <= target and overall.cpu[step] <= CPU_TARGETS[step])

@@ -10,7 +10,7 @@ from statistics import median
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from support import gcsim, markdown, process, workloads
+from support import gcsim, markdown, process, suites, workloads
 from support.workload import Workload
 
 THOUSAND = ("--vary", "s=32k..8M:25", "--vary", "o=40..300:40")
@@ -37,7 +37,7 @@ def against_plain_runs(names: list[str], rounds: int, trace: Path) -> bool:
     ratios = {}
     for name in names:
         print(f"timing {name}", file=sys.stderr)
-        workload = workloads.BY_NAME[name]()
+        workload = suites.BY_NAME[name]()
         record(workload, trace)
         baseline = trace.with_suffix(".json")
         workload.run(gcsim.measurer(baseline)).run.checked()
@@ -90,13 +90,13 @@ def on_a_longer_trace(trace: Path) -> bool:
 
 def main() -> bool:
     parser = argparse.ArgumentParser(description=__doc__)
-    workloads.add_options(parser)
+    suites.add_options(parser)
     parser.add_argument("--runs", type=int, default=1, help="rounds for each workload")
     options = parser.parse_args()
 
     with tempfile.TemporaryDirectory(prefix="gcsim-") as scratch:
         trace = Path(scratch, "trace.bin")
-        met = [against_plain_runs(workloads.chosen(options), options.runs, trace)]
+        met = [against_plain_runs(suites.chosen(options), options.runs, trace)]
         if not options.only and options.suite == "ocaml-4":
             met += [on_two_cores(trace), on_a_longer_trace(trace)]
     return all(met)

@@ -16,7 +16,7 @@ def ocaml() -> list[Workload]:
     return [
         workloads.ocamlopt(), workloads.menhir(), workloads.coqc(), workloads.spatch(),
         workloads.ocamldep(), workloads.coqchk(), workloads.ocamldoc(), workloads.js_of_ocaml(),
-        workloads.haxe(), workloads.dose(),
+        workloads.haxe(), scored_workloads.dose(),
         Workload("ocamlc", ("ocamlc.opt", "-w", "-a", "-I", "+compiler-libs", "-c", "typecore.ml"),
                  typecore, ("typecore.cmo",)),
         Workload("ocamllex", ("ocamllex.opt", "lexer.mll"),

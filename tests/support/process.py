@@ -39,17 +39,20 @@ class Run:
         return self
 
 
+def environment(more: Mapping[str, str]) -> dict[str, str]:
+    """With no GC settings or profile but those in `more`."""
+    inherited = {k: v for k, v in os.environ.items() if k not in ("OCAMLRUNPARAM", "CAMLRUNPARAM")}
+    return {**inherited, "GCSIM_PROFILE": str(_NO_PROFILE), **more}
+
+
 def run(command: Command, cwd: Path | None = None, env: Mapping[str, str] | None = None,
         stdin: bytes = b"") -> Run:
-    """Runs `command` with `env` added to an environment that holds no GC settings or profile."""
-    inherited = {k: v for k, v in os.environ.items() if k not in ("OCAMLRUNPARAM", "CAMLRUNPARAM")}
-    inherited["GCSIM_PROFILE"] = str(_NO_PROFILE)
     with (tempfile.TemporaryFile() as source, tempfile.TemporaryFile() as stdout,
           tempfile.TemporaryFile() as stderr):
         source.write(stdin)
         source.seek(0)
         start = time.perf_counter()
-        child = subprocess.Popen(command, cwd=cwd, env={**inherited, **(env or {})},
+        child = subprocess.Popen(command, cwd=cwd, env=environment(env or {}),
                                  stdin=source, stdout=stdout, stderr=stderr)
         # wait4 gives this child's own CPU time, whatever other threads are running.
         _, status, usage = os.wait4(child.pid, 0)

@@ -2,76 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from enum import Enum
+from statistics import mean
 
 from . import markdown
 from .accuracy import typical_and_high
-from .gcsim import Json
-from .plain_runs import PlainRuns
+from .time_points import PARTS, Evidence, Point
 
-CURRENT = "s=256k,o=120"
 COVERAGE_LIMITS = (0.85, 0.95)
-
-
-class Evidence(Enum):
-    NONE = "no baseline"
-    ONE = "a baseline at one setting"
-    THREE = "a baseline at three settings"
-
-
-@dataclass(frozen=True)
-class Point:
-    workload: str
-    setting: str
-    predicted: Json
-    current: Json  # the prediction at the current settings
-    measured: Json
-    measured_current: Json
-    plain: PlainRuns
-
-    def real_change(self) -> float:
-        return self.plain.change(self.setting, CURRENT)
-
-    def noise(self) -> float:
-        return self.plain.noise(self.setting, CURRENT)
-
-    def change(self, key: str = "total_seconds") -> float:
-        return float(self.predicted["time"][key] / self.current["time"]["total_seconds"] - 1)
-
-    def change_error(self) -> float:
-        return self.change() - self.real_change()
-
-    def steady_change_error(self) -> float:
-        """With the mutator's time as the clock. That cancels the machine's speed, but is blind to
-        what a setting does to the mutator."""
-        def change(result: Json, current: Json) -> float:
-            return float((1 - current["time"]["gc_share"]) / (1 - result["time"]["gc_share"]))
-
-        return change(self.predicted, self.current) - change(self.measured, self.measured_current)
-
-    def share_error(self) -> float:
-        return float(self.predicted["time"]["gc_share"] - self.measured["time"]["gc_share"])
-
-    def memory_error(self) -> float:
-        predicted: float = self.predicted["memory"]["peak_resident_bytes"]
-        return predicted / self.plain.peak_bytes(self.setting) - 1
-
-    def error(self, section: str, key: str) -> float:
-        return float(self.predicted[section][key] / self.measured[section][key] - 1)
-
-    def change_in_range(self) -> bool:
-        low, high = (self.change(f"total_seconds_{end}") for end in ("low", "high"))
-        return low <= self.real_change() <= high
-
-    def memory_in_range(self) -> bool:
-        low, high = (self.predicted["memory"][f"peak_resident_bytes_{end}"]
-                     for end in ("low", "high"))
-        return bool(low <= self.plain.peak_bytes(self.setting) <= high)
-
-    def pause_in_range(self) -> bool:
-        return bool(self.measured["pauses"]["max_seconds"]
-                    <= self.predicted["pauses"]["max_seconds_high"])
-
+MOST_BIAS = 0.01
+MOST_OF_NO_CACHE = 0.75
+MINOR_HEAPS = {"Small": ("s=32k",), "The default": ("s=256k",), "Large": ("s=1M", "s=8M")}
 
 Points = dict[Evidence, list[Point]]
 
@@ -89,13 +29,14 @@ class Row:
 
 
 ROWS = [
-    Row("Change in CPU time, if nothing changed", Evidence.NONE, Point.real_change, " points"),
-    Row("Change in CPU time", Evidence.NONE, Point.change_error, " points"),
+    Row("Change in CPU time, if nothing changed", Evidence.ONE, Point.real_change, " points"),
+    Row("Change in CPU time", Evidence.NONE, Point.change_error, " points", (0.035, 0.07)),
     Row("Change in CPU time", Evidence.ONE, Point.change_error, " points", (0.02, 0.045)),
     Row("Change in CPU time", Evidence.THREE, Point.change_error, " points", (0.012, 0.03)),
-    Row("The plain runs' own noise", Evidence.NONE, Point.noise, " points"),
-    *(Row("Change, by the mutator's clock", evidence, Point.steady_change_error, " points")
-      for evidence in (Evidence.ONE, Evidence.THREE)),
+    Row("Change in CPU time", Evidence.NO_CACHE, Point.change_error, " points"),
+    Row("The plain runs' standard error", Evidence.ONE, Point.noise, " points"),
+    Row("GC time", Evidence.NONE, lambda it: it.error("time", "gc_seconds"), "%", (0.2, 0.5)),
+    Row("CPU time", Evidence.NONE, lambda it: it.error("time", "total_seconds"), "%"),
     Row("GC share", Evidence.NONE, Point.share_error, " points"),
     Row("GC share", Evidence.ONE, Point.share_error, " points"),
     Row("Peak resident memory", Evidence.NONE, Point.memory_error, "%"),
@@ -111,7 +52,7 @@ ROWS = [
 def errors(points: Points) -> bool:
     rows = []
     all_met = True
-    for row in ROWS:
+    for row in (it for it in ROWS if it.evidence in points):
         cells = [row.label, row.evidence.value]
         for error, limit in zip(typical_and_high(list(map(row.error, points[row.evidence]))),
                                 row.limits):
@@ -120,17 +61,46 @@ def errors(points: Points) -> bool:
             cells += [row.show(error),
                       f"{row.show(limit)}: {markdown.verdict(met)}" if limit else ""]
         rows.append(cells)
-    print(f"Errors over {len(points[Evidence.NONE])} points.\n")
+    print(f"Errors over {len(points[Evidence.ONE])} points.\n")
     print(markdown.table(["Quantity", "With", "Median", "Target", "90th percentile", "Target"],
                          rows))
     return all_met
+
+
+def bias(points: Points) -> bool:
+    rows = []
+    all_met = True
+    for evidence, own in points.items():
+        for label, sizes in MINOR_HEAPS.items():
+            some = [it for it in own if it.setting.partition(",")[0] in sizes]
+            error = mean(it.change_error() for it in some)
+            met = abs(error) <= MOST_BIAS
+            all_met &= met or evidence != Evidence.ONE
+            rows.append([evidence.value, label, f"{100 * error:+.1f}",
+                         markdown.verdict(met) if evidence == Evidence.ONE else "",
+                         *(f"{100 * mean(it.part_error(part) for it in some):+.1f}"
+                           for part in PARTS)])
+    print("Mean error of the change in time, in points. Below zero is too favourable.\n")
+    print(markdown.table(["With", "Minor heap", "All", "Target: 1", *map(str.title, PARTS)], rows))
+    return all_met
+
+
+def cache_model(points: Points) -> bool:
+    if Evidence.NO_CACHE not in points:
+        return True
+    with_it, without = (typical_and_high([it.change_error() for it in points[evidence]])[0]
+                        for evidence in (Evidence.ONE, Evidence.NO_CACHE))
+    met = with_it <= MOST_OF_NO_CACHE * without
+    print(f"The cache model leaves {with_it / without:.2f} of the median error "
+          f"(target {MOST_OF_NO_CACHE}: {markdown.verdict(met)}).\n")
+    return met
 
 
 def ranges(points: Points) -> bool:
     low, high = COVERAGE_LIMITS
     rows = []
     all_met = True
-    for evidence in (Evidence.ONE, Evidence.THREE):
+    for evidence in (it for it in (Evidence.ONE, Evidence.THREE) if it in points):
         rows.append([evidence.value])
         for inside in (Point.change_in_range, Point.memory_in_range, Point.pause_in_range):
             share = sum(map(inside, points[evidence])) / len(points[evidence])
@@ -145,11 +115,10 @@ def ranges(points: Points) -> bool:
 def every_point(points: Points) -> None:
     for evidence, own in points.items():
         rows = [[it.workload, it.setting, f"{it.change():+.1%} / {it.real_change():+.1%}",
-                 *(f"{it.error('time', f'{part}_seconds'):+.0%}"
-                   for part in ("minor", "major", "mutator")),
+                 *(f"{100 * it.part_error(part):+.1f}" for part in PARTS),
                  f"{it.memory_error():+.1%}",
                  *(f"{it.error('pauses', key):+.0%}" for key in ("max_seconds", "p99_seconds"))]
                 for it in own]
         print(f"Every point, with {evidence.value}. After the change come errors.\n")
-        print(markdown.table(["Workload", "Setting", "Change, predicted / real", "Minor", "Major",
-                              "Mutator", "Memory", "Longest pause", "99th"], rows))
+        print(markdown.table(["Workload", "Setting", "Change, predicted / real",
+                              *map(str.title, PARTS), "Memory", "Longest pause", "99th"], rows))

@@ -1,10 +1,8 @@
-"""Debian's own OCaml programs on sizeable inputs, which also come from Debian packages."""
+"""The development programs: Debian's own, on sizeable inputs from Debian's packages."""
 
-import argparse
 import dataclasses
 import shutil
 import tarfile
-from collections.abc import Callable
 from pathlib import Path
 
 from . import cache, paths, process, programs
@@ -14,8 +12,8 @@ _C_FILES = [f"{name}.c" for name in ("major_gc", "freelist", "memory", "intern",
                                      "sys", "unix", "memprof", "bigarray", "weak")]
 _COMPILER_FOLDERS = ("typing", "asmcomp", "lambda", "parsing", "bytecomp")
 _FOLDERS = (*_COMPILER_FOLDERS, "runtime", "lex", "testsuite")
-_DEBIAN_13 = paths.BUILD / "debian-13"
-_LIBRARIES_13 = _DEBIAN_13 / "usr/lib/x86_64-linux-gnu"
+DEBIAN_13 = paths.BUILD / "debian-13"
+_LIBRARIES_13 = DEBIAN_13 / "usr/lib/x86_64-linux-gnu"
 # Interfaces whose comments ocamldoc rejects.
 _MALFORMED_COMMENTS = ("ident", "patterns", "typecore", "typedecl_separability", "typedtree",
                        "types")
@@ -101,16 +99,6 @@ def haxe() -> Workload:
     return Workload("haxe", command, outputs=("std.js",))
 
 
-def dose() -> Workload:
-    """Checks whether Debian's first packages can be installed."""
-    def fill(target: Path) -> None:
-        available = process.run(["apt-cache", "dumpavail"]).checked().stdout
-        (target / "Packages").write_bytes(available[:available.rindex(b"\n\n", 0, 9_000_000) + 1])
-
-    return Workload("dose", ("dose-distcheck", "deb://Packages"),
-                    (cache.directory("debian-packages", fill) / "Packages",), usual_status=1)
-
-
 def _on_debian(root: Path, suffix: str, workload: Workload, **env: Path) -> Workload:
     name, *arguments = workload.command
     if not (root / "usr/bin" / name).exists():
@@ -120,42 +108,38 @@ def _on_debian(root: Path, suffix: str, workload: Workload, **env: Path) -> Work
                                env={key: str(path) for key, path in env.items()})
 
 
-def _on_debian_13(workload: Workload, **env: Path) -> Workload:
-    return _on_debian(_DEBIAN_13, "5", workload, **env)
+def on_debian_13(workload: Workload, **env: Path) -> Workload:
+    return _on_debian(DEBIAN_13, "5", workload, **env)
 
 
 def ocamlopt_5() -> Workload:
     toolchain, old = programs.ocaml5(), ocamlopt()
     command = (f"{toolchain.env['OCAML_PREFIX']}/bin/ocamlopt.opt", *old.command[1:])
-    return Workload("ocamlopt_5", command, ocaml_sources("typing/typecore.ml", root=_DEBIAN_13),
+    return Workload("ocamlopt_5", command, ocaml_sources("typing/typecore.ml", root=DEBIAN_13),
                     old.outputs, toolchain.env)
 
 
 def menhir_5() -> Workload:
-    return _on_debian_13(menhir())
+    return on_debian_13(menhir())
 
 
 def coqc_5() -> Workload:
     library = _LIBRARIES_13 / "ocaml/5.3.0"
     workload = dataclasses.replace(coqc(), inputs=(library / "coq/theories/Lists/List.v",))
-    return _on_debian_13(workload, COQLIB=library / "coq", COQCORELIB=library / "coq-core",
-                         OCAMLPATH=library, OCAMLFIND_CONF=_DEBIAN_13 / "etc/ocamlfind.conf")
+    return on_debian_13(workload, COQLIB=library / "coq", COQCORELIB=library / "coq-core",
+                         OCAMLPATH=library, OCAMLFIND_CONF=DEBIAN_13 / "etc/ocamlfind.conf")
 
 
 def spatch_5() -> Workload:
-    return _on_debian_13(spatch(), COCCINELLE_HOME=_DEBIAN_13 / "usr/lib/coccinelle")
+    return on_debian_13(spatch(), COCCINELLE_HOME=DEBIAN_13 / "usr/lib/coccinelle")
 
 
 def js_of_ocaml_5() -> Workload:
-    return _on_debian_13(js_of_ocaml(_DEBIAN_13))
+    return on_debian_13(js_of_ocaml(DEBIAN_13))
 
 
 def haxe_5() -> Workload:
-    return _on_debian_13(haxe(), HAXE_STD_PATH=_DEBIAN_13 / "usr/share/haxe/std")
-
-
-def dose_5() -> Workload:
-    return _on_debian_13(dose())
+    return on_debian_13(haxe(), HAXE_STD_PATH=DEBIAN_13 / "usr/share/haxe/std")
 
 
 def _compiler(version: str) -> Workload:
@@ -200,38 +184,3 @@ def ocamldep_55() -> Workload:
     command = (*linker, compiler.replace("ocamlopt.opt", "ocamldep.opt"), "-keywords", "5.2",
                *old.command[1:])
     return dataclasses.replace(old, name="ocamldep_55", command=command)
-
-
-# Prices are fitted on each runtime's kernels, and on none of these. Models and error ranges are
-# developed on the first four suites. The others are only scored: a program that steers a change
-# must move.
-SUITES: dict[str, list[Callable[[], Workload]]] = {
-    "ocaml-4": [ocamlopt, menhir, coqc, spatch, ocamldep, coqchk, ocamldoc],
-    "ocaml-5": [ocamlopt_5, menhir_5, coqc_5, spatch_5],
-    "ocaml-5.4": [ocamlopt_54, menhir_54, coqc_54, spatch_54],
-    "ocaml-5.5": [ocamlopt_55, ocamldep_55],
-    "scored-4": [js_of_ocaml, haxe, dose],
-    "scored-5": [js_of_ocaml_5, haxe_5, dose_5],
-}
-
-BY_NAME = {make.__name__: make for suite in SUITES.values() for make in suite}
-
-
-def add_options(parser: argparse.ArgumentParser, *more_names: str) -> None:
-    parser.add_argument("--suite", choices=list(SUITES), default="ocaml-4")
-    parser.add_argument("--only", action="append", choices=[*BY_NAME, *more_names],
-                        help="run this workload alone; may be repeated")
-
-
-def timing_options(description: str | None) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=description)
-    add_options(parser)
-    parser.add_argument("--runs", type=int, default=3, help="rounds for each workload")
-    options = parser.parse_args()
-    if options.runs < 1:
-        parser.error("--runs must be at least 1")
-    return options
-
-
-def chosen(options: argparse.Namespace) -> list[str]:
-    return list(options.only or (make.__name__ for make in SUITES[options.suite]))

@@ -14,7 +14,7 @@ from statistics import median
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from support import gcsim, grid, java, markdown, plain_runs, process, workloads
+from support import gcsim, grid, java, markdown, plain_runs, process, scored_workloads, workloads
 from support.pasting import pasted
 from support.workload import Workload
 
@@ -36,7 +36,7 @@ def serial_grid(workload: Workload) -> dict[str, Workload]:
 
 PROGRAMS: dict[str, tuple[Callable[[], Workload], Callable[[Workload], dict[str, Workload]]]] = {
     "js_of_ocaml": (workloads.js_of_ocaml, ocaml_grid),
-    "dose": (workloads.dose, ocaml_grid),
+    "dose": (scored_workloads.dose, ocaml_grid),
     "haxe_5": (workloads.haxe_5, ocaml_grid),
     "javadoc": (java.javadoc, serial_grid),
 }

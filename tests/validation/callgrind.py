@@ -10,7 +10,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from support import cache, gcsim, markdown, paths, process, valgrind, workloads
+from support import cache, gcsim, markdown, paths, process, suites, valgrind
 from support.accuracy import Pair, typical_and_high
 from support.workload import Workload
 
@@ -111,15 +111,15 @@ def report_points(points: list[Point]) -> None:
 
 def main() -> bool:
     parser = argparse.ArgumentParser(description=__doc__)
-    workloads.add_options(parser)
+    suites.add_options(parser)
     parser.add_argument("--points", action="store_true", help="also print every point")
     options = parser.parse_args()
 
     DIRECTORY.mkdir(parents=True, exist_ok=True)
     profile = DIRECTORY / "profile.json"
     profile.write_text(json.dumps(PROFILE))
-    points = [point for name in workloads.chosen(options)
-              for point in validate(workloads.BY_NAME[name](), profile)]
+    points = [point for name in suites.chosen(options)
+              for point in validate(suites.BY_NAME[name](), profile)]
     if options.points:
         report_points(points)
     return report_targets(points)

@@ -11,7 +11,7 @@ from statistics import median
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from support import gcsim, markdown, paths, process, programs, truth, workloads
+from support import gcsim, markdown, paths, process, programs, suites, truth
 from support.accuracy import QUANTITIES, KnownMiss, Limit, Pair, percentile_90
 from support.grid import GRID
 from support.workload import Outcome, Workload
@@ -151,7 +151,7 @@ def report_points(points: list[Point]) -> None:
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    workloads.add_options(parser, *SMALL_PROGRAMS["ocaml-4"], "effects")
+    suites.add_options(parser, *SMALL_PROGRAMS["ocaml-4"], "effects")
     parser.add_argument("--quick", action="store_true", help="the small part that CI runs")
     parser.add_argument("--points", action="store_true", help="also print every point")
     parser.add_argument("--fresh", action="store_true", help="measure the real runtime again")
@@ -160,7 +160,7 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> bool:
     options = parse_arguments()
-    names = workloads.chosen(options)
+    names = suites.chosen(options)
     if not options.only:
         names = (names[:2] if options.quick else names) + SMALL_PROGRAMS.get(options.suite, [])
     toolchain = (programs.ocaml5() if options.suite == "ocaml-5" else
@@ -169,9 +169,9 @@ def main() -> bool:
     small: list[Point] = []
     changed: list[str] = []
     for name in names:
-        if name in workloads.BY_NAME:
+        if name in suites.BY_NAME:
             grid = QUICK_GRID if options.quick else GRID
-            points, differences = validate(workloads.BY_NAME[name](), grid, options.fresh)
+            points, differences = validate(suites.BY_NAME[name](), grid, options.fresh)
             large += points
         else:
             points, differences = validate(toolchain.program(name), SMALL_GRID, options.fresh)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from support import gcsim, grid, markdown, paths, process, workloads
+from support import gcsim, grid, markdown, paths, process, suites
 from support.accuracy import typical_and_high
 from support.workload import Workload
 
@@ -101,14 +101,14 @@ def report_points(sweeps: dict[str, Sweeps]) -> None:
 
 def main() -> bool:
     parser = argparse.ArgumentParser(description=__doc__)
-    workloads.add_options(parser)
+    suites.add_options(parser)
     parser.add_argument("--reuse", action="store_true", help="use the last run's traces")
     parser.add_argument("--points", action="store_true", help="also print every point")
     options = parser.parse_args()
 
     DIRECTORY.mkdir(parents=True, exist_ok=True)
-    sweeps = {name: sweep(workloads.BY_NAME[name](), options.reuse)
-              for name in workloads.chosen(options)}
+    sweeps = {name: sweep(suites.BY_NAME[name](), options.reuse)
+              for name in suites.chosen(options)}
     if options.points:
         report_points(sweeps)
     return all([report_errors(sweeps), report_recommendations(sweeps)])

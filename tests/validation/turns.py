@@ -1,81 +1,62 @@
 #!/usr/bin/env python3
-"""Sets runs that take turns against ordinary ones, to choose the length of a turn.
+"""Sets runs that take turns against ordinary ones, to see whether turns favour a setting.
 
-The runs are plain, without gcsim. Nothing else should run on the machine meanwhile.
+Nothing else should run on the machine meanwhile.
 """
 
 import argparse
-import os
-import select
-import shutil
-import signal
-import subprocess
 import sys
 import tempfile
-from collections import deque
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Sequence
+from math import sqrt
 from pathlib import Path
 from statistics import mean, stdev
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from support import java, markdown, process, workloads
+from support import gcsim, java, markdown, plain_runs, process, workloads
 from support.workload import Workload
 
-SETTINGS = ("s=256k", "o=300", "s=4M,o=200", "s=32k")
-TURNS = (None, 0.01, 0.03, 0.1)
+MINOR_HEAPS = ("256k", "32k", "1M", "8M")  # the default comes first
+
+Clock = Callable[[Workload, Sequence[str]], list[float]]
 
 
-def cpu_seconds(runs: Sequence[Workload], turn: float | None) -> list[tuple[float, bytes]]:
-    """Of each, with its output. Without a turn, each runs to its end."""
-    found = {}
-    with ExitStack() as stack:
-        waiting: deque[tuple[int, subprocess.Popen[bytes], Path]] = deque()
-        for i, run in enumerate(runs):
-            folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-            for source in run.inputs:
-                shutil.copy(source, folder)
-            child = subprocess.Popen(["sh", "-c", 'kill -STOP $$; exec "$@" >out 2>&1', "sh",
-                                      *run.command], cwd=folder, env={**os.environ, **run.env},
-                                     process_group=0)
-            stack.callback(child.kill)
-            os.waitpid(child.pid, os.WUNTRACED)
-            waiting.append((i, child, folder))
-        while waiting:
-            i, child, folder = waiting.popleft()
-            handle = os.pidfd_open(child.pid)
-            os.killpg(child.pid, signal.SIGCONT)
-            has_ended = select.select([handle], [], [], turn)[0]
-            os.close(handle)
-            if not has_ended:
-                os.killpg(child.pid, signal.SIGSTOP)
-                waiting.append((i, child, folder))
-                continue
-            _, child.returncode, usage = os.wait4(child.pid, 0)
-            if child.returncode != 0:
-                raise process.Failure(f"{runs[i].name} failed")
-            found[i] = usage.ru_utime + usage.ru_stime, (folder / "out").read_bytes()
-    return [found[i] for i in range(len(runs))]
+def plain(turn: float | None) -> Clock:
+    def cpu_seconds(program: Workload, sizes: Sequence[str]) -> list[float]:
+        runs = [program.with_env(OCAMLRUNPARAM=f"s={it}") for it in sizes]
+        return [it.cpu_seconds for it in plain_runs.one_round(runs, turn)]
+
+    return cpu_seconds
 
 
-def name_of(turn: float | None) -> str:
-    return "One after another" if turn is None else f"Turns of {turn * 1000:.0f} ms"
+def under_gcsim(program: Workload, sizes: Sequence[str]) -> list[float]:
+    with tempfile.TemporaryDirectory() as scratch:
+        output = Path(scratch, "runs.json")
+        options = ("--in-turns", "--vary", "s=" + ",".join(sizes))
+        program.run(gcsim.measurer(output, *options)).run.checked()
+        return [it["tree"]["cpu_seconds"] for it in gcsim.load(output)["points"]]
 
 
-def gains(program: Workload, rounds: int) -> None:
-    runs = [program.with_env(OCAMLRUNPARAM=it) for it in SETTINGS]
-    times: dict[float | None, list[list[float]]] = {it: [] for it in TURNS}
+CLOCKS: dict[str, Clock] = {"One after another": plain(None), "Turns of 30 ms": plain(0.03),
+                            "Turns of 100 ms": plain(0.1), "`measure --in-turns`": under_gcsim}
+
+
+def changes(program: Workload, rounds: int) -> None:
+    times: dict[str, list[list[float]]] = {it: [] for it in CLOCKS}
     for i in range(rounds):
         step = (-1) ** i
-        for turn in TURNS:
-            times[turn].append([it for it, _ in cpu_seconds(runs[::step], turn)][::step])
+        for name, clock in CLOCKS.items():
+            times[name].append(clock(program, MINOR_HEAPS[::step])[::step])
     rows = []
-    for turn, all_rounds in times.items():
-        by_setting = ([100 * (1 - it[i] / it[0]) for it in all_rounds] for i in range(1, len(runs)))
-        rows.append([name_of(turn), f"{mean(it[0] for it in all_rounds):.3f} s",
-                     *(f"{mean(it):.1f} ± {stdev(it):.1f}" for it in by_setting)])
-    print(markdown.table([program.name, "Defaults", *SETTINGS[1:]], rows), flush=True)
+    for name, all_rounds in times.items():
+        by_size = ([100 * (it[i] / it[0] - 1) for it in all_rounds]
+                   for i in range(1, len(MINOR_HEAPS)))
+        rows.append([name, f"{mean(it[0] for it in all_rounds):.3f} s",
+                     *(f"{mean(it):+.1f} ± {stdev(it) / sqrt(rounds):.1f} ({stdev(it):.1f})"
+                       for it in by_size)])
+    print(markdown.table([program.name, "Defaults", *(f"s={it}" for it in MINOR_HEAPS[1:])], rows),
+          flush=True)
 
 
 def jvm_pauses() -> None:
@@ -83,19 +64,20 @@ def jvm_pauses() -> None:
     runs = [java.program("KnownLines", flags=(f"-XX:+Use{it}GC", "-Xms32m", "-Xlog:gc"))
             for it in collectors]
     rows = []
-    for turn in None, 0.03:
-        counts = [[out.count(b"Pause") for _, out in cpu_seconds(runs, turn)] for _ in range(4)]
-        rows.append([name_of(turn), *(f"{min(it)} to {max(it)}" for it in zip(*counts))])
+    for name, turn in ("One after another", None), ("Turns of 30 ms", 0.03):
+        counts = [[it.output.count(b"Pause") for it in plain_runs.one_round(runs, turn)]
+                  for _ in range(4)]
+        rows.append([name, *(f"{min(it)} to {max(it)}" for it in zip(*counts))])
     print(markdown.table(["Pauses of a JVM", *collectors], rows), flush=True)
 
 
 def main() -> bool:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=10)
+    parser.add_argument("--rounds", type=int, default=24)
     rounds = parser.parse_args().rounds
     jvm_pauses()
     for program in workloads.ocamlopt(), workloads.menhir():
-        gains(program, rounds)
+        changes(program, rounds)
     return True
 
 

@@ -1,0 +1,66 @@
+"""Real runs of the validation's programs, kept so that a change is scored without running one."""
+
+import dataclasses
+import json
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from . import gcsim, grid, paths, plain_runs
+from .gcsim import Json
+from .plain_runs import PlainRuns
+from .workload import Workload
+
+RUNS = paths.ROOT / "tests" / "validation" / "runs"
+# Traces are large, and their counts repeat, so they are made again where they are missing.
+TRACES = paths.BUILD / "validation" / "times"
+
+PLAIN_ROUNDS = 3
+MEASURED_ROUNDS = 2
+_KEPT = ("schema", "kind", "model", "settings", "counts", "time", "pauses", "memory", "tree",
+         "others", "runs", "spread")
+
+
+@dataclass(frozen=True)
+class StoredRuns:
+    one: Json  # a baseline at the current settings
+    three: list[Json]  # also at two that are not on the grid
+    rounds: list[list[Json]]  # of the grid under gcsim, which alone can see the collector
+    plain: PlainRuns
+
+
+def trace_of(name: str) -> Path:
+    return TRACES / f"{name}.bin"
+
+
+def record(workload: Workload) -> None:
+    TRACES.mkdir(parents=True, exist_ok=True)
+    workload.run(gcsim.recorder(trace_of(workload.name))).run.checked()
+
+
+def _measured(workload: Workload, *options: str) -> list[Json]:
+    with tempfile.TemporaryDirectory() as scratch:
+        output = Path(scratch, "runs.json")
+        workload.run(gcsim.measurer(output, *options)).run.checked()
+        whole = gcsim.load(output)
+    return [{key: point[key] for key in _KEPT if key in point}
+            for point in whole.get("points", [whole])]
+
+
+def measure(workload: Workload) -> None:
+    variants = {setting: workload.with_env(OCAMLRUNPARAM=setting) for setting in grid.GRID}
+    runs = StoredRuns(
+        _measured(workload, "--set", grid.CURRENT, "--runs", "5")[0],
+        _measured(workload, "--vary", "s=256k,64k,4M", "--set", "o=120", "--runs", "3",
+                  "--in-turns"),
+        [_measured(workload, *grid.VARY, "--in-turns") for _ in range(MEASURED_ROUNDS)],
+        plain_runs.interleave(variants, PLAIN_ROUNDS, plain_runs.TURN_SECONDS))
+    rounded = json.loads(json.dumps(dataclasses.asdict(runs)),
+                         parse_float=lambda it: float(f"{float(it):.4g}"))
+    RUNS.mkdir(exist_ok=True)
+    (RUNS / f"{workload.name}.json").write_text(json.dumps(rounded, separators=(",", ":")) + "\n")
+
+
+def load(name: str) -> StoredRuns:
+    stored = gcsim.load(RUNS / f"{name}.json")
+    return StoredRuns(**{**stored, "plain": PlainRuns(**stored["plain"])})
