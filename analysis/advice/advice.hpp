@@ -13,6 +13,10 @@ struct Gain {
   double error;    // either way
 
   [[nodiscard]] bool worth_tuning() const { return seconds > error; }
+  // Then the figure would mislead. `whole` is the command's time.
+  [[nodiscard]] bool is_vague(double whole) const {
+    return error > 0.05 * whole && error > std::abs(seconds) / 2;
+  }
   // With an error so wide that the other's range is not ruled out.
   [[nodiscard]] Gain reaching(Gain other) const {
     return {seconds, std::max(error, std::abs(seconds - other.seconds) - other.error)};

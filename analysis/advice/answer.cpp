@@ -42,6 +42,18 @@ void Answer::rule_out(Result current, std::vector<std::string> why) {
   measured = {std::move(current)};
 }
 
+bool Answer::gain_is_vague() const {
+  return !traces.empty() && !verification && results.current_is_known &&
+         advice->gain.is_vague(results.current.whole().command_seconds());
+}
+
+// A line that is only there to save time needs grounds to expect that it will.
+bool Answer::awaits_a_run() const {
+  const bool may_lose = gain_is_vague() && !advice->gain.worth_tuning() &&
+                        !results.goal.least_memory && results.goal.allows(results.current.whole());
+  return (results.needs_a_run || results.start_decides || may_lose) && !verification;
+}
+
 PasteLines Answer::lines() const {
   return advice->keep_current || awaits_a_run() ? PasteLines{} : advice->lines;
 }

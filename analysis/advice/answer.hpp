@@ -16,9 +16,9 @@ struct Answer {
   void add(Verification real);
   // Withdraws a line that changes what the command does.
   void rule_out(Result current, std::vector<std::string> why);
-  [[nodiscard]] bool awaits_a_run() const {
-    return (results.needs_a_run || results.start_decides) && !verification;
-  }
+  // Of a sweep that ran nothing.
+  [[nodiscard]] bool gain_is_vague() const;
+  [[nodiscard]] bool awaits_a_run() const;
   // At the current settings: measured if it was, or else predicted.
   [[nodiscard]] Result current_run() const {
     return measured.empty() ? results.current.whole() : measured.front();

@@ -60,13 +60,14 @@ Instructions count_instructions(const record::Target& target, const fs::path& re
 }
 
 // Returns an experiment for each collector that the trials ran on.
-std::vector<Experiment> record_and_measure(const record::Target& target, const fs::path& trace,
+std::vector<Experiment> record_and_measure(record::Target target, const fs::path& trace,
                                            std::size_t runs, const std::string& kernel) {
   const record::Recording recording =
       record::record_command(target, guest_libraries(), companion_for, trace);
   if (!recording.errors.empty()) throw Error("cannot calibrate: {}", recording.errors.front());
   const record::RecordedTrace& recorded = recording.traces.front();
   const Model& own = default_model(recorded.header);
+  target.in_turns = can_take_turns(own);
   const Measurements measurements = measure_grid(target, own.runtime().real()->trials(own), runs);
   if (!measurements.error.empty() || !recorded.summary.ending.complete)
     throw Error("cannot calibrate: kernel {} did not finish. {}", kernel, measurements.error);

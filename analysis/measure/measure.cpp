@@ -119,9 +119,12 @@ MeasuredRun measure_once(const Target& target, const Settings& pinned,
   return run;
 }
 
+bool can_take_turns(const Model& model) {
+  return std::ranges::none_of(model.runtime().alternatives(model), &Model::asks_clock);
+}
+
 void check_can_take_turns(const Result& run) {
-  const Model& model = nearest_model(run.model);
-  if (std::ranges::none_of(model.runtime().alternatives(model), &Model::asks_clock)) return;
+  if (can_take_turns(nearest_model(run.model))) return;
   throw Error(
       "{} cannot take turns: its runtime times pauses, and may size its heap, by the wall clock. "
       "Leave out --in-turns",

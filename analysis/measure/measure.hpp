@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "analysis/live/publisher.hpp"
+#include "sim/model.hpp"
 #include "sim/result.hpp"
 #include "traces/record/launch.hpp"
 
@@ -34,7 +35,8 @@ struct MeasuredRun {
 MeasuredRun measure_once(const record::Target& target, const Settings& pinned,
                          const MeasureOptions& options = {});
 
-// Throws unless the run's runtime can be stopped and continued without a change in its figures.
+// Whether its runtime can be stopped and continued without a change in its figures.
+bool can_take_turns(const Model& model);
 void check_can_take_turns(const Result& run);
 
 // Each figure's median, and its spread. Runs that ended by the clock count on the first's work.

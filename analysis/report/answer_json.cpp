@@ -67,6 +67,7 @@ std::string to_json_text(const Answer& answer) {
     out["best"] = to_json(results.wholes[*results.best]);
     out["best_index"] = *results.best;
     out["advice"] = to_json(*answer.advice, answer.lines());
+    out["advice"]["gain"]["needs_measuring"] = answer.gain_is_vague();
   }
   out["current"] = to_json(results.current.whole());
   for (const auto& [model, size] : results.minimum_heaps)

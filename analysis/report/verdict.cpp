@@ -16,6 +16,13 @@ constexpr const char* untried =
     "There is no line to paste, since this program may do something else at that setting. Run it, "
     "with --verify or gcsim tune.";
 
+std::string what_to_measure(const Answer& answer) {
+  return fmt::format(
+      "{}Measure it against the current settings: add --verify -- COMMAND, or run gcsim tune. "
+      "Runs of both under gcsim measure also serve, as a --baseline.",
+      answer.awaits_a_run() ? "There is no line to paste, since it may as well be slower. " : "");
+}
+
 std::string limits_text(const Goal& goal) {
   std::vector<std::string> parts;
   for (const LimitKind& kind : limit_kinds()) {
@@ -143,9 +150,10 @@ Verdict line_to_paste(const Answer& answer) {
   Verdict verdict{fmt::format("The {}{} is {}.", goal.least_memory ? "smallest" : "fastest",
                               limits_text(vouched_for(answer)), setting_label(answer, best)),
                   {lines.environment, lines.flags, lines.source},
-                  {!answer.awaits_a_run()       ? lines.note
-                   : answer.results.needs_a_run ? untried
-                                                : unknown_start},
+                  {!answer.awaits_a_run()         ? lines.note
+                   : answer.results.needs_a_run   ? untried
+                   : answer.results.start_decides ? unknown_start
+                                                  : ""},
                   figures_of(answer, &best, "advised")};
   std::erase(verdict.lines, "");
   std::erase(verdict.notes, "");
@@ -153,13 +161,17 @@ Verdict line_to_paste(const Answer& answer) {
   const double smaller = 1 - best.command_bytes() / current.command_bytes();
   const std::string memory = fmt::format(
       "needs {} {} memory, and ", format_share(std::abs(smaller)), smaller < 0 ? "more" : "less");
-  verdict.heading +=
-      fmt::format(" It {}{}.", goal.least_memory ? memory : "", gain_text(advice.gain, current));
+  const bool is_vague = answer.gain_is_vague();
+  verdict.heading += fmt::format(
+      " It {}{}.", goal.least_memory ? memory : "",
+      is_vague ? "has to be run to know its CPU time" : gain_text(advice.gain, current));
+  if (is_vague) verdict.notes.push_back(what_to_measure(answer));
   const Verification* real =
       answer.verification && !answer.traces.empty() ? &*answer.verification : nullptr;
   if (!goal.allows(current)) {
     verdict.notes.emplace_back("The current settings are over the limit.");
-  } else if (!goal.least_memory && !(real != nullptr ? real->gain() : advice.gain).worth_tuning()) {
+  } else if (!goal.least_memory && !is_vague &&
+             !(real != nullptr ? real->gain() : advice.gain).worth_tuning()) {
     verdict.notes.emplace_back("This is not worth tuning: the gain is inside the error.");
   }
   if (goal.least_memory && !goal.gc_share &&
