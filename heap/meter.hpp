@@ -24,6 +24,8 @@ concept Meter = requires(M meter, Activity activity, Address address, Bytes size
   meter.store(activity, address);
   meter.load(activity, address, size);
   meter.store(activity, address, size);
+  // A store that could not be begun before the last miss had ended.
+  meter.chase(activity, address);
   meter.allocate_below(address, size);
   // The clock is the program's young allocation so far. Collections do not nest.
   meter.begin(Collection{}, Words{});
@@ -35,6 +37,7 @@ struct IgnoresMemory {
   static constexpr bool sees_memory = false;
   void load(Activity, Address, Bytes = {}) {}
   void store(Activity, Address, Bytes = {}) {}
+  void chase(Activity, Address) {}
   void allocate_below(Address, Bytes) {}
 };
 

@@ -77,7 +77,7 @@ struct Statistics {
   Words heap;
   Words free;  // in it
   Words peak_heap;
-  Words in_long_epochs;    // allocated in epochs that are not short beside the nursery
+  Words in_long_epochs;    // allocated in epochs that span several collections
   Bytes peak_resident;     // touched pages of both heaps, and off-heap memory
   Bytes step_more;         // what it would rise by, if the heap came close to one more growth step
   Bytes step_less;         // and fall by, if the last step was barely needed

@@ -42,7 +42,8 @@ inline constexpr std::size_t activities = activity_names.size();
 
 // NAME, and the activity that it is part of.
 #define GCSIM_WORK(X)                                                                          \
-  X(barrier, barrier) /* one execution of the write barrier */                                 \
+  X(resumption, mutator) /* after a minor collection, with cold predictors and caches */       \
+  X(barrier, barrier)    /* one execution of the write barrier */                              \
   X(minor_collection, roots)                                                                   \
   X(domain_barrier, waiting) /* one of several domains, stopped for a minor collection */      \
   X(lost_tick, waiting)      /* of one CPU, spinning for a domain that has none */             \

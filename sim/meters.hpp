@@ -87,6 +87,7 @@ class CacheMeter : public Bookkeeper {
   void store(Activity by, Address at) { memory_.store(at, traffic(by)); }
   void load(Activity by, Address at, Bytes size) { memory_.load_range(at, size, traffic(by)); }
   void store(Activity by, Address at, Bytes size) { memory_.store_range(at, size, traffic(by)); }
+  void chase(Activity by, Address at) { memory_.chase(at, traffic(by)); }
   void allocate_below(Address top, Bytes size) {
     memory_.store_downwards(top, size, traffic(Activity::mutator));
   }

@@ -168,6 +168,7 @@ void Pricer::add_costs(const Model& model, const Accounts& accounts, double muta
                        Result& result) const {
   const Profile& profile = options_.profile;
   std::array<Cycles, activities> by_activity = prices(model).by_activity(accounts.mutator);
+  for (Cycles& it : by_activity) it = it * scale_.mutator;
   const Cycles barrier = by_activity[ordinal(Activity::barrier)];
   std::array<double, collection_kinds> by_kind{};
   for (std::size_t kind = 0; kind < collection_kinds; ++kind) {
@@ -180,7 +181,8 @@ void Pricer::add_costs(const Model& model, const Accounts& accounts, double muta
   }
   auto& time = result.time;
   set_times(result, by_kind,
-            mutator_seconds + profile.seconds(setting_dependent(prices(model), accounts.mutator)));
+            mutator_seconds + scale_.mutator * profile.seconds(setting_dependent(
+                                                   prices(model), accounts.mutator)));
   time.barrier_seconds = profile.seconds(barrier);
 
   std::array<double, activities> spent{};

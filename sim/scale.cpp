@@ -10,15 +10,11 @@ namespace {
 // such as one major cycle where it has none. That says nothing of the prices.
 constexpr double most_mispriced = 5;
 
-// How much slower than its prices the recorder ran. Part of that is the machine's state at the
-// time, which the mutator's time shares, and part is this program's data, which the collector's
-// time shares.
-double recorder_slowness(const TraceEnding& ending, const Profile& profile, const Costs& costs) {
-  // Too short a time says nothing, so both sides get a little that agrees.
-  constexpr double prior_seconds = 0.01;
-  if (!ending.recorder.contains("seconds") || costs.recorder.empty()) return 1;
-  const double priced = profile.seconds(total(costs.recorder, ending.recorder));
-  return (ending.recorder.at("seconds") + prior_seconds) / (priced + prior_seconds);
+// How much slower the machine that recorded was than the one that the prices are of.
+double machine_slowness(const TraceEnding& ending, const Profile& profile, const Costs& costs) {
+  const auto probe = ending.recorder.find("probe_seconds");
+  if (probe == ending.recorder.end() || probe->second <= 0 || costs.probe == Cycles{}) return 1;
+  return probe->second / profile.seconds(costs.probe);
 }
 
 bool took_another_course(const Result& predicted, const Result& baseline) {
@@ -61,11 +57,11 @@ Scale scale_from_recording(const Trace& trace, const Profile& profile) {
   const Costs& costs = profile.costs(trace.model().family.costs);
   const TraceEnding& ending = summary.ending;
   Scale scale;
-  scale.minor = scale.major = recorder_slowness(ending, profile, costs);
+  scale.minor = scale.major = scale.mutator = machine_slowness(ending, profile, costs);
   scale.other_bytes = ending.other_memory.value_or(Bytes{}).real();
   if (ending.mutator_seconds) {
     const double added =
-        scale.minor * profile.seconds(total(costs.recorder_in_mutator, ending.recorder));
+        scale.mutator * profile.seconds(total(costs.recorder_in_mutator, ending.recorder));
     scale.mutator_seconds = std::max(*ending.mutator_seconds - added, *ending.mutator_seconds / 4);
   } else {
     const Words allocated = to_words(summary.allocated());

@@ -9,6 +9,7 @@ namespace gcsim {
 struct Scale {
   double minor = 1;
   double major = 1;
+  double mutator = 1;          // of its ledger
   double mutator_seconds = 0;  // the part that no setting changes
   double other_bytes = 0;      // resident memory that the collector does not manage
   double resident = 1;         // of the memory that it does

@@ -13,6 +13,9 @@ if(TARGET gcsim-ocaml AND NOT GCSIM_SANITIZE)
 endif()
 gtest_discover_tests(unit_tests PROPERTIES LABELS unit)
 
+add_executable(fit_prices validation/fit_prices.cpp)
+target_link_libraries(fit_prices PRIVATE gcsim_analysis)
+
 add_subdirectory(end_to_end)
 add_subdirectory(bench)
 add_subdirectory(fuzz)

@@ -25,11 +25,15 @@ struct Trial {
   std::optional<Instructions> counted{};
 };
 
+// Beside a real program's. A kernel has little code, and regular habits.
+inline constexpr double kernel_weight = 0.25;
+
 struct Experiment {
   std::string kernel;
   const Model* model = nullptr;
   TraceSummary recording{};
   std::vector<Trial> trials{};
+  double weight = kernel_weight;
 };
 
 struct Compiler {

@@ -2,117 +2,31 @@
 
 #include <fmt/core.h>
 
-#include "analysis/calibration/least_squares.hpp"
+#include "analysis/calibration/equations.hpp"
 #include "analysis/results/statistics.hpp"
 #include "sim/scale.hpp"
 
 namespace gcsim {
 namespace {
 
-// Instruction counts are exact, and times are not, so times lean harder on the prior.
-constexpr double instruction_stiffness = 0.002;
-constexpr double time_stiffness = 0.3;
-// A collection time that is a small part of its run matters little, and is mostly noise.
-constexpr double share_of_no_account = 0.02;
+constexpr double instruction_error = 0.01, instruction_doubt = 0.25;
 
-// A price list and a ledger as two vectors whose product is the cost.
-template <class Amount>
-std::vector<double*> coefficients(Prices<Amount>& prices) {
-  std::vector<double*> all;
-  for (double& price : prices.work) all.push_back(&price);
-  for (auto& activity : prices.stalls) {
-    for (double& price : activity) all.push_back(&price);
-  }
-  return all;
-}
-
-std::vector<double> terms(const Ledger& ledger) {
-  std::vector<double> all(ledger.work.begin(), ledger.work.end());
-  for (const Traffic& traffic : ledger.traffic) {
-    for (const std::uint64_t events : stalls_of(traffic))
-      all.push_back(static_cast<double>(events));
-  }
-  return all;
-}
-
-Ledger major_ledger(const Accounts& accounts) {
-  Ledger total;
-  for (const Ledger& ledger : std::span(accounts.collections).subspan(1)) total += ledger;
-  return total;
-}
-
-// Errors relative to the measurement alone would favour prices that are too low, so the second
-// pass takes them relative to the mean of measurement and fit.
-FitQuality solve(std::string what, std::vector<Equation> equations,
-                 const std::vector<double*>& unknowns, double stiffness) {
+// The quality is that of `plain`, whose units are the sizes of their targets.
+FitQuality solve(std::string what, const Equations& equations, const std::vector<Equation>& plain,
+                 const std::vector<double*>& unknowns, double doubt) {
   std::vector<double> prior;
   prior.reserve(unknowns.size());
   for (const double* unknown : unknowns) prior.push_back(*unknown);
-  const std::vector<double> first =
-      residuals(equations, fit_non_negative(equations, prior, stiffness));
-  for (std::size_t i = 0; i < equations.size(); ++i)
-    equations[i].unit *= std::max(0.5, 1 + first[i] / 2);
-  const std::vector<double> solution = fit_non_negative(equations, prior, stiffness);
+  const std::vector<double> solution = fit_positive(equations, prior, doubt);
   for (std::size_t i = 0; i < unknowns.size(); ++i) *unknowns[i] = solution[i];
-  std::vector<double> errors = residuals(equations, solution);
+  std::vector<double> errors = residuals(plain, solution);
   for (double& error : errors) error = std::abs(error);
-  return {std::move(what), equations.size(), quantile(errors, 0.5), quantile(errors, 0.9)};
+  return {std::move(what), plain.size(), quantile(errors, 0.5), quantile(errors, 0.9)};
 }
 
-std::vector<Equation> instruction_equations(std::span<const Experiment> experiments) {
-  std::vector<Equation> equations;
-  for (const Experiment& experiment : experiments) {
-    for (const Trial& trial : experiment.trials) {
-      if (!trial.counted) continue;
-      const auto& [minor, major, accounts] = *trial.counted;
-      const double floor = share_of_no_account * (minor + major);
-      equations.push_back({terms(accounts.collections[0]), minor, minor + floor});
-      equations.push_back({terms(major_ledger(accounts)), major, major + floor});
-    }
-  }
-  return equations;
-}
-
-// The mutator's own work is unknown, and the same in all of a kernel's trials. So each trial's
-// mutator is compared with the first one's.
-std::vector<Equation> time_equations(std::span<const Experiment> experiments, double hertz) {
-  std::vector<Equation> equations;
-  for (const Experiment& experiment : experiments) {
-    const Trial& first = experiment.trials.front();
-    for (const Trial& trial : experiment.trials) {
-      const auto& time = trial.measured.time;
-      const Accounts& accounts = trial.replayed.accounts;
-      const double floor = share_of_no_account * *time.total_seconds;
-      equations.push_back({terms(accounts.collections[0]), *time.minor_seconds * hertz,
-                           (*time.minor_seconds + floor) * hertz});
-      equations.push_back({terms(major_ledger(accounts)), *time.major_seconds * hertz,
-                           (*time.major_seconds + floor) * hertz});
-      if (&trial == &first) continue;
-      std::vector<double> more = terms(accounts.mutator);
-      std::ranges::transform(more, terms(first.replayed.accounts.mutator), more.begin(),
-                             std::minus());
-      equations.push_back({more,
-                           (*time.mutator_seconds - *first.measured.time.mutator_seconds) * hertz,
-                           (*time.mutator_seconds / 2 + floor) * hertz});
-    }
-  }
-  return equations;
-}
-
-// `seconds` gives an experiment's target and the unit of its error.
-template <class Seconds>
-FitQuality fit_recorder(std::string what, RecorderPrices& prices,
-                        std::span<const Experiment> experiments, double hertz, Seconds seconds) {
-  std::vector<Equation> equations;
-  for (const Experiment& experiment : experiments) {
-    const auto [target, unit] = seconds(experiment);
-    Equation& equation = equations.emplace_back(Equation{{}, target * hertz, unit * hertz});
-    for (const auto& price : prices)
-      equation.terms.push_back(experiment.recording.ending.recorder.at(price.first));
-  }
-  std::vector<double*> unknowns;
-  for (auto& price : prices) unknowns.push_back(&price.second);
-  return solve(std::move(what), equations, unknowns, time_stiffness / 3);
+Equations to_within(double error, std::vector<Equation> plain) {
+  for (Equation& it : plain) it.unit *= error;
+  return [plain = std::move(plain)](const std::vector<double>&) { return plain; };
 }
 
 // The part of the mutator's time that the profile does not price.
@@ -127,6 +41,50 @@ double own_seconds(const Experiment& experiment, const Profile& profile) {
   return quantile(seconds, 0.5);
 }
 
+FitQuality fit_recorder(RecorderPrices& prices, std::span<const Experiment> experiments,
+                        const Profile& profile, double doubt) {
+  std::vector<Equation> plain;
+  for (const Experiment& experiment : experiments) {
+    const TraceEnding& ending = experiment.recording.ending;
+    const double added = *ending.mutator_seconds - own_seconds(experiment, profile);
+    plain.push_back({{}, added * profile.hertz, *ending.mutator_seconds * profile.hertz});
+    for (const auto& price : prices) plain.back().terms.push_back(ending.recorder.at(price.first));
+  }
+  std::vector<Equation> weighed = plain;
+  for (std::size_t i = 0; i < weighed.size(); ++i) weighed[i].unit /= experiments[i].weight;
+  std::vector<double*> unknowns;
+  for (auto& price : prices) unknowns.push_back(&price.second);
+  return solve("The mutator's time, from a recording", to_within(level_error, weighed), plain,
+               unknowns, doubt);
+}
+
+Cycles usual_probe(std::span<const Experiment> experiments, double hertz) {
+  std::vector<double> seconds;
+  for (const Experiment& it : experiments)
+    seconds.push_back(it.recording.ending.recorder.at("probe_seconds"));
+  return Cycles{quantile(seconds, 0.5) * hertz};
+}
+
+std::vector<FitQuality> fit_family(Profile& profile, std::span<const Experiment> experiments,
+                                   double doubt) {
+  Costs& costs = profile.families.at(std::string(experiments.front().model->family.costs));
+  std::vector<FitQuality> fits;
+  if (const auto plain = instruction_equations(experiments); !plain.empty()) {
+    fits.push_back(solve("GC instructions", to_within(instruction_error, plain), plain,
+                         coefficients(costs.instructions), instruction_doubt));
+  }
+  const Equations times = time_equations(experiments, profile.hertz);
+  const std::vector<Equation> levels = collector_time_equations(experiments, profile.hertz);
+  fits.push_back(solve("Times", times, levels, coefficients(costs.cycles), doubt));
+  fits.push_back(solve("Times without the cache model", times, levels,
+                       coefficients(costs.cycles_without_cache), doubt));
+  if (!costs.recorder_in_mutator.empty())
+    fits.push_back(fit_recorder(costs.recorder_in_mutator, experiments, profile, doubt));
+  costs.probe = usual_probe(experiments, profile.hertz);
+  costs.calibrated = true;
+  return fits;
+}
+
 }  // namespace
 
 void adopt_latencies(Profile& profile, const Latencies& latencies) {
@@ -134,7 +92,7 @@ void adopt_latencies(Profile& profile, const Latencies& latencies) {
   const double l2 = latencies.l2.count / before.l2.count;
   const double l3 = latencies.l3.count / before.l3.count;
   const double memory = latencies.memory.count / before.memory.count;
-  const std::array<double, stall_kinds> ratios{l2, l3, memory, l3, memory, l3};
+  const std::array<double, stall_kinds> ratios{l2, l3, memory, l3, memory, l3, l3, memory};
   for (auto& [family, costs] : profile.families) {
     costs.calibrated = false;
     for (auto& activity : costs.cycles.stalls)
@@ -142,47 +100,16 @@ void adopt_latencies(Profile& profile, const Latencies& latencies) {
     const double paging = latencies.page_fault.count / before.page_fault.count;
     costs.cycles.work[ordinal(Work::first_touch)] *= paging;
     costs.cycles_without_cache.work[ordinal(Work::first_touch)] *= paging;
-    if (costs.recorder.contains("pages")) costs.recorder["pages"] *= paging;
   }
 }
 
-namespace {
-
-std::vector<FitQuality> fit_family(Profile& profile, std::span<const Experiment> experiments) {
-  Costs& costs = profile.families.at(std::string(experiments.front().model->family.costs));
-  std::vector<FitQuality> fits;
-  if (const auto equations = instruction_equations(experiments); !equations.empty()) {
-    fits.push_back(solve("GC instructions", equations, coefficients(costs.instructions),
-                         instruction_stiffness));
-  }
-  const std::vector<Equation> times = time_equations(experiments, profile.hertz);
-  fits.push_back(solve("Times", times, coefficients(costs.cycles), time_stiffness));
-  fits.push_back(solve("Times without the cache model", times,
-                       coefficients(costs.cycles_without_cache), time_stiffness));
-  costs.calibrated = true;
-  if (costs.recorder.empty()) return fits;
-
-  fits.push_back(fit_recorder("The recorder's time", costs.recorder, experiments, profile.hertz,
-                              [](const Experiment& it) {
-                                const double seconds = it.recording.ending.recorder.at("seconds");
-                                return std::pair{seconds, seconds};
-                              }));
-  fits.push_back(fit_recorder("The mutator's time, from a recording", costs.recorder_in_mutator,
-                              experiments, profile.hertz, [&](const Experiment& it) {
-                                const double recorded = *it.recording.ending.mutator_seconds;
-                                return std::pair{recorded - own_seconds(it, profile), recorded};
-                              }));
-  return fits;
-}
-
-}  // namespace
-
-std::vector<FitQuality> fit_profile(Profile& profile, std::span<const Experiment> experiments) {
+std::vector<FitQuality> fit_profile(Profile& profile, std::span<const Experiment> experiments,
+                                    double doubt) {
   std::map<std::string_view, std::vector<Experiment>> families;
   for (const Experiment& it : experiments) families[it.model->family.costs].push_back(it);
   std::vector<FitQuality> fits;
   for (const auto& [family, own] : families) {
-    for (FitQuality& fit : fit_family(profile, own)) {
+    for (FitQuality& fit : fit_family(profile, own, doubt)) {
       if (families.size() > 1) fit.what += fmt::format(", {}", own.front().model->name);
       fits.push_back(std::move(fit));
     }

@@ -19,7 +19,9 @@ struct FitQuality {
 // Carries a profile over to a machine with other latencies.
 void adopt_latencies(Profile& profile, const Latencies& latencies);
 
-// The profile's prices are the prior, and are replaced.
-std::vector<FitQuality> fit_profile(Profile& profile, std::span<const Experiment> experiments);
+// The profile's prices are the prior, and are replaced. `doubt` is how far one of them is
+// expected to move apart from the others, as a logarithm.
+std::vector<FitQuality> fit_profile(Profile& profile, std::span<const Experiment> experiments,
+                                    double doubt = 0.25);
 
 }  // namespace gcsim

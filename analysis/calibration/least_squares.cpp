@@ -1,7 +1,6 @@
 #include "analysis/calibration/least_squares.hpp"
 
-#include <algorithm>
-#include <cmath>
+#include <Eigen/Cholesky>
 #include <numeric>
 
 namespace gcsim {
@@ -18,30 +17,35 @@ std::vector<double> residuals(const std::vector<Equation>& equations,
   return errors;
 }
 
-// The problem is convex and small, so exact steps along one coordinate at a time solve it.
-std::vector<double> fit_non_negative(const std::vector<Equation>& equations,
-                                     const std::vector<double>& prior, double stiffness) {
-  constexpr int max_sweeps = 20'000;
+// By Gauss-Newton steps in the logarithms. The last unknown is the common factor.
+std::vector<double> fit_positive(const Equations& equations, const std::vector<double>& prior,
+                                 double doubt) {
+  using Eigen::Map, Eigen::MatrixXd, Eigen::VectorXd;
+  constexpr int most_steps = 100;
+  constexpr double longest_step = 0.7, common_doubt = 10;
+  const Eigen::Index size = std::ssize(prior);
+  VectorXd stiffness = VectorXd::Constant(size + 1, 1 / (doubt * doubt));
+  stiffness[size] = 1 / (common_doubt * common_doubt);
+
+  VectorXd moved = VectorXd::Zero(size + 1);
   std::vector<double> solution = prior;
-  std::vector<double> errors = residuals(equations, solution);
-  double largest_step = 1;
-  for (int sweep = 0; sweep < max_sweeps && largest_step > 1e-9; ++sweep) {
-    largest_step = 0;
-    for (std::size_t j = 0; j < prior.size(); ++j) {
-      if (prior[j] == 0) continue;
-      double curvature = stiffness / (prior[j] * prior[j]);
-      double slope = curvature * (solution[j] - prior[j]);
-      for (std::size_t i = 0; i < equations.size(); ++i) {
-        const double term = equations[i].terms[j] / equations[i].unit;
-        curvature += term * term;
-        slope += term * errors[i];
-      }
-      const double step = std::max(-solution[j], -slope / curvature);
-      solution[j] += step;
-      for (std::size_t i = 0; i < equations.size(); ++i)
-        errors[i] += step * equations[i].terms[j] / equations[i].unit;
-      largest_step = std::max(largest_step, std::abs(step) / prior[j]);
+  Map<VectorXd> values(solution.data(), size);
+  for (int steps = 0; steps < most_steps; ++steps) {
+    MatrixXd curvature = stiffness.asDiagonal();
+    VectorXd descent = -stiffness.cwiseProduct(moved);
+    for (const Equation& it : equations(solution)) {
+      VectorXd slope(size + 1);
+      slope.head(size) = Map<const VectorXd>(it.terms.data(), size).cwiseProduct(values) / it.unit;
+      slope[size] = slope.head(size).sum();
+      curvature += slope.lazyProduct(slope.transpose());
+      descent += slope * (it.target / it.unit - slope[size]);
     }
+    const VectorXd step = curvature.llt().solve(descent);
+    const double length = step.cwiseAbs().maxCoeff();
+    moved += step / std::max(1.0, length / longest_step);
+    values = Map<const VectorXd>(prior.data(), size).array() *
+             (moved.head(size).array() + moved[size]).exp();
+    if (length < 1e-6) break;
   }
   return solution;
 }

@@ -125,9 +125,9 @@ std::string misses(const Result& result) {
   }
   const bool modelled = result.kind == Result::Kind::predicted;
   return '\n' + table.text() +
-         (modelled
-              ? "  The mutator's are of allocation and pointer writes only: a trace has no loads.\n"
-              : "");
+         (modelled ? "  The mutator's are of allocation, pointer writes and a few reads: a trace "
+                     "has no loads.\n"
+                   : "");
 }
 
 std::string phases(const Result& result) {

@@ -34,6 +34,7 @@ class Mutator {
     fill_objects(epoch, places);
     if (M::sees_memory) nursery_.spread(epoch, places, allocation.young);
     nursery_.allocate(allocation.young);
+    if (M::sees_memory) read_referents(epoch);
     meter_.count(Work::barrier, epoch.totals.barriers);
     for (const Write& write : epoch.writes) apply(write);
     roots_.update(epoch, names_);
@@ -110,6 +111,15 @@ class Mutator {
     values_.resize(std::max(values_.size(), epoch.slots.size() + padding));
     names_.use_all(epoch.slots, values_.data());
     return values_.data();
+  }
+
+  // A trace has no loads. But what the epoch's survivors point to, the program had at hand, so
+  // those stand for its reads. They follow the data, as a setting moves it about.
+  void read_referents(const Epoch& epoch) {
+    for (const Ref value : std::span(values_.data(), epoch.slots.size())) {
+      if (store_.is_old(value)) meter_.load(Activity::mutator, store_.address(value));
+      if (store_.is_young(value)) meter_.load(Activity::mutator, nursery_.address(value));
+    }
   }
 
   void copy_slots(const Object& object, Ref place, const Ref* values) {

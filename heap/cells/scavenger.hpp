@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "heap/cells/generations.hpp"
+#include "heap/cells/miss_chain.hpp"
 #include "heap/cells/nursery.hpp"
 #include "heap/cells/remembered_set.hpp"
 
@@ -17,7 +18,7 @@ class Scavenger {
       : store_(store), meter_(meter), nursery_(nursery), old_(old) {}
 
   void promote_root(Ref& root) {
-    if (store_.is_young(root)) promote(&root, root);
+    if (store_.is_young(root)) promote(&root, root, {});
   }
 
   void promote_remembered(const RememberedSet& remembered) {
@@ -32,12 +33,15 @@ class Scavenger {
 
   [[gnu::flatten, gnu::noinline]] void scan_copies() {
     while (!unscanned_.empty()) {
-      const auto [from, to] = unscanned_.back();
+      const auto [from, to, link] = unscanned_.back();
       unscanned_.pop_back();
       const std::uint32_t words = store_.header(to).words();
       meter_copy(from, to, words);
-      promote_root(store_[to + 1]);
-      for (std::uint32_t i = 2; i < words; ++i) promote_root(store_[to + i] = store_[from + i]);
+      const auto follow = [&, parent = link](Ref& slot) {
+        if (store_.is_young(slot)) promote(&slot, slot, parent);
+      };
+      follow(store_[to + 1]);
+      for (std::uint32_t i = 2; i < words; ++i) follow(store_[to + i] = store_[from + i]);
     }
   }
 
@@ -69,16 +73,19 @@ class Scavenger {
   }
 
  private:
+  using Link = typename MissChain<M>::Link;
+
   struct Copy {
     Ref from;
     Ref to;
+    [[no_unique_address]] Link link;
   };
 
-  [[gnu::flatten]] void promote(Ref* slot, Ref object) {
+  [[gnu::flatten]] void promote(Ref* slot, Ref object, Link link) {
     for (;;) {
       meter_.count(Work::young_pointer, 1);
-      meter_.store(Activity::promotion, nursery_.address(object));
       const Header header = store_.header(object);
+      link = chain_.reach(link, nursery_.address(object), header.colour() != Colour::forwarded);
       const Ref first = store_[object + 1];
       if (header.colour() == Colour::forwarded) {
         *slot = first;
@@ -91,7 +98,7 @@ class Scavenger {
         slot = &store_[copy + 1];
         if (header.words() > 2) {
           *slot = first;
-          return unscanned_.push_back({object, copy});
+          return unscanned_.push_back({object, copy, link});
         }
       }
       // A block with one field is followed at once, and a forced lazy value is skipped.
@@ -153,6 +160,7 @@ class Scavenger {
   M& meter_;
   const Nursery<M>& nursery_;
   OldSpace& old_;
+  MissChain<M> chain_{meter_};
   std::vector<Copy> unscanned_;
   std::uint64_t promoted_ = 0;
 };

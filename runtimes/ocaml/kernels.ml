@@ -202,6 +202,37 @@ let routine () =
   done;
   keep results
 
+type link = { item : term; mutable next : link option }
+
+(* A queue whose old end keeps all that follows it: one chain, with garbage of any length between
+   its links. The collector cannot ask for a link before it has the last. *)
+let chain () =
+  let last = ref { item = Unit; next = None } in
+  for i = 1 to 500_000 do
+    for _ = 1 to random 6 do keep (Array.make (1 + random 24) i) done;
+    let link = { item = (if random 4 = 0 then term 2 else Unit); next = None } in
+    !last.next <- Some link;
+    last := link
+  done
+
+(* Recursion that is not in tail position, in frames of several kinds. *)
+let recursion () =
+  let rec descend depth =
+    if depth = 0 then []
+    else if depth land 7 = 0 then
+      let own = term 1 and name = words.(depth mod 2000) in
+      let rest = descend (depth - 1) in
+      keep name;
+      own :: rest
+    else begin
+      keep (term 3);
+      let rest = descend (depth - 1) in
+      keep depth;
+      rest
+    end
+  in
+  for _ = 1 to 16 do keep (descend (1 + random 120_000)) done
+
 let kernels =
   [
     ("small-terms", passes ~kept:4000 ~size:60 ~rounds:35_000);
@@ -219,6 +250,8 @@ let kernels =
     ("lookups", lookups);
     ("mutation", mutation);
     ("routine", routine);
+    ("chain", chain);
+    ("recursion", recursion);
   ]
 
 let () =

@@ -17,8 +17,8 @@ namespace {
 constexpr Bytes min_line{32};  // shorter lines' numbers would not fit a tag
 constexpr Bytes max_line{1024};
 constexpr Bytes max_cache{std::uint64_t{4} << 30};
-// Probes found 4 to 7 MiB where the system reported 32 and more.
-constexpr Bytes guest_share{6 << 20};
+// Probes found 4 to 22 MiB where the system reported 32 and more, by how busy the host was.
+constexpr Bytes guest_share{12 << 20};
 constexpr unsigned max_tlb_entries = 1U << 20;
 
 bool is_line_size(Bytes line) {

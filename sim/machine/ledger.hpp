@@ -10,18 +10,22 @@
 namespace gcsim {
 
 // The memory events that cost time. A miss counts at every level that it passes.
-inline constexpr std::array<std::string_view, 6> stall_names{
-    "l1_miss", "l2_miss", "l3_miss", "l2_prefetch", "l3_prefetch", "tlb_miss"};
+inline constexpr std::array<std::string_view, 8> stall_names{
+    "l1_miss",     "l2_miss",  "l3_miss",    "l2_prefetch",
+    "l3_prefetch", "tlb_miss", "l2_chained", "l3_chained"};
 inline constexpr std::size_t stall_kinds = stall_names.size();
 
 inline std::array<std::uint64_t, stall_kinds> stalls_of(const Traffic& traffic) {
-  return {traffic.misses[0],     traffic.misses[1],     traffic.misses[2],
-          traffic.prefetched[1], traffic.prefetched[2], traffic.tlb_misses};
+  return {traffic.misses[0],     traffic.misses[1],  traffic.misses[2],  traffic.prefetched[1],
+          traffic.prefetched[2], traffic.tlb_misses, traffic.chained[1], traffic.chained[2]};
 }
 
 inline Traffic traffic_of(const std::array<std::uint64_t, stall_kinds>& stalls) {
-  const auto [l1, l2, l3, l2_prefetch, l3_prefetch, tlb] = stalls;
-  return {.misses = {l1, l2, l3}, .prefetched = {0, l2_prefetch, l3_prefetch}, .tlb_misses = tlb};
+  const auto [l1, l2, l3, l2_prefetch, l3_prefetch, tlb, l2_chained, l3_chained] = stalls;
+  return {.misses = {l1, l2, l3},
+          .prefetched = {0, l2_prefetch, l3_prefetch},
+          .chained = {0, l2_chained, l3_chained},
+          .tlb_misses = tlb};
 }
 
 using WorkCounts = std::array<std::uint64_t, work_units.size()>;
@@ -46,6 +50,7 @@ struct Ledger {
       for (std::uint64_t* count : {&own.accesses, &own.tlb_misses, &own.writebacks}) scale(*count);
       std::ranges::for_each(own.misses, scale);
       std::ranges::for_each(own.prefetched, scale);
+      std::ranges::for_each(own.chained, scale);
     }
     return it;
   }

@@ -79,6 +79,7 @@ Traffic& Traffic::operator+=(const Traffic& other) {
   for (std::size_t level = 0; level < misses.size(); ++level) {
     misses[level] += other.misses[level];
     prefetched[level] += other.prefetched[level];
+    chained[level] += other.chained[level];
   }
   tlb_misses += other.tlb_misses;
   writebacks += other.writebacks;

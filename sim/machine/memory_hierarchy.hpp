@@ -16,6 +16,7 @@ struct Traffic {
   std::uint64_t accesses = 0;
   std::array<std::uint64_t, 3> misses{};      // by level, those that the program waits for
   std::array<std::uint64_t, 3> prefetched{};  // by level, those that the prefetcher hid
+  std::array<std::uint64_t, 3> chained{};     // of the misses, those that no other could overlap
   std::uint64_t tlb_misses = 0;
   std::uint64_t writebacks = 0;  // lines written to memory
 
@@ -40,6 +41,14 @@ class MemoryHierarchy {
   }
   [[gnu::always_inline]] void store(Address address, Traffic& traffic) {
     access<true>(raw(address), traffic);
+  }
+
+  // A store whose address came from the last miss.
+  [[gnu::always_inline]] void chase(Address address, Traffic& traffic) {
+    const auto before = traffic.misses;
+    store(address, traffic);
+    for (std::size_t level = 0; level < before.size(); ++level)
+      traffic.chained[level] += traffic.misses[level] - before[level];
   }
 
   // One access to each line of [low, low + size), ascending.

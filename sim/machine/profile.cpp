@@ -72,7 +72,8 @@ void read_geometry(const Json& in, MemoryGeometry& geometry) {
 
 void read_costs(const Json& in, Costs& costs) {
   costs.calibrated = in.value("calibrated", false);
-  read_named(in, "recorder_cycles", costs.recorder);
+  if (costs.calibrated || in.contains("probe_cycles"))
+    costs.probe = Cycles{cost(in.value("probe_cycles", Json(0)), "probe_cycles")};
   read_named(in, "recorder_cycles_in_mutator", costs.recorder_in_mutator);
   read_work(in, "instructions", costs.instructions.work);
   read_work(in, "cycles", costs.cycles.work);
@@ -143,7 +144,7 @@ Json to_json(const MemoryGeometry& geometry) {
 
 Json to_json(const Costs& costs) {
   return {{"calibrated", costs.calibrated},
-          {"recorder_cycles", to_json(costs.recorder)},
+          {"probe_cycles", costs.probe.count},
           {"recorder_cycles_in_mutator", to_json(costs.recorder_in_mutator)},
           {"instructions", to_json(costs.instructions.work)},
           {"cycles", to_json(costs.cycles.work)},

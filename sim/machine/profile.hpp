@@ -23,8 +23,8 @@ struct Costs {
   Prices<double> instructions;
   PriceList cycles;
   PriceList cycles_without_cache;      // typical misses are folded into the work
-  RecorderPrices recorder;             // inside its hooks
-  RecorderPrices recorder_in_mutator;  // what it adds to the time between them
+  RecorderPrices recorder_in_mutator;  // what it adds to the time between its hooks
+  Cycles probe;  // what the recorder's probe took where these were fitted. Zero if unknown
 
   [[nodiscard]] const PriceList& cycle_prices(bool cache_model) const {
     return cache_model ? cycles : cycles_without_cache;

@@ -1,8 +1,9 @@
 """`gcsim calibrate` without a compiler, and how other commands choose a profile."""
 
 import json
+import re
 
-from support import case, gcsim, paths, process
+from support import case, gcsim, paths, process, programs
 
 TRACE = paths.FIXTURES / "trace-v1.bin"
 
@@ -52,6 +53,18 @@ class Calibrate(case.Case):
         self.env["GCSIM_PROFILE"] = save(self.scratch / "named.json", 4e9)
         assert_hertz(4e9)
         assert_hertz(1e9, "--profile", self.saved)
+
+    def test_prices_follow_the_speed_of_the_machine_that_recorded(self):
+        programs.system().program("word_index").run(gcsim.recorder(self.trace)).run.checked()
+        text = gcsim.run("export", self.trace).checked().stdout.decode()
+
+        def gc_seconds(probe):
+            edited = self.scratch / "edited.txt"
+            edited.write_text(re.sub(r'(?m)^(recorder "probe_seconds").*', rf"\1 {probe}", text))
+            gcsim.run("import", edited, "-o", self.trace).checked()
+            return gcsim.replay(self.trace)["time"]["gc_seconds"]
+
+        self.assertAlmostEqual(gc_seconds(0.003) / gc_seconds(0.001), 3, places=3)
 
     def test_mistakes_are_found_before_the_probes(self):
         output = self.scratch / "out.json"

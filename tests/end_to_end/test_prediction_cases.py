@@ -2,7 +2,7 @@
 
 import unittest
 
-from support import case, gcsim, java, programs, truth
+from support import case, gcsim, java, programs, truth, workloads
 from support.accuracy import KnownMiss, Pair
 
 OCAML_4 = programs.system()
@@ -63,6 +63,12 @@ class Memory(PredictionCase):
         self.assert_near(self.predict("--set", "s=32M,o=200")["counts"]["peak_heap_bytes"],
                          self.measure(program, "--set", "s=32M,o=200")["counts"]["peak_heap_bytes"])
 
+    @needs_ocaml_5
+    def test_the_stacks_of_suspended_fibers_are_resident(self):
+        program = OCAML_5.program("connections", "2000")
+        self.record(program).checked()
+        self.assert_resident(self.predict(), self.measure(program), 0.15)
+
     def test_a_pretouched_heap_is_all_resident(self):
         program = java.program("TinyYoung", flags=("-XX:+UseSerialGC", "-Xms1g", "-Xmx1g", "-Xmn9m",
                                                    "-XX:+AlwaysPreTouch"))
@@ -70,6 +76,27 @@ class Memory(PredictionCase):
         measured = self.measure(program)
         self.assert_resident(self.predict(), measured)
         self.assert_resident(self.predict("--baseline", self.scratch / "run.json"), measured, 0)
+
+
+class LongEpochs(PredictionCase):
+    def check(self, program, setting, warns):
+        predicted = self.predict("--set", setting)
+        error = (predicted["counts"]["promoted_bytes"]
+                 / truth.measure(program, setting)["promoted_bytes"] - 1)
+        self.assertEqual("epochs_too_long" in predicted["warning_codes"], warns)
+        self.assertEqual(abs(error) > 0.05, warns, error)
+
+    @needs_ocaml_5
+    def test_a_deep_stack_makes_them_as_long_as_the_minor_heap_and_loses_nothing(self):
+        program = OCAML_5.program("deep_map")
+        self.record(program).checked()
+        self.check(program, "s=256k", warns=False)
+
+    def test_only_a_smaller_minor_heap_loses_promotion(self):
+        program = workloads.menhir()
+        self.record(program).checked()
+        self.check(program, "s=16k", warns=False)
+        self.check(program, "s=4k", warns=True)
 
 
 class EphemeronTable(PredictionCase):

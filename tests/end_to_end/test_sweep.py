@@ -38,6 +38,31 @@ class SweepCase(case.Case):
         return gcsim.document("sweep", self.recorded, *options)
 
 
+class Grounds(case.Case):
+    """A synthetic trace has no timing, so its ranges are wide."""
+
+    def setUp(self):
+        super().setUp()
+        gcsim.synth("tree", self.trace)
+
+    def answers(self, *options):
+        return (gcsim.run("sweep", self.trace, *options).checked().stdout.decode(),
+                gcsim.document("sweep", self.trace, *options)["advice"])
+
+    def test_a_gain_that_is_lost_in_its_range_gets_neither_a_figure_nor_a_line(self):
+        text, advice = self.answers("--vary", "o=120,160")
+        self.assertTrue(advice["gain"]["needs_measuring"])
+        self.assertNotIn("environment", advice)
+        self.assertNotRegex(text, "saves|OCAMLRUNPARAM")
+        self.assertIn("--verify", text)
+
+    def test_a_line_that_saves_memory_stays(self):
+        text, advice = self.answers("--vary", "s=32k,256k", "--minimize", "memory")
+        self.assertTrue(advice["gain"]["needs_measuring"])
+        self.assertIn(advice["environment"], text)
+        self.assertNotIn("of the CPU time", text)
+
+
 class Answers(SweepCase):
     def test_points_are_in_the_order_of_the_grid_and_name_their_engine(self):
         points = self.whole["points"]

@@ -1,5 +1,6 @@
 """Debian's OCaml programs that are only scored. No model, price or range is developed on them."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from . import cache, process, workloads
@@ -38,15 +39,26 @@ def coinst() -> Workload:
     return Workload("coinst", ("coinst", "-o", "graph.dot", "Packages"), (_packages(25_000_000),))
 
 
-def hevea(root: Path = Path("/")) -> Workload:
+def _hevea(root: Path) -> Workload:
     """Turns the compiler's documentation from LaTeX into HTML."""
     def fill(target: Path) -> None:
         manual = workloads.ocamldoc()
         process.run(["ocamldoc.opt", "-latex", "-hide-warnings", "-I", "+compiler-libs", "-o",
                      "manual.tex", *manual.inputs], target).checked()
 
-    return Workload("hevea", ("hevea", "-I", str(root / "usr/share/hevea"), "-s", "manual.tex"),
+    return Workload("hevea", ("hevea", "-I", str(root / "usr/share/hevea"), "-s",
+                              "../manual.tex"),
                     (cache.directory("compiler-manual", fill) / "manual.tex",))
+
+
+def _in_a_new_folder(workload: Workload) -> Workload:
+    """For a program that reads what an earlier run left."""
+    script = 'mkdir $$ && cd $$ && exec "$@"'
+    return replace(workload, command=("sh", "-c", script, "sh", *workload.command))
+
+
+def hevea() -> Workload:
+    return _in_a_new_folder(_hevea(Path("/")))
 
 
 def elpi() -> Workload:
@@ -87,7 +99,7 @@ def coinst_5() -> Workload:
 
 
 def hevea_5() -> Workload:
-    return on_debian_13(hevea(DEBIAN_13))
+    return _in_a_new_folder(on_debian_13(_hevea(DEBIAN_13)))
 
 
 def elpi_5() -> Workload:

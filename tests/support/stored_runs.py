@@ -15,7 +15,7 @@ RUNS = paths.ROOT / "tests" / "validation" / "runs"
 # Traces are large, and their counts repeat, so they are made again where they are missing.
 TRACES = paths.BUILD / "validation" / "times"
 
-PLAIN_ROUNDS = 3
+PLAIN_ROUNDS = 6
 MEASURED_ROUNDS = 2
 _KEPT = ("schema", "kind", "model", "settings", "counts", "time", "pauses", "memory", "tree",
          "others", "runs", "spread")
@@ -47,13 +47,22 @@ def _measured(workload: Workload, *options: str) -> list[Json]:
             for point in whole.get("points", [whole])]
 
 
+def measured_rounds(workload: Workload) -> list[list[Json]]:
+    return [_measured(workload, *grid.VARY, "--in-turns") for _ in range(MEASURED_ROUNDS)]
+
+
+def write_measurement(path: Path, points: list[Json]) -> Path:
+    path.write_text(json.dumps({"schema": 1, "points": points}))
+    return path
+
+
 def measure(workload: Workload) -> None:
     variants = {setting: workload.with_env(OCAMLRUNPARAM=setting) for setting in grid.GRID}
     runs = StoredRuns(
         _measured(workload, "--set", grid.CURRENT, "--runs", "5")[0],
         _measured(workload, "--vary", "s=256k,64k,4M", "--set", "o=120", "--runs", "3",
                   "--in-turns"),
-        [_measured(workload, *grid.VARY, "--in-turns") for _ in range(MEASURED_ROUNDS)],
+        measured_rounds(workload),
         plain_runs.interleave(variants, PLAIN_ROUNDS, plain_runs.TURN_SECONDS))
     rounded = json.loads(json.dumps(dataclasses.asdict(runs)),
                          parse_float=lambda it: float(f"{float(it):.4g}"))

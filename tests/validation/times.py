@@ -6,7 +6,6 @@ else should run on the machine while this records or measures.
 """
 
 import argparse
-import json
 import sys
 import tempfile
 from pathlib import Path
@@ -14,13 +13,8 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from support import gcsim, grid, process, stored_runs, suites, time_report
-from support.gcsim import Json
+from support.stored_runs import write_measurement
 from support.time_points import Evidence, Point
-
-
-def write(path: Path, points: list[Json]) -> Path:
-    path.write_text(json.dumps({"schema": 1, "points": points}))
-    return path
 
 
 def score(name: str, evidence: Evidence, profile: Path | None) -> list[Point]:
@@ -30,11 +24,11 @@ def score(name: str, evidence: Evidence, profile: Path | None) -> list[Point]:
         options: list[str | Path] = ["--profile", profile] if profile else []
         if evidence != Evidence.NONE:
             baseline = runs.three if evidence == Evidence.THREE else [runs.one]
-            options += ["--baseline", write(Path(scratch, "baseline.json"), baseline)]
+            options += ["--baseline", write_measurement(Path(scratch, "baseline.json"), baseline)]
         if evidence == Evidence.NO_CACHE:
             options.append("--no-cache")
-        compared = gcsim.document("compare", stored_runs.trace_of(name),
-                                  write(Path(scratch, "grid.json"), runs.rounds[0]), *options)
+        measured = write_measurement(Path(scratch, "grid.json"), runs.rounds[0])
+        compared = gcsim.document("compare", stored_runs.trace_of(name), measured, *options)
     predicted = dict(zip(grid.GRID, (it["predicted"] for it in compared["points"]), strict=True))
     return [Point(name, setting, predicted[setting], predicted[grid.CURRENT], runs)
             for setting in grid.GRID if setting != grid.CURRENT]

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "traces/record/ring_reader.hpp"
+#include "traces/record/speed_probe.hpp"
 #include "traces/warnings.hpp"
 
 namespace gcsim::record {
@@ -21,9 +22,8 @@ void add_timing(const Farewell& farewell, const Handled& handled, TraceEnding& e
                      {"barriers", handled.barriers},
                      {"stack_roots", handled.stack_roots},
                      {"other_roots", handled.other_roots},
-                     {"pages", farewell.heap_bytes / page_size.count}};
-  // Waiting for other domains says nothing of the machine's speed.
-  if (farewell.several_domains().empty()) ending.recorder["seconds"] = farewell.epoch_seconds;
+                     {"pages", farewell.heap_bytes / page_size.count},
+                     {"probe_seconds", probe_seconds()}};
 }
 
 }  // namespace

@@ -21,8 +21,9 @@ class OcamlCollector final : public Collector {
   void epoch(const Epoch& epoch) override {
     const Allocation allocation = allocation_of(epoch);
     policy_.allocate_young(allocation.young, epoch.domains);
-    if (allocation.young > policy_.capacity() / 4)
-      policy_.statistics().in_long_epochs += allocation.young;
+    // A second collection in one epoch finds nothing to promote.
+    if (allocation.young > policy_.capacity())
+      policy_.statistics().in_long_epochs += allocation.young - policy_.capacity();
 
     const std::uint64_t entries_before = fullest_table();
     heap_.run(epoch, allocation);

@@ -22,13 +22,15 @@ Work driver_of(Activity activity) {
 bool counted_by_summary(Work work) {
   const Activity activity = work_units[ordinal(work)].activity;
   return work == driver_of(activity) || work == Work::slice || work == Work::added_page ||
-         activity == Activity::paging || activity == Activity::compaction;
+         work == Work::resumption || activity == Activity::paging ||
+         activity == Activity::compaction;
 }
 
 // The size at which the nursery's own misses of each kind set in. Zero if they always do.
 std::array<Bytes, stall_kinds> capacities(const MemoryGeometry& geometry) {
   const auto& [l1, l2, l3] = geometry.caches;
-  return {Bytes{}, l2.size, l3.size, l2.size, l3.size, page_size * geometry.tlb_entries};
+  return {Bytes{}, l2.size, l3.size, l2.size, l3.size, page_size * geometry.tlb_entries,
+          l2.size, l3.size};
 }
 
 // A scale on which costs run straight from one sample to the next: mostly a step where the nursery

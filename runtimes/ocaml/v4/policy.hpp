@@ -198,6 +198,7 @@ class Ocaml4Policy {
     }
     const Promotion promoted = heap_.collect_young(now_);
     end_collection();
+    meter_.count(Work::resumption, used > Words{});
     statistics_.promoted += promoted.words;
     pacer_.nursery_emptied(used);
     slice_requested_ |= promoted.words > Words{} && pacer_.add_allocation(promoted.words);

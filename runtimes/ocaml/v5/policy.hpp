@@ -259,6 +259,7 @@ class Ocaml5Policy {
     if (sharing_.domains > 1) stop_domains(count_in_turns(cause));
     const Promotion promoted = heap_.collect_young(now_);
     end_collection();
+    meter_.count(Work::resumption, 1);
     fills_.empty();
     if (std::exchange(marking_requested_, false)) start_marking(Collection::minor);
     statistics_.promoted += promoted.words;

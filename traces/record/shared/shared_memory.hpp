@@ -135,7 +135,6 @@ struct Farewell {
   // Of a recording.
   std::uint64_t unsent_words;
   double mutator_seconds;
-  double epoch_seconds;
   std::uint64_t heap_bytes;
   std::uint64_t other_memory_bytes;
   Unwritten unwritten;

@@ -163,7 +163,6 @@ void Recorder::look_for_racing_threads() {
 void Recorder::take_times() {
   Farewell& farewell = guest_.channel().farewell;
   farewell.mutator_seconds = in_seconds(process_cpu_time() - cpu_time_before_ - epoch_time_);
-  farewell.epoch_seconds = in_seconds(epoch_time_);
 }
 
 void Recorder::take_memory(Bytes heap) {

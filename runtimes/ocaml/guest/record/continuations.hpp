@@ -3,7 +3,9 @@
 // need no look at a minor collection, so they are kept at the end of that area.
 #pragma once
 
+#include <algorithm>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "runtimes/ocaml/guest/record/roots.hpp"
@@ -22,7 +24,10 @@ class Continuations {
   void update() {
     for (const Value continuation : touched_) rescan(continuation);
     touched_.clear();
+    peak_size_ = std::max(peak_size_, size_);
   }
+
+  [[nodiscard]] Bytes peak_size() const { return peak_size_; }
 
   // A handler that holds a continuation may yet pass it on with more fibers added.
   void watch_those_in(std::span<const Value> stack) {
@@ -35,23 +40,31 @@ class Continuations {
   // One that is never resumed is noticed only once the recorded run has freed it. Its pool is
   // still mapped.
   void forget_freed() {
-    for (auto& [continuation, places] : suspended_) {
+    for (const auto& [continuation, stack] : suspended_) {
       if (tag(header_of(continuation)) != Tag::continuation) touch(continuation);
     }
   }
 
  private:
+  struct Stack {
+    std::vector<std::uint32_t> places;
+    Bytes size;
+  };
+
   void rescan(Value continuation) {
-    std::vector<std::uint32_t>& places = suspended_[continuation];
+    auto& [places, size] = suspended_[continuation];
     release(places);
+    size_ -= std::exchange(size, Bytes{});
     values_.clear();
-    if (tag(header_of(continuation)) == Tag::continuation)
+    if (tag(header_of(continuation)) == Tag::continuation) {
       runtime_.scan_continuation(continuation, values_);
+      size_ += size = runtime_.continuation_size(continuation);
+    }
     for (const Value& value : values_) {
       places.push_back(take_place());
       mirror_.update(RootArea::globals, places.back(), {&value, 1});
     }
-    if (places.empty()) suspended_.erase(continuation);
+    if (size == Bytes{}) suspended_.erase(continuation);
   }
 
   std::uint32_t take_place() {
@@ -72,7 +85,9 @@ class Continuations {
 
   const Runtime& runtime_;
   Roots& mirror_;
-  std::unordered_map<Value, std::vector<std::uint32_t>> suspended_;
+  std::unordered_map<Value, Stack> suspended_;
+  Bytes size_;
+  Bytes peak_size_;
   std::vector<Value> touched_;
   std::vector<std::uint32_t> free_;
   std::vector<Value> values_;

@@ -162,6 +162,7 @@ void Recorder::end_epoch() {
 
 void Recorder::send_epoch() {
   roots_.update(present_, builder_.add_writes(present_));
+  report_.note_suspended_stacks(roots_.continuations().peak_size());
   Bytes stack_depth;
   for (const Domain* it : present_) stack_depth += it->stack_depth;
   builder_.send(stack_depth);

@@ -38,13 +38,11 @@ void RecordingReport::epoch_ends(DomainList domains) {
     take_memory(domains, "VmHWM");
 }
 
-void RecordingReport::take_times() {
-  farewell_.mutator_seconds = in_seconds(mutator_time());
-  farewell_.epoch_seconds = in_seconds(epoch_time_);
-}
+void RecordingReport::take_times() { farewell_.mutator_seconds = in_seconds(mutator_time()); }
 
 // What is left without the heaps and the recorder. Off-heap blocks are the model's to count, and at
-// worst all of them are still there.
+// worst all of them are still there. That may leave too little, but never less than the program's
+// files and its suspended stacks.
 void RecordingReport::take_memory(DomainList domains, const char* figure) {
   const Bytes heap = runtime_.resident_major_heap();
   if (!has_window_) farewell_.heap_bytes = heap.count;
@@ -54,7 +52,7 @@ void RecordingReport::take_memory(DomainList domains, const char* figure) {
   for (const Domain* it : domains)
     known += resident_part(fields(it->nursery.start), it->nursery.end - it->nursery.start);
   farewell_.other_memory_bytes =
-      std::max(all - std::min(all, known), status_size(getpid(), "RssFile")).count;
+      std::max(all - std::min(all, known), status_size(getpid(), "RssFile") + stacks_).count;
 }
 
 void RecordingReport::finish(DomainList domains, std::size_t unsent) {

@@ -17,6 +17,7 @@ class RecordingReport {
   void add_epoch_time(Nanoseconds time) { epoch_time_ += time; }
   void add_major_time(Nanoseconds time) { major_time_ += time; }
   void add_off_heap(Bytes size) { off_heap_ += size; }
+  void note_suspended_stacks(Bytes peak) { stacks_ = peak; }
   // Before the domains' logs are emptied.
   void epoch_ends(DomainList domains);
   // `unsent` are the calling domain's direct words since the last epoch.
@@ -42,6 +43,7 @@ class RecordingReport {
       0;  // in minor collections, and in turning them into epochs
   std::atomic<Nanoseconds> major_time_ = 0;
   Bytes off_heap_;
+  Bytes stacks_;
 };
 
 }  // namespace gcsim::record::ocaml

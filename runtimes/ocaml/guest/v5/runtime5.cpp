@@ -21,6 +21,11 @@ void collect_root(void* roots, Value value, Value* /*root*/) {
   if (is_block(value) && value != 0) static_cast<std::vector<Value>*>(roots)->push_back(value);
 }
 
+// Its first field is its fiber's address plus one. That is null once it is resumed.
+Fiber* fiber_of(Value continuation) {
+  return reinterpret_cast<Fiber*>(fields(continuation)[0] - 1);
+}
+
 const Session* session = nullptr;
 
 // The parameters' structure differs by version, and their syntax does not. So the parser alone is
@@ -211,10 +216,20 @@ class Runtime5 final : public Runtime {
     scan_fibers_(collect_root, 0, &roots, own().current_stack, own().gc_regs);
   }
 
-  // Its first field is its fiber's address plus one.
   void scan_continuation(Value continuation, std::vector<Value>& roots) const override {
-    scan_fibers_(collect_root, 0, &roots, reinterpret_cast<Fiber*>(fields(continuation)[0] - 1),
-                 nullptr);
+    scan_fibers_(collect_root, 0, &roots, fiber_of(continuation), nullptr);
+  }
+
+  // A small stack lies in memory that malloc has used before. A large one gets fresh pages.
+  [[nodiscard]] Bytes continuation_size(Value continuation) const override {
+    constexpr Bytes mapped_from{128 << 10};
+    Bytes total;
+    for (const Fiber* it = fiber_of(continuation); it != nullptr; it = it->handler->parent) {
+      const auto* top = reinterpret_cast<const char*>(it->handler + 1);
+      const Bytes size(top - reinterpret_cast<const char*>(it));
+      total += size < mapped_from ? size : Bytes(top - it->sp);
+    }
+    return total;
   }
 
   [[nodiscard]] Bytes stack_depth() const override {

@@ -98,6 +98,8 @@ class Runtime {
   virtual void scan_native_roots(std::vector<Value>& roots) const = 0;
   virtual void scan_stack(std::vector<Value>& roots) const = 0;
   virtual void scan_continuation(Value /*continuation*/, std::vector<Value>& /*roots*/) const {}
+  // What its fibers take, outside the heap.
+  [[nodiscard]] virtual Bytes continuation_size(Value /*continuation*/) const { return {}; }
   [[nodiscard]] virtual Bytes stack_depth() const = 0;
 
   // Memprof's, of the calling thread's domain. Null in a version that has none.

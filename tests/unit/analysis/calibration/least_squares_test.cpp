@@ -11,7 +11,12 @@ namespace {
 using testing::DoubleNear;
 using testing::ElementsAre;
 
-constexpr double slack = 1e-12;  // a stiffness that leaves the equations to decide
+constexpr double wide = 1e4;  // a doubt that leaves the equations to decide
+
+std::vector<double> fit(const std::vector<Equation>& equations, const std::vector<double>& prior,
+                        double doubt) {
+  return fit_positive([&](const std::vector<double>&) { return equations; }, prior, doubt);
+}
 
 std::vector<Equation> equations_of(const std::vector<double>& truth, std::uint64_t seed,
                                    double noise = 0) {
@@ -27,47 +32,39 @@ std::vector<Equation> equations_of(const std::vector<double>& truth, std::uint64
 }
 
 TEST(LeastSquares, RecoversKnownCoefficients) {
-  const std::vector<double> truth{3, 0.5, 40, 0, 7};
+  const std::vector<double> truth{3, 0.5, 40, 7};
   const std::vector<double> prior(truth.size(), 10);
   for (std::uint64_t seed = 0; seed < 20; ++seed) {
-    EXPECT_THAT(fit_non_negative(equations_of(truth, seed), prior, slack),
+    EXPECT_THAT(fit(equations_of(truth, seed), prior, wide),
                 testing::Pointwise(DoubleNear(1e-5), truth));
-    EXPECT_THAT(fit_non_negative(equations_of(truth, seed, 0.5), prior, slack),
+    EXPECT_THAT(fit(equations_of(truth, seed, 0.5), prior, wide),
                 testing::Pointwise(DoubleNear(0.4), truth));
   }
 }
 
-// Clipping the unconstrained solution would leave a slope in the other coefficients.
-TEST(LeastSquares, FindsTheBestFitThatIsNotNegative) {
+TEST(LeastSquares, APriceThatWouldBeNegativeBecomesSmall) {
   for (std::uint64_t seed = 0; seed < 20; ++seed) {
-    const std::vector<Equation> equations = equations_of({5, -2, 3}, seed);
-    const std::vector<double> solution = fit_non_negative(equations, {1, 1, 1}, slack);
-    const std::vector<double> errors = residuals(equations, solution);
-    std::array<double, 3> slopes{};
-    for (std::size_t i = 0; i < equations.size(); ++i) {
-      for (std::size_t j = 0; j < slopes.size(); ++j)
-        slopes[j] += errors[i] * equations[i].terms[j];
-    }
-    EXPECT_THAT(solution, ElementsAre(testing::Gt(0), 0, testing::Gt(0)));
-    EXPECT_THAT(slopes, ElementsAre(DoubleNear(0, 1e-4), testing::Gt(0), DoubleNear(0, 1e-4)));
+    EXPECT_THAT(fit(equations_of({5, -2, 3}, seed), {1, 1, 1}, 1),
+                ElementsAre(testing::Gt(3), testing::AllOf(testing::Gt(0), testing::Lt(0.3)),
+                            testing::Gt(1)));
   }
 }
 
 TEST(LeastSquares, UnitsWeighTheEquations) {
   const std::vector<Equation> equations{{{1}, 10, 1}, {{1}, 20, 2}};
-  EXPECT_THAT(fit_non_negative(equations, {1}, slack), ElementsAre(DoubleNear(12, 1e-6)));
+  EXPECT_THAT(fit(equations, {1}, wide), ElementsAre(DoubleNear(12, 1e-4)));
   EXPECT_THAT(residuals(equations, {12}), ElementsAre(2, -4));
 }
 
-TEST(LeastSquares, StiffnessDrawsTowardsThePrior) {
-  const std::vector<Equation> equations{{{1}, 20, 10}};
-  EXPECT_THAT(fit_non_negative(equations, {10}, 1), ElementsAre(DoubleNear(15, 1e-6)));
-  EXPECT_THAT(fit_non_negative(equations, {10}, 9), ElementsAre(DoubleNear(11, 1e-6)));
+TEST(LeastSquares, ALittleDoubtKeepsThePriorsRatiosAndNotItsLevel) {
+  const std::vector<Equation> equations{{{1, 0}, 20, 1}, {{0, 1}, 40, 1}};
+  EXPECT_THAT(fit(equations, {10, 10}, 1e-4),
+              ElementsAre(DoubleNear(30, 0.01), DoubleNear(30, 0.01)));
 }
 
-TEST(LeastSquares, UnusedCoefficientsAndZeroPriorsStay) {
-  EXPECT_THAT(fit_non_negative({{{2, 0, 1}, 8, 1}}, {1, 7, 0}, slack),
-              ElementsAre(DoubleNear(4, 1e-6), 7, 0));
+TEST(LeastSquares, UnusedCoefficientsFollowTheOthersAndZeroPriorsStay) {
+  EXPECT_THAT(fit({{{2, 0, 1}, 8, 0.01}}, {1, 7, 0}, 0.1),
+              ElementsAre(DoubleNear(4, 0.01), DoubleNear(28, 0.01), 0));
 }
 
 }  // namespace
