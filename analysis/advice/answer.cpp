@@ -47,13 +47,6 @@ bool Answer::gain_is_vague() const {
          advice->gain.is_vague(results.current.whole().command_seconds());
 }
 
-// A line that is only there to save time needs grounds to expect that it will.
-bool Answer::awaits_a_run() const {
-  const bool may_lose = gain_is_vague() && !advice->gain.worth_tuning() &&
-                        !results.goal.least_memory && results.goal.allows(results.current.whole());
-  return (results.needs_a_run || results.start_decides || may_lose) && !verification;
-}
-
 PasteLines Answer::lines() const {
   return advice->keep_current || awaits_a_run() ? PasteLines{} : advice->lines;
 }

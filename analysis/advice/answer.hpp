@@ -18,7 +18,9 @@ struct Answer {
   void rule_out(Result current, std::vector<std::string> why);
   // Of a sweep that ran nothing.
   [[nodiscard]] bool gain_is_vague() const;
-  [[nodiscard]] bool awaits_a_run() const;
+  [[nodiscard]] bool awaits_a_run() const {
+    return (results.needs_a_run || results.start_decides) && !verification;
+  }
   // At the current settings: measured if it was, or else predicted.
   [[nodiscard]] Result current_run() const {
     return measured.empty() ? results.current.whole() : measured.front();

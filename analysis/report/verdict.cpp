@@ -15,13 +15,9 @@ constexpr const char* unknown_start =
 constexpr const char* untried =
     "There is no line to paste, since this program may do something else at that setting. Run it, "
     "with --verify or gcsim tune.";
-
-std::string what_to_measure(const Answer& answer) {
-  return fmt::format(
-      "{}Measure it against the current settings: add --verify -- COMMAND, or run gcsim tune. "
-      "Runs of both under gcsim measure also serve, as a --baseline.",
-      answer.awaits_a_run() ? "There is no line to paste, since it may as well be slower. " : "");
-}
+constexpr const char* what_to_measure =
+    "Measure it before you use it: add --verify -- COMMAND, or run gcsim tune. Runs of gcsim "
+    "measure at this setting and the current one also serve, as a --baseline.";
 
 std::string limits_text(const Goal& goal) {
   std::vector<std::string> parts;
@@ -150,10 +146,9 @@ Verdict line_to_paste(const Answer& answer) {
   Verdict verdict{fmt::format("The {}{} is {}.", goal.least_memory ? "smallest" : "fastest",
                               limits_text(vouched_for(answer)), setting_label(answer, best)),
                   {lines.environment, lines.flags, lines.source},
-                  {!answer.awaits_a_run()         ? lines.note
-                   : answer.results.needs_a_run   ? untried
-                   : answer.results.start_decides ? unknown_start
-                                                  : ""},
+                  {!answer.awaits_a_run()       ? lines.note
+                   : answer.results.needs_a_run ? untried
+                                                : unknown_start},
                   figures_of(answer, &best, "advised")};
   std::erase(verdict.lines, "");
   std::erase(verdict.notes, "");
@@ -162,10 +157,11 @@ Verdict line_to_paste(const Answer& answer) {
   const std::string memory = fmt::format(
       "needs {} {} memory, and ", format_share(std::abs(smaller)), smaller < 0 ? "more" : "less");
   const bool is_vague = answer.gain_is_vague();
-  verdict.heading += fmt::format(
-      " It {}{}.", goal.least_memory ? memory : "",
-      is_vague ? "has to be run to know its CPU time" : gain_text(advice.gain, current));
-  if (is_vague) verdict.notes.push_back(what_to_measure(answer));
+  verdict.heading +=
+      fmt::format(" It {}{}.", goal.least_memory ? memory : "",
+                  is_vague ? "has not been run, and its change in CPU time is too uncertain to give"
+                           : gain_text(advice.gain, current));
+  if (is_vague) verdict.notes.emplace_back(what_to_measure);
   const Verification* real =
       answer.verification && !answer.traces.empty() ? &*answer.verification : nullptr;
   if (!goal.allows(current)) {

@@ -41,10 +41,10 @@ class Ocaml final : public Runtime {
 
   [[nodiscard]] LifeRules life_rules() const override { return {.as_recorded = false}; }
 
-  // The 90th percentiles over the development programs.
+  // Wider than the development programs need, since the prices are fitted on those.
   [[nodiscard]] ErrorRange error_range(Evidence evidence, bool cache_model) const override {
-    if (evidence == Evidence::baseline) return {cache_model ? 1.1 : 1.2, cache_model ? 1.08 : 1.09};
-    return {cache_model ? 1.2 : 1.35, 1.13};
+    if (evidence == Evidence::baseline) return {1.22, cache_model ? 1.08 : 1.09};
+    return {cache_model ? 1.4 : 1.45, 1.13};
   }
 
   [[nodiscard]] bool covers_later_versions() const override { return true; }

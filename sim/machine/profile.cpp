@@ -74,6 +74,7 @@ void read_costs(const Json& in, Costs& costs) {
   costs.calibrated = in.value("calibrated", false);
   if (costs.calibrated || in.contains("probe_cycles"))
     costs.probe = Cycles{cost(in.value("probe_cycles", Json(0)), "probe_cycles")};
+  read_named(in, "recorder_cycles", costs.recorder);
   read_named(in, "recorder_cycles_in_mutator", costs.recorder_in_mutator);
   read_work(in, "instructions", costs.instructions.work);
   read_work(in, "cycles", costs.cycles.work);
@@ -145,6 +146,7 @@ Json to_json(const MemoryGeometry& geometry) {
 Json to_json(const Costs& costs) {
   return {{"calibrated", costs.calibrated},
           {"probe_cycles", costs.probe.count},
+          {"recorder_cycles", to_json(costs.recorder)},
           {"recorder_cycles_in_mutator", to_json(costs.recorder_in_mutator)},
           {"instructions", to_json(costs.instructions.work)},
           {"cycles", to_json(costs.cycles.work)},

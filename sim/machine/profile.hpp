@@ -22,7 +22,8 @@ struct Costs {
   bool calibrated = false;  // on the profile's machine
   Prices<double> instructions;
   PriceList cycles;
-  PriceList cycles_without_cache;      // typical misses are folded into the work
+  PriceList cycles_without_cache;  // typical misses are folded into the work
+  RecorderPrices recorder;  // inside its hooks. Stored profiles have these, and nothing uses them
   RecorderPrices recorder_in_mutator;  // what it adds to the time between its hooks
   Cycles probe;  // what the recorder's probe took where these were fitted. Zero if unknown
 

@@ -55,7 +55,7 @@ class Calibrate(case.Case):
         assert_hertz(1e9, "--profile", self.saved)
 
     def test_prices_follow_the_speed_of_the_machine_that_recorded(self):
-        programs.system().program("word_index").run(gcsim.recorder(self.trace)).run.checked()
+        programs.system().program("long_queue").run(gcsim.recorder(self.trace)).run.checked()
         text = gcsim.run("export", self.trace).checked().stdout.decode()
 
         def gc_seconds(probe):

@@ -44,7 +44,7 @@ class Ocaml(ReplayCase):
 
     def test_a_weak_set_in_a_heap_of_three_megabytes(self):
         self.check(self.weak_terms(5, "o=40"), but=[RESIDENT], misses={
-            "major_collections": KnownMiss(-0.26), "peak_heap_bytes": KnownMiss(0.49)})
+            "major_collections": KnownMiss(-0.245), "peak_heap_bytes": KnownMiss(0.515)})
 
     def test_alarms_and_statistics_are_a_plain_run_s(self):
         for toolchain in TOOLCHAINS:

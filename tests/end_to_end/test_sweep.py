@@ -38,29 +38,25 @@ class SweepCase(case.Case):
         return gcsim.document("sweep", self.recorded, *options)
 
 
-class Grounds(case.Case):
-    """A synthetic trace has no timing, so its ranges are wide."""
+class Grounds(SweepCase):
+    def answer(self, trace, *options):
+        text = gcsim.run("sweep", trace, *options).checked().stdout.decode()
+        return text, json.loads(
+            gcsim.run("sweep", "--json", trace, *options).checked().stdout)["advice"]["gain"]
 
-    def setUp(self):
-        super().setUp()
-        gcsim.synth("tree", self.trace)
+    def test_a_gain_with_a_wide_range_has_no_figure_and_says_what_to_measure(self):
+        untimed = gcsim.synth("tree", self.trace)
+        for goal in ("time", "memory"):
+            text, gain = self.answer(untimed, "--vary", "s=32k,4M", "--minimize", goal)
+            self.assertTrue(gain["needs_measuring"])
+            self.assertNotRegex(text, "saves .* of the CPU time|more CPU time")
+            self.assertIn("--verify", text)
 
-    def answers(self, *options):
-        return (gcsim.run("sweep", self.trace, *options).checked().stdout.decode(),
-                gcsim.document("sweep", self.trace, *options)["advice"])
-
-    def test_a_gain_that_is_lost_in_its_range_gets_neither_a_figure_nor_a_line(self):
-        text, advice = self.answers("--vary", "o=120,160")
-        self.assertTrue(advice["gain"]["needs_measuring"])
-        self.assertNotIn("environment", advice)
-        self.assertNotRegex(text, "saves|OCAMLRUNPARAM")
-        self.assertIn("--verify", text)
-
-    def test_a_line_that_saves_memory_stays(self):
-        text, advice = self.answers("--vary", "s=32k,256k", "--minimize", "memory")
-        self.assertTrue(advice["gain"]["needs_measuring"])
-        self.assertIn(advice["environment"], text)
-        self.assertNotIn("of the CPU time", text)
+    def test_a_gain_that_was_run_has_its_figure(self):
+        verify = ("--verify", "--any-output", "--runs", "1", "--", *PROGRAM.command)
+        text, gain = self.answer(self.recorded, "--vary", "s=32k", "--minimize", "memory", *verify)
+        self.assertFalse(gain["needs_measuring"])
+        self.assertRegex(text, r"± [\d.]+% (of the|more) CPU time")
 
 
 class Answers(SweepCase):

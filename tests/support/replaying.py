@@ -43,4 +43,6 @@ class ReplayCase(case.Case):
         toolchain = programs.system() if version == 4 else programs.conda("5.3")
         if toolchain is None:
             self.skipTest("it needs OCaml 5.3: run scripts/setup-ocaml")
-        return toolchain.program("weak_terms").with_env(OCAMLRUNPARAM=setting)
+        # Its counts flip with the length of its path, which is in its heap.
+        return Workload("weak_terms", ("./weak_terms",), (toolchain.compile("weak_terms"),),
+                        env={"OCAMLRUNPARAM": setting})

@@ -87,7 +87,8 @@ def camlp5() -> Workload:
 def frama_c() -> Workload:
     """Checks and prints part of its own C library."""
     sources = (f"/usr/share/frama-c/libc/{name}.c" for name in ("string", "stdlib", "stdio"))
-    return Workload("frama_c", ("frama-c", *sources, "-print", "-print-libc"))
+    return Workload("frama_c", ("frama-c", *sources, "-print", "-print-libc"),
+                    overrules_settings=True)
 
 
 def dose_5() -> Workload:

@@ -56,14 +56,24 @@ def write_measurement(path: Path, points: list[Json]) -> Path:
     return path
 
 
+def _plain(workload: Workload) -> PlainRuns:
+    if not workload.overrules_settings:
+        variants = {setting: workload.with_env(OCAMLRUNPARAM=setting) for setting in grid.GRID}
+        return plain_runs.interleave(variants, PLAIN_ROUNDS, plain_runs.TURN_SECONDS)
+    rounds = [_measured(workload, *grid.VARY, "--in-turns") for _ in range(PLAIN_ROUNDS)]
+    by_setting = list(zip(grid.GRID, zip(*rounds)))
+    return PlainRuns(
+        {name: [it["tree"]["cpu_seconds"] for it in runs] for name, runs in by_setting},
+        {name: [it["memory"]["peak_resident_bytes"] for it in runs] for name, runs in by_setting})
+
+
 def measure(workload: Workload) -> None:
-    variants = {setting: workload.with_env(OCAMLRUNPARAM=setting) for setting in grid.GRID}
     runs = StoredRuns(
         _measured(workload, "--set", grid.CURRENT, "--runs", "5")[0],
         _measured(workload, "--vary", "s=256k,64k,4M", "--set", "o=120", "--runs", "3",
                   "--in-turns"),
         measured_rounds(workload),
-        plain_runs.interleave(variants, PLAIN_ROUNDS, plain_runs.TURN_SECONDS))
+        _plain(workload))
     rounded = json.loads(json.dumps(dataclasses.asdict(runs)),
                          parse_float=lambda it: float(f"{float(it):.4g}"))
     RUNS.mkdir(exist_ok=True)

@@ -31,6 +31,7 @@ class Workload:
     outputs: tuple[str, ...] = ()
     env: Mapping[str, str] = field(default_factory=dict)
     usual_status: int = 0  # which is reported as 0
+    overrules_settings: bool = False  # so that only gcsim can change them
 
     def run(self, prefix: process.Command = (), env: Mapping[str, str] | None = None,
             stdin: bytes = b"") -> Outcome:
@@ -53,7 +54,8 @@ class Workload:
 
     def version(self) -> str:
         """Changes whenever the executable, its arguments or its inputs do."""
-        executable = shutil.which(self.command[0])
+        copied = {f"./{it.name}": str(it) for it in self.inputs}
+        executable = shutil.which(copied.get(self.command[0], self.command[0]))
         if executable is None:
             raise process.Failure(f"{self.command[0]} is missing: run scripts/setup validation")
         return cache.digest(Path(executable), *self.command, *self.inputs)

@@ -60,8 +60,7 @@ TEST(Tuning, GivesAFasterLineThatKeepsItsLimit) {
           << seed;
       lines += !answer.lines().empty();
     }
-    // A known miss: s=512k is a fifth faster, and every tuning should find that.
-    EXPECT_NEAR(lines, 9, 2) << room;
+    EXPECT_EQ(lines, draws) << room;  // s=512k is a fifth faster
   }
 }
 
