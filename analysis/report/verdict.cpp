@@ -16,8 +16,7 @@ constexpr const char* untried =
     "There is no line to paste, since this program may do something else at that setting. Run it, "
     "with --verify or gcsim tune.";
 constexpr const char* what_to_measure =
-    "Measure it before you use it: add --verify -- COMMAND, or run gcsim tune. Runs of gcsim "
-    "measure at this setting and the current one also serve, as a --baseline.";
+    "Measure it before you use it: add --verify -- COMMAND, or run gcsim tune.";
 
 std::string limits_text(const Goal& goal) {
   std::vector<std::string> parts;
@@ -156,14 +155,15 @@ Verdict line_to_paste(const Answer& answer) {
   const double smaller = 1 - best.command_bytes() / current.command_bytes();
   const std::string memory = fmt::format(
       "needs {} {} memory, and ", format_share(std::abs(smaller)), smaller < 0 ? "more" : "less");
+  const Verification* real =
+      answer.verification && !answer.traces.empty() ? &*answer.verification : nullptr;
   const bool is_vague = answer.gain_is_vague();
   verdict.heading +=
       fmt::format(" It {}{}.", goal.least_memory ? memory : "",
                   is_vague ? "has not been run, and its change in CPU time is too uncertain to give"
-                           : gain_text(advice.gain, current));
+                  : real != nullptr ? gain_text(real->gain(), real->current) + ", as measured"
+                                    : gain_text(advice.gain, current));
   if (is_vague) verdict.notes.emplace_back(what_to_measure);
-  const Verification* real =
-      answer.verification && !answer.traces.empty() ? &*answer.verification : nullptr;
   if (!goal.allows(current)) {
     verdict.notes.emplace_back("The current settings are over the limit.");
   } else if (!goal.least_memory && !is_vague &&
@@ -173,9 +173,6 @@ Verdict line_to_paste(const Answer& answer) {
   if (goal.least_memory && !goal.gc_share &&
       best.time.total_seconds > 1.2 * *current.time.total_seconds)
     verdict.notes.emplace_back("To bound the slowdown, give --max-gc-share.");
-  if (real != nullptr)
-    verdict.notes.push_back(
-        fmt::format("Measured, it {}.", gain_text(real->gain(), real->current)));
   if (!advice.at_edge.empty()) {
     verdict.notes.push_back(
         fmt::format("That is at the grid's edge in {}, so a wider grid may do better.",

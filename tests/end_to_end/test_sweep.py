@@ -56,7 +56,7 @@ class Grounds(SweepCase):
         verify = ("--verify", "--any-output", "--runs", "1", "--", *PROGRAM.command)
         text, gain = self.answer(self.recorded, "--vary", "s=32k", "--minimize", "memory", *verify)
         self.assertFalse(gain["needs_measuring"])
-        self.assertRegex(text, r"± [\d.]+% (of the|more) CPU time")
+        self.assertRegex(text, r"± [\d.]+% (of the|more) CPU time, as measured")
 
 
 class Answers(SweepCase):
