@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from . import java as jdk
-from . import paths, process, workloads
+from . import paths, process, scored_workloads, workloads
 from .workload import Workload
 
 _INPUTS = paths.PROGRAMS / "inputs"

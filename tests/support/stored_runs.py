@@ -82,4 +82,5 @@ def measure(workload: Workload) -> None:
 
 def load(name: str) -> StoredRuns:
     stored = gcsim.load(RUNS / f"{name}.json")
-    return StoredRuns(**{**stored, "plain": PlainRuns(**stored["plain"])})
+    return StoredRuns(stored["one"], stored["three"], stored["rounds"],
+                      PlainRuns(**stored["plain"]))

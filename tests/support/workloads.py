@@ -127,7 +127,7 @@ def coqc_5() -> Workload:
     library = _LIBRARIES_13 / "ocaml/5.3.0"
     workload = dataclasses.replace(coqc(), inputs=(library / "coq/theories/Lists/List.v",))
     return on_debian_13(workload, COQLIB=library / "coq", COQCORELIB=library / "coq-core",
-                         OCAMLPATH=library, OCAMLFIND_CONF=DEBIAN_13 / "etc/ocamlfind.conf")
+                        OCAMLPATH=library, OCAMLFIND_CONF=DEBIAN_13 / "etc/ocamlfind.conf")
 
 
 def spatch_5() -> Workload:

@@ -53,7 +53,7 @@ def main() -> bool:
         if options.measure:
             stored_runs.measure(suites.BY_NAME[name]())
     points = {evidence: [it for name in names for it in score(name, evidence, options.profile)]
-              for evidence in ([Evidence.ONE] if options.quick else Evidence)}
+              for evidence in ([Evidence.ONE] if options.quick else list(Evidence))}
     if options.points:
         time_report.every_point(points)
     return all([time_report.errors(points), time_report.bias(points),
