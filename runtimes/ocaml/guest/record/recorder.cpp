@@ -207,7 +207,7 @@ void Recorder::resume(Domain& own) {
                               own.finalisers.work() + roots_.shared();
   own.epoch_length = std::max(shortest_epoch_words * (several_domains ? 2 : 1), scanned);
   runtime_.limit_nursery(own.epoch_length);
-  report_.add_epoch_time(end_overhead(own));
+  report_.add_overhead(end_overhead(own));
   if (several_domains || pace_.epoch_ended()) runtime_.request_slice();
 }
 
@@ -226,7 +226,7 @@ void Recorder::major_work_begins(Domain& own) {
     end_epoch_without_collection(own);
 }
 
-void Recorder::major_work_ends(Domain& own) { report_.add_major_time(end_overhead(own)); }
+void Recorder::major_work_ends(Domain& own) { report_.add_overhead(end_overhead(own)); }
 
 void Recorder::slice(Domain& own) {
   major_work_begins(own);

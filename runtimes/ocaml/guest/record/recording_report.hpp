@@ -14,8 +14,7 @@ class RecordingReport {
   void window_is_reached(DomainList domains);
   void window_opens();
 
-  void add_epoch_time(Nanoseconds time) { epoch_time_ += time; }
-  void add_major_time(Nanoseconds time) { major_time_ += time; }
+  void add_overhead(Nanoseconds time) { overhead_ += time; }
   void add_off_heap(Bytes size) { off_heap_ += size; }
   void note_suspended_stacks(Bytes peak) { stacks_ = peak; }
   // Before the domains' logs are emptied.
@@ -24,7 +23,7 @@ class RecordingReport {
   void finish(DomainList domains, std::size_t unsent);
 
   [[nodiscard]] Nanoseconds mutator_time() const {
-    return process_cpu_time() - before_[Flow::cpu_time] - epoch_time_ - major_time_;
+    return process_cpu_time() - before_[Flow::cpu_time] - overhead_;
   }
 
  private:
@@ -39,9 +38,7 @@ class RecordingReport {
   std::uint64_t epochs_ = 0;
   pthread_t last_thread_{};  // that ended one
   std::uint64_t thread_changes_ = 0;
-  std::atomic<Nanoseconds> epoch_time_ =
-      0;  // in minor collections, and in turning them into epochs
-  std::atomic<Nanoseconds> major_time_ = 0;
+  std::atomic<Nanoseconds> overhead_ = 0;  // in collections, and in turning them into epochs
   Bytes off_heap_;
   Bytes stacks_;
 };
