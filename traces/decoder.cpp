@@ -5,6 +5,8 @@
 #include <limits>
 #include <span>
 
+#include "traces/gaps_column.hpp"
+
 namespace gcsim {
 namespace {
 
@@ -44,16 +46,14 @@ void Decoder::start_chunk(std::string_view chunk) {
   ByteCursor cursor(chunk);
   std::vector<std::uint64_t> sizes(codes::columns + extensions_.count);
   for (std::uint64_t& size : sizes) size = cursor.varint();
-  std::string_view sites;
-  for (std::size_t i = 0; i < sizes.size(); ++i) {
-    const std::string_view column = cursor.take(sizes[i]);
-    if (i < codes::columns) {
-      columns_[i] = ByteCursor(column);
-    } else if (i - codes::columns == extensions_.sites) {
-      sites = column;
-    }
+  std::vector<std::string_view> all;
+  all.reserve(sizes.size());
+  for (const std::uint64_t size : sizes) all.push_back(cursor.take(size));
+  for (std::size_t i = 0; i < codes::columns; ++i) columns_[i] = ByteCursor(all[i]);
+  for (std::size_t i = 0; i < extension_names.size(); ++i) {
+    const std::optional<std::size_t> place = extensions_.places[i];
+    extension_columns_[i] = ExtensionReader(place ? all[codes::columns + *place] : "");
   }
-  sites_.start_chunk(sites);
 }
 
 [[gnu::flatten]] bool Decoder::next(Epoch& epoch, Event& event) {
@@ -63,11 +63,13 @@ void Decoder::start_chunk(std::string_view chunk) {
     epoch.domains.cpus = 0;
     if (record == codes::epoch_of_domains) read_domains(epoch.domains);
     read_epoch(epoch);
-    sites_.epoch(epoch);
+    auto& [sites, gaps] = extension_columns_;
+    sites_.read(sites.next(), epoch);
+    read_gaps(gaps.next(), epoch.objects);
     return true;
   }
   read_event(record, event);
-  sites_.event();
+  for (ExtensionReader& it : extension_columns_) it.next();
   return false;
 }
 

@@ -7,6 +7,7 @@
 
 #include "traces/codes.hpp"
 #include "traces/event.hpp"
+#include "traces/extension_column.hpp"
 #include "traces/metadata.hpp"
 #include "traces/sites_column.hpp"
 #include "traces/varint.hpp"
@@ -43,6 +44,7 @@ class Decoder {
 
   Extensions extensions_;
   std::array<ByteCursor, codes::columns> columns_;
+  std::array<ExtensionReader, extension_names.size()> extension_columns_;
   SitesDecoder sites_;
   EpochTotals totals_;
   ObjectId epoch_start_ = ObjectId::first;

@@ -102,7 +102,8 @@ void Encoder::put_changes(const Epoch& epoch) {
 }
 
 // The format leaves the choice of entry open. This one keeps the common small shapes apart.
-inline std::uint8_t Encoder::shape_code(const Object& object) {
+inline std::uint8_t Encoder::shape_code(Object object) {
+  object.gap = {};
   const std::uint64_t words = to_words(object.size).count;
   const std::size_t entry = (4 * words + static_cast<std::uint64_t>(object.placement) +
                              68 * (words - 1 != object.slots) + words / 32) %

@@ -26,7 +26,7 @@ class Encoder {
   void put_totals(const EpochTotals& totals);
   void put_objects(const Epoch& epoch);
   void put_changes(const Epoch& epoch);
-  std::uint8_t shape_code(const Object& object);
+  std::uint8_t shape_code(Object object);
   void define_shape(std::size_t entry, const Object& object);
   std::uint8_t target_code(ObjectId target, ObjectId origin);
   void put_reference(ObjectId target);

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -38,11 +39,28 @@ enum class Placement : std::uint8_t {
   carved,           // the next piece of the previous object's direct block (Marshal)
 };
 
+// The length of a run of dead objects, to within a quarter. Two codes make one doubling.
+struct Gap {
+  std::uint8_t code = 0;  // zero if it is not known
+
+  static constexpr Gap of(Words length) {
+    const std::uint64_t words = std::max<std::uint64_t>(length.count, 2);
+    const int doublings = static_cast<int>(std::bit_width(words)) - 1;
+    return {static_cast<std::uint8_t>(2 * doublings + ((words >> (doublings - 1)) & 1))};
+  }
+  // The middle of those that have its code.
+  [[nodiscard]] constexpr Words length() const {
+    return Words{(std::uint64_t{5U + 2U * (code & 1U)} << std::min(code / 2, 33)) / 4};
+  }
+  friend bool operator==(Gap, Gap) = default;
+};
+
 struct Object {
   Bytes size;  // header included; at least least_size(slots)
   std::uint32_t slots = 0;
   Kind kind = Kind::scanned;
   Placement placement = Placement::young;
+  Gap gap{};  // before one that is young_after_gap
 
   [[nodiscard]] bool born_young() const { return placement <= Placement::young_after_gap; }
   friend bool operator==(const Object&, const Object&) = default;

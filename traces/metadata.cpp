@@ -130,7 +130,8 @@ std::string_view cause_of_giving_up(const TraceEnding& ending) {
 std::string to_json_text(const TraceHeader& header) {
   json out = {
       {"runtime", header.runtime}, {"command", header.command}, {"settings", header.settings}};
-  out["extensions"].push_back({{"name", "sites"}, {"required", false}});
+  for (const std::string_view name : extension_names)
+    out["extensions"].push_back({{"name", name}, {"required", false}});
   if (!header.arguments_digest.empty()) out["arguments_digest"] = header.arguments_digest;
   return dump(out);
 }
@@ -176,8 +177,9 @@ Extensions parse_extensions(std::string_view header) {
   return parse(header, "header", [](const json& in) {
     Extensions extensions;
     for (const json& it : in.value("extensions", json::array())) {
-      if (it.at("name") == "sites") {
-        extensions.sites = extensions.count;
+      const auto* known = std::ranges::find(extension_names, it.at("name").get<std::string>());
+      if (known != extension_names.end()) {
+        extensions.places.at(known - extension_names.begin()) = extensions.count;
       } else if (it.at("required").get<bool>()) {
         throw Error("it needs a later gcsim, which knows the extension {}", dump(it["name"]));
       }

@@ -166,9 +166,10 @@ struct TraceSummary {
 };
 
 // The columns that follow the usual ones in a chunk of records.
+inline constexpr std::array<std::string_view, 2> extension_names{"sites", "gaps"};
 struct Extensions {
   std::size_t count = 0;
-  std::optional<std::size_t> sites{};  // its place among them
+  std::array<std::optional<std::size_t>, extension_names.size()> places{};  // of those named above
 };
 
 // Throws if the header requires one that is not known.

@@ -1,7 +1,5 @@
 #include "traces/sites_column.hpp"
 
-#include <utility>
-
 namespace gcsim {
 namespace {
 
@@ -46,8 +44,8 @@ void SamplingCheck::operator()(const Epoch& epoch) {
   }
 }
 
-void SitesEncoder::epoch(const Epoch& epoch) {
-  if (epoch.sampling.empty()) return event();
+std::string_view SitesEncoder::entry(const Epoch& epoch) {
+  if (epoch.sampling.empty()) return {};
   check_(epoch);
   const auto& [frames, stacks, samples] = epoch.sampling;
   entry_.clear();
@@ -68,33 +66,11 @@ void SitesEncoder::epoch(const Epoch& epoch) {
     put_varint(entry_, stack);
     put_varint(entry_, weight.count);
   }
-  put_varint(column_, std::exchange(skipped_, 0));
-  put_text(column_, entry_);
+  return entry_;
 }
 
-void SitesEncoder::start_chunk() {
-  column_.clear();
-  skipped_ = 0;
-}
-
-void SitesDecoder::start_chunk(std::string_view column) {
-  column_ = ByteCursor(column);
-  read_gap();
-}
-
-void SitesDecoder::read_gap() { to_skip_ = column_.empty() ? UINT64_MAX : column_.varint(); }
-
-// Empty if this record has none.
-ByteCursor SitesDecoder::next_entry() {
-  if (to_skip_-- > 0) return {};
-  const ByteCursor entry(column_.take(column_.varint()));
-  read_gap();
-  return entry;
-}
-
-void SitesDecoder::epoch(Epoch& epoch) {
+void SitesDecoder::read(ByteCursor in, Epoch& epoch) {
   epoch.sampling.clear();
-  ByteCursor in = next_entry();
   if (in.empty()) return;
   auto& [frames, stacks, samples] = epoch.sampling;
   for (std::uint64_t left = in.varint(); left > 0; --left) {

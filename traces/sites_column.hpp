@@ -1,4 +1,4 @@
-// The column of the extension `sites`. See docs/trace-format.md.
+// The entries of the extension `sites`. See docs/trace-format.md.
 #pragma once
 
 #include <string>
@@ -21,33 +21,21 @@ class SamplingCheck {
 
 class SitesEncoder {
  public:
-  void epoch(const Epoch& epoch);
-  void event() { ++skipped_; }
-  [[nodiscard]] const std::string& column() const { return column_; }
-  void start_chunk();
+  // Empty if the epoch has no samples. It lasts until the next call.
+  std::string_view entry(const Epoch& epoch);
 
  private:
   SamplingCheck check_;
-  std::string column_;
   std::string entry_;
-  std::uint64_t skipped_ = 0;  // records since the last entry
   std::uint64_t stacks_ = 0;
 };
 
 class SitesDecoder {
  public:
-  void start_chunk(std::string_view column);
-  // After each record of the chunk.
-  [[gnu::noinline]] void epoch(Epoch& epoch);
-  void event() { next_entry(); }
+  [[gnu::noinline]] void read(ByteCursor in, Epoch& epoch);
 
  private:
-  ByteCursor next_entry();
-  void read_gap();
-
   SamplingCheck check_;
-  ByteCursor column_;
-  std::uint64_t to_skip_ = 0;
   std::uint64_t stacks_ = 0;
 };
 

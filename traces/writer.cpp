@@ -1,5 +1,6 @@
 #include "traces/writer.hpp"
 
+#include "traces/gaps_column.hpp"
 #include "traces/varint.hpp"
 
 namespace gcsim {
@@ -16,7 +17,9 @@ TraceWriter::TraceWriter(const std::filesystem::path& path, const TraceHeader& h
 }
 
 void TraceWriter::epoch(const Epoch& epoch) {
-  sites_.epoch(epoch);
+  auto& [sites, gaps] = extensions_;
+  sites.add(sites_.entry(epoch));
+  gaps.add(gaps_entry(epoch.objects, gaps_));
   encoder_.epoch(epoch);
   ++summary_.epochs;
   summary_.objects += epoch.objects.size();
@@ -29,7 +32,7 @@ void TraceWriter::epoch(const Epoch& epoch) {
 
 void TraceWriter::event(const Event& event) {
   encoder_.event(event);
-  sites_.event();
+  for (ExtensionWriter& it : extensions_) it.add();
   flush_from(chunk_size);
 }
 
@@ -40,17 +43,19 @@ void TraceWriter::finish(TraceEnding ending) {
 }
 
 void TraceWriter::flush_from(std::size_t size) {
-  if (encoder_.size() + sites_.column().size() < size) return;
-  std::array<std::string_view, 1 + codes::columns + 1> parts;
+  std::size_t held = encoder_.size();
+  for (const ExtensionWriter& it : extensions_) held += it.column().size();
+  if (held < size) return;
+  std::array<std::string_view, 1 + codes::columns + extension_names.size()> parts;
   std::ranges::copy(encoder_.columns(), parts.begin() + 1);
-  parts.back() = sites_.column();
+  std::ranges::transform(extensions_, parts.begin() + 1 + codes::columns, &ExtensionWriter::column);
   std::string sizes;
   for (const std::string_view column : std::span(parts).subspan(1))
     put_varint(sizes, column.size());
   parts[0] = sizes;
   chunks_.write(parts);
   encoder_.start_chunk();
-  sites_.start_chunk();
+  for (ExtensionWriter& it : extensions_) it.start_chunk();
 }
 
 }  // namespace gcsim

@@ -5,6 +5,7 @@
 
 #include "traces/chunk_file.hpp"
 #include "traces/encoder.hpp"
+#include "traces/extension_column.hpp"
 #include "traces/metadata.hpp"
 #include "traces/sites_column.hpp"
 
@@ -27,6 +28,8 @@ class TraceWriter final : public TraceSink {
   ChunkWriter chunks_;
   Encoder encoder_;
   SitesEncoder sites_;
+  std::string gaps_;
+  std::array<ExtensionWriter, extension_names.size()> extensions_;
   TraceSummary summary_;
 };
 

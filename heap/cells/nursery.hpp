@@ -42,8 +42,8 @@ class Nursery {
     return first;
   }
 
-  // Gives addresses to the epoch's young objects. The trace says which of them follow dead ones,
-  // and not how many, so each gap gets an equal share.
+  // Gives addresses to the epoch's young objects. Where a trace says only which of them follow
+  // dead ones, and not how many, each gap gets an equal share.
   void spread(const Epoch& epoch, const Ref* places, Words allocated) {
     std::uint64_t survivors = 0;
     std::uint64_t gaps = 1;
@@ -52,12 +52,14 @@ class Nursery {
       survivors += store_.header(places[i]).words();
       gaps += epoch.objects[i].placement == Placement::young_after_gap;
     }
-    const std::uint64_t gap = (allocated.count - std::min(survivors, allocated.count)) / gaps;
+    const std::uint64_t even = (allocated.count - std::min(survivors, allocated.count)) / gaps;
     std::uint64_t used = used_;
     for (std::size_t i = 0; i < epoch.objects.size(); ++i) {
       if (!store_.is_young(places[i])) continue;
+      const Object& object = epoch.objects[i];
+      const std::uint64_t gap = object.gap == Gap{} ? even : object.gap.length().count;
       used += store_.header(places[i]).words();
-      used += epoch.objects[i].placement == Placement::young_after_gap ? gap : 0;
+      used += object.placement == Placement::young_after_gap ? gap : 0;
       if (used > size_) used = (used - 1) % size_ + 1;
       offsets_[raw(places[i])] = static_cast<std::uint32_t>(size_ - used);
     }

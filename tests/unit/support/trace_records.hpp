@@ -71,6 +71,8 @@ class RandomTrace {
     Object shape;
     shape.kind = static_cast<Kind>(below(3));
     shape.placement = static_cast<Placement>(below(after_direct ? 4 : 3));
+    if (shape.placement == Placement::young_after_gap && below(3) > 0)
+      shape.gap = Gap::of(Words{below(1 << 20)});
     if (shape.kind != Kind::opaque) shape.slots = below(below(50) == 0 ? 600 : 5);
     if (shape.kind == Kind::ephemeron) ++shape.slots;
     shape.size = word_size * (1 + std::max(shape.slots, 1U));

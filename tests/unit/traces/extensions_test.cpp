@@ -1,6 +1,7 @@
 // Extensions that this gcsim does not know, and samples that a reader could not trust.
 #include "tests/unit/support/scratch.hpp"
 #include "tests/unit/support/trace_records.hpp"
+#include "traces/gaps_column.hpp"
 #include "traces/record/stack_merger.hpp"
 
 namespace gcsim {
@@ -30,6 +31,19 @@ TEST(Extensions, ARequiredOneIsNamed) {
   const Scratch scratch;
   write_extended(scratch / "t", "true", "");
   EXPECT_THAT([&] { TraceRecords::load(scratch / "t"); }, fails_at(scratch / "t", "\"later\""));
+}
+
+TEST(Extensions, AGapKeepsItsLengthToWithinAQuarter) {
+  std::mt19937 random(26);
+  for (int trial = 0; trial < 1000; ++trial) {
+    const Words length{6 + (random() >> (random() % 32))};
+    EXPECT_NEAR(Gap::of(length).length().real() / length.real(), 1, 0.251) << length.count;
+  }
+}
+
+TEST(Extensions, EachGapHasItsObject) {
+  std::array objects{Object{.size = Bytes{16}, .placement = Placement::young_after_gap}};
+  EXPECT_THROW(read_gaps(ByteCursor("ab"), objects), Error);
 }
 
 TEST(Extensions, SamplesNameOnlyWhatExists) {

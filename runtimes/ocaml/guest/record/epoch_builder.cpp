@@ -65,7 +65,7 @@ void EpochBuilder::order_survivors(std::span<const Value> used) {
       at += field_count(used[at]) + 1;
     } else if (const Value block = used[at + 1]; block % 8 == 0 && shadow_.is_reserved(block)) {
       if (born_.size() > first && at - last_survivor_end >= least_gap_words) {
-        born_.back().placement = Placement::young_after_gap;
+        born_.back().follow_dead(at - last_survivor_end);
       }
       shadow_.unreserve(block);
       // In place: a copy would be read as whole words, and wait for its bytes to be stored.
@@ -75,7 +75,7 @@ void EpochBuilder::order_survivors(std::span<const Value> used) {
       ++at;
     }
   }
-  if (born_.size() > first) born_.back().placement = Placement::young_after_gap;
+  if (born_.size() > first) born_.back().follow_dead(used.size() - last_survivor_end);
   std::reverse(born_.begin() + static_cast<std::ptrdiff_t>(first), born_.end());
   epoch_.totals.young_bytes += to_bytes(Words{used.size()});
   epoch_.totals.young_objects += objects;
@@ -121,6 +121,7 @@ void EpochBuilder::name_objects() {
   std::size_t slots = 0;
   for (const Born& born : born_) {
     *object = object_of(born.block, born.ephemeron, born.placement);
+    object->gap = born.gap;
     shadow_.name(born.block, next_id_, object->slots + born.ephemeron);
     next_id_ = next_id_ + 1;
     slots += object++->slots;

@@ -61,6 +61,12 @@ class EpochBuilder {
     Value block = unit;
     Placement placement = Placement::young;
     bool ephemeron = false;
+    Gap gap{};
+
+    void follow_dead(std::size_t words) {
+      placement = Placement::young_after_gap;
+      gap = Gap::of(Words{words});
+    }
   };
 
   void order_survivors(std::span<const Value> used);
