@@ -1,13 +1,12 @@
 """Debian's OCaml programs that are only scored. No model, price or range is developed on them."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
 from . import cache, process, workloads
 from .workload import Workload
-from .workloads import DEBIAN_13, ocaml_sources, on_debian_13
-
-_TYPE_CHECKER = ("ctype", "env", "typemod", "typedecl", "typeclass", "printtyp", "parmatch")
+from .workloads import DEBIAN_13, ocaml_sources, on_debian_13, type_checker
 
 
 def _packages(size: int) -> Path:
@@ -17,15 +16,6 @@ def _packages(size: int) -> Path:
         (target / "Packages").write_bytes(available[:available.rindex(b"\n\n", 0, size) + 1])
 
     return cache.directory(f"debian-packages-{size}", fill) / "Packages"
-
-
-def _type_checker() -> Path:
-    """Most of OCaml's, as one file."""
-    def fill(target: Path) -> None:
-        sources = ocaml_sources(*(f"typing/{name}.ml" for name in _TYPE_CHECKER))
-        (target / "typing.ml").write_bytes(b"".join(it.read_bytes() for it in sources))
-
-    return cache.directory("type-checker", fill) / "typing.ml"
 
 
 def dose() -> Workload:
@@ -66,14 +56,6 @@ def elpi() -> Workload:
     return Workload("elpi", ("elpi", "-test", source.name), (source,))
 
 
-def ocp_indent() -> Workload:
-    return Workload("ocp_indent", ("ocp-indent", *["typing.ml"] * 8), (_type_checker(),))
-
-
-def cppo() -> Workload:
-    return Workload("cppo", ("cppo", "-n", *["typing.ml"] * 4), (_type_checker(),))
-
-
 def why3() -> Workload:
     """Writes the proof obligations of two theories."""
     theories = (f"/usr/share/why3/stdlib/{name}.mlw" for name in ("list", "array"))
@@ -81,7 +63,7 @@ def why3() -> Workload:
 
 
 def camlp5() -> Workload:
-    return Workload("camlp5", ("camlp5o.opt", "typing.ml"), (_type_checker(),))
+    return Workload("camlp5", ("camlp5o.opt", "typing.ml"), (type_checker(),))
 
 
 def frama_c() -> Workload:
@@ -89,6 +71,46 @@ def frama_c() -> Workload:
     sources = (f"/usr/share/frama-c/libc/{name}.c" for name in ("string", "stdlib", "stdio"))
     return Workload("frama_c", ("frama-c", *sources, "-print", "-print-libc"),
                     overrules_settings=True)
+
+
+def _accepted_by(*command: str) -> Path:
+    """As one file, those of the compiler's sources that are in a syntax that it knows."""
+    def fill(target: Path) -> None:
+        sources = ocaml_sources("typing/*.ml", "asmcomp/*.ml", "lambda/*.ml", "bytecomp/*.ml")
+        (target / "all.ml").write_bytes(b"".join(
+            it.read_bytes() for it in sources if process.run([*command, it]).status == 0))
+
+    return cache.directory(f"accepted-by-{command[0]}", fill) / "all.ml"
+
+
+def camlp4() -> Workload:
+    command = ("camlp4o.opt", "-printer", "o")
+    return Workload("camlp4", (*command, "all.ml"), (_accepted_by(*command),))
+
+
+def ben() -> Workload:
+    """Searches Debian's index."""
+    return Workload("ben", ("ben", "query", ".depends ~ /libc6/", "Packages"),
+                    (_packages(25_000_000),))
+
+
+def ocamlweb() -> Workload:
+    """Typesets source code, with an index."""
+    return Workload("ocamlweb", ("ocamlweb", "-q", "all.ml"), (_accepted_by("ocamlweb"),))
+
+
+def bib2bib() -> Workload:
+    """Sorts a bibliography, which is made of Debian's index."""
+    def fill(target: Path) -> None:
+        entries = []
+        for number, package in enumerate(_packages(25_000_000).read_text().split("\n\n")):
+            fields = re.findall(r"^(\w+): ([\w .,+-]+)$", package, re.MULTILINE | re.ASCII)
+            lines = "".join(f",\n  {name} = {{{value}}}" for name, value in fields)
+            entries.append(f"@misc{{p{number}{lines}\n}}\n")
+        (target / "packages.bib").write_text("".join(entries))
+
+    return Workload("bib2bib", ("bib2bib", "-q", "-s", "version", "packages.bib"),
+                    (cache.directory("bibliography", fill) / "packages.bib",))
 
 
 def dose_5() -> Workload:
@@ -107,9 +129,19 @@ def elpi_5() -> Workload:
     return on_debian_13(elpi())
 
 
-def ocp_indent_5() -> Workload:
-    return on_debian_13(ocp_indent())
+def ben_5() -> Workload:
+    return on_debian_13(ben())
 
 
-def cppo_5() -> Workload:
-    return on_debian_13(cppo())
+def ocamlweb_5() -> Workload:
+    return on_debian_13(ocamlweb())
+
+
+def bib2bib_5() -> Workload:
+    return on_debian_13(bib2bib())
+
+
+def ocamlformat_5() -> Workload:
+    sources = ocaml_sources("typing/ctype.ml")
+    command = ("ocamlformat", "--enable-outside-detected-project", "--no-comment-check", "ctype.ml")
+    return on_debian_13(Workload("ocamlformat", command, sources))

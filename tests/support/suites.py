@@ -11,15 +11,15 @@ from .workload import Workload
 # scored: a program that steers a change must move.
 SUITES: dict[str, list[Callable[[], Workload]]] = {
     "ocaml-4": [own.ocamlopt, own.menhir, own.coqc, own.spatch, own.ocamldep, own.coqchk,
-                own.ocamldoc, own.js_of_ocaml, own.haxe],
+                own.ocamldoc, own.js_of_ocaml, own.haxe, own.ocp_indent, own.cppo],
     "ocaml-5": [own.ocamlopt_5, own.menhir_5, own.coqc_5, own.spatch_5, own.js_of_ocaml_5,
-                own.haxe_5],
+                own.haxe_5, own.ocp_indent_5, own.cppo_5],
     "ocaml-5.4": [own.ocamlopt_54, own.menhir_54, own.coqc_54, own.spatch_54],
     "ocaml-5.5": [own.ocamlopt_55, own.ocamldep_55],
-    "scored-4": [scored.dose, scored.coinst, scored.hevea, scored.elpi, scored.ocp_indent,
-                 scored.cppo, scored.why3, scored.camlp5, scored.frama_c],
-    "scored-5": [scored.dose_5, scored.coinst_5, scored.hevea_5, scored.elpi_5,
-                 scored.ocp_indent_5, scored.cppo_5],
+    "scored-4": [scored.dose, scored.coinst, scored.hevea, scored.elpi, scored.why3, scored.camlp5,
+                 scored.frama_c, scored.camlp4, scored.ben, scored.ocamlweb, scored.bib2bib],
+    "scored-5": [scored.dose_5, scored.coinst_5, scored.hevea_5, scored.elpi_5, scored.ben_5,
+                 scored.ocamlweb_5, scored.bib2bib_5, scored.ocamlformat_5],
 }
 
 BY_NAME = {make.__name__: make for suite in SUITES.values() for make in suite}

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from statistics import mean
+from math import sqrt
+from statistics import mean, stdev
 
 from . import markdown
 from .accuracy import typical_and_high
@@ -67,6 +68,13 @@ def errors(points: Points) -> bool:
     return all_met
 
 
+def _standard_error(points: list[Point]) -> float:
+    """Of their mean error, had other programs been chosen."""
+    means = [mean(it.change_error() for it in points if it.workload == name)
+             for name in {it.workload for it in points}]
+    return stdev(means) / sqrt(len(means)) if len(means) > 1 else 0
+
+
 def bias(points: Points) -> bool:
     rows = []
     all_met = True
@@ -76,7 +84,8 @@ def bias(points: Points) -> bool:
             error = mean(it.change_error() for it in some)
             met = abs(error) <= MOST_BIAS
             all_met &= met or evidence != Evidence.ONE
-            rows.append([evidence.value, label, f"{100 * error:+.1f}",
+            rows.append([evidence.value, label,
+                         f"{100 * error:+.1f} ± {100 * _standard_error(some):.1f}",
                          markdown.verdict(met) if evidence == Evidence.ONE else "",
                          *(f"{100 * mean(it.part_error(part) for it in some):+.1f}"
                            for part in PARTS)])

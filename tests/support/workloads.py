@@ -11,6 +11,7 @@ from .workload import Workload
 _C_FILES = [f"{name}.c" for name in ("major_gc", "freelist", "memory", "intern", "extern", "io",
                                      "sys", "unix", "memprof", "bigarray", "weak")]
 _COMPILER_FOLDERS = ("typing", "asmcomp", "lambda", "parsing", "bytecomp")
+_TYPE_CHECKER = ("ctype", "env", "typemod", "typedecl", "typeclass", "printtyp", "parmatch")
 _FOLDERS = (*_COMPILER_FOLDERS, "runtime", "lex", "testsuite")
 DEBIAN_13 = paths.BUILD / "debian-13"
 _LIBRARIES_13 = DEBIAN_13 / "usr/lib/x86_64-linux-gnu"
@@ -40,6 +41,15 @@ def ocaml_sources(*patterns: str, root: Path = Path("/")) -> tuple[Path, ...]:
     key = cache.digest(*_FOLDERS)
     tree = cache.directory(f"{package.stem}-{key}", lambda target: _unpack(package, target))
     return tuple(source for pattern in patterns for source in sorted(tree.glob(pattern)))
+
+
+def type_checker() -> Path:
+    """Most of OCaml's, as one file."""
+    def fill(target: Path) -> None:
+        sources = ocaml_sources(*(f"typing/{name}.ml" for name in _TYPE_CHECKER))
+        (target / "typing.ml").write_bytes(b"".join(it.read_bytes() for it in sources))
+
+    return cache.directory("type-checker", fill) / "typing.ml"
 
 
 def ocamlopt() -> Workload:
@@ -99,6 +109,14 @@ def haxe() -> Workload:
     return Workload("haxe", command, outputs=("std.js",))
 
 
+def ocp_indent() -> Workload:
+    return Workload("ocp_indent", ("ocp-indent", *["typing.ml"] * 8), (type_checker(),))
+
+
+def cppo() -> Workload:
+    return Workload("cppo", ("cppo", "-n", *["typing.ml"] * 4), (type_checker(),))
+
+
 def _on_debian(root: Path, suffix: str, workload: Workload, **env: Path) -> Workload:
     name, *arguments = workload.command
     if not (root / "usr/bin" / name).exists():
@@ -140,6 +158,14 @@ def js_of_ocaml_5() -> Workload:
 
 def haxe_5() -> Workload:
     return on_debian_13(haxe(), HAXE_STD_PATH=DEBIAN_13 / "usr/share/haxe/std")
+
+
+def ocp_indent_5() -> Workload:
+    return on_debian_13(ocp_indent())
+
+
+def cppo_5() -> Workload:
+    return on_debian_13(cppo())
 
 
 def _compiler(version: str) -> Workload:
