@@ -14,8 +14,8 @@
 namespace gcsim::commands {
 namespace {
 
-Advice deliver(Answer answer, Warnings earlier, const std::string& output,
-               const Pictures& pictures) {
+Advice deliver(Answer answer, Warnings earlier, const std::string& output, const Pictures& pictures,
+               bool is_shown = false) {
   const SweepResults& results = answer.results;
   if (!output.empty()) write_file(output, to_json_text(answer));
   write(pictures, results.wholes, [&] { return sweep_page(answer); });
@@ -37,7 +37,8 @@ Advice deliver(Answer answer, Warnings earlier, const std::string& output,
     reply.errors = {"no setting is within the limits"};
   }
   describe(
-      reply, std::move(answer), [](const Answer& it) { return report(it); },
+      reply, std::move(answer),
+      [=](const Answer& it) { return (is_shown ? "" : report(it)) + sites_report(it); },
       [](const Answer& it) { return to_json_text(it); });
   return reply;
 }
@@ -83,16 +84,24 @@ Advice tune(const TuneRequest& it, const Listener& listener) {
   if (it.runs < least_tuning_runs || it.runs > 100)
     throw UsageError("--runs must be from {} to 100", least_tuning_runs);
   const Goal goal = goal_of(it.limits);
-  const Job job{target_of(it.program), it.before, it.runs, it.any_output};
-  FileGuard()
-      .runs(it.program, it.before)
+  const Job job{target_of(it.program), it.before, it.runs, it.any_output, it.inputs, it.trace};
+  if (!it.inputs.empty() && job.target.window)
+    throw UsageError("--input does not go with a window");
+  FileGuard guard;
+  for (const std::string& input : it.inputs) guard.runs({.command = {input}});
+  guard.runs(it.program, it.before)
+      .writes("--trace", it.trace)
       .reads(Pricing{})
       .writes("-o", it.output)
       .writes(it.pictures)
       .check();
   try {
-    Advice reply = deliver(gcsim::tune(job, goal, {choose_profile({})}, listener.say), {},
-                           it.output, it.pictures);
+    bool is_shown = false;
+    Answer answer =
+        gcsim::tune(job, goal, {choose_profile({})}, listener.say, [&](const Answer& so_far) {
+          if ((is_shown = listener.decided != nullptr)) listener.decided(report(so_far));
+        });
+    Advice reply = deliver(std::move(answer), {}, it.output, it.pictures, is_shown);
     pass_on(W_EXITCODE(0, record::stop_request()), reply);
     return reply;
   } catch (const StopRequested&) {

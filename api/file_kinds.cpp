@@ -35,6 +35,8 @@ std::optional<KnownFile> identify(const std::filesystem::path& path, bool may_be
       return {{FileKind::shard, "a shard of a sweep", "Give it to gcsim merge"}};
     if (found[2] == "profile")
       return {{FileKind::profile, "a machine profile", "Give it to --profile"}};
+    if (found[2] == "sweep" && start.find(R"("tuned": true)") != std::string::npos)
+      return {{FileKind::measurement, "a tuning's answer", "Give it to --baseline"}};
     return {{{},
              found[2] == "predicted" ? "a prediction" : "an answer of gcsim's",
              "No command takes it"}};

@@ -33,11 +33,11 @@ Results replay(const ReplayRequest& it, const Listener& listener) {
   std::optional<TimelineFile> file;
   if (!it.timeline.empty()) file.emplace(it.timeline);
   TimelineSketch sketch;
-  const Result result = predictor.predict(scenario, progress_of(listener, "Replaying"),
-                                          [&](const TimedCollection& collection) {
-                                            sketch.add(collection);
-                                            if (file) file->add(collection);
-                                          });
+  const Result result = predictor.predict_with_steady_memory(
+      scenario, progress_of(listener, "Replaying"), [&](const TimedCollection& collection) {
+        sketch.add(collection);
+        if (file) file->add(collection);
+      });
   if (file) file->commit();
   write(it.pictures, {&result, 1}, [&] {
     return replay_page(result, sketch,

@@ -52,7 +52,7 @@ Figure share_of(const std::string& percent) {
 }
 
 Goal goal_of(const Limits& it) {
-  Goal goal{.least_memory = boost::iequals(it.minimize, "memory")};
+  Goal goal{.least_memory = boost::iequals(it.minimize, "memory"), .same_input = it.same_input};
   if (!goal.least_memory && !boost::iequals(it.minimize, "time"))
     throw UsageError("--minimize {}: expected time or memory", it.minimize);
   if (!it.max_memory.empty()) goal.memory_bytes = parse_bytes(it.max_memory).real();

@@ -19,7 +19,9 @@ template <class Request, class Answer>
 std::function<int()> running(Answer (*command)(const Request&, const Listener&), Request& request,
                              Form form = Form::text) {
   return [=, &request] {
-    return deliver(command(request, listener()), wants_json ? Form::json : form);
+    Listener own = listener();
+    if (!wants_json) own.decided = print;
+    return deliver(command(request, own), wants_json ? Form::json : form);
   };
 }
 
@@ -54,7 +56,9 @@ Options flags_of(Limits& it) {
       {"--max-pause", &it.max_pause, "The longest pause to allow, as in 20ms"},
       {"--max-p99", &it.max_p99, "The same for the 99th percentile of the pauses"},
       {"--max-gc-share", &it.max_gc_share, "The most of the CPU time that GC may take, in percent"},
-      {"--minimize,--minimise", &it.minimize, "time (the default) or memory, within those limits"}};
+      {"--minimize,--minimise", &it.minimize, "time (the default) or memory, within those limits"},
+      {"--same-input", &it.same_input,
+       "Hold memory for this input only, and not for a longer run"}};
 }
 
 Options flags_of(Setting& it) {
@@ -103,6 +107,9 @@ Command tune_command() {
           Options{{"--runs", &it.runs, "The most times to run the command, from 5 (default: 11)"},
                   {"--before", &it.before,
                    "A shell command to run before each run, such as 'dune clean'"},
+                  {"--input", &it.inputs,
+                   "Stands for {} in the command. Repeatable: one line serves them all"},
+                  {"--trace", &it.trace, "Keep the recording in this file"},
                   {"--any-output", &it.any_output, "Do not compare what the runs print"}} +
               flags_of(it.program,
                        "Tune every process of this executable, as one workload. Repeatable") +

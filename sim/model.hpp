@@ -17,6 +17,8 @@ namespace gcsim {
 class Engine;
 class ExactEngine;
 class Runtime;
+struct Summary;
+enum class YoungWeakness : std::uint8_t;
 
 // The span of a validation grid.
 struct ValidatedRange {
@@ -38,6 +40,13 @@ struct Family {
 
 using AnyMeter = std::variant<WorkMeter*, CacheMeter*>;
 
+// Of a collector whose heap grows with its garbage until a cycle frees as much as it lets in.
+struct SteadyState {
+  YoungWeakness weakness;  // of the summary
+  // What is then resident of it. See Summary::at_its_fullest.
+  std::function<Bytes(const Summary& fullest, const Settings&)> old_heap;
+};
+
 struct Model {
   std::string_view name;
   const Family& family;
@@ -51,6 +60,7 @@ struct Model {
   bool asks_clock = false;
   // Adds the settings that these pinned ones bring with them.
   Settings (*with_implied)(Settings pinned) = [](Settings pinned) { return pinned; };
+  std::optional<SteadyState> steady_state{};
 
   [[nodiscard]] const Runtime& runtime() const { return family.runtime; }
 };

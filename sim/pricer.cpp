@@ -127,15 +127,13 @@ Result Pricer::price_by_scale(const Scenario& scenario, const Replayed& replayed
   if (!result.out_of_memory) add_phases(*scenario.model, outcome.phases, result);
   result.time.paused_share = paused_share_of(whole.ending, result, replayed.stopped_share);
   add_extent(whole.ending, statistics, result);
-  const auto resident = [&](Bytes managed) {
-    return managed.real() * scale_.resident + scale_.other_bytes;
-  };
   result.memory.peak_resident_bytes = resident(statistics.peak_resident);
   result.memory.peak_resident_bytes_low = resident(statistics.peak_resident - statistics.step_less);
   result.memory.peak_resident_bytes_high =
       resident(statistics.peak_resident + statistics.step_more);
-  if (result.window && statistics.untouched > Bytes{})
-    result.window->filled_bytes = resident(statistics.peak_resident + statistics.untouched);
+  // In time a program touches all the heap that it has. A window has reached the rest already.
+  if (result.window || !scenario.model->steady_state)
+    result.memory.steady_resident_bytes = resident(statistics.peak_resident + statistics.untouched);
   if (const auto& [ledger, stopped_share, progress] = outcome.coming; result.window) {
     const double pause = stopped_share * scale_.major * seconds(*scenario.model, ledger);
     const double fulls = *result.counts.major_collections + progress;
@@ -162,6 +160,16 @@ Result Pricer::price_by_scale(const Scenario& scenario, const Replayed& replayed
   scenario.model->runtime().add_memory(outcome, result);
   round_counts(result);
   return result;
+}
+
+void Pricer::add_steady_memory(const Model& model, const Summary& fullest, Result& result) const {
+  if (result.window) return;
+  auto& memory = result.memory;
+  const double nurseries = std::max(static_cast<double>(result.domains.size()), 1.0);
+  const Bytes beside{static_cast<std::uint64_t>(nurseries * *memory.minor_heap_bytes +
+                                                memory.peak_off_heap_bytes.value_or(0))};
+  const double steady = resident(model.steady_state->old_heap(fullest, result.settings) + beside);
+  memory.steady_resident_bytes = std::max(std::round(steady), *memory.peak_resident_bytes);
 }
 
 void Pricer::add_costs(const Model& model, const Accounts& accounts, double mutator_seconds,

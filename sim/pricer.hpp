@@ -54,8 +54,13 @@ class Pricer {
   // What `run` would give, from that of a pricer which differs only in its scale.
   [[nodiscard]] Replayed run_again(Outcome outcome, std::span<const PricedCollection> log) const;
   [[nodiscard]] Result price_by_scale(const Scenario& scenario, const Replayed& replayed) const;
+  // For a model that has a SteadyState.
+  void add_steady_memory(const Model& model, const Summary& fullest, Result& result) const;
 
  private:
+  [[nodiscard]] double resident(Bytes managed) const {
+    return managed.real() * scale_.resident + scale_.other_bytes;
+  }
   [[nodiscard]] Machine machine() const;
   [[nodiscard]] const PriceList& prices(const Model& model) const;
   void add_costs(const Model& model, const Accounts& accounts, double mutator_seconds,

@@ -60,6 +60,7 @@ const std::vector<FigureSpec>& figure_specs() {
       FIGURE(pauses, mmu_100ms, share, least),
       FIGURE(pauses, mmu_1s, share, least),
       FIGURE(memory, peak_resident_bytes, bytes, most),
+      FIGURE(memory, steady_resident_bytes, bytes, most),
       FIGURE(memory, minor_heap_bytes, bytes, most),
       FIGURE(memory, peak_off_heap_bytes, bytes, most),
       FIGURE(memory, heap_in_use_bytes, bytes, most),

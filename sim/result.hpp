@@ -37,8 +37,6 @@ struct Result {
   struct Window {
     double after_seconds, seconds;  // on the wall clock
     bool heap_still_grows;
-    // Predicted memory once the rest of the committed heap has been used. Zero if there is none.
-    double filled_bytes = 0;
     // The predicted pause of a full collection that is to come, and the same if it is to be one of
     // the longest 1%.
     double coming_max_seconds = 0, coming_p99_seconds = 0;
@@ -48,9 +46,8 @@ struct Result {
   Origin origin;  // of the measurement or the recording
   // The amount of work then depends on how fast the program ran.
   [[nodiscard]] bool is_open_ended() const { return window || end.cause != RunEnd::exit; }
-  // A server runs on after its window, and in time touches all the heap that it has.
   [[nodiscard]] double memory_in_the_long_run() const {
-    return std::max(memory.peak_resident_bytes.value_or(0), window ? window->filled_bytes : 0);
+    return std::max(memory.peak_resident_bytes, memory.steady_resident_bytes).value_or(0);
   }
 
   bool out_of_memory = false;  // the figures are then of the run up to that point
@@ -94,7 +91,8 @@ struct Result {
 
   struct {
     Figure peak_resident_bytes, minor_heap_bytes, peak_off_heap_bytes;
-    Figure heap_in_use_bytes;  // outside the nursery at the end, garbage included
+    Figure steady_resident_bytes;  // the peak, were it to go on for ever with its most live data
+    Figure heap_in_use_bytes;      // outside the nursery at the end, garbage included
     Figure peak_resident_bytes_low, peak_resident_bytes_high;
     // What a limit must hold too: a higher peak before the window, and the other processes.
     Figure extra_bytes;
@@ -110,6 +108,9 @@ struct Result {
   [[nodiscard]] double command_seconds() const {
     return tree.cpu_seconds.value_or(time.total_seconds.value_or(0) +
                                      (others ? others->total_seconds() : 0));
+  }
+  [[nodiscard]] double steady_command_bytes() const {
+    return memory_in_the_long_run() + memory.extra_bytes.value_or(0);
   }
   [[nodiscard]] double command_bytes() const {
     return memory.peak_resident_bytes.value_or(0) + memory.extra_bytes.value_or(0);

@@ -15,15 +15,13 @@ namespace gcsim {
 
 class RealRuntime;
 
-// Nine predictions in ten are within these factors. They come from the validation.
+// Without a baseline, nine predictions in ten are within these factors. They come from the
+// validation.
 struct ErrorRange {
   double ratio = 1;  // of the collector's time over the mutator's
   double total = 1;
   double memory = 1.1;  // resident
 };
-
-// What a prediction's times are scaled to.
-enum class Evidence : std::uint8_t { recording, baseline };
 
 // How the user runs the program now. Advice has to fit it.
 struct Usage {
@@ -39,6 +37,8 @@ struct Usage {
 
   [[nodiscard]] Settings current() const { return overlaid(at_start, set_by_program); }
 };
+
+using Usages = std::map<const Model*, Usage>;
 
 // What a user pastes to apply a setting. Any may be empty.
 struct PasteLines {
@@ -77,10 +77,7 @@ class Runtime : public Dialect {
   [[nodiscard]] virtual LifeRules life_rules() const { return {.as_recorded = true}; }
   // See Collector::stand_in_for_cleaners.
   [[nodiscard]] virtual bool lacks_cleaners_writes() const { return false; }
-  [[nodiscard]] virtual ErrorRange error_range(Evidence evidence, bool cache_model) const = 0;
-
-  // By what share one real run's resident memory may exceed another's.
-  [[nodiscard]] virtual double memory_spread() const { return 0.02; }
+  [[nodiscard]] virtual ErrorRange error_range(bool cache_model) const = 0;
 
   // By what share the GC work of two recordings of one program with one thread may differ.
   [[nodiscard]] virtual double recording_spread() const { return 0; }

@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED)
+find_package(NLopt REQUIRED PATH_SUFFIXES lib/${CMAKE_LIBRARY_ARCHITECTURE}/cmake/nlopt_cxx)
 include(GoogleTest)
 
 # Tests compile faster unoptimised, and spend their time in the libraries.
@@ -15,6 +16,10 @@ gtest_discover_tests(unit_tests PROPERTIES LABELS unit)
 
 add_executable(fit_prices validation/fit_prices.cpp)
 target_link_libraries(fit_prices PRIVATE gcsim_analysis)
+
+add_executable(score_tunings validation/stored_tunings/main.cpp)
+target_link_libraries(score_tunings PRIVATE gcsim_analysis NLopt::nlopt_cxx)
+target_compile_options(score_tunings PRIVATE -O1)
 
 add_subdirectory(end_to_end)
 add_subdirectory(bench)

@@ -79,12 +79,10 @@ Advice advise(const SweepResults& results) {
   const Result& best = results.wholes[*results.best];
   constexpr double visible = 1.001;  // a smaller gain would be printed as none
   Advice advice{};
-  const Scenario& scenario = results.grid[*results.best];
   advice.keep_current = results.current_is_known && best.model == current.model &&
                         results.goal.allows(current) &&
                         results.goal.rank(current).first <= results.goal.rank(best).first * visible;
-  if (!advice.keep_current)
-    advice.lines = scenario.model->runtime().lines_for(scenario, results.usage);
+  if (!advice.keep_current) advice.lines = results.lines_for(*results.best);
   if (results.current_is_known) advice.drivers = drivers_of(current, best);
   advice.hint = find_model(current.model).runtime().hint(current);
   for (std::size_t trace = 0; trace < results.current.parts.size(); ++trace)

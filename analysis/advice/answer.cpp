@@ -47,6 +47,29 @@ bool Answer::gain_is_vague() const {
          advice->gain.is_vague(results.current.whole().command_seconds());
 }
 
+std::optional<std::size_t> Answer::for_this_input() const {
+  const Result current = results.current.whole();
+  if (results.goal.same_input || results.goal.least_memory || !results.current_is_known ||
+      current.window || awaits_a_run() || !left_out.empty())
+    return {};
+  Goal bolder = results.goal;
+  bolder.same_input = true;
+  bolder = bolder.around(current);
+  constexpr double clearly = 0.97;
+  double least = HUGE_VAL;
+  if (advice)
+    least =
+        clearly * bolder.rank(advice->keep_current ? current : results.wholes[*results.best]).first;
+  std::optional<std::size_t> found;
+  for (std::size_t i = 0; i < results.wholes.size(); ++i) {
+    const Result& it = results.wholes[i];
+    if (!bolder.allows(it) || results.goal.allows(it) || bolder.rank(it).first >= least) continue;
+    least = bolder.rank(it).first;
+    found = i;
+  }
+  return found;
+}
+
 PasteLines Answer::lines() const {
   return advice->keep_current || awaits_a_run() ? PasteLines{} : advice->lines;
 }

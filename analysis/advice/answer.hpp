@@ -25,6 +25,8 @@ struct Answer {
   [[nodiscard]] Result current_run() const {
     return measured.empty() ? results.current.whole() : measured.front();
   }
+  // The best point for this input alone, if that is clearly better than the advice.
+  [[nodiscard]] std::optional<std::size_t> for_this_input() const;
   // Those of the advice that may be shown.
   [[nodiscard]] PasteLines lines() const;
 

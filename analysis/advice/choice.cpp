@@ -1,173 +1,221 @@
 #include "analysis/advice/choice.hpp"
 
 #include <cmath>
+#include <numbers>
 
+#include "analysis/advice/verification.hpp"
 #include "traces/record/shared/machine_limits.hpp"
 
 namespace gcsim {
 namespace {
 
-using Entry = Candidates::value_type;
+// A run must be expected to improve the line by this share. It then pays for itself in a thousand
+// uses of the line.
+constexpr double worth_of_a_run = 0.001;
 
-// Runs cannot tell smaller differences apart.
-constexpr double tie = 0.01;
-// One more setting in the line is worth this part of the other cost.
-constexpr double price_of_a_change = 0.12;
+double normal_below(double z) { return std::erfc(-z / std::numbers::sqrt2) / 2; }
+
+// Of a normal quantity, counting it as nothing unless it is above the bar.
+double expected_above(double mean, double deviation, double bar) {
+  const double z = (mean - bar) / std::max(deviation, 1e-9);
+  return mean * normal_below(z) +
+         deviation * std::exp(-z * z / 2) / std::sqrt(2 * std::numbers::pi);
+}
+
+// The other side of a right triangle: what is left of a deviation without a part of it.
+double without(double whole, double part) {
+  return std::sqrt(std::max(whole * whole - part * part, 0.0));
+}
 
 // A trial must not drive the machine out of memory.
-bool fits_machine(const Result& it) {
+bool may_run(const Candidate& it) {
   static const double bytes = machine_memory().real();
-  return it.command_bytes() < bytes / 2;
+  return !it.failed && !it.predicted.out_of_memory && !it.predicted.near_out_of_memory &&
+         (!it.runs.empty() || it.predicted.command_bytes() < bytes / 2);
 }
 
-// A setting that is still to be run must leave the margin that its runs will be held to.
-double expected_top(const Candidate& it, const LimitKind& kind, Proof proof) {
-  const double top = kind.top(it.predicted);
-  if (!it.runs.empty()) return top;
-  const double middle =
-      std::max(kind.value(it.predicted).value_or(0), kind.after_window(it.predicted));
-  const double held = middle * (1 + it.margin(kind));
-  if (proof != Proof::likely) return std::max(top, held);
-  return kind.figure.section == Section::pauses ? std::max(std::sqrt(middle * top), held) : held;
+Gain fitted_gain(const Forecast& forecast, const Proposal& proposal) {
+  const Result& after = forecast.at(proposal).predicted;
+  return {forecast.current().command_seconds() - after.command_seconds(),
+          forecast.correction().change_error(forecast.current(), after)};
 }
 
-// Infinite for a candidate that does not come into question.
-double excess_of(const Candidate& it, const Goal& goal, Proof proof) {
-  if (it.failed || it.predicted.out_of_memory || it.predicted.near_out_of_memory ||
-      (it.runs.empty() && (proof == Proof::measured || !fits_machine(it.predicted))))
-    return HUGE_VAL;
-  double most = 0;
-  for (const LimitKind& kind : limit_kinds()) {
-    if (!(goal.*kind.limit)) continue;
-    const double room = proof != Proof::sure                     ? 1
-                        : kind.figure.section != Section::memory ? 1.25
-                        : it.runs.empty()                        ? 1 + it.memory_spread
-                                                                 : 1;
-    most = std::max(most, room * expected_top(it, kind, proof) / *(goal.*kind.limit));
+Gain measured_gain(const Forecast& forecast, const Proposal& proposal) {
+  return Verification(forecast.at({}).runs, forecast.at(proposal).runs, {}).gain();
+}
+
+class Choice {
+ public:
+  Choice(const Forecast& forecast, const Goal& goal) : forecast_(forecast), goal_(goal) {}
+
+  [[nodiscard]] std::optional<Proposal> advised() const {
+    std::optional<Proposal> best;
+    for (const auto& [proposal, it] : forecast_.candidates()) {
+      const bool qualifies =
+          proposal.is_current() ? current_fits_ : is_proven(it) && is_clear(it.predicted);
+      if (qualifies && (!best || advantage(it.predicted, forecast_.at(*best).predicted) > 0))
+        best = proposal;
+    }
+    return best;
   }
-  return most;
-}
 
-// Whether the first is no more than a tie ahead of the second.
-bool only_ties(const Result& one, const Result& other, const Goal& goal) {
-  return goal.rank(one).first * (1 + tie) >= goal.rank(other).first;
-}
-
-double changes_in(const Entry& it) {
-  return static_cast<double>(it.first.changes.size() + it.second.switches);
-}
-
-// What decides a tie.
-double burden(const Entry& it, const Goal& goal) {
-  return std::log(goal.rank(it.second.predicted).second) + price_of_a_change * changes_in(it);
-}
-
-// By enough to be worth a run.
-bool improves(const Entry& one, const Entry& other, const Goal& goal) {
-  return !only_ties(one.second.predicted, other.second.predicted, goal) ||
-         burden(one, goal) < burden(other, goal) - price_of_a_change / 2;
-}
-
-template <class Key>
-const Entry* least(const std::vector<const Entry*>& entries, Key key) {
-  return *std::ranges::min_element(entries, {}, [&](const Entry* it) { return key(*it); });
-}
-
-std::vector<const Entry*> within(const Candidates& candidates, const Goal& goal, Proof proof) {
-  std::vector<const Entry*> entries;
-  for (const Entry& it : candidates) {
-    if (excess_of(it.second, goal, proof) <= 1) entries.push_back(&it);
+  [[nodiscard]] std::optional<Proposal> next_run(std::size_t runs_left) const {
+    const std::optional<Proposal> held = advised();
+    const Result* holder = held ? &forecast_.at(*held).predicted : nullptr;
+    std::optional<Proposal> next;
+    double most = worth_of_a_run;
+    for (const auto& [proposal, it] : forecast_.candidates()) {
+      if (proposal.is_current() || proposal == held || !may_run(it) || !runs_fit(it) ||
+          goal_.excess_over_guards(it.predicted) > 1 || best_case(it.predicted, holder) < most)
+        continue;
+      // One run may be too few to settle anything, so longer plans compete, run for run.
+      for (std::size_t runs = 1; runs <= runs_left; runs *= 2) {
+        const Plan plan = plan_for(it, runs);
+        const double worth = chance_to_fit(it.predicted, plan.own) *
+                             gain_by(it.predicted, holder, plan) / static_cast<double>(runs);
+        if (worth <= most) continue;
+        most = worth;
+        next = plan.starts_at_current ? Proposal{} : proposal;
+      }
+    }
+    return next || !held ? next : to_settle(*held);
   }
-  return entries;
-}
 
-// Of those not yet run and clearly smaller, the one that is nearest to keeping the limits. Near a
-// limit, only a run can tell on which side a setting lies.
-std::optional<Proposal> smaller_challenger(const Candidates& candidates, const Goal& goal,
-                                           const Result& best) {
-  constexpr double clearly_smaller = 0.9;
-  constexpr double within_reach = 1.25;
-  const auto excess = [&](const Entry& it) {
-    const bool promising =
-        it.second.runs.empty() && !it.second.failed &&
-        goal.rank(it.second.predicted).first < clearly_smaller * goal.rank(best).first;
-    return promising ? excess_of(it.second, goal, Proof::likely) : HUGE_VAL;
-  };
-  const Entry& found = *std::ranges::min_element(candidates, {}, excess);
-  if (excess(found) > within_reach) return {};
-  return found.first;
-}
+ private:
+  // Where the runs contradict the simulator or the fitted gain, either a run was wild or the model
+  // is wrong. Only more runs tell which, and it takes three for one to stand out.
+  [[nodiscard]] std::optional<Proposal> to_settle(const Proposal& line) const {
+    const Candidate& own = forecast_.at(line);
+    const Candidate& current = forecast_.at({});
+    const Gain measured = measured_gain(forecast_, line);
+    const auto is_contradicted = [&](double seconds) {
+      return std::abs(seconds - measured.seconds) > measured.error;
+    };
+    const bool surprises =
+        std::min(own.runs.size(), current.runs.size()) < 3 &&
+        is_contradicted(*current.estimate.time.total_seconds - *own.estimate.time.total_seconds);
+    if (!surprises && !is_contradicted(fitted_gain(forecast_, line).seconds)) return {};
+    return own.runs.size() < current.runs.size() ? line : Proposal{};
+  }
 
-// Of those not yet run, the fastest if it errs in our favour.
-std::optional<Proposal> challenger(const Forecast& forecast, const Goal& goal, const Result& best) {
-  if (goal.least_memory) return smaller_challenger(forecast.candidates(), goal, best);
-  std::vector<const Entry*> entries = within(forecast.candidates(), goal, Proof::likely);
-  std::erase_if(entries, [](const Entry* it) { return !it->second.runs.empty(); });
-  if (entries.empty()) return {};
-  const auto hope = [&](const Entry& it) {
-    const Result& predicted = it.second.predicted;
-    const double seconds = *predicted.time.total_seconds;
-    // As a factor, or the doubt in a heap that thrashes would make it the most hopeful.
-    const double doubt = forecast.correction().change_error(best, predicted) / nine_in_ten;
-    return seconds * (1 + tie / 2 * changes_in(it)) / (1 + doubt / seconds);
+  struct Plan {
+    double own, at_current;
+    bool starts_at_current;
   };
-  const Entry* first = least(entries, hope);
-  if (hope(*first) * (1 + tie) > *best.time.total_seconds) return {};
-  return first->first;
-}
+
+  // A comparison is as noisy as the side with fewer runs.
+  [[nodiscard]] Plan plan_for(const Candidate& it, std::size_t runs) const {
+    const std::ptrdiff_t ahead = std::ssize(it.runs) - std::ssize(forecast_.at({}).runs);
+    const auto all = static_cast<double>(runs);
+    const bool compares = current_fits_ && !goal_.least_memory;
+    const double at_current =
+        compares ? std::clamp(std::floor((all + static_cast<double>(ahead)) / 2), 0.0, all) : 0;
+    return {all - at_current, at_current, compares && ahead > 0};
+  }
+
+  [[nodiscard]] bool runs_fit(const Candidate& it) const {
+    return std::ranges::all_of(it.runs, [&](const Result& run) { return goal_.allows(run); });
+  }
+  [[nodiscard]] bool is_proven(const Candidate& it) const {
+    return !it.runs.empty() && !it.failed && runs_fit(it) && goal_.allows(it.predicted);
+  }
+  [[nodiscard]] bool is_clear(const Result& it) const {
+    return !current_fits_ || advantage(it, current_) > nine_in_ten * deviation(it, current_);
+  }
+
+  [[nodiscard]] double advantage(const Result& it, const Result& over) const {
+    return 1 - goal_.rank(it).first / goal_.rank(over).first;
+  }
+  [[nodiscard]] double deviation(const Result& it, const Result& over, Plan plan = {}) const {
+    std::vector<Planned> runs;
+    if (plan.own > 0) runs.push_back({it, plan.own});
+    if (plan.at_current > 0) runs.push_back({current_, plan.at_current});
+    return forecast_.correction().change_deviation(goal_.least_memory ? memory_key : time_key, over,
+                                                   it, runs);
+  }
+
+  // Were one run to tell everything.
+  [[nodiscard]] double best_case(const Result& it, const Result* holder) const {
+    return holder == nullptr ? HUGE_VAL
+                             : expected_above(advantage(it, *holder), deviation(it, *holder), 0);
+  }
+
+  // What the advice is expected to gain by those runs. While nothing fits, any line is a gain.
+  [[nodiscard]] double gain_by(const Result& it, const Result* holder, Plan plan) const {
+    if (holder == nullptr) return goal_.rank(current_).first / goal_.rank(it).first;
+    const double learned = without(deviation(it, *holder), deviation(it, *holder, plan));
+    const double to_be_clear =
+        current_fits_ ? nine_in_ten * deviation(it, current_, plan) - advantage(*holder, current_)
+                      : 0;
+    return expected_above(advantage(it, *holder), learned, std::max(to_be_clear, 0.0));
+  }
+
+  // That the top of each range will be within its limit after those runs.
+  [[nodiscard]] double chance_to_fit(const Result& it, double runs) const {
+    double chance = 1;
+    for (const LimitKind& kind : limit_kinds()) {
+      const Figure limit = goal_.*kind.limit;
+      if (!limit || !(kind.value(it) > 0.0)) continue;
+      const double noise = std::max(forecast_.correction().noise(kind.figure.key, it), 1e-6);
+      const double error = without(std::log(kind.top(it) / *kind.value(it)) / nine_in_ten, noise);
+      const double left = error * noise / std::sqrt(noise * noise + runs * error * error);
+      const double room =
+          std::log(*limit / *kind.value(it)) - nine_in_ten * std::hypot(noise, left);
+      chance *= normal_below(room / std::max(without(error, left), 1e-9));
+    }
+    return chance;
+  }
+
+  const Forecast& forecast_;
+  const Goal& goal_;
+  const Result& current_ = forecast_.current();
+  // They are in use, so they need only have fitted, unless a window is too short to show it.
+  bool current_fits_ =
+      runs_fit(forecast_.at({})) && std::ranges::none_of(limit_kinds(), [&](const LimitKind& kind) {
+        return goal_.*kind.limit && kind.to_come(current_) > goal_.*kind.limit;
+      });
+};
 
 }  // namespace
 
-std::optional<Proposal> choose(const Candidates& candidates, const Goal& goal, Proof proof) {
-  std::vector<const Entry*> entries = within(candidates, goal, proof);
-  if (entries.empty()) return {};
-  const auto rank = [&](const Entry& it) { return goal.rank(it.second.predicted); };
-  const Result& first = least(entries, rank)->second.predicted;
-  std::erase_if(entries,
-                [&](const Entry* it) { return !only_ties(first, it->second.predicted, goal); });
-  const Entry* chosen = least(entries, [&](const Entry& it) { return burden(it, goal); });
-  if (proof != Proof::measured) return chosen->first;
-  // A line that is longer is still no reason to pass over one that was run and is better in both.
-  std::erase_if(entries, [&](const Entry* it) {
-    return !beats(it->second.predicted, chosen->second.predicted);
-  });
-  return (entries.empty() ? chosen : least(entries, rank))->first;
+std::optional<Proposal> advised(const Forecast& forecast, const Goal& goal) {
+  return Choice(forecast, goal).advised();
 }
 
-std::optional<Proposal> nearest(const Candidates& candidates, const Goal& goal, Proof proof) {
-  const auto excess = [&](const Entry& it) { return excess_of(it.second, goal, proof); };
-  const Entry& found = *std::ranges::min_element(candidates, {}, excess);
-  if (std::isinf(excess(found))) return {};
-  return found.first;
+std::optional<Proposal> next_run(const Forecast& forecast, const Goal& goal,
+                                 std::size_t runs_left) {
+  return Choice(forecast, goal).next_run(runs_left);
 }
 
-std::optional<Proposal> worth_a_run(const Forecast& forecast, const Goal& goal, bool last) {
-  const Candidates& candidates = forecast.candidates();
-  const auto is_new = [&](const std::optional<Proposal>& it) {
-    return it && candidates.at(*it).runs.empty();
-  };
-  std::optional<Proposal> hoped = choose(candidates, goal, Proof::likely);
-  const std::optional<Proposal> proven = choose(candidates, goal, Proof::measured);
-  const auto is_ahead = [&](const std::optional<Proposal>& it) {
-    return is_new(it) &&
-           (!proven || improves(*candidates.find(*it), *candidates.find(*proven), goal));
-  };
-  // The last run is not bet on a limit while something safer would be a gain.
-  if (auto sure = choose(candidates, goal, Proof::sure); last && !proven && is_new(sure))
-    return sure;
-  if (auto safe = choose(candidates, goal, Proof::safe); last && is_ahead(safe)) return safe;
-  if (is_ahead(hoped)) return hoped;
-  if (proven) return challenger(forecast, goal, candidates.at(*proven).predicted);
-  hoped = nearest(candidates, goal, Proof::likely);
-  return is_new(hoped) ? hoped : std::nullopt;
+Gain gain_of(const Forecast& forecast, const Proposal& proposal) {
+  return fitted_gain(forecast, proposal).reaching(measured_gain(forecast, proposal));
 }
 
-std::optional<Proposal> reserve_for(const Proposal& best, const Candidates& candidates,
-                                    const Goal& goal) {
-  if (excess_of(candidates.at(best), goal, Proof::sure) <= 1 ||
-      within(candidates, goal, Proof::measured).size() > 1)
-    return {};
-  return choose(candidates, goal, Proof::sure);
+std::optional<Proposal> nearest(const Forecast& forecast, const Goal& goal, bool was_run) {
+  std::optional<Proposal> found;
+  double least = HUGE_VAL;
+  for (const auto& [proposal, it] : forecast.candidates()) {
+    if (!may_run(it) || (was_run && it.runs.empty()) || goal.excess(it.predicted) >= least)
+      continue;
+    least = goal.excess(it.predicted);
+    found = proposal;
+  }
+  return found;
+}
+
+void spend_runs(Forecast& forecast, const Goal& goal, Evaluator& runs,
+                const std::function<void()>& explore) {
+  for (bool has_tried = false; runs.left() > 0; has_tried = true) {
+    if (explore) explore();
+    const Goal around = goal.around(forecast.current());
+    std::optional<Proposal> next = next_run(forecast, around, runs.left());
+    // That nothing fits is not said on the simulator's word alone.
+    if (!next && !has_tried && !advised(forecast, around)) next = nearest(forecast, around, false);
+    if (!next) return;
+    auto [result, control] = runs.evaluate(*next);
+    if (control) forecast.observe({}, std::move(control));
+    forecast.observe(*next, std::move(result));
+  }
 }
 
 }  // namespace gcsim

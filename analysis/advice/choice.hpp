@@ -1,28 +1,27 @@
-// Which candidate to advise, and which to spend a run on.
+// The two rules of a tuning: which setting to advise, and which to run next. Each takes a goal that
+// is around the forecast's current settings.
 #pragma once
 
+#include "analysis/advice/advice.hpp"
 #include "analysis/advice/forecast.hpp"
-#include "analysis/advice/goal.hpp"
 
 namespace gcsim {
 
-// What it takes to count as within the limits.
-enum class Proof : std::uint8_t {
-  likely,    // the prediction is, and a run may show it
-  safe,      // the top of its range is
-  sure,      // and with room to spare, most of all in pauses and GC share
-  measured,  // its runs were, with a margin
-};
+// Of those that were run and keep the limits, the best expected. It must be better than current
+// settings that fit, in 19 cases of 20. Absent if nothing fits.
+std::optional<Proposal> advised(const Forecast& forecast, const Goal& goal);
 
-// The best for the goal. Among those that tie, less of the other cost and fewer changes win.
-std::optional<Proposal> choose(const Candidates& candidates, const Goal& goal, Proof proof);
-// The one that breaks the limits least.
-std::optional<Proposal> nearest(const Candidates& candidates, const Goal& goal, Proof proof);
+// The one whose runs are expected to improve that advice most. Absent if none is worth its time.
+std::optional<Proposal> next_run(const Forecast& forecast, const Goal& goal, std::size_t runs_left);
 
-// The one whose run would decide most, if any may still beat the best that was run.
-std::optional<Proposal> worth_a_run(const Forecast& forecast, const Goal& goal, bool last);
-// One to fall back on, if another run may yet put `best` over a limit and nothing else has kept it.
-std::optional<Proposal> reserve_for(const Proposal& best, const Candidates& candidates,
-                                    const Goal& goal);
+// Its error reaches at least what the plain difference of the two settings' runs shows.
+Gain gain_of(const Forecast& forecast, const Proposal& proposal);
+
+// Of those that may run at all, the one that breaks the limits least.
+std::optional<Proposal> nearest(const Forecast& forecast, const Goal& goal, bool was_run);
+
+// Makes runs by those rules. `explore` may add candidates before each.
+void spend_runs(Forecast& forecast, const Goal& goal, Evaluator& runs,
+                const std::function<void()>& explore = {});
 
 }  // namespace gcsim

@@ -1,9 +1,8 @@
-// The ways to find out what a setting does, from an estimate to a real run.
+// How a tuning finds out what a setting really does: by a run, or by a draw from stored ones.
 #pragma once
 
-#include <random>
-
-#include "analysis/advice/subject.hpp"
+#include "sim/model.hpp"
+#include "sim/result.hpp"
 
 namespace gcsim {
 
@@ -12,6 +11,8 @@ namespace gcsim {
 struct Proposal {
   const Model* model = nullptr;
   Settings changes{};
+
+  [[nodiscard]] bool is_current() const { return model == nullptr; }
 
   // The models of a runtime lie in one array, so this order is the same in every run.
   friend bool operator<(const Proposal& one, const Proposal& other) {
@@ -30,50 +31,8 @@ class Evaluator {
   virtual ~Evaluator() = default;
 
   virtual Evaluation evaluate(const Proposal& proposal) = 0;
-  [[nodiscard]] virtual bool can_evaluate(const Proposal& /*proposal*/) const { return true; }
   // How many more it may make.
-  [[nodiscard]] virtual std::size_t left() const { return SIZE_MAX; }
-};
-
-// By the fast engines, with no correction. Calls may run at the same time.
-class Estimates final : public Evaluator {
- public:
-  Estimates(std::deque<Subject>& subjects, std::span<const Model* const> models);
-  Evaluation evaluate(const Proposal& proposal) override;
-
- private:
-  std::deque<Subject>& subjects_;
-};
-
-// In full, for the counts: there is no cache model.
-class Replays final : public Evaluator {
- public:
-  explicit Replays(const std::deque<Subject>& subjects) : subjects_(subjects) {}
-  Evaluation evaluate(const Proposal& proposal) override;
-
- private:
-  const std::deque<Subject>& subjects_;
-};
-
-// Draws from real runs that were made earlier, so that a search can be tested and scored. The first
-// is at the current settings.
-class StoredRuns final : public Evaluator {
- public:
-  StoredRuns(std::span<const Result> runs, std::size_t budget, unsigned seed)
-      : runs_(runs), left_(budget), random_(seed) {}
-
-  Evaluation evaluate(const Proposal& proposal) override;
-  [[nodiscard]] bool can_evaluate(const Proposal& it) const override {
-    return !runs_at(it).empty();
-  }
-  [[nodiscard]] std::size_t left() const override { return left_; }
-
- private:
-  [[nodiscard]] std::vector<const Result*> runs_at(const Proposal& proposal) const;
-
-  std::span<const Result> runs_;
-  std::size_t left_;
-  std::mt19937 random_;
+  [[nodiscard]] virtual std::size_t left() const = 0;
 };
 
 }  // namespace gcsim

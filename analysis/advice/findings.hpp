@@ -19,10 +19,15 @@ struct SweepResults {
   std::vector<Correction> corrections{};              // of each trace
   std::optional<std::size_t> nearest{};               // to the limits, if there is no best
   std::set<std::string> varied{};                     // the settings that the grid is of
-  Usage usage{};                                      // for advice on the best point
+  Usages usages{};
   bool current_is_known = true;  // if not, it is a stand-in that must not be shown
   bool needs_a_run = false;  // before any line is given, since the program reacts to its collector
   bool start_decides = false;  // the peak of memory, and is not in the trace. That needs a run too
+
+  [[nodiscard]] PasteLines lines_for(std::size_t point) const {
+    const Scenario& it = grid[point];
+    return it.model->runtime().lines_for(it, usages.at(it.model));
+  }
 };
 
 }  // namespace gcsim

@@ -1,8 +1,12 @@
 #include "analysis/advice/search.hpp"
 
+#include <oneapi/tbb/task_arena.h>
+
 #include <cmath>
 
-#include "analysis/advice/choice.hpp"
+#include "analysis/results/point.hpp"
+#include "runtimes/list.hpp"
+#include "sim/parallel.hpp"
 #include "traces/error.hpp"
 
 namespace gcsim {
@@ -14,6 +18,7 @@ struct Standing {
   double excess;  // over the limits; zero within them
   double cost;
 
+  friend auto operator<=>(Standing, Standing) = default;
   // A plateau has no end of neighbours that are better by a hair.
   [[nodiscard]] bool is_clearly_ahead_of(Standing other) const {
     constexpr double worthwhile = 0.99;
@@ -37,23 +42,101 @@ Axis every(std::size_t step, const Axis& axis) {
   return fewer;
 }
 
+// Makes the fast engines ready, and returns the collectors that they are of.
+std::vector<const Model*> prepare_engines(std::deque<Subject>& subjects) {
+  const Model& own = subjects.front().trace().model();
+  std::vector<const Model*> models = own.runtime().alternatives(own);
+  for_each_index(subjects.size(), [&](std::size_t part) {
+    Subject& subject = subjects[part];
+    for (const Model* model : models) subject.fast(*model);
+    // Isolated, so that a thread that waits does not take up another trace and its memory.
+    tbb::this_task_arena::isolate([&] {
+      for_each_index(models.size(), [&](std::size_t i) {
+        const Model* model = models[i];
+        std::vector<Scenario> grid;
+        for (Settings& pinned : parse_grid(model->settings, {}, model->family.default_grid))
+          grid.push_back({model, std::move(pinned)});
+        side_by_side([&] { subject.exact().prepare(grid); },
+                     [&] { subject.fast(*model).prepare(grid); });
+      });
+    });
+  });
+  return models;
+}
+
 }  // namespace
 
-Search::Search(Forecast& forecast, Goal goal) : forecast_(forecast), goal_(goal) {
-  for (const Model* model : forecast.models()) {
+Search::Search(std::deque<Subject>& subjects, Goal goal, const Result* first_run)
+    : subjects_(subjects),
+      goal_(std::move(goal)),
+      models_(prepare_engines(subjects)),
+      usages_(usages_of(subjects, models_)),
+      forecast_(first_run == nullptr || has_model(subjects.front().trace(), *first_run)
+                    ? estimate({&own_model()})
+                    : *first_run,
+                [&predictor = subjects.front().predictor()](std::span<const Observation> it) {
+                  return predictor.correction_by(it, Result::Engine::fast);
+                }) {
+  if (first_run != nullptr) forecast_.observe({}, *first_run);
+  for (const Model* model : models_) {
     const Space& space = spaces_[model] = space_of(*model);
     // Several collectors share the time, and climbing fills in the gaps.
-    const std::size_t step = forecast.models().size() > 1 ? 2 : 1;
-    forecast.consider(*model,
-                      cross(space.fixed, std::array{every(step, space.axes[0]), space.axes[1]}));
+    const std::size_t step = models_.size() > 1 ? 2 : 1;
+    std::vector<Settings> first =
+        cross(space.fixed, std::array{every(step, space.axes[0]), space.axes[1]});
+    first.emplace_back();
+    consider(*model, first);
   }
 }
 
+Result Search::estimate(const Scenario& scenario) const {
+  Point point;
+  for (Subject& it : subjects_)
+    point.parts.push_back(it.scaled(it.fast(*scenario.model), scenario));
+  Result whole = point.whole();
+  std::erase_if(whole.warnings, std::mem_fn(&Warning::is_answered_by_a_run));
+  return whole;
+}
+
+void Search::consider(const Model& model, std::span<const Settings> settings) {
+  const Usage& usage = usages_.at(&model);
+  const Settings current = usage.current();
+  std::set<Proposal> unseen;
+  for (const Settings& wanted : settings) {
+    const std::optional<Settings> whole =
+        model.runtime().startable(current, changes_from(current, wanted));
+    if (!whole) continue;
+    const Proposal proposal{&model, changes_from(current, *whole)};
+    if (!(usage.same_model && proposal.changes.empty()) &&
+        !forecast_.candidates().contains(proposal))
+      unseen.insert(proposal);
+  }
+  const std::vector fresh(unseen.begin(), unseen.end());
+  std::vector<Result> estimates(fresh.size());
+  for_each_index(fresh.size(),
+                 [&](std::size_t i) { estimates[i] = estimate(scenario_of(fresh[i])); });
+  for (std::size_t i = 0; i < fresh.size(); ++i) forecast_.add(fresh[i], std::move(estimates[i]));
+}
+
+Result Search::with_exact_counts(const Proposal& proposal) const {
+  Point point{std::vector<Result>(subjects_.size())};
+  for_each_index(subjects_.size(), [&](std::size_t i) {
+    point.parts[i] =
+        Predictor(subjects_[i].trace(), {default_profile(), false}).predict(scenario_of(proposal));
+  });
+  const Result exact = point.whole();
+  Result result = forecast_.at(proposal).predicted;
+  result.counts = exact.counts;
+  result.minor_causes = exact.minor_causes;
+  result.major_causes = exact.major_causes;
+  return result;
+}
+
 Search::Space Search::space_of(const Model& model) const {
-  const Settings current = forecast_.usage(model).current();
+  const Settings current = usages_.at(&model).current();
   Space space;
-  for (const std::string& text : model.runtime().search_space(
-           forecast_.candidates().at({&model}).predicted, goal_.saves_memory())) {
+  for (const std::string& text :
+       model.runtime().search_space(estimate({&model}), goal_.saves_memory())) {
     Axis axis = parse_axis(model.settings, text);
     if (axis.values.size() == 1 && space.axes.size() >= main_axes) {
       space.fixed[axis.name] = axis.values.front();
@@ -70,29 +153,32 @@ Search::Space Search::space_of(const Model& model) const {
 
 // One collector's best may lie between the points at which it looked worse than another.
 void Search::climb() {
-  for (const Model* model : forecast_.models()) climb(*model);
+  for (const Model* model : models_) climb(*model);
 }
 
 void Search::climb(const Model& model) {
+  const Goal goal = goal_.around(forecast_.current());
   for (Standing last{HUGE_VAL, HUGE_VAL};;) {
-    Candidates own = forecast_.candidates();
-    std::erase_if(own, [&](const auto& it) { return it.first.model != &model; });
-    std::optional<Proposal> best = choose(own, goal_, Proof::likely);
-    const bool fits = best.has_value();
-    if (!fits) best = nearest(own, goal_, Proof::likely);
-    if (!best) return;
-    const Result& it = own.at(*best).predicted;
-    const Standing now{fits ? 0 : goal_.excess(it), goal_.rank(it).first};
-    if (!now.is_clearly_ahead_of(std::exchange(last, now))) return;
-    forecast_.consider(model, neighbours(*best));
+    Standing best{HUGE_VAL, HUGE_VAL};
+    Scenario centre{&model};
+    for (const auto& [proposal, it] : forecast_.candidates()) {
+      if (it.failed || it.predicted.model != model.name) continue;
+      const double excess = goal.excess(it.predicted);
+      const Standing own{excess > 1 ? excess : 0, goal.rank(it.predicted).first};
+      if (own >= best) continue;
+      best = own;
+      centre.pinned = proposal.changes;
+    }
+    if (!best.is_clearly_ahead_of(std::exchange(last, best))) return;
+    consider(model, neighbours(centre));
   }
 }
 
 // A lesser setting often pays only by making room for a step in a main one.
-std::vector<Settings> Search::neighbours(const Proposal& proposal) const {
-  const auto& [fixed, axes] = spaces_.at(proposal.model);
+std::vector<Settings> Search::neighbours(const Scenario& scenario) const {
+  const auto& [fixed, axes] = spaces_.at(scenario.model);
   const Settings centre =
-      overlaid(overlaid(forecast_.usage(*proposal.model).current(), proposal.changes), fixed);
+      overlaid(overlaid(usages_.at(scenario.model).current(), scenario.pinned), fixed);
   std::vector<Settings> all;
   for (const Axis& lesser : std::span(axes).subspan(main_axes)) {
     const std::array near{around(axes[0], centre.at(axes[0].name)),

@@ -1,37 +1,58 @@
-// Looks for good settings by simulation alone.
+// Looks for good settings by simulation. Both `tune` and a sweep with a baseline take theirs from
+// it.
 #pragma once
 
 #include "analysis/advice/forecast.hpp"
 #include "analysis/advice/goal.hpp"
+#include "analysis/advice/subject.hpp"
 #include "analysis/results/grid.hpp"
 
 namespace gcsim {
 
+// Several traces are one workload: their times add up, and their memory is the largest.
 class Search {
  public:
-  // Considers every combination of the two settings that matter most, on each collector.
-  Search(Forecast& forecast, Goal goal);
+  // Estimates every combination of the two settings that matter most, on each collector.
+  // `first_run` is at the current settings. It may be null if those have a model.
+  Search(std::deque<Subject>& subjects, Goal goal, const Result* first_run);
 
-  // Considers the neighbours of the best so far, in every setting, while that gains 1%.
+  // Estimates the neighbours of each collector's best, in every setting, while that gains 1%.
   void climb();
 
+  Forecast& forecast() { return forecast_; }
+  [[nodiscard]] const Forecast& forecast() const { return forecast_; }
+  [[nodiscard]] const Model& own_model() const { return *models_.front(); }
   [[nodiscard]] const std::vector<Axis>& axes(const Model& model) const {
     return spaces_.at(&model).axes;
   }
+  [[nodiscard]] const Usages& usages() const { return usages_; }
+  // Those that the program sets whatever it is told, once a run has shown that.
+  void set_held(std::set<std::string> names) { usages_.at(&own_model()).held = std::move(names); }
+
+  [[nodiscard]] Scenario scenario_of(const Proposal& it) const {
+    return {it.is_current() ? &own_model() : it.model, it.changes};
+  }
+  // Its prediction, with the counts of a replay in place of the estimated ones.
+  [[nodiscard]] Result with_exact_counts(const Proposal& proposal) const;
 
  private:
-  void climb(const Model& model);
-
   struct Space {
     Settings fixed;
     std::vector<Axis> axes;  // each in order, with the current value among its own
   };
 
+  [[nodiscard]] Result estimate(const Scenario& scenario) const;
   [[nodiscard]] Space space_of(const Model& model) const;
-  [[nodiscard]] std::vector<Settings> neighbours(const Proposal& proposal) const;
+  [[nodiscard]] std::vector<Settings> neighbours(const Scenario& scenario) const;
+  // Estimates those that are new, as the real runtime would have to be given them.
+  void consider(const Model& model, std::span<const Settings> settings);
+  void climb(const Model& model);
 
-  Forecast& forecast_;
+  std::deque<Subject>& subjects_;
   Goal goal_;
+  std::vector<const Model*> models_;  // the traces' own first
+  Usages usages_;
+  Forecast forecast_;
   std::map<const Model*, Space> spaces_;
 };
 

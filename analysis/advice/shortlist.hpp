@@ -13,7 +13,10 @@ class Shortlist {
   // The caller replaces estimates in `results` with exact ones as it goes. The points in `barred`
   // are never chosen.
   Shortlist(const std::vector<Result>& results, Goal goal, std::set<std::size_t> barred = {})
-      : results_(results), goal_(goal), for_estimates_(goal), barred_(std::move(barred)) {}
+      : results_(results),
+        goal_(goal),
+        for_estimates_(std::move(goal)),
+        barred_(std::move(barred)) {}
 
   // The best estimates that may be within the limits, or failing that, a few times, those that come
   // nearest. Once a point is confirmed, only those that are clearly ahead of it, or both faster and

@@ -8,8 +8,40 @@
 #include "sim/engines/saved_work.hpp"
 #include "sim/minimum_heap.hpp"
 #include "sim/parallel.hpp"
+#include "traces/error.hpp"
 
 namespace gcsim {
+namespace {
+
+Usage usage_of(std::deque<Subject>& subjects, const Model& model) {
+  const Trace& first = subjects.front().trace();
+  Usage usage{.options = first.summary().ending.options,
+              .at_start = first.starting_settings({&model}).values(),
+              .same_model = subjects.front().exact().current().model == &model};
+  const std::optional<OtherProcesses>& others = first.summary().ending.others;
+  usage.has_several_processes = subjects.size() > 1 && others && others->only_its_own;
+  usage.model = first.unmodelled_collector();
+  if (usage.model.empty()) usage.model = first.model().name;
+  usage.same_model &= first.unmodelled_collector().empty();
+  if (!first.header().command.empty() && first.is_of_runtime(model))
+    usage.executable = std::filesystem::path(first.header().command.front()).filename();
+  for (Subject& subject : subjects) {
+    const Settings& own = subject.exact().current_outcome().set_by_program;
+    usage.off_heap =
+        std::max(usage.off_heap, subject.exact().current_outcome().statistics.peak_off_heap);
+    const SelfTuning tuning = subject.trace().summary().ending.self_tuning;
+    const bool holds =
+        tuning == SelfTuning::always || (tuning == SelfTuning::never && !own.empty());
+    for (const SettingSpec& spec : model.settings) {
+      if (const auto found = own.find(spec.name); found != own.end())
+        usage.set_by_program.insert(*found);
+      if (holds && !spec.alias.empty()) usage.held.emplace(spec.name);
+    }
+  }
+  return usage;
+}
+
+}  // namespace
 
 Subject::Subject(const std::filesystem::path& path, const PredictionOptions& options,
                  const std::vector<Result>& baseline, const Model* reference, bool fresh)
@@ -38,6 +70,7 @@ const Predictor& Subject::predictor(bool cache_model) {
 
 Result Subject::scaled(Engine& engine, const Scenario& scenario) {
   Result result = engine.estimate(scenario);
+  exact_.add_steady_memory(*scenario.model, result);
   if (!engine.follows_a_replay()) predictor().warn_of_evidence(result);
   predictor().warn_of_prices(*scenario.model, result);
   return result;
@@ -69,32 +102,34 @@ Engine& Subject::fast(const Model& model) {
   return *engine;
 }
 
-Usage usage_of(std::deque<Subject>& subjects, const Model& model) {
-  const Trace& first = subjects.front().trace();
-  Usage usage{.options = first.summary().ending.options,
-              .at_start = first.starting_settings({&model}).values(),
-              .same_model = subjects.front().exact().current().model == &model};
-  const std::optional<OtherProcesses>& others = first.summary().ending.others;
-  usage.has_several_processes = subjects.size() > 1 && others && others->only_its_own;
-  usage.model = first.unmodelled_collector();
-  if (usage.model.empty()) usage.model = first.model().name;
-  usage.same_model &= first.unmodelled_collector().empty();
-  if (!first.header().command.empty() && first.is_of_runtime(model))
-    usage.executable = std::filesystem::path(first.header().command.front()).filename();
-  for (Subject& subject : subjects) {
-    const Settings& own = subject.exact().current_outcome().set_by_program;
-    usage.off_heap =
-        std::max(usage.off_heap, subject.exact().current_outcome().statistics.peak_off_heap);
-    const SelfTuning tuning = subject.trace().summary().ending.self_tuning;
-    const bool holds =
-        tuning == SelfTuning::always || (tuning == SelfTuning::never && !own.empty());
-    for (const SettingSpec& spec : model.settings) {
-      if (const auto found = own.find(spec.name); found != own.end())
-        usage.set_by_program.insert(*found);
-      if (holds && !spec.alias.empty()) usage.held.emplace(spec.name);
-    }
+bool has_model(const Trace& trace, const Result& run) {
+  return trace.unmodelled_collector().empty() && model_of_measured(run.model) == &trace.model();
+}
+
+std::deque<Subject> subjects_to_search(std::span<const std::filesystem::path> traces,
+                                       PredictionOptions options, const Result& first_run) {
+  options.is_for_search = true;
+  const Trace first = open_trace(traces.front());
+  // The processes of a build cannot be told apart from one run to the next.
+  std::vector<Result> baseline;
+  if (has_model(first, first_run) && traces.size() == 1) baseline.push_back(first_run);
+  std::deque<Subject> subjects;
+  for (const std::filesystem::path& trace : traces) {
+    const Model& other =
+        subjects.emplace_back(trace, options, baseline, nullptr, true).trace().model();
+    if (&other != &first.model())
+      throw Error("its processes run on both {} and {}: name those of one with --process",
+                  first.model().name, other.name);
   }
-  return usage;
+  return subjects;
+}
+
+Usages usages_of(std::deque<Subject>& subjects, std::span<const Model* const> models) {
+  Usages all;
+  for (const Model* model : models) {
+    if (!all.contains(model)) all[model] = usage_of(subjects, *model);
+  }
+  return all;
 }
 
 }  // namespace gcsim

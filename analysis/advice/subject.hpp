@@ -38,8 +38,15 @@ class Subject {
   std::map<const Model*, std::unique_ptr<Engine>> fast_;
 };
 
-// For advice on that model. A trace cannot tell a setting that the program copied from one that it
-// set to the same value, so a program that always tunes itself is taken to hold them all.
-Usage usage_of(std::deque<Subject>& subjects, const Model& model);
+// Whether the run's collector is the trace's own model.
+bool has_model(const Trace& trace, const Result& run);
+
+// For a tuning, whose first run is at the current settings.
+std::deque<Subject> subjects_to_search(std::span<const std::filesystem::path> traces,
+                                       PredictionOptions options, const Result& first_run);
+
+// For advice on those models. A trace cannot tell a setting that the program copied from one that
+// it set to the same value, so a program that always tunes itself is taken to hold them all.
+Usages usages_of(std::deque<Subject>& subjects, std::span<const Model* const> models);
 
 }  // namespace gcsim

@@ -1,4 +1,4 @@
-// Spends a few runs on the settings that a search finds, and advises one. See docs/tuning.md.
+// What a tuning has found, once its runs are spent. See docs/tuning.md.
 #pragma once
 
 #include "analysis/advice/answer.hpp"
@@ -6,6 +6,6 @@
 
 namespace gcsim {
 
-Answer choose_by_runs(Evaluator& runs, Forecast& forecast, Search& search, const Goal& goal);
+Answer conclude_tuning(const Search& search, const Goal& goal);
 
 }  // namespace gcsim

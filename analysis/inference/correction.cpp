@@ -1,47 +1,27 @@
 #include "analysis/inference/correction.hpp"
 
 #include <cmath>
-#include <numeric>
 
 namespace gcsim {
 namespace {
 
-// From the development programs.
-constexpr FigureTrend::Doubt longest_pause_doubt{0.2, 0.15, 0.12, 0.2};
-constexpr FigureTrend::Doubt long_pauses_doubt{0.2, 0.15, 0.06, 0.1};
-// How long the program waits for other things is all but unknown, and the same at any setting.
-constexpr FigureTrend::Doubt paused_share_doubt{1, 0.15, 0.06, 0.05};
-FigureTrend::Doubt memory_doubt(ErrorRange errors) {
-  const double whole = std::log(errors.memory) / nine_in_ten;
-  return {0.6 * whole, 0.6 * whole, 0.5 * whole, 0};
-}
-
-// A heap that was still growing gives only a lower bound.
-std::vector<Observation> with_final_memory(std::span<const Observation> observations) {
-  std::vector<Observation> all(observations.begin(), observations.end());
-  for (auto& [predicted, measured] : all) {
-    Figure& peak = measured.memory.peak_resident_bytes;
-    if (measured.still_grows()) peak = std::max(peak, predicted.memory.peak_resident_bytes);
-  }
-  return all;
-}
-
 // Major time that the model lacks altogether counts as that of slices.
 void set_parts(Result& result, const TimeParts& parts) {
-  const auto [minor, major, mutator] = parts;
+  const auto [minor, major, mutator, rest] = parts;
   const auto time = result.time;
   const auto share = [&](Figure kind) { return *kind / std::max(*time.major_seconds, 1e-12); };
   const double full = share(time.explicit_seconds);
   const double compaction = share(time.compaction_seconds);
   const double slices = time.major_seconds > 0.0 ? share(time.slice_seconds) : 1;
   set_times(result, {minor, major * slices, major * full, major * compaction}, mutator);
+  if (result.tree.cpu_seconds) result.tree.cpu_seconds = *result.time.total_seconds + rest;
   if (time.gc_seconds > 0.0)
     scale_figures({&result.work.cycles}, *result.time.gc_seconds / *time.gc_seconds);
 }
 
 void scale_times(Result& result, const TimeParts& factors) {
-  const auto [minor, major, mutator] = time_parts(result);
-  set_parts(result, {minor * factors[0], major * factors[1], mutator * factors[2]});
+  const auto [minor, major, mutator, rest] = time_parts(result);
+  set_parts(result, {minor * factors[0], major * factors[1], mutator * factors[2], rest});
 }
 
 // The mutator's row takes up the rest, as page faults are in all three parts.
@@ -60,57 +40,158 @@ void scale_profile(Result& result, const TimeParts& before, const TimeParts& fac
   rows[ordinal(mutator)].second = std::max(0.0, rows[ordinal(mutator)].second + rest);
 }
 
+// The seconds by which each part moves for a unit of its error.
+Term time_term(const Result& result, double scale) {
+  Term term{Place(result), {}};
+  for (const double part : time_parts(result))
+    term.weights.push_back(scale * (part + padding_of(result)));
+  if (!result.tree.cpu_seconds) term.weights.back() = 0;
+  return term;
+}
+
+// Of GC time over mutator time.
+std::vector<double> share_weights(const Result& result) {
+  const double minor = *result.time.minor_seconds / std::max(*result.time.gc_seconds, 1e-12);
+  return {minor, 1 - minor, -1, 0};
+}
+
+// The priors are of predictions that were scaled to a run. Before that, each has this error too.
+void widen(Prior& prior, double factor) {
+  for (Doubt& it : prior.figures) it.common = std::hypot(it.common, std::log(factor) / nine_in_ten);
+}
+
 }  // namespace
 
-Correction::Correction(std::span<const Observation> observations, ErrorRange without,
-                       ErrorRange with_one)
-    : without_(without),
-      times_(observations, without, with_one),
-      memory_("peak_resident_bytes", with_final_memory(observations), memory_doubt(without)),
-      longest_pause_("max_seconds", observations, longest_pause_doubt),
-      long_pauses_("p99_seconds", observations, long_pauses_doubt),
-      paused_share_("paused_share", observations, paused_share_doubt) {
-  if (observations.empty()) return;
-  current_ = observations.front().predicted;
-  correct_times(*current_);
+Correction::Correction(std::span<const Observation> observations, Priors priors,
+                       ErrorRange unmeasured)
+    : unmeasured_(unmeasured) {
+  Prior& time = priors.find(time_key)->second;
+  // The line may reach the command's other processes, of which there is no model.
+  time.figures.push_back(time.figures.front());
+  widen(time, unmeasured.ratio);
+  widen(priors.find(memory_key)->second, unmeasured.memory);
+  // How long a program waits for other things is all but unknown, and the same at any setting.
+  widen(priors.find(paused_key)->second, 5);
+  for (const std::string_view key : corrected_keys) {
+    std::vector<Sighting> seen;
+    for (const auto& [predicted, measured] : observations)
+      seen.push_back(sighting_of(key, predicted, measured));
+    models_.emplace(key, ErrorModel(priors.find(key)->second, seen));
+  }
+  for (const auto& [predicted, measured] : observations) {
+    if (measured_.emplace_back(predicted).is(measured_.front()))
+      current_runs_ += std::max(static_cast<double>(measured.runs), 1.0);
+  }
+  if (!observations.empty()) adjust(current_.emplace(observations.front().predicted));
+}
+
+void Correction::adjust(Result& predicted) const {
+  if (measured_.empty()) return;
+  adjust_times(predicted);
+  adjust_pauses(predicted);
+  auto& memory = predicted.memory;
+  scale_figures({&memory.peak_resident_bytes, &memory.peak_resident_bytes_low,
+                 &memory.peak_resident_bytes_high, &memory.steady_resident_bytes},
+                of(memory_key).factors(Place(predicted)).front());
 }
 
 void Correction::apply(Result& predicted) const {
+  adjust(predicted);
+  // These come in with what a course that the model narrowly avoided would do. A run settles that.
   const Place place(predicted);
-  if (current_) correct_times(predicted);
+  if (std::ranges::any_of(measured_, [&](const Place& it) { return it.is(place); })) {
+    predicted.memory.peak_resident_bytes_low.reset();
+    predicted.memory.peak_resident_bytes_high.reset();
+    predicted.pauses.max_seconds_high.reset();
+  }
   add_time_ranges(predicted);
-  correct_memory(predicted, place);
-  Figure& most = predicted.memory.peak_resident_bytes_high;
-  most = std::max(*most, std::round(predicted.memory_in_the_long_run()));
-  correct_pauses(predicted, place);
+  add_memory_range(predicted);
+  add_pause_ranges(predicted);
 }
 
 double Correction::change_error(const Result& from, const Result& to) const {
-  return nine_in_ten * times_.change_deviation(from, to);
+  return nine_in_ten * change_deviation(time_key, from, to) * from.command_seconds();
 }
 
-void Correction::correct_times(Result& result) const {
-  const TimeParts corrected = times_.corrected(result);
+double Correction::change_deviation(std::string_view key, const Result& from, const Result& to,
+                                    std::span<const Planned> planned) const {
+  std::vector<Sighting> runs;
+  for (const Planned& it : planned)
+    runs.emplace_back(sighting_of(key, it.at, it.at)).runs = it.runs;
+  const double scale = 1 / std::max(from.command_seconds(), 1e-12);
+  return of(key).deviation(key == time_key
+                               ? std::array{time_term(to, scale), time_term(from, -scale)}
+                               : std::array{Term{Place(to), {1}}, Term{Place(from), {-1}}},
+                           runs);
+}
+
+double Correction::noise(std::string_view key, const Result& at) const {
+  if (models_.contains(key)) return of(key).noise(0);
+  const std::vector<double> weights = share_weights(at);
+  double ratio = 0;
+  for (std::size_t i = 0; i < weights.size(); ++i)
+    ratio = std::hypot(ratio, weights[i] * of(time_key).noise(i));
+  return ratio * (1 - *at.time.gc_share);
+}
+
+double Correction::margin(std::string_view key, const Result& predicted) const {
+  const double error = of(key).deviation(std::array{Term{Place(predicted), {1}}});
+  return std::exp(nine_in_ten * std::hypot(error, of(key).noise(0)));
+}
+
+void Correction::adjust_times(Result& result) const {
+  const std::vector<double> padded = of(time_key).factors(Place(result));
+  const double padding = padding_of(result);
+  const double total = std::max(*result.time.total_seconds, 1e-12);
   const TimeParts before = time_parts(result);
+  TimeParts after{};
   TimeParts factors{};
-  std::ranges::transform(corrected, before, factors.begin(),
-                         [](double now, double then) { return then > 0 ? now / then : 1; });
-  set_parts(result, corrected);
+  for (std::size_t i = 0; i < after.size(); ++i) {
+    after[i] = std::max((before[i] + padding) * padded[i] - padding, 0.0);
+    factors[i] = before[i] > 0 ? after[i] / before[i] : 1;
+  }
+  set_parts(result, after);
   scale_profile(result, before, factors);
+  scale_figures({&result.time.total_seconds_low, &result.time.total_seconds_high},
+                *result.time.total_seconds / total);
+  scale_figures({&result.pauses.p50_seconds, &result.pauses.p90_seconds}, factors[0]);
+  if (auto& window = result.window) {
+    window->coming_max_seconds *= factors[1];
+    window->coming_p99_seconds *= factors[1];
+  }
   for (auto* parts : {&result.phases, &result.domains}) {
     for (Result::Part& part : *parts) scale_times(part.result, factors);
+  }
+}
+
+void Correction::adjust_pauses(Result& result) const {
+  const Place place(result);
+  if (Figure& share = result.time.paused_share)
+    share = std::min(*share * of(paused_key).factors(place).front(), 1.0);
+  auto& pauses = result.pauses;
+  scale_figures({&pauses.max_seconds, &pauses.max_seconds_high},
+                of(longest_key).factors(place).front());
+  scale_figures({&pauses.p99_seconds, &pauses.p99_seconds_high},
+                of(long_pauses_key).factors(place).front());
+  for (const auto& [shorter, longer] : {std::pair{&pauses.p99_seconds, &pauses.max_seconds},
+                                        {&pauses.p90_seconds, &pauses.p99_seconds},
+                                        {&pauses.p50_seconds, &pauses.p90_seconds}}) {
+    if (*shorter && *longer) *shorter = std::min(*shorter, *longer);
   }
 }
 
 // Once the current settings are measured, only the change from them is in doubt.
 void Correction::add_time_ranges(Result& result) const {
   auto& time = result.time;
-  double ratio = without_.ratio;
-  double whole = without_.total;
+  double ratio = unmeasured_.ratio;
+  double whole = unmeasured_.total;
   if (current_) {
-    ratio = std::exp(nine_in_ten * times_.ratio_deviation(result));
+    const ErrorModel& model = of(time_key);
+    const double error = model.deviation(std::array{Term{Place(result), share_weights(result)}});
+    const double run = noise("gc_share", result) / std::max(1 - *time.gc_share, 1e-3);
+    ratio = std::exp(nine_in_ten * std::hypot(error, run));
     whole = 1 + std::hypot(change_error(*current_, result) / std::max(*time.total_seconds, 1e-12),
-                           nine_in_ten * times_.noise());
+                           nine_in_ten * model.speed() / std::sqrt(current_runs_));
   }
   const auto share = [&](double factor) {
     const double collector = *time.gc_seconds * factor;
@@ -122,50 +203,31 @@ void Correction::add_time_ranges(Result& result) const {
   time.total_seconds_high = *time.total_seconds * whole;
 }
 
-// The range comes in with what one growth step more or less would do.
-void Correction::correct_memory(Result& result, const Place& place) const {
+// A server does run on after its window.
+void Correction::add_memory_range(Result& result) const {
   auto& memory = result.memory;
   const double peak = *memory.peak_resident_bytes;
-  const double factor = memory_.factor(place);
-  const double margin = std::exp(nine_in_ten * memory_.deviation(place));
-  memory.peak_resident_bytes = std::round(peak * factor);
-  if (memory_.is_measured(place)) {
-    memory.peak_resident_bytes_low = memory.peak_resident_bytes_high = memory.peak_resident_bytes;
-    return;
-  }
+  const double factor = margin(memory_key, result);
   memory.peak_resident_bytes_low =
-      std::round(factor * std::min(peak / margin, memory.peak_resident_bytes_low.value_or(peak)));
+      std::min(peak / factor, memory.peak_resident_bytes_low.value_or(peak));
   memory.peak_resident_bytes_high =
-      std::round(factor * std::max(peak * margin, memory.peak_resident_bytes_high.value_or(peak)));
+      std::max({peak * factor, memory.peak_resident_bytes_high.value_or(peak),
+                result.window ? result.memory_in_the_long_run() : 0});
 }
 
-void Correction::correct_pauses(Result& result, const Place& place) const {
-  if (Figure& share = result.time.paused_share)
-    share = std::min(*share * paused_share_.factor(place), 1.0);
+void Correction::add_pause_ranges(Result& result) const {
   auto& pauses = result.pauses;
-  scale_figures({&pauses.max_seconds}, longest_pause_.factor(place));
-  scale_figures({&pauses.p99_seconds}, long_pauses_.factor(place));
-  scale_figures({&pauses.p50_seconds, &pauses.p90_seconds}, times_.factors(place).front());
-  for (const auto& [shorter, longer] : {std::pair{&pauses.p99_seconds, &pauses.max_seconds},
-                                        {&pauses.p90_seconds, &pauses.p99_seconds},
-                                        {&pauses.p50_seconds, &pauses.p90_seconds}}) {
-    if (*shorter && *longer) *shorter = std::min(*shorter, *longer);
-  }
-  // The top comes in with the length of a pause that the model narrowly avoided.
-  if (longest_pause_.is_measured(place)) pauses.max_seconds_high.reset();
   pauses.max_seconds_high = std::max(pauses.max_seconds, pauses.max_seconds_high);
   pauses.p99_seconds_high = pauses.p99_seconds;
-  if (auto& window = result.window) {
+  if (const auto& window = result.window) {
     for (const auto& [coming, top] :
-         {std::pair{&window->coming_max_seconds, &pauses.max_seconds_high},
-          {&window->coming_p99_seconds, &pauses.p99_seconds_high}}) {
-      *coming *= times_.factors(place)[1];
-      if (*coming > 0) *top = std::max(top->value_or(0), *coming);
+         {std::pair{window->coming_max_seconds, &pauses.max_seconds_high},
+          {window->coming_p99_seconds, &pauses.p99_seconds_high}}) {
+      if (coming > 0) *top = std::max(top->value_or(0), coming);
     }
   }
-  scale_figures({&pauses.max_seconds_high},
-                std::exp(nine_in_ten * longest_pause_.deviation(place)));
-  scale_figures({&pauses.p99_seconds_high}, std::exp(nine_in_ten * long_pauses_.deviation(place)));
+  scale_figures({&pauses.max_seconds_high}, margin(longest_key, result));
+  scale_figures({&pauses.p99_seconds_high}, margin(long_pauses_key, result));
 }
 
 }  // namespace gcsim

@@ -5,9 +5,6 @@
 namespace gcsim {
 namespace {
 
-// Over so many doublings, a prediction's error changes by about its own size.
-constexpr double nursery_reach = 5;
-constexpr double heap_reach = 2.5;
 // Heaps that fit the caches behave alike.
 constexpr double small_heap = 4 << 20;
 
@@ -24,17 +21,10 @@ double deviation_of(const FigureSpec& spec, const Result& measured) {
 Place::Place(const Result& predicted)
     : model(predicted.model),
       settings(predicted.settings),
+      is_simulated(predicted.kind == Result::Kind::predicted),
       nursery(std::log2(1 + predicted.counts.allocated_bytes.value_or(0) /
                                 (predicted.counts.minor_collections.value_or(0) + 1))),
       heap(std::log2(predicted.counts.peak_heap_bytes.value_or(0) + small_heap)) {}
-
-// Matérn's kernel of order 3/2.
-double Place::likeness(const Place& other) const {
-  if (model != other.model) return 0;
-  const double distance = std::sqrt(3) * std::hypot((nursery - other.nursery) / nursery_reach,
-                                                    (heap - other.heap) / heap_reach);
-  return (1 + distance) * std::exp(-distance);
-}
 
 std::vector<double> noise_of(std::string_view key, std::span<const Observation> observations,
                              double usual) {

@@ -1,4 +1,4 @@
-// A measurement beside its prediction, and how alike two settings are.
+// A measurement beside its prediction, and where its setting lies.
 #pragma once
 
 #include <span>
@@ -17,16 +17,15 @@ struct Observation {
 struct Place {
   explicit Place(const Result& predicted);
 
-  // From one, for the same behaviour, down to zero.
-  [[nodiscard]] double likeness(const Place& other) const;
   [[nodiscard]] bool is(const Place& other) const {
     return model == other.model && settings == other.settings;
   }
 
   std::string model;
   Settings settings;
-  double nursery;  // log2 of the allocation between two minor collections
-  double heap;     // log2 of the peak heap
+  bool is_simulated;  // if not, a first run stands for the prediction
+  double nursery;     // log2 of the allocation between two minor collections
+  double heap;        // log2 of the peak heap
 };
 
 // Nine values in ten are within so many standard deviations.

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "heap/lifetimes/summary.hpp"
 #include "sim/parallel.hpp"
 
 namespace gcsim {
@@ -10,13 +11,14 @@ namespace {
 constexpr double uncalibrated_penalty = 1.15;
 constexpr double untimed_penalty = 3;
 constexpr double domains_penalty = 1.5;
+constexpr double steered_doubt = 0.25;
 
 ErrorRange errors_from_recording(const Trace& trace, const Profile& profile, bool cache_model) {
   const double penalty = !trace.summary().ending.mutator_seconds ? untimed_penalty
                          : profile.costs(trace.model().family.costs).calibrated
                              ? 1
                              : uncalibrated_penalty;
-  ErrorRange errors = trace.model().runtime().error_range(Evidence::recording, cache_model);
+  ErrorRange errors = trace.model().runtime().error_range(cache_model);
   const double sharing = trace.summary().ending.domains.empty() ? 1 : domains_penalty;
   errors.ratio *= penalty * sharing;
   errors.total *= penalty * sharing;
@@ -28,18 +30,20 @@ ErrorRange errors_from_recording(const Trace& trace, const Profile& profile, boo
 Predictor::Predictor(const Trace& trace, PredictionOptions options)
     : Pricer(trace, std::move(options)), correction_(correction_by({})) {}
 
-Correction Predictor::correction_by(std::span<const Observation> observations) const {
-  ErrorRange without = errors_from_recording(trace(), options().profile, options().cache_model);
-  ErrorRange with_one =
-      trace().model().runtime().error_range(Evidence::baseline, options().cache_model);
-  // With so much doubt, real runs count for more than the model.
+Correction Predictor::correction_by(std::span<const Observation> observations,
+                                    Result::Engine engine) const {
+  const ErrorRange errors =
+      errors_from_recording(trace(), options().profile, options().cache_model);
+  const RuntimePriors& own = priors_of(trace().model());
+  Priors priors = engine == Result::Engine::fast ? own.fast : own.exact;
+  // A program that reacts to its collector may do anything at another setting. With so much doubt,
+  // real runs count for more than the model.
   if (trace().summary().ending.steering == Steering::acts) {
-    constexpr double steered = 1.5;
-    without.ratio *= steered;
-    without.memory *= steered;
-    with_one.ratio *= steered;
+    for (auto& [key, prior] : priors) {
+      for (Doubt& it : prior.figures) it.roughness = std::hypot(it.roughness, steered_doubt);
+    }
   }
-  return {observations, without, with_one};
+  return {observations, std::move(priors), errors};
 }
 
 void Predictor::scale_to(const Baseline& baseline, const Progress& progress) {
@@ -76,10 +80,26 @@ Result Predictor::predict(const Scenario& scenario, const Progress& progress,
   return price(scenario, run(scenario, {}, timeline, feed));
 }
 
-Result Predictor::price(const Scenario& scenario, const Replayed& replayed) const {
+Result Predictor::predict_with_steady_memory(const Scenario& scenario, const Progress& progress,
+                                             const TimelineObserver& timeline) const {
+  const std::optional<SteadyState>& steady = scenario.model->steady_state;
+  if (!steady) return predict(scenario, progress, timeline);
+  Replayed replayed;
+  Summary fullest;
+  side_by_side([&] { replayed = run(scenario, progress, timeline); },
+               [&] { fullest = summarise(trace(), steady->weakness).at_its_fullest(); });
   Result result = price_by_scale(scenario, replayed);
+  add_steady_memory(*scenario.model, fullest, result);
+  return finished(*scenario.model, std::move(result));
+}
+
+Result Predictor::price(const Scenario& scenario, const Replayed& replayed) const {
+  return finished(*scenario.model, price_by_scale(scenario, replayed));
+}
+
+Result Predictor::finished(const Model& model, Result result) const {
   warn_of_evidence(result);
-  warn_of_prices(*scenario.model, result);
+  warn_of_prices(model, result);
   correct(result);
   return result;
 }

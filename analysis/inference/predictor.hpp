@@ -22,6 +22,10 @@ class Predictor : public Pricer {
 
   [[nodiscard]] Result predict(const Scenario& scenario, const Progress& progress = {},
                                const TimelineObserver& timeline = {}) const;
+  // That takes a pass for the objects' lifetimes, beside the replay.
+  [[nodiscard]] Result predict_with_steady_memory(const Scenario& scenario,
+                                                  const Progress& progress = {},
+                                                  const TimelineObserver& timeline = {}) const;
 
   // It is `price_by_scale`, and then the next three.
   [[nodiscard]] Result price(const Scenario& scenario, const Replayed& replayed) const;
@@ -29,9 +33,12 @@ class Predictor : public Pricer {
   void warn_of_prices(const Model& model, Result& result) const;
   void correct(Result& result) const;
   // A correction by these alone. Their predictions must be of `price_by_scale`.
-  [[nodiscard]] Correction correction_by(std::span<const Observation> observations) const;
+  [[nodiscard]] Correction correction_by(std::span<const Observation> observations,
+                                         Result::Engine engine = Result::Engine::exact) const;
 
  private:
+  [[nodiscard]] Result finished(const Model& model, Result result) const;
+
   Baseline baseline_;
   Correction correction_;
 };

@@ -14,14 +14,18 @@ Json to_json(const Gain& gain) {
           {"worth_tuning", gain.worth_tuning()}};
 }
 
+void put_lines(Json& out, const PasteLines& lines) {
+  if (!lines.environment.empty()) out["environment"] = lines.environment;
+  if (!lines.flags.empty()) out["flags"] = lines.flags;
+  if (!lines.source.empty()) out["source"] = lines.source;
+}
+
 Json to_json(const Advice& advice, const PasteLines& lines) {
   Json out{{"gain", to_json(advice.gain)},
            {"drivers", Json::array()},
            {"at_edge", advice.at_edge},
            {"keep_current", advice.keep_current}};
-  if (!lines.environment.empty()) out["environment"] = lines.environment;
-  if (!lines.flags.empty()) out["flags"] = lines.flags;
-  if (!lines.source.empty()) out["source"] = lines.source;
+  put_lines(out, lines);
   for (const auto& [name, current, best] : advice.drivers) {
     out["drivers"].push_back(
         {{"name", name}, {"current_seconds", current}, {"best_seconds", best}});
@@ -57,11 +61,9 @@ void leave_out_current(Json& document) {
 
 std::string to_json_text(const Answer& answer) {
   const SweepResults& results = answer.results;
-  Json out{{"schema", result_schema},
-           {"kind", "sweep"},
-           {"points", Json::array()},
-           {"frontier", answer.frontier},
-           {"best", nullptr}};
+  Json out{{"schema", result_schema},           {"kind", "sweep"},
+           {"tuned", !answer.measured.empty()}, {"points", Json::array()},
+           {"frontier", answer.frontier},       {"best", nullptr}};
   for (const Result& point : results.wholes) out["points"].push_back(to_json(point));
   if (answer.advice) {
     out["best"] = to_json(results.wholes[*results.best]);
@@ -76,8 +78,19 @@ std::string to_json_text(const Answer& answer) {
   out["minimize"] = results.goal.least_memory ? "memory" : "time";
   if (results.nearest) {
     out["nearest"] = to_json(results.wholes[*results.nearest]);
+    if (!answer.awaits_a_run())
+      put_lines(out["nearest_line"] = Json::object(), results.lines_for(*results.nearest));
     for (const LimitKind* kind : limits_in_the_way(answer)) out["in_the_way"].push_back(kind->key);
+    if (!out.contains("in_the_way"))
+      out["in_the_way"].push_back(results.goal.guards.pause_seconds ? "pause_seconds"
+                                                                    : "memory_bytes");
   }
+  if (const auto point = answer.for_this_input()) {
+    out["same_input"] = {{"index", *point}};
+    put_lines(out["same_input"], results.lines_for(*point));
+  }
+  if (const Figure guard = results.goal.guards.steady_bytes)
+    out["steady_limit_bytes"] = std::llround(*guard);
   for (const Result& setting : answer.measured) out["measured"].push_back(to_json(setting));
   for (std::size_t trace = 0; trace < answer.traces.size(); ++trace)
     out["traces"].push_back(trace_json(answer, trace));

@@ -132,8 +132,11 @@ std::string report(const Answer& answer) {
   if (answer.advice && answer.traces.size() > 1 && answer.results.current_is_known)
     parts.push_back(traces_table(answer));
   if (!answer.measured.empty()) parts.push_back(runs_table(answer));
-  if (!answer.sites.empty()) parts.push_back(brief_report(answer.sites));
   return fmt::format("{}", fmt::join(parts, "\n"));
+}
+
+std::string sites_report(const Answer& answer) {
+  return answer.sites.empty() ? "" : '\n' + brief_report(answer.sites);
 }
 
 }  // namespace gcsim

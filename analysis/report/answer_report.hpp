@@ -5,7 +5,9 @@
 
 namespace gcsim {
 
+// The text is the first of these, and then the second.
 std::string report(const Answer& answer);
+std::string sites_report(const Answer& answer);
 std::string to_json_text(const Answer& answer);
 
 }  // namespace gcsim

@@ -93,6 +93,7 @@ std::string summary(const Result& result) {
              : "");
   it.row(result.window ? "Resident in the window" : "Peak resident", "peak_resident_bytes",
          it.range("peak_resident_bytes"));
+  it.row("  if it ran for ever", "steady_resident_bytes");
   it.row("  minor heap", "minor_heap_bytes");
   it.row("  off-heap", "peak_off_heap_bytes");
   it.row("Wall clock in pauses", "paused_share");

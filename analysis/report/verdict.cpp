@@ -49,6 +49,67 @@ std::string gain_text(const Gain& gain, const Result& from) {
                           : fmt::format("saves {} of the CPU time", share);
 }
 
+std::string steady_text(const Result& it) { return format_bytes(it.steady_command_bytes()); }
+
+// Whatever rises by more than a run's figure can be trusted to.
+std::string what_gets_worse(const Result& current, const Result& best, const Goal& goal) {
+  constexpr double more_memory = 1.1, longer_pause = 1.5, noticeable_pause = 1e-3;
+  std::vector<std::string> parts;
+  if (best.command_bytes() > more_memory * current.command_bytes()) {
+    parts.push_back(fmt::format("Memory rises from {} to {}.",
+                                format_bytes(current.command_bytes()),
+                                format_bytes(best.command_bytes())));
+  } else if (!goal.least_memory &&
+             best.steady_command_bytes() > more_memory * current.steady_command_bytes()) {
+    parts.push_back(fmt::format("In a long run, memory rises from {} to {}.", steady_text(current),
+                                steady_text(best)));
+  }
+  const double before = current.pauses.max_seconds.value_or(HUGE_VAL);
+  if (const Figure after = best.pauses.max_seconds;
+      after > std::max(longer_pause * before, noticeable_pause)) {
+    parts.push_back(fmt::format("The longest pause grows from {} to {}.", format_seconds(before),
+                                format_seconds(*after)));
+  }
+  return parts.empty() ? "" : fmt::format(" {}", fmt::join(parts, " "));
+}
+
+// A sentence on each limit that the user did not spell out.
+std::vector<std::string> guards_text(const Goal& goal) {
+  const auto& [steady, peak, pause] = goal.guards;
+  std::vector<std::string> notes;
+  if (!goal.memory_bytes && (steady || peak)) {
+    notes.push_back(
+        fmt::format("No limit was given, so memory stays within twice today's{}, {}. --max-memory "
+                    "changes that.",
+                    steady ? " in a long run" : "", format_bytes(*std::max(steady, peak))));
+  } else if (steady > goal.memory_bytes) {
+    notes.push_back(
+        fmt::format("In a long run today's settings would pass the limit too, and take {}. A line "
+                    "may take as much.",
+                    format_bytes(*steady)));
+  }
+  if (pause)
+    notes.push_back(
+        fmt::format("The longest pause stays within today's, {}.", format_seconds(*pause)));
+  return notes;
+}
+
+std::vector<std::string> shown(const PasteLines& lines) {
+  std::vector<std::string> all{lines.environment, lines.flags, lines.source};
+  std::erase(all, "");
+  return all;
+}
+
+std::string second_line_text(const Answer& answer, std::size_t point) {
+  const Result& it = answer.results.wholes[point];
+  const double gain = 1 - it.command_seconds() / answer.results.current.whole().command_seconds();
+  return fmt::format(
+      "For this input alone, {} is predicted to {} {} of the CPU time. It takes {} here, and may "
+      "take {} in a longer run. To choose among such lines, give --same-input.",
+      fmt::join(shown(answer.results.lines_for(point)), " with "), gain < 0 ? "add" : "save",
+      format_share(std::abs(gain)), format_bytes(it.command_bytes()), steady_text(it));
+}
+
 std::vector<std::vector<std::string>> figures_of(const Answer& answer, const Result* other,
                                                  const std::string& title) {
   const Result current = answer.results.current.whole();
@@ -87,6 +148,10 @@ std::vector<std::vector<std::string>> figures_of(const Answer& answer, const Res
           [&](const Result& it) { return format_figure(kind.value(it), kind.figure.measure); },
           real != nullptr);
   }
+  if (current.memory.steady_resident_bytes && answer.results.current_is_known) {
+    rows.push_back({"Memory in a long run", steady_text(current),
+                    other == nullptr ? "" : steady_text(*other), "predicted"});
+  }
   return rows;
 }
 
@@ -100,7 +165,9 @@ Verdict nothing_fits(const Answer& answer) {
   }
   if (!results.nearest) return verdict;
   const Result& nearest = results.wholes[*results.nearest];
-  verdict.heading += fmt::format(" The nearest is {}.", setting_label(answer, nearest));
+  verdict.heading += fmt::format(" The nearest is {}. It is not advised, since it breaks a limit.",
+                                 setting_label(answer, nearest));
+  if (!answer.awaits_a_run()) verdict.lines = shown(results.lines_for(*results.nearest));
   const Result* real = measurement_of(answer, nearest);
   for (const LimitKind* kind : limits_in_the_way(answer)) {
     const double top = std::max(kind->top(nearest), real == nullptr ? 0 : kind->top(*real));
@@ -108,6 +175,17 @@ Verdict nothing_fits(const Answer& answer) {
         fmt::format("{} stands in the way: it may reach {}, and the limit is {}.", kind->label,
                     format_figure(top, kind->figure.measure),
                     format_figure(results.goal.*kind->limit, kind->figure.measure)));
+  }
+  if (const Figure guard = results.goal.guards.steady_bytes;
+      guard && nearest.steady_command_bytes() > *guard && verdict.notes.empty()) {
+    verdict.notes.push_back(fmt::format(
+        "Memory in a long run stands in the way: it would reach {}, and the limit is {}.",
+        steady_text(nearest), format_bytes(*guard)));
+  }
+  if (const Figure guard = results.goal.guards.pause_seconds;
+      guard && nearest.pauses.max_seconds > *guard) {
+    verdict.notes.push_back(fmt::format("Its longest pause would be {}. --max-pause allows that.",
+                                        format_seconds(*nearest.pauses.max_seconds)));
   }
   verdict.figures = figures_of(answer, &nearest, "nearest");
   return verdict;
@@ -144,12 +222,11 @@ Verdict line_to_paste(const Answer& answer) {
   const PasteLines lines = answer.lines();
   Verdict verdict{fmt::format("The {}{} is {}.", goal.least_memory ? "smallest" : "fastest",
                               limits_text(vouched_for(answer)), setting_label(answer, best)),
-                  {lines.environment, lines.flags, lines.source},
+                  shown(lines),
                   {!answer.awaits_a_run()       ? lines.note
                    : answer.results.needs_a_run ? untried
                                                 : unknown_start},
                   figures_of(answer, &best, "advised")};
-  std::erase(verdict.lines, "");
   std::erase(verdict.notes, "");
   if (!answer.results.current_is_known) return verdict;
   const double smaller = 1 - best.command_bytes() / current.command_bytes();
@@ -163,8 +240,9 @@ Verdict line_to_paste(const Answer& answer) {
                   is_vague ? "has not been run, and its change in CPU time is too uncertain to give"
                   : real != nullptr ? gain_text(real->gain(), real->current) + ", as measured"
                                     : gain_text(advice.gain, current));
+  verdict.heading += what_gets_worse(current, best, goal);
   if (is_vague) verdict.notes.emplace_back(what_to_measure);
-  if (!goal.allows(current)) {
+  if (!goal.allows(answer.current_run())) {
     verdict.notes.emplace_back("The current settings are over the limit.");
   } else if (!goal.least_memory && !is_vague &&
              !(real != nullptr ? real->gain() : advice.gain).worth_tuning()) {
@@ -220,6 +298,8 @@ Verdict verdict_of(const Answer& answer) {
     verdict.heading +=
         fmt::format(" The heap was still growing, so it may pass {}.", format_bytes(*limit));
   }
+  std::ranges::move(guards_text(answer.results.goal), std::back_inserter(notes));
+  if (const auto point = answer.for_this_input()) notes.push_back(second_line_text(answer, *point));
   notes.insert(notes.end(), answer.left_out.begin(), answer.left_out.end());
   notes.push_back(describe_scope(answer.current_run(), answer.processes));
   std::erase(notes, "");

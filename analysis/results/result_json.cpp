@@ -158,9 +158,11 @@ Json to_json(const std::vector<Result>& results) {
 }
 
 std::vector<Result> results_from_json(const Json& in) {
-  if (!in.contains("points")) return {result_from_json(in)};
+  // A tuning's points are predictions, and its runs are a measurement like any other.
+  const char* key = in.contains("measured") ? "measured" : "points";
+  if (!in.contains(key)) return {result_from_json(in)};
   std::vector<Result> results;
-  for (const Json& point : in["points"]) results.push_back(result_from_json(point));
+  for (const Json& point : in[key]) results.push_back(result_from_json(point));
   if (results.empty()) throw Error("it has no points");
   return results;
 }

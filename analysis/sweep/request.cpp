@@ -10,7 +10,8 @@ namespace gcsim {
 namespace {
 
 Goal goal_from_json(const Json& in) {
-  Goal goal{.least_memory = in.at("least_memory").get<bool>()};
+  Goal goal{.least_memory = in.at("least_memory").get<bool>(),
+            .same_input = in.value("same_input", false)};
   for (const LimitKind& kind : limit_kinds()) {
     if (in.at("limits").contains(kind.key)) goal.*kind.limit = in["limits"][kind.key].get<double>();
   }
@@ -53,6 +54,7 @@ Json to_json(const SweepPlan& request) {
            {"exact", request.exact},
            {"limits", to_json(request.goal)},
            {"least_memory", request.goal.least_memory},
+           {"same_input", request.goal.same_input},
            {"cache_model", request.options.cache_model},
            {"cache_sampling", request.options.cache_sampling},
            {"profile", to_json(request.options.profile)}};

@@ -5,8 +5,8 @@
 #include <cmath>
 
 #include "analysis/advice/grounds.hpp"
+#include "analysis/advice/search.hpp"
 #include "analysis/advice/shortlist.hpp"
-#include "analysis/inference/refinement.hpp"
 #include "analysis/sweep/scenarios.hpp"
 #include "runtimes/list.hpp"
 #include "sim/parallel.hpp"
@@ -39,6 +39,10 @@ void add_rest_of_command(Subject& subject, Result& result) {
 
 Sweep::Sweep(SweepPlan request, Effort effort)
     : request_(std::move(request)), effort_(std::move(effort)) {
+  request_.goal.is_open = request_.vary.empty() && request_.set.empty();
+  const bool may_search = request_.goal.is_open && !request_.baselines.empty() &&
+                          request_.models.empty() && request_.match.empty();
+  request_.options.is_for_search = may_search;
   for (std::size_t i = 0; i < request_.traces.size(); ++i) {
     std::vector<Result> baseline;
     if (!request_.baselines.empty()) baseline = request_.baselines.at(i);
@@ -50,6 +54,25 @@ Sweep::Sweep(SweepPlan request, Effort effort)
   if (!request_.partial)
     check_holds_most_work(
         std::vector<std::filesystem::path>(request_.traces.begin(), request_.traces.end()));
+  const Model& own = subjects_.front().trace().model();
+  const auto is_alike = [&](const Subject& it) { return &it.trace().model() == &own; };
+  if (may_search && own.runtime().real() != nullptr && std::ranges::all_of(subjects_, is_alike)) {
+    search_for_grid();
+  } else {
+    spell_out_grid();
+  }
+}
+
+void Sweep::search_for_grid() {
+  Search search(subjects_, request_.goal, nullptr);
+  search.climb();
+  for (const auto& candidate : search.forecast().candidates())
+    grid_.push_back(search.scenario_of(candidate.first));
+  for (const Axis& axis : std::span(search.axes(search.own_model())).first(2))
+    varied_.insert(axis.name);
+}
+
+void Sweep::spell_out_grid() {
   Scenarios found = scenarios_of(request_, subjects_.front().trace().header(),
                                  [&](std::span<const Scenario> it) { return minimum_heaps(it); });
   grid_ = std::move(found.grid);
@@ -130,19 +153,22 @@ SweepResults Sweep::conclude(std::vector<Point> points) {
   }
   Tasks tasks;
   replay_into(results.current, nullptr, tasks);
+  run(std::move(tasks), at_once().few, 0.7, 0.7);
   if (!request_.match.empty()) {
-    run(std::exchange(tasks, {}), at_once().few, 0.7, 0.7);
     Figure& limit = results.goal.memory_bytes;
     limit = std::min(limit.value_or(HUGE_VAL), results.current.whole().command_bytes());
   }
-  confirm(results, std::move(tasks));
+  results.goal = results.goal.around(results.current.whole());
+  confirm(results);
   results.varied = varied_;
   if (const std::string own = subjects_.front().trace().unmodelled_collector();
       !own.empty() && request_.match.empty()) {
     results.current_is_known = false;
     results.warnings.push_back(warning::collector_without_model(own));
   }
-  if (results.best) results.usage = usage_of(subjects_, *grid_[*results.best].model);
+  std::vector<const Model*> models;
+  for (const Scenario& it : grid_) models.push_back(it.model);
+  results.usages = usages_of(subjects_, models);
   for (Subject& subject : subjects_) {
     results.corrections.push_back(subject.predictor().correction());
     results.needs_a_run |= subject.trace().summary().ending.steering == Steering::acts;
@@ -166,8 +192,8 @@ std::vector<std::size_t> Sweep::measured_points(const SweepResults& results) con
   return found;
 }
 
-// `tasks` run beside the first replays.
-void Sweep::confirm(SweepResults& results, Tasks tasks) {
+void Sweep::confirm(SweepResults& results) {
+  Tasks tasks;
   const std::vector<Point> estimates = results.points;
   std::vector<std::vector<Observation>> replayed(subjects_.size());
   Shortlist shortlist(results.wholes, results.goal, unstartable_);
@@ -181,15 +207,18 @@ void Sweep::confirm(SweepResults& results, Tasks tasks) {
     for (std::size_t part = 0; part < subjects_.size(); ++part) {
       for (const std::size_t i : chosen)
         replayed[part].push_back({estimates[i].parts[part], results.points[i].parts[part]});
-      const Refinement refinement(replayed[part]);
+      // So that a table which mixes estimates and replays ranks them fairly.
+      const Correction refinement(replayed[part],
+                                  priors_of(subjects_[part].trace().model()).engines, {1, 1, 1});
       for (std::size_t i = 0; i < estimates.size(); ++i) {
         Result& result = results.points[i].parts[part];
-        if (!result.is_exact()) result = refinement.of(estimates[i].parts[part]);
+        if (result.is_exact()) continue;
+        refinement.adjust(result = estimates[i].parts[part]);
+        round_counts(result);
       }
     }
     std::ranges::transform(results.points, results.wholes.begin(), &Point::whole);
   }
-  run(std::move(tasks), at_once().few, 0.7, 1);
   results.best = shortlist.best();
   if (!results.best) results.nearest = shortlist.nearest();
 }

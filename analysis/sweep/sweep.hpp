@@ -41,13 +41,15 @@ class Sweep {
  private:
   using Tasks = std::vector<std::function<void()>>;
 
+  void search_for_grid();
+  void spell_out_grid();
   Engine& engine_for(Subject& subject, const Model& model) const;
   void prepare(bool estimating);
   const ReplaysAtOnce& at_once();
   std::vector<Bytes> minimum_heaps(std::span<const Scenario> scenarios);
   void run(Tasks tasks, std::size_t most_at_once, double progress_from, double progress_to);
   [[nodiscard]] std::vector<std::size_t> measured_points(const SweepResults& results) const;
-  void confirm(SweepResults& results, Tasks tasks);
+  void confirm(SweepResults& results);
   void replay_into(Point& point, const Scenario* scenario, Tasks& tasks);
 
   SweepPlan request_;

@@ -2,9 +2,11 @@
 
 #include <sys/wait.h>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <cmath>
 
 #include "analysis/results/format.hpp"
+#include "analysis/results/point.hpp"
 #include "analysis/results/scope.hpp"
 #include "runtimes/list.hpp"
 #include "traces/error.hpp"
@@ -56,10 +58,37 @@ void prepare(const std::string& script, std::optional<record::ProcessTree>& tree
   if (tree->status() != 0) throw Error("the command of --before {}", failure_text(*tree->status()));
 }
 
+std::vector<std::vector<std::string>> commands_of(const Job& job) {
+  if (job.inputs.empty()) return {job.target.command};
+  const auto has_place = [](const std::string& word) { return word.find("{}") != word.npos; };
+  if (std::ranges::none_of(job.target.command, has_place))
+    throw UsageError("--input stands for {{}} in the command, which has none");
+  std::vector<std::vector<std::string>> all;
+  for (const std::string& input : job.inputs) {
+    for (std::string& word : all.emplace_back(job.target.command))
+      boost::replace_all(word, "{}", input);
+  }
+  return all;
+}
+
+// The inputs follow each other, so their times add up and their memory is the largest.
+void add_input(std::optional<MeasuredRun>& sum, MeasuredRun run) {
+  if (sum && (!sum->result || sum->wait_status != 0)) return;
+  if (sum && run.result) {
+    const double most = std::max(sum->result->command_bytes(), run.result->command_bytes());
+    Result& whole = *run.result = Point{{*sum->result, *run.result}}.whole();
+    whole.memory.extra_bytes = most - whole.memory.peak_resident_bytes.value_or(0);
+  }
+  sum = std::move(run);
+}
+
 }  // namespace
 
 Runner::Runner(Job job, Reporter report)
-    : job_(std::move(job)), report_(std::move(report)), input_(job_.target.command) {
+    : job_(std::move(job)),
+      commands_(commands_of(job_)),
+      report_(std::move(report)),
+      input_(commands_.front()) {
   job_.target.is_repeated = true;
   report_(fmt::format("the command will run up to {} times, and only its first output is shown",
                       job_.runs));
@@ -83,16 +112,19 @@ std::vector<std::uint64_t> Runner::run(std::span<const std::string> labels, cons
   std::optional<record::ProcessTree> before;
   if (!job_.before.empty()) prepare(job_.before, before);
   std::vector<std::uint64_t> outputs(labels.size());
-  record::Turns::take_if(labels.size() > 1, labels.size(),
-                         [&](std::size_t i, record::Turns* turns) {
-                           record::OutputDigest output(first + i == 0);
-                           const record::RepeatedInput::Feed feed(input_, turns == nullptr);
-                           record::Target target = job_.target;
-                           target.turns = turns;
-                           target.streams = {feed.descriptor(), output.descriptor(), first + i > 0};
-                           start(i, std::move(target));
-                           outputs[i] = output.finish();
-                         });
+  record::Turns::take_if(
+      labels.size() > 1, labels.size(), [&](std::size_t i, record::Turns* turns) {
+        record::OutputDigest output(first + i == 0);
+        for (const std::vector<std::string>& command : commands_) {
+          const record::RepeatedInput::Feed feed(input_, turns == nullptr);
+          record::Target target = job_.target;
+          target.command = command;
+          target.turns = turns;
+          target.streams = {feed.descriptor(), output.descriptor(), first + i > 0};
+          start(i, std::move(target));
+        }
+        outputs[i] = output.finish();
+      });
   input_.check();
   return outputs;
 }
@@ -100,7 +132,12 @@ std::vector<std::uint64_t> Runner::run(std::span<const std::string> labels, cons
 std::vector<std::filesystem::path> Runner::record(const std::filesystem::path& path) {
   record::Recording recording;
   run(std::array<std::string, 1>{"recording"}, [&](std::size_t, const record::Target& target) {
-    recording = record::record_command(target, guest_libraries(), companion_for, path);
+    if (!recording.errors.empty() || recording.wait_status != 0) return;
+    const auto earlier = std::move(recording.traces);
+    recording = record::record_command(
+        target, guest_libraries(), companion_for,
+        path.parent_path() / fmt::format("{}-{}", earlier.size(), path.filename().string()));
+    recording.traces.insert(recording.traces.begin(), earlier.begin(), earlier.end());
   });
   if (!recording.errors.empty()) {
     check_for_stop();
@@ -128,17 +165,17 @@ std::vector<std::filesystem::path> Runner::record(const std::filesystem::path& p
 std::vector<Runner::Run> Runner::measure(const std::vector<PasteLines>& lines,
                                          const std::vector<std::string>& labels) {
   const Clock::time_point began = Clock::now();
-  std::vector<MeasuredRun> measured(lines.size());
+  std::vector<std::optional<MeasuredRun>> measured(lines.size());
   const std::vector<std::uint64_t> outputs = run(labels, [&](std::size_t i, record::Target target) {
     target.variable = lines[i].variable.empty() ? lines[i].environment : lines[i].variable;
     target.flags = lines[i].runtime_flags;
-    measured[i] = measure_once(target, lines[i].in_source, {.every_process = true});
+    add_input(measured[i], measure_once(target, lines[i].in_source, {.every_process = true}));
   });
   run_time_ = (Clock::now() - began) / lines.size();
   check_for_stop();
   std::vector<Run> runs;
   for (std::size_t i = 0; i < lines.size(); ++i)
-    runs.push_back(judged(std::move(measured[i]), outputs[i]));
+    runs.push_back(judged(std::move(*measured[i]), outputs[i]));
   return runs;
 }
 

@@ -14,9 +14,11 @@ namespace gcsim {
 
 struct Job {
   record::Target target;
-  std::string before{};     // a shell command, for each run
-  std::size_t runs = 11;    // at most, the recording included
-  bool any_output = false;  // or else a line must not change what the command prints
+  std::string before{};               // a shell command, for each run
+  std::size_t runs = 11;              // at most, the recording included
+  bool any_output = false;            // or else a line must not change what the command prints
+  std::vector<std::string> inputs{};  // each stands for {} in the command. A run is of them all
+  std::filesystem::path trace{};      // where to keep the recording
 };
 
 using Reporter = std::function<void(const std::string&)>;
@@ -70,6 +72,7 @@ class Runner {
   [[nodiscard]] bool checks_output() const;
 
   Job job_;
+  std::vector<std::vector<std::string>> commands_;  // one for each input
   Reporter report_;
   record::RepeatedInput input_;
   std::size_t done_ = 0;

@@ -1,5 +1,8 @@
 #include "analysis/tune/tune.hpp"
 
+#include <fstream>
+
+#include "analysis/advice/choice.hpp"
 #include "analysis/advice/grounds.hpp"
 #include "analysis/advice/tuning.hpp"
 #include "analysis/results/scope.hpp"
@@ -7,13 +10,15 @@
 #include "analysis/sweep/sweep.hpp"
 #include "analysis/temporary_directory.hpp"
 #include "traces/error.hpp"
+#include "traces/output_file.hpp"
+#include "traces/record/recording.hpp"
 #include "traces/record/signal_relay.hpp"
 
 namespace gcsim {
 namespace {
 
 // What the simulation takes before the search can start, in plain runs.
-constexpr double simulation_runs = 4;
+constexpr double simulation_runs = 3;
 
 std::vector<std::string> executables_of(std::span<const std::filesystem::path> traces) {
   std::vector<Result> parts(traces.size());
@@ -25,32 +30,31 @@ std::vector<std::string> executables_of(std::span<const std::filesystem::path> t
 // Each is of the line as it would be pasted.
 class RealRuns final : public Evaluator {
  public:
-  explicit RealRuns(Runner& runner) : runner_(runner) {}
+  RealRuns(Runner& runner, const Usages& usages) : runner_(runner), usages_(usages) {}
 
-  void take_lines_from(const Forecast& forecast) { forecast_ = &forecast; }
-  // In turns it is odd, or zero. A tuning then asks only for lines, each of which takes a pair.
+  // In turns, each takes a pair.
   [[nodiscard]] std::size_t left() const override {
-    return runner_.takes_turns() ? std::max<std::size_t>(runner_.left() / 2 * 2, 1) - 1
-                                 : runner_.left();
+    return runner_.left() / (runner_.takes_turns() ? 2 : 1);
   }
 
   Evaluation evaluate(const Proposal& proposal) override {
-    if (proposal.model == nullptr) return {runner_.measure_current()};
+    if (proposal.is_current()) return {runner_.measure_current()};
     const Model& model = *proposal.model;
     Settings named = proposal.changes;
     std::erase_if(named, [&](const auto& it) {
       return find_setting(model.settings, it.first).is_circumstance;
     });
     std::string label = format_settings(model.settings, named);
-    if (!forecast_->usage(model).same_model) label = fmt::format("{} {}", model.name, label);
-    Evaluation run = runner_.attempt(forecast_->lines_for(proposal), label);
+    if (!usages_.at(&model).same_model) label = fmt::format("{} {}", model.name, label);
+    Evaluation run = runner_.attempt(
+        model.runtime().lines_for({&model, proposal.changes}, usages_.at(&model)), label);
     if (run.result) check_effect({&model, proposal.changes}, *run.result);
     return run;
   }
 
  private:
   Runner& runner_;
-  const Forecast* forecast_ = nullptr;
+  const Usages& usages_;
 };
 
 // Asks for a little more of every setting, and sees which of them the program overrules.
@@ -89,7 +93,8 @@ std::vector<Site> top_sites(Subject& subject) {
 }
 
 Answer tune_by_runs(Runner& runner, std::span<const std::filesystem::path> traces, const Goal& goal,
-                    const PredictionOptions& options, std::vector<Result>& baseline) {
+                    const PredictionOptions& options, std::vector<Result>& baseline,
+                    const Decided& decided) {
   const auto refuse_if = [](const std::string& cause) {
     if (!cause.empty()) throw Error("{}", warning::work_elsewhere(cause).text);
   };
@@ -98,20 +103,21 @@ Answer tune_by_runs(Runner& runner, std::span<const std::filesystem::path> trace
   refuse_if(work_elsewhere(baseline.front(), executables_of(traces)));
   runner.announce("searching by simulation", simulation_runs);
   std::deque<Subject> subjects = subjects_to_search(traces, options, baseline.front());
-  RealRuns runs(runner);
-  Forecast forecast(subjects, baseline.front(), runs);
-  runs.take_lines_from(forecast);
+  Search search(subjects, goal, &baseline.front());
   for (Subject& subject : subjects) check_peak_is_known(subject, goal);
-  Search search(forecast, goal);
-  const Model& own = *forecast.models().front();
-  if (const Usage& usage = forecast.usage(own);
+  const Model& own = search.own_model();
+  if (const Usage& usage = search.usages().at(&own);
       !usage.held.empty() || !usage.set_by_program.empty())
-    forecast.set_held(find_held(runner, own, usage, search.axes(own)));
-  Answer answer = choose_by_runs(runs, forecast, search, goal);
+    search.set_held(find_held(runner, own, usage, search.axes(own)));
+  RealRuns runs(runner, search.usages());
+  spend_runs(search.forecast(), goal, runs, [&] { search.climb(); });
+  Answer answer = conclude_tuning(search, goal);
   answer.processes = executables_of(traces);
-  if (forecast.current() && subjects.size() == 1) answer.sites = top_sites(subjects.front());
   answer.left_out = runner.left_out();
   add_new(answer.warnings, runner.warnings());
+  decided(answer);
+  if (has_model(subjects.front().trace(), baseline.front()) && subjects.size() == 1)
+    answer.sites = top_sites(subjects.front());
   return answer;
 }
 
@@ -135,16 +141,29 @@ Answer sweep_alone(std::span<const std::filesystem::path> traces, const Goal& go
   return answer;
 }
 
+// Copies, so that what a search saves beside its traces goes with the temporary folder.
+void keep(std::span<const std::filesystem::path> traces, const std::filesystem::path& path) {
+  for (std::size_t i = 0; i < traces.size(); ++i) {
+    OutputFile copy(record::trace_path(path, i));
+    std::ifstream original(traces[i], std::ios::binary);
+    std::string block(1 << 20, 0);
+    while (original.read(block.data(), std::ssize(block)).gcount() > 0)
+      copy.write(std::string_view(block).substr(0, original.gcount()));
+    copy.commit();
+  }
+}
+
 }  // namespace
 
 Answer tune(const Job& job, const Goal& goal, const PredictionOptions& options,
-            const Reporter& report) {
+            const Reporter& report, const Decided& decided) {
   const TemporaryDirectory folder;
   Runner runner(job, report);
   const std::vector<std::filesystem::path> traces = runner.record(folder / "trace.bin");
+  if (!job.trace.empty()) keep(traces, job.trace);
   std::vector<Result> baseline;
   try {
-    return tune_by_runs(runner, traces, goal, options, baseline);
+    return tune_by_runs(runner, traces, goal, options, baseline, decided);
   } catch (const StopRequested&) {
     report(
         "the command will not run again. Simulating what was recorded; a second signal ends that "

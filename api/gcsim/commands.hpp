@@ -31,6 +31,8 @@ struct Listener {
   std::function<void(std::string_view task, double done)> progress{};
   // A part of the answer that is ready while the user's program runs on. The answer leaves it out.
   std::function<void(const Reply&)> early{};
+  // The start of a tuning's text, while its sites are worked out. The answer leaves it out.
+  std::function<void(std::string_view text)> decided{};
 };
 
 // Parts that several requests have.
@@ -46,6 +48,7 @@ struct Program {
 struct Limits {
   std::string max_memory{}, max_pause{}, max_p99{}, max_gc_share{};
   std::string minimize = "time";
+  bool same_input = false;
 };
 
 struct Setting {
@@ -110,6 +113,8 @@ struct TuneRequest {
   bool any_output = false;
   std::string output{};
   Pictures pictures{};
+  Strings inputs{};
+  std::string trace{};
 };
 GCSIM_API Advice tune(const TuneRequest& request, const Listener& listener = {});
 

@@ -253,4 +253,19 @@ std::unique_ptr<LifeObserver> summariser(const TraceFile& trace, Summary& summar
   return std::make_unique<Summariser>(to_words(trace.summary().young_bytes), summary);
 }
 
+Summary summarise(const TraceFile& trace, YoungWeakness weakness) {
+  Summary summary;
+  find_lifetimes(trace, {.weakness = weakness}, {summariser(trace, summary).get()});
+  return summary;
+}
+
+Summary Summary::at_its_fullest() const {
+  Summary it = *this;
+  std::ranges::fill(it.live, std::ranges::max(live, {}, &Live::words));
+  std::ranges::fill(it.curves, Curves{});
+  it.moments.clear();
+  it.sharing.clear();
+  return it;
+}
+
 }  // namespace gcsim

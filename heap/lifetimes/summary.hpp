@@ -81,6 +81,8 @@ struct Summary {
 
   [[nodiscard]] double promoted(Words from, Words to) const;
   [[nodiscard]] Live live_at(Words time) const;
+  // Of a program that holds this one's most live data throughout, and promotes nothing.
+  [[nodiscard]] Summary at_its_fullest() const;
   [[nodiscard]] Event event(const Moment& moment) const {
     return {moment.kind, ObjectId::null, moment.amount, moment.limit, names[moment.name]};
   }
@@ -103,5 +105,6 @@ struct Summary {
 
 // Fills in `summary`, which must be empty.
 std::unique_ptr<LifeObserver> summariser(const TraceFile& trace, Summary& summary);
+Summary summarise(const TraceFile& trace, YoungWeakness weakness);
 
 }  // namespace gcsim

@@ -66,12 +66,8 @@ class Hotspot final : public Runtime {
   [[nodiscard]] bool lacks_cleaners_writes() const override { return true; }
 
   // Its collector also scans classes and compiled code, which no trace holds.
-  [[nodiscard]] ErrorRange error_range(Evidence evidence, bool /*cache_model*/) const override {
-    return {evidence == Evidence::baseline ? 1.5 : 2.4, 1.2};
-  }
+  [[nodiscard]] ErrorRange error_range(bool /*cache_model*/) const override { return {2.4, 1.2}; }
 
-  // The JIT compilers take more or less from run to run.
-  [[nodiscard]] double memory_spread() const override { return 0.06; }
   // The most that tests/validation/recordings.py has found, rounded up.
   [[nodiscard]] double recording_spread() const override { return 0.025; }
 

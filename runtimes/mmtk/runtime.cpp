@@ -16,8 +16,8 @@ class Mmtk final : public Runtime {
  public:
   [[nodiscard]] std::span<const Model> models() const override { return models_; }
 
-  [[nodiscard]] ErrorRange error_range(Evidence evidence, bool cache_model) const override {
-    return hotspot::runtime().error_range(evidence, cache_model);
+  [[nodiscard]] ErrorRange error_range(bool cache_model) const override {
+    return hotspot::runtime().error_range(cache_model);
   }
 
   [[nodiscard]] Warnings caveats(const Model& model, const Settings& /*settings*/) const override {

@@ -15,7 +15,7 @@ using Ocaml4 = OcamlCollector<Ocaml4Heap<M>, Ocaml4Policy<M, Ocaml4Heap<M>>>;
 std::vector<Model> models_of_version_4(const Family& family) {
   const auto model = [&](std::string_view name, const char* help, bool validated,
                          Ocaml4Rules rules) {
-    return Model{
+    Model made{
         name,
         family,
         ocaml4_setting_specs(),
@@ -25,6 +25,8 @@ std::vector<Model> models_of_version_4(const Family& family) {
           return instantiate<Ocaml4>(meter, live, rules, mapping);
         },
         [rules](const Model& it, ExactEngine& exact) { return summary_engine(it, exact, rules); }};
+    made.steady_state = steady_state(rules);
+    return made;
   };
   return {
       model("ocaml-4.13", "a copying minor heap over an incremental mark-and-sweep major heap",

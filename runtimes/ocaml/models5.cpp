@@ -39,7 +39,7 @@ constexpr Ocaml5Rules rules_of_5_5 = [] {
 std::vector<Model> models_of_version_5(const Family& family) {
   const auto model = [&](std::string_view name, const char* help, bool validated,
                          Ocaml5Rules rules) {
-    return Model{
+    Model made{
         name,
         family,
         ocaml5_setting_specs(),
@@ -49,6 +49,8 @@ std::vector<Model> models_of_version_5(const Family& family) {
           return instantiate<Ocaml5>(meter, live, rules, mapping);
         },
         [rules](const Model& it, ExactEngine& exact) { return summary_engine(it, exact, rules); }};
+    made.steady_state = steady_state(rules);
+    return made;
   };
   return {
       model("ocaml-5.1", "as 5.2, with other size classes and no compaction (not validated)", false,

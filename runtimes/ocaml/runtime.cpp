@@ -42,8 +42,7 @@ class Ocaml final : public Runtime {
   [[nodiscard]] LifeRules life_rules() const override { return {.as_recorded = false}; }
 
   // Wider than the development programs need, since the prices are fitted on those.
-  [[nodiscard]] ErrorRange error_range(Evidence evidence, bool cache_model) const override {
-    if (evidence == Evidence::baseline) return {1.22, cache_model ? 1.08 : 1.09};
+  [[nodiscard]] ErrorRange error_range(bool cache_model) const override {
     return {cache_model ? 1.4 : 1.45, 1.13};
   }
 

@@ -56,6 +56,19 @@ const Outcome& ExactEngine::current_outcome() {
   return current_outcome_.get([&] { return replayed(unscaled_, current_, false).outcome; });
 }
 
+const Summary& ExactEngine::summary(YoungWeakness weakness) {
+  return saved_->shared<Summary>(fmt::format("summary {}", ordinal(weakness)),
+                                 [&] { return summarise(trace(), weakness); });
+}
+
+void ExactEngine::add_steady_memory(const Model& model, Result& result) {
+  if (!model.steady_state) return;
+  const YoungWeakness weakness = model.steady_state->weakness;
+  const Summary& fullest =
+      fullest_.at(ordinal(weakness)).get([&] { return summary(weakness).at_its_fullest(); });
+  pricer().add_steady_memory(model, fullest, result);
+}
+
 Settings ExactEngine::final_settings(const Scenario& scenario) {
   LiveSettings live = trace().starting_settings(scenario);
   for (const auto& [name, value] : current_outcome().set_by_program) live.program_sets(name, value);

@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 
+#include "heap/lifetimes/summary.hpp"
 #include "sim/engine.hpp"
 #include "sim/engines/lazy.hpp"
 #include "sim/pricer.hpp"
@@ -46,6 +47,9 @@ class ExactEngine final : public Engine {
   // It does not wait for the replay of the current settings.
   Outcome outcome(const Scenario& scenario);
   const Outcome& current_outcome();
+  const Summary& summary(YoungWeakness weakness);
+  // Of a result of any engine.
+  void add_steady_memory(const Model& model, Result& result);
   // As they will be at the end of the run.
   Settings final_settings(const Scenario& scenario);
 
@@ -66,6 +70,7 @@ class ExactEngine final : public Engine {
   std::unique_ptr<SavedWork> saved_;
   std::string machine_;  // what an outcome depends on, besides its scenario
   Lazy<Outcome> current_outcome_;
+  std::array<Lazy<Summary>, 3> fullest_;  // by weakness
   ScaledPricer scaled_;
   bool reads_ahead_ = false;
   std::mutex mutex_;

@@ -1,10 +1,12 @@
 """Real runs of the validation's programs, kept so that a change is scored without running one."""
 
+import copy
 import dataclasses
 import json
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import mean
 
 from . import gcsim, grid, paths, plain_runs
 from .gcsim import Json
@@ -38,7 +40,7 @@ def record(workload: Workload) -> None:
     workload.run(gcsim.recorder(trace_of(workload.name))).run.checked()
 
 
-def _measured(workload: Workload, *options: str) -> list[Json]:
+def measured(workload: Workload, *options: str) -> list[Json]:
     with tempfile.TemporaryDirectory() as scratch:
         output = Path(scratch, "runs.json")
         workload.run(gcsim.measurer(output, *options)).run.checked()
@@ -48,7 +50,7 @@ def _measured(workload: Workload, *options: str) -> list[Json]:
 
 
 def measured_rounds(workload: Workload) -> list[list[Json]]:
-    return [_measured(workload, *grid.VARY, "--in-turns") for _ in range(MEASURED_ROUNDS)]
+    return [measured(workload, *grid.VARY, "--in-turns") for _ in range(MEASURED_ROUNDS)]
 
 
 def write_measurement(path: Path, points: list[Json]) -> Path:
@@ -60,27 +62,49 @@ def _plain(workload: Workload) -> PlainRuns:
     if not workload.overrules_settings:
         variants = {setting: workload.with_env(OCAMLRUNPARAM=setting) for setting in grid.GRID}
         return plain_runs.interleave(variants, PLAIN_ROUNDS, plain_runs.TURN_SECONDS)
-    rounds = [_measured(workload, *grid.VARY, "--in-turns") for _ in range(PLAIN_ROUNDS)]
+    rounds = [measured(workload, *grid.VARY, "--in-turns") for _ in range(PLAIN_ROUNDS)]
     by_setting = list(zip(grid.GRID, zip(*rounds)))
     return PlainRuns(
         {name: [it["tree"]["cpu_seconds"] for it in runs] for name, runs in by_setting},
         {name: [it["memory"]["peak_resident_bytes"] for it in runs] for name, runs in by_setting})
 
 
+def save(path: Path, runs: object) -> None:
+    rounded = json.loads(json.dumps(runs), parse_float=lambda it: float(f"{float(it):.4g}"))
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(json.dumps(rounded, separators=(",", ":")) + "\n")
+
+
 def measure(workload: Workload) -> None:
     runs = StoredRuns(
-        _measured(workload, "--set", grid.CURRENT, "--runs", "5")[0],
-        _measured(workload, "--vary", "s=256k,64k,4M", "--set", "o=120", "--runs", "3",
-                  "--in-turns"),
+        measured(workload, "--set", grid.CURRENT, "--runs", "5")[0],
+        measured(workload, "--vary", "s=256k,64k,4M", "--set", "o=120", "--runs", "3",
+                 "--in-turns"),
         measured_rounds(workload),
         _plain(workload))
-    rounded = json.loads(json.dumps(dataclasses.asdict(runs)),
-                         parse_float=lambda it: float(f"{float(it):.4g}"))
-    RUNS.mkdir(exist_ok=True)
-    (RUNS / f"{workload.name}.json").write_text(json.dumps(rounded, separators=(",", ":")) + "\n")
+    save(RUNS / f"{workload.name}.json", dataclasses.asdict(runs))
 
 
 def load(name: str) -> StoredRuns:
     stored = gcsim.load(RUNS / f"{name}.json")
     return StoredRuns(stored["one"], stored["three"], stored["rounds"],
                       PlainRuns(**stored["plain"]))
+
+
+def averaged(rounds: list[list[Json]]) -> list[Json]:
+    points = copy.deepcopy(rounds[0])
+    for i, point in enumerate(points):
+        for section in "counts", "time", "tree", "memory", "pauses":
+            point[section] = {key: mean(it[i][section].get(key, 0) for it in rounds)
+                              for key in point[section]}
+    return points
+
+
+def like_plain_runs(name: str) -> list[Json]:
+    """The grid's means. The whole time changes as that of plain runs, which have no timers."""
+    runs = load(name)
+    points = averaged(runs.rounds)
+    whole = points[grid.GRID.index(grid.CURRENT)]["tree"]["cpu_seconds"]
+    for setting, point in zip(grid.GRID, points):
+        point["tree"]["cpu_seconds"] = whole * (1 + runs.plain.change(setting, grid.CURRENT))
+    return points

@@ -6,17 +6,15 @@ profile of `gcsim calibrate`, after `times.py --measure`.
 """
 
 import argparse
-import copy
 import json
 import shutil
 import sys
 import tempfile
 from pathlib import Path
-from statistics import mean
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from support import cache, gcsim, grid, paths, process, programs, stored_runs, suites
+from support import cache, gcsim, paths, process, programs, stored_runs, suites
 from support.gcsim import Json
 from support.workload import Workload
 
@@ -38,30 +36,11 @@ def kernels(toolchain: programs.Toolchain) -> list[Workload]:
             for name in process.run([program]).checked().stdout.decode().split()]
 
 
-def averaged(rounds: list[list[Json]]) -> list[Json]:
-    points = copy.deepcopy(rounds[0])
-    for i, point in enumerate(points):
-        for section in "time", "tree":
-            point[section] = {key: mean(it[i][section][key] for it in rounds)
-                              for key in point[section]}
-    return points
-
-
 def runs_of_kernel(kernel: Workload) -> list[Json]:
     path = stored_runs.trace_of(kernel.name).with_suffix(".json")
     if not path.exists():
         path.write_text(json.dumps(stored_runs.measured_rounds(kernel)))
-    return averaged(json.loads(path.read_text()))
-
-
-def runs_of_program(name: str) -> list[Json]:
-    """The whole time changes as that of plain runs, which have no timers in them."""
-    runs = stored_runs.load(name)
-    points = averaged(runs.rounds)
-    whole = points[grid.GRID.index(grid.CURRENT)]["tree"]["cpu_seconds"]
-    for setting, point in zip(grid.GRID, points):
-        point["tree"]["cpu_seconds"] = whole * (1 + runs.plain.change(setting, grid.CURRENT))
-    return points
+    return stored_runs.averaged(json.loads(path.read_text()))
 
 
 def experiments(family: str, scratch: Path) -> list[str | Path]:
@@ -71,7 +50,8 @@ def experiments(family: str, scratch: Path) -> list[str | Path]:
         for it in workloads:
             if not stored_runs.trace_of(it.name).exists():
                 stored_runs.record(it)
-            points = runs_of_kernel(it) if kind == "kernel" else runs_of_program(it.name)
+            points = (runs_of_kernel(it) if kind == "kernel"
+                      else stored_runs.like_plain_runs(it.name))
             words += [kind, stored_runs.trace_of(it.name),
                       stored_runs.write_measurement(scratch / f"{it.name}.json", points)]
     return words

@@ -20,11 +20,15 @@ struct Side {
   const SettingSpec* spec = nullptr;
   std::vector<std::uint64_t> values{0};
 
-  [[nodiscard]] std::size_t place(const Scenario& scenario) const {
-    return spec == nullptr
-               ? 0
-               : std::ranges::lower_bound(values, scenario.pinned.find(spec->name)->second) -
-                     values.begin();
+  // A point that leaves the setting as it is has the value in force.
+  [[nodiscard]] static std::uint64_t value_at(const SettingSpec& of, const SweepResults& results,
+                                              std::size_t point) {
+    const Settings all = overlaid(results.wholes[point].settings, results.grid[point].pinned);
+    return all.contains(of.name) ? all.find(of.name)->second : of.fallback;
+  }
+  [[nodiscard]] std::size_t place(const SweepResults& results, std::size_t point) const {
+    if (spec == nullptr) return 0;
+    return std::ranges::lower_bound(values, value_at(*spec, results, point)) - values.begin();
   }
   [[nodiscard]] std::vector<std::string> labels() const {
     std::vector<std::string> all;
@@ -43,9 +47,8 @@ std::array<Side, 2> sides_of(const SweepResults& results, const Model& model) {
   for (const SettingSpec& spec : model.settings) {
     std::set<std::uint64_t> values;
     if (!results.varied.contains(std::string(spec.name))) continue;
-    for (const Scenario& it : results.grid) {
-      if (it.model == &model && it.pinned.contains(spec.name))
-        values.insert(it.pinned.find(spec.name)->second);
+    for (std::size_t i = 0; i < results.grid.size(); ++i) {
+      if (results.grid[i].model == &model) values.insert(Side::value_at(spec, results, i));
     }
     if (values.size() > 1 && found < sides.size())
       sides[found++] = {&spec, {values.begin(), values.end()}};
@@ -72,8 +75,7 @@ HeatMap heat_map(const Answer& answer, const Model& model, Value value) {
   for (std::size_t i = 0; i < results.grid.size(); ++i) {
     const Result& point = results.wholes[i];
     if (results.grid[i].model != &model || point.out_of_memory) continue;
-    const std::size_t at =
-        rows.place(results.grid[i]) * map.columns.size() + columns.place(results.grid[i]);
+    const std::size_t at = rows.place(results, i) * map.columns.size() + columns.place(results, i);
     const double rank = i == results.best ? 0 : *point.time.total_seconds;
     if (rank >= seconds[at]) continue;
     seconds[at] = rank;

@@ -57,4 +57,15 @@ Statistics run_over_summary(const Summary& summary, Texture texture, M& meter, L
   return policy.statistics();
 }
 
+template <class Heap, class Policy, Meter M, class Rules>
+Bytes steady_old_heap(const Summary& fullest, M& meter, LiveSettings& live, const Rules& rules) {
+  typename Policy::TypedSettings settings(live.values());
+  Heap heap(fullest, meter, settings, Texture{.runs_per_dead_block = 1}, rules);
+  Policy policy(heap, meter, live, settings, rules);
+  heap.add_garbage(whole_words(fullest.live.front().words));
+  reach_steady_state(policy, heap);
+  heap.report(policy.statistics());
+  return policy.statistics().peak_resident;
+}
+
 }  // namespace gcsim

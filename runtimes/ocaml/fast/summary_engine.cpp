@@ -52,7 +52,7 @@ class SummaryEngine final : public Engine {
     const std::vector<Words> first = missing_samples(geometry(), smallest_pinned(grid), {});
     std::vector<Outcome> later;
     const std::array<std::function<void()>, 3> steps{[&] { samples_ = samples_at(first); },
-                                                     [&] { summarise(); },
+                                                     [&] { summary_ = &exact_.summary(weakness_); },
                                                      [&] { later = other_samples(grid, first); }};
     std::atomic<std::size_t> next = 0;
     for_each_index(steps.size(), [&](std::size_t) { steps[next++](); });
@@ -74,16 +74,6 @@ class SummaryEngine final : public Engine {
   }
 
  private:
-  void summarise() {
-    summary_ =
-        &exact_.saved().shared<Summary>("summary " + std::to_string(ordinal(weakness_)), [&] {
-          Summary summary;
-          find_lifetimes(exact_.trace(), {.weakness = weakness_},
-                         {summariser(exact_.trace(), summary).get()});
-          return summary;
-        });
-  }
-
   [[nodiscard]] const MemoryGeometry& geometry() const { return exact_.options().profile.geometry; }
 
   // A nursery of the grid that fits in L2, unless the program starts with one.
@@ -159,7 +149,28 @@ SummaryRun run_with(Rules rules) {
   };
 }
 
+template <class Heap, template <class, class> class Policy, class Rules>
+SteadyState steady_with(YoungWeakness weakness, SettingSpecs specs, Rules rules) {
+  return {weakness, [=](const Summary& fullest, const Settings& settings) {
+            const WorkPrices unpriced{};
+            const Scale unscaled;
+            TallyMeter meter(unpriced, unscaled);
+            LiveSettings live(specs, {}, settings);
+            return steady_old_heap<Heap, Policy<TallyMeter, Heap>>(fullest, meter, live, rules);
+          }};
+}
+
 }  // namespace
+
+SteadyState steady_state(Ocaml4Rules rules) {
+  return steady_with<Ocaml4SummaryHeap<TallyMeter>, Ocaml4Policy>(YoungWeakness::cleared,
+                                                                  ocaml4_setting_specs(), rules);
+}
+
+SteadyState steady_state(Ocaml5Rules rules) {
+  return steady_with<Ocaml5SummaryHeap<TallyMeter>, Ocaml5Policy>(rules.weakness,
+                                                                  ocaml5_setting_specs(), rules);
+}
 
 std::unique_ptr<Engine> summary_engine(const Model& model, ExactEngine& exact, Ocaml4Rules rules) {
   return std::make_unique<SummaryEngine>(

@@ -11,4 +11,7 @@ namespace gcsim::ocaml {
 std::unique_ptr<Engine> summary_engine(const Model& model, ExactEngine& exact, Ocaml4Rules rules);
 std::unique_ptr<Engine> summary_engine(const Model& model, ExactEngine& exact, Ocaml5Rules rules);
 
+SteadyState steady_state(Ocaml4Rules rules);
+SteadyState steady_state(Ocaml5Rules rules);
+
 }  // namespace gcsim::ocaml

@@ -24,9 +24,7 @@ struct Arena : MarkCompact<M> {
 class Toy final : public Runtime {
  public:
   [[nodiscard]] std::span<const Model> models() const override { return {&model_, 1}; }
-  [[nodiscard]] ErrorRange error_range(Evidence /*evidence*/, bool /*cache_model*/) const override {
-    return {2, 1.5};
-  }
+  [[nodiscard]] ErrorRange error_range(bool /*cache_model*/) const override { return {2, 1.5}; }
   [[nodiscard]] PasteLines lines_for(const Scenario& scenario,
                                      const Usage& /*usage*/) const override {
     return {.environment = "TOY=" + format_settings(settings_, scenario.pinned)};

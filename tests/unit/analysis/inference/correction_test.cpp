@@ -6,6 +6,8 @@
 #include <cmath>
 #include <random>
 
+#include "runtimes/list.hpp"
+
 namespace gcsim {
 namespace {
 
@@ -39,7 +41,7 @@ Observation observed(unsigned doublings, double slowness = 1) {
 }
 
 Correction correction_of(const std::vector<Observation>& observations) {
-  return {observations, {1.4, 1.2}, {1.2, 1.07}};
+  return {observations, priors_of(find_model("ocaml-4.13")).exact, {1.4, 1.2}};
 }
 
 Result corrected(const std::vector<Observation>& observations, unsigned doublings) {
@@ -87,7 +89,7 @@ TEST(Correction, DoesNotTakeAMarkingCycleFewerForAFasterMachine) {
   const std::vector all{window(0, {0.449, 0.721, 2.307}, 3), window(1, {0.481, 0.732, 2.434}, 3),
                         window(2, {0.602, 0.137, 2.243}, 1)};
   Result result = all.back().predicted;
-  Correction(all, {2.4, 1.2}, {1.5, 1.2}).apply(result);
+  Correction(all, priors_of(find_model("hotspot-g1")).exact, {2.4, 1.2}).apply(result);
   EXPECT_NEAR(*result.time.mutator_seconds, 2.33, 0.1);
 }
 
