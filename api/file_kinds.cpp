@@ -25,6 +25,8 @@ std::optional<KnownFile> identify(const std::filesystem::path& path, bool may_be
   start.resize(std::ifstream(path).read(start.data(), std::ssize(start)).gcount());
   if (start.starts_with(ELFMAG))
     return {{{}, "a program", "Run it under gcsim record or gcsim tune"}};
+  if (start.starts_with('{') && start.find(R"("tuned": true)") != std::string::npos)
+    return {{FileKind::measurement, "a tuning's answer", "Give it to --baseline"}};
   static const std::regex kind_key(R"re("schema": *\d+,[^{}]*(\{[^{}]*)?"kind": *"(\w+)")re");
   std::smatch found;
   if (std::regex_search(start, found, kind_key)) {
@@ -35,8 +37,6 @@ std::optional<KnownFile> identify(const std::filesystem::path& path, bool may_be
       return {{FileKind::shard, "a shard of a sweep", "Give it to gcsim merge"}};
     if (found[2] == "profile")
       return {{FileKind::profile, "a machine profile", "Give it to --profile"}};
-    if (found[2] == "sweep" && start.find(R"("tuned": true)") != std::string::npos)
-      return {{FileKind::measurement, "a tuning's answer", "Give it to --baseline"}};
     return {{{},
              found[2] == "predicted" ? "a prediction" : "an answer of gcsim's",
              "No command takes it"}};

@@ -9,9 +9,11 @@
 namespace gcsim {
 namespace {
 
-// A run must be expected to improve the line by this share. It then pays for itself in a thousand
+// A run must be expected to improve the line by this share. It then pays for itself in 500
 // uses of the line.
-constexpr double worth_of_a_run = 0.001;
+constexpr double worth_of_a_run = 0.002;
+// In standard deviations. A tuning looks at several settings several times, and each look may err.
+constexpr double clear_deviations = 2.2;
 
 double normal_below(double z) { return std::erfc(-z / std::numbers::sqrt2) / 2; }
 
@@ -88,13 +90,14 @@ class Choice {
     const Candidate& own = forecast_.at(line);
     const Candidate& current = forecast_.at({});
     const Gain measured = measured_gain(forecast_, line);
-    const auto is_contradicted = [&](double seconds) {
-      return std::abs(seconds - measured.seconds) > measured.error;
+    const auto is_off = [&](double seconds, double deviations) {
+      return std::abs(seconds - measured.seconds) > deviations * measured.error / nine_in_ten;
     };
+    // So few runs cannot show how noisy this machine is, so they must agree closely.
     const bool surprises =
         std::min(own.runs.size(), current.runs.size()) < 3 &&
-        is_contradicted(*current.estimate.time.total_seconds - *own.estimate.time.total_seconds);
-    if (!surprises && !is_contradicted(fitted_gain(forecast_, line).seconds)) return {};
+        is_off(*current.estimate.time.total_seconds - *own.estimate.time.total_seconds, 1);
+    if (!surprises && !is_off(fitted_gain(forecast_, line).seconds, nine_in_ten)) return {};
     return own.runs.size() < current.runs.size() ? line : Proposal{};
   }
 
@@ -120,7 +123,7 @@ class Choice {
     return !it.runs.empty() && !it.failed && runs_fit(it) && goal_.allows(it.predicted);
   }
   [[nodiscard]] bool is_clear(const Result& it) const {
-    return !current_fits_ || advantage(it, current_) > nine_in_ten * deviation(it, current_);
+    return !current_fits_ || advantage(it, current_) > clear_deviations * deviation(it, current_);
   }
 
   [[nodiscard]] double advantage(const Result& it, const Result& over) const {
@@ -144,9 +147,9 @@ class Choice {
   [[nodiscard]] double gain_by(const Result& it, const Result* holder, Plan plan) const {
     if (holder == nullptr) return goal_.rank(current_).first / goal_.rank(it).first;
     const double learned = without(deviation(it, *holder), deviation(it, *holder, plan));
-    const double to_be_clear =
-        current_fits_ ? nine_in_ten * deviation(it, current_, plan) - advantage(*holder, current_)
-                      : 0;
+    const double to_be_clear = current_fits_ ? clear_deviations * deviation(it, current_, plan) -
+                                                   advantage(*holder, current_)
+                                             : 0;
     return expected_above(advantage(it, *holder), learned, std::max(to_be_clear, 0.0));
   }
 

@@ -7,8 +7,8 @@
 
 namespace gcsim {
 
-// Of those that were run and keep the limits, the best expected. It must be better than current
-// settings that fit, in 19 cases of 20. Absent if nothing fits.
+// Of those that were run and keep the limits, the best expected. It must be clearly better than
+// current settings that fit. Absent if nothing fits.
 std::optional<Proposal> advised(const Forecast& forecast, const Goal& goal);
 
 // The one whose runs are expected to improve that advice most. Absent if none is worth its time.

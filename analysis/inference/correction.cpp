@@ -207,7 +207,7 @@ void Correction::add_time_ranges(Result& result) const {
 void Correction::add_memory_range(Result& result) const {
   auto& memory = result.memory;
   const double peak = *memory.peak_resident_bytes;
-  const double factor = margin(memory_key, result);
+  const double factor = current_ ? margin(memory_key, result) : unmeasured_.memory;
   memory.peak_resident_bytes_low =
       std::min(peak / factor, memory.peak_resident_bytes_low.value_or(peak));
   memory.peak_resident_bytes_high =

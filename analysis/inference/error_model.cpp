@@ -11,7 +11,6 @@ using Eigen::Index, Eigen::MatrixXd, Eigen::VectorXd;
 // Student's degrees of freedom: each size in the prior counts as so many observations.
 // A model can be wrong at one setting by any amount, so that has Cauchy's tails.
 constexpr double usual_weight = 4, roughness_weight = 1;
-constexpr double believing_stretch = 100;
 constexpr int stretching_rounds = 6;
 
 // Matérn's kernel of order 3/2.
@@ -69,8 +68,7 @@ class ErrorModel::Process {
     // Runs that repeat each other could all be wild, or the model could be. The scales settle on
     // the nearer of the two, so they start by believing the runs.
     for (const Row& row : rows_) {
-      if (row.first != row.run || seen[row.run].runs > 1)
-        roughness_[row.first * figures() + row.index].factor = believing_stretch;
+      if (row.first != row.run || seen[row.run].runs > 1) believe(row);
     }
     for (int round = 0; round < stretching_rounds; ++round) {
       solve();
@@ -126,6 +124,15 @@ class ErrorModel::Process {
     std::size_t run;
     std::size_t first;  // run at the same place
   };
+
+  // Widens both doubts alike, until they explain how the row differs from the first of its figure.
+  void believe(const Row& row) {
+    const double change = row.ratio - std::ranges::find(rows_, row.index, &Row::index)->ratio;
+    const Doubt& doubt = prior_.figures[row.index];
+    const double factor = square(change / std::hypot(doubt.drift, doubt.roughness));
+    for (Stretch* it : {&roughness_[row.first * figures() + row.index], &drift_[row.index]})
+      it->factor = std::max(it->factor, factor);
+  }
 
   // The number of runs, if there is none.
   [[nodiscard]] std::size_t first_at(const Place& place) const {

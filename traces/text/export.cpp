@@ -124,6 +124,7 @@ void TextWriter::put_object(const Object& object, std::span<const ObjectId> slot
   if (object.placement != Placement::young) {
     put(" placement={}", name_of(object.placement, text::placement_names));
   }
+  if (object.gap != Gap{}) put(" gap={}", to_bytes(object.gap.length()).count);
   end_line();
   for (std::size_t i = in_line; i < slots.size(); ++i) {
     if (slots[i] != ObjectId::null) put_line("write {} {} {}", raw(next_), i, id_of(slots[i]));

@@ -148,6 +148,11 @@ void RecordParser::alloc() {
   if (const auto placement = fields_.option("placement")) {
     object.placement = static_cast<Placement>(parse_name(*placement, placement_names, "placement"));
   }
+  if (const auto gap = fields_.number_option("gap", 2 * max_epoch_allocation.count)) {
+    if (object.placement != Placement::young_after_gap)
+      throw Error("only an object that is young_after_gap has a gap");
+    object.gap = Gap::of(to_words(Bytes{*gap}));
+  }
   builder_.allocate(object, values_);
 }
 

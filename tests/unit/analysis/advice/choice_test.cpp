@@ -27,9 +27,10 @@ Result result_at(std::uint64_t number, double major_seconds, double mebibytes) {
   return it;
 }
 
-class Program final : public Evaluator {
+class NoisyProgram final : public Evaluator {
  public:
-  Program(std::vector<Result> truth, unsigned seed) : truth_(std::move(truth)), random_(seed) {}
+  NoisyProgram(std::vector<Result> truth, unsigned seed)
+      : truth_(std::move(truth)), random_(seed) {}
 
   Evaluation evaluate(const Proposal& it) override {
     ++made_;
@@ -61,14 +62,14 @@ class Program final : public Evaluator {
 };
 
 std::optional<Proposal> tuned(const std::vector<Result>& all, const Goal& goal) {
-  return Program(all, 1).tuned(all, goal);
+  return NoisyProgram(all, 1).tuned(all, goal);
 }
 
 Goal within(double mebibytes) { return {.memory_bytes = mebibytes * (1 << 20)}; }
 
 TEST(Choice, TakesTheFastestThatFitsAndStopsEarly) {
   const std::vector all{result_at(0, 0.8, 50), result_at(1, 0.4, 70), result_at(2, 0.1, 200)};
-  Program program(all, 1);
+  NoisyProgram program(all, 1);
   EXPECT_EQ(program.tuned(all, within(100)), setting(1));
   EXPECT_GE(program.left(), 7);
   EXPECT_EQ(tuned(all, within(300)), setting(2));
@@ -106,7 +107,7 @@ TEST(Choice, SeldomGivesALineForAGainThatOnlyTheSimulatorSees) {
   const std::vector estimates{truth[0], result_at(1, 0.2, 70), result_at(2, 0.1, 90)};
   unsigned lines = 0;
   for (unsigned seed = 0; seed < 100; ++seed)
-    lines += Program(truth, seed).tuned(estimates, within(200)) != setting(0);
+    lines += NoisyProgram(truth, seed).tuned(estimates, within(200)) != setting(0);
   EXPECT_LE(lines, 5);
 }
 
@@ -121,7 +122,7 @@ TEST(Choice, NeverAdvisesWhatBrokeALimitHoweverWrongTheSimulatorIs) {
       for (auto* it : {&truth, &estimates})
         it->push_back(result_at(i, major(random), memory(random)));
     }
-    if (const auto line = Program(truth, seed).tuned(estimates, within(100))) {
+    if (const auto line = NoisyProgram(truth, seed).tuned(estimates, within(100))) {
       EXPECT_TRUE(within(100).allows(truth[line->is_current() ? 0 : line->changes.at("o")]));
     }
   }
