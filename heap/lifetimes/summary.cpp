@@ -259,10 +259,20 @@ Summary summarise(const TraceFile& trace, YoungWeakness weakness) {
   return summary;
 }
 
+Words Summary::most_promotion(Words nursery) const {
+  constexpr std::uint64_t places = 32;
+  const Words interval = std::min(nursery, length * 3 / 4);
+  double most = 0;
+  for (std::uint64_t i = 0; i < places; ++i) {
+    const Words from = (length - interval) * i / places;
+    most = std::max(most, promoted(from, from + interval));
+  }
+  return whole_words(most);
+}
+
 Summary Summary::at_its_fullest() const {
   Summary it = *this;
   std::ranges::fill(it.live, std::ranges::max(live, {}, &Live::words));
-  std::ranges::fill(it.curves, Curves{});
   it.moments.clear();
   it.sharing.clear();
   return it;

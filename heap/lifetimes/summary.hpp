@@ -80,8 +80,10 @@ struct Summary {
   };
 
   [[nodiscard]] double promoted(Words from, Words to) const;
+  // By one collection of such a nursery, wherever in the run that falls.
+  [[nodiscard]] Words most_promotion(Words nursery) const;
   [[nodiscard]] Live live_at(Words time) const;
-  // Of a program that holds this one's most live data throughout, and promotes nothing.
+  // Of a program that holds this one's most live data throughout.
   [[nodiscard]] Summary at_its_fullest() const;
   [[nodiscard]] Event event(const Moment& moment) const {
     return {moment.kind, ObjectId::null, moment.amount, moment.limit, names[moment.name]};

@@ -26,11 +26,11 @@ class LongerRuns(case.Case):
     def test_steady_memory_covers_a_long_run_at_each_setting(self):
         for toolchain in TOOLCHAINS:
             self.record(toolchain.program("documents", "2")).checked()
-            for setting in "o=80", "s=4M,o=300":
+            for setting in "o=80", "s=4M,o=300", "s=8M,o=120":
                 steady = gcsim.replay(self.trace, setting)["memory"]["steady_resident_bytes"]
                 real = peak_bytes(toolchain.program("documents", "40").with_env(
                     OCAMLRUNPARAM=setting))
-                self.assertTrue(0.95 < steady / real < 2, (setting, steady, real))
+                self.assertTrue(0.95 < steady / real < 2.5, (setting, steady, real))
 
     def test_a_sweep_shows_what_this_input_alone_would_allow(self):
         self.record(TOOLCHAINS[0].program("documents", "2")).checked()

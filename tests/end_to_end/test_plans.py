@@ -54,7 +54,7 @@ class Plans(case.Case):
         for pattern in ("queue", "table"):
             gcsim.synth(pattern, self.trace, "--allocate", "64MiB", "--live", "2MiB")
             sweep = ["sweep", self.trace, "--model", "hotspot-serial", "--no-cache",
-                     "--set", "Xmx=24m", "--vary", "Xmn=2m..8m:5"]
+                     "--set", "Xmx=24m", "--vary", "Xmn=2m..8m:9"]
             fast, exact = (gcsim.document(*sweep, *more)["points"] for more in ([], ["--exact"]))
             self.assertIn("fast", [point["engine"] for point in fast])
             for estimate, truth in zip(fast, exact, strict=True):

@@ -74,7 +74,8 @@ class Gains(SitesCase):
         self.assertTrue(first["grows"] and first["gain_is_simulated"])
         self.assertEqual(first["root"], "static data")
         self.assertAlmostEqual(first["retained_bytes"] / (1 << 20), 110, delta=11)
-        self.assertEqual(second["held_by"][0]["function"], "Log_analyser.remember")
+        self.assertEqual([it["function"] for it in second["held_by"]][-2:],
+                         ["Log_analyser.remember", "Log_analyser"])
         self.assertEqual({it["grows"] for it in answer["sites"] if "total" in it["function"]},
                          {False})
         self.assert_gain(answer, OCAML.program("log_counter"))

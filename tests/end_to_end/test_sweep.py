@@ -47,7 +47,8 @@ class Grounds(SweepCase):
     def test_a_gain_with_a_wide_range_has_no_figure_and_says_what_to_measure(self):
         untimed = gcsim.synth("tree", self.trace)
         for goal in ("time", "memory"):
-            text, gain = self.answer(untimed, "--vary", "s=32k,4M", "--minimize", goal)
+            text, gain = self.answer(untimed, "--vary", "s=32k,4M", "--vary", "o=120,400",
+                                     "--minimize", goal)
             self.assertTrue(gain["needs_measuring"])
             self.assertNotRegex(text, "saves .* of the CPU time|more CPU time")
             self.assertIn("--verify", text)

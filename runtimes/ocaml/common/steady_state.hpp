@@ -7,15 +7,16 @@
 
 namespace gcsim {
 
+// A large minor heap promotes a `batch` at once, and the major collector gets no turn within it.
 template <class Policy, class Heap>
-void reach_steady_state(Policy& policy, Heap& heap) {
+void reach_steady_state(Policy& policy, Heap& heap, Words batch = {}) {
   constexpr std::uint64_t least_cycles = 4, most_cycles = 24, most_growth = 20,
                           slices_per_heap = 64;
   const Words start = std::max(heap.size(), Words{1 << 16});
   const std::uint64_t first = policy.statistics().major_collections();
   std::array<Words, most_cycles + 1> peaks{};  // by the end of each cycle
   for (std::uint64_t cycle = 0; cycle < most_cycles && heap.size() < start * most_growth;) {
-    const Words garbage = std::max(heap.size(), start) / slices_per_heap;
+    const Words garbage = std::max(std::max(heap.size(), start) / slices_per_heap, batch);
     heap.add_garbage(garbage);
     policy.allocated_old({.young = {}, .old = garbage});
     policy.run_slice();

@@ -63,9 +63,11 @@ Bytes steady_old_heap(const Summary& fullest, M& meter, LiveSettings& live, cons
   Heap heap(fullest, meter, settings, Texture{.runs_per_dead_block = 1}, rules);
   Policy policy(heap, meter, live, settings, rules);
   heap.add_garbage(whole_words(fullest.live.front().words));
-  reach_steady_state(policy, heap);
+  reach_steady_state(policy, heap, fullest.most_promotion(policy.capacity()));
   heap.report(policy.statistics());
-  return policy.statistics().peak_resident;
+  // In time a program touches all the heap that it has.
+  const Statistics& it = policy.statistics();
+  return std::max(it.peak_resident, to_bytes(it.peak_heap));
 }
 
 }  // namespace gcsim
