@@ -110,7 +110,7 @@ void Correction::apply(Result& predicted) const {
 }
 
 double Correction::change_error(const Result& from, const Result& to) const {
-  return nine_in_ten * change_deviation(time_key, from, to) * from.command_seconds();
+  return of(time_key).range(std::array{time_term(to, 1), time_term(from, -1)});
 }
 
 double Correction::change_deviation(std::string_view key, const Result& from, const Result& to,
@@ -135,8 +135,8 @@ double Correction::noise(std::string_view key, const Result& at) const {
 }
 
 double Correction::margin(std::string_view key, const Result& predicted) const {
-  const double error = of(key).deviation(std::array{Term{Place(predicted), {1}}});
-  return std::exp(nine_in_ten * std::hypot(error, of(key).noise(0)));
+  const double error = of(key).range(std::array{Term{Place(predicted), {1}}});
+  return std::exp(std::hypot(error, nine_in_ten * of(key).noise(0)));
 }
 
 void Correction::adjust_times(Result& result) const {

@@ -89,6 +89,22 @@ class ErrorModel::Process {
     return links(place).transpose().lazyProduct(weights_);
   }
 
+  // Of the roughness at its places that no run has seen.
+  [[nodiscard]] double unseen_variance(std::span<const Term> quantity) const {
+    double sum = 0;
+    for (std::size_t figure = 0; figure < figures(); ++figure) {
+      for (const Term& one : quantity) {
+        for (const Term& other : quantity) {
+          if (one.place.is(other.place) && first_at(one.place) == seen_.size()) {
+            sum += one.weights[figure] * other.weights[figure] *
+                   square(prior_.figures[figure].roughness);
+          }
+        }
+      }
+    }
+    return sum;
+  }
+
   [[nodiscard]] double variance(std::span<const Term> quantity,
                                 std::span<const Sighting> planned) const {
     std::vector<const Place*> places;
@@ -262,6 +278,13 @@ std::vector<double> ErrorModel::factors(const Place& place) const {
 double ErrorModel::deviation(std::span<const Term> quantity,
                              std::span<const Sighting> planned) const {
   return std::sqrt(std::max(process_->variance(quantity, planned), 0.0));
+}
+
+double ErrorModel::range(std::span<const Term> quantity) const {
+  constexpr double nine_in_ten_of_cauchy = 6.314;
+  const double rough = std::max(process_->unseen_variance(quantity), 0.0);
+  const double rest = std::max(square(deviation(quantity)) - rough, 0.0);
+  return std::hypot(nine_in_ten * std::sqrt(rest), nine_in_ten_of_cauchy * std::sqrt(rough));
 }
 
 double ErrorModel::noise(std::size_t figure) const {

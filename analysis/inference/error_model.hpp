@@ -46,6 +46,8 @@ class ErrorModel {
   // As it will be once `planned` have been seen too, whatever they show.
   [[nodiscard]] double deviation(std::span<const Term> quantity,
                                  std::span<const Sighting> planned = {}) const;
+  // What its error stays within nine times in ten, heavy tails included.
+  [[nodiscard]] double range(std::span<const Term> quantity) const;
   // These two are of one more run.
   [[nodiscard]] double noise(std::size_t figure) const;
   [[nodiscard]] double speed() const;

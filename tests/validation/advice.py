@@ -14,12 +14,12 @@ from statistics import median
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from support import gcsim, grid, java, markdown, plain_runs, process, scored_workloads, workloads
+from support import gcsim, grid, java, markdown, plain_runs, process, scored_workloads
 from support.pasting import pasted
 from support.workload import Workload
 
 LIMITS = (1.1, 3)  # times today's memory
-MOST_RUNS = 20
+MOST_RUNS = 7
 CURRENT, RULE_OF_THUMB = "current", "o=300"
 
 
@@ -35,9 +35,9 @@ def serial_grid(workload: Workload) -> dict[str, Workload]:
 
 
 PROGRAMS: dict[str, tuple[Callable[[], Workload], Callable[[Workload], dict[str, Workload]]]] = {
-    "js_of_ocaml": (workloads.js_of_ocaml, ocaml_grid),
     "dose": (scored_workloads.dose, ocaml_grid),
-    "haxe_5": (workloads.haxe_5, ocaml_grid),
+    "camlp5": (scored_workloads.camlp5, ocaml_grid),
+    "coinst_5": (scored_workloads.coinst_5, ocaml_grid),
     "javadoc": (java.javadoc, serial_grid),
 }
 
@@ -117,8 +117,8 @@ def main() -> bool:
                           "Real runs alone", RULE_OF_THUMB, "Noise", "Of the limit", "Plain runs",
                           "Targets"], [it.cells for it in scores]))
     error = median(it.claim_error for it in scores)
-    print(f"The claimed gain's median error is {error:.1%}: {markdown.verdict(error <= 0.02)}")
-    return error <= 0.02 and all(it.met for it in scores)
+    print(f"The claimed gain's median error is {error:.1%}: {markdown.verdict(error <= 0.015)}")
+    return error <= 0.015 and all(it.met for it in scores)
 
 
 if __name__ == "__main__":
