@@ -32,6 +32,16 @@ std::vector<std::size_t> rows_to_show(const Answer& answer) {
   return rows;
 }
 
+// A row shows the likeliest figures of this input, and a limit is held against more.
+const char* breach_text(const Result& point, const Goal& goal) {
+  for (const LimitKind& kind : limit_kinds()) {
+    if (goal.*kind.limit && kind.value(point) > goal.*kind.limit) return "over the limit";
+  }
+  const bool in_a_long_run =
+      goal.guards.steady_bytes && point.steady_command_bytes() > goal.guards.steady_bytes;
+  return in_a_long_run ? "too large in a long run" : "may be over the limit";
+}
+
 std::string points_table(const Answer& answer) {
   const SweepResults& results = answer.results;
   Table table("lrrrrll");
@@ -51,7 +61,7 @@ std::string points_table(const Answer& answer) {
         (results.goal.pause_seconds || results.goal.p99_seconds) && !point.is_exact();
     add(point, i == results.best             ? "best"
                : point.near_out_of_memory    ? "nearly out of memory"
-               : !results.goal.allows(point) ? "may be over the limit"
+               : !results.goal.allows(point) ? breach_text(point, results.goal)
                : unsure                      ? "pause not confirmed"
                                              : "");
   }

@@ -116,11 +116,10 @@ std::vector<std::vector<std::string>> figures_of(const Answer& answer, const Res
   const Result* real_current = answer.measured.empty() ? nullptr : &answer.measured.front();
   const Result* real = other == nullptr ? real_current : measurement_of(answer, *other);
   std::vector<std::vector<std::string>> rows{{"", "now", other == nullptr ? "" : title, ""}};
-  const std::size_t runs =
-      real == nullptr ? 0 : real->runs + (real == real_current ? 0 : real_current->runs);
-  const std::string source = real == nullptr
-                                 ? "predicted"
-                                 : fmt::format("measured in {} run{}", runs, runs == 1 ? "" : "s");
+  const std::string source =
+      real == nullptr        ? "predicted"
+      : real == real_current ? fmt::format("measured in {} run{}", real->runs, real->runs == 1 ? "" : "s")
+                             : fmt::format("measured in {} and {} runs", real_current->runs, real->runs);
   const auto add = [&](std::string_view label, const auto& text, bool from_runs) {
     rows.push_back({std::string(label),
                     from_runs                         ? text(*real_current)

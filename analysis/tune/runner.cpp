@@ -131,8 +131,11 @@ std::vector<std::uint64_t> Runner::run(std::span<const std::string> labels, cons
 
 std::vector<std::filesystem::path> Runner::record(const std::filesystem::path& path) {
   record::Recording recording;
+  std::size_t inputs_done = 0;
+  std::string input;
   run(std::array<std::string, 1>{"recording"}, [&](std::size_t, const record::Target& target) {
     if (!recording.errors.empty() || recording.wait_status != 0) return;
+    if (inputs_done < job_.inputs.size()) input = " on " + job_.inputs[inputs_done++];
     const auto earlier = std::move(recording.traces);
     recording = record::record_command(
         target, guest_libraries(), companion_for,
@@ -155,8 +158,8 @@ std::vector<std::filesystem::path> Runner::record(const std::filesystem::path& p
     paths.push_back(trace.path);
   }
   if (recording.wait_status != usual_status_ && record::stop_request() == 0) {
-    throw Error("the command {}. If that is its usual end, tune sh -c 'COMMAND || true'",
-                failure_text(recording.wait_status));
+    throw Error("the command {}{}. If that is its usual end, tune sh -c 'COMMAND || true'",
+                failure_text(recording.wait_status), input);
   }
   return paths;
 }

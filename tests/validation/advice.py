@@ -45,13 +45,14 @@ PROGRAMS: dict[str, tuple[Callable[[], Workload], Callable[[Workload], dict[str,
 @dataclasses.dataclass(frozen=True)
 class Score:
     cells: list[str]
-    claim_error: float
+    claim_error: float | None  # if there is a line
     met: bool
 
 
 def tune(workload: Workload, limit: float) -> tuple[gcsim.Json, float]:
     with tempfile.NamedTemporaryFile() as file:
-        tuner = gcsim.tuner(Path(file.name), "--max-memory", f"{limit:.0f}")
+        # The rivals, too, need fit only this input.
+        tuner = gcsim.tuner(Path(file.name), "--same-input", "--max-memory", f"{limit:.0f}")
         run = workload.run(tuner).run.checked()
         return gcsim.load(Path(file.name)), run.wall_seconds
 
@@ -103,7 +104,7 @@ def score(name: str, rounds: int) -> list[Score]:
              *(f"{it:.1%}" for it in (claimed, gain(advised), gain(best), gain(by_runs))),
              "" if thumb is None else f"{thumb:.1%}", f"{noise:.1%}", f"{memory:.0%}",
              f"{seconds / plain_seconds:.0f}", markdown.verdict(met)],
-            abs(claimed - gain(advised)), met))
+            None if advised == CURRENT else abs(claimed - gain(advised)), met))
     return scores
 
 
@@ -116,7 +117,7 @@ def main() -> bool:
     print(markdown.table(["Program", "Limit", "Advice", "Claimed", "Pasted", "Grid's best",
                           "Real runs alone", RULE_OF_THUMB, "Noise", "Of the limit", "Plain runs",
                           "Targets"], [it.cells for it in scores]))
-    error = median(it.claim_error for it in scores)
+    error = median(it.claim_error for it in scores if it.claim_error is not None)
     print(f"The claimed gain's median error is {error:.1%}: {markdown.verdict(error <= 0.015)}")
     return error <= 0.015 and all(it.met for it in scores)
 
