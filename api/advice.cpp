@@ -84,10 +84,15 @@ Advice tune(const TuneRequest& it, const Listener& listener) {
   if (it.runs < least_tuning_runs || it.runs > 100)
     throw UsageError("--runs must be from {} to 100", least_tuning_runs);
   const Goal goal = goal_of(it.limits);
-  const Job job{target_of(it.program), it.before, it.runs, it.any_output, it.inputs, it.trace};
+  const Job job{
+      target_of(it.program), it.before, it.runs, it.any_output, it.inputs, it.trace, it.prior};
   if (!it.inputs.empty() && job.target.window)
     throw UsageError("--input does not go with a window");
+  if (!it.prior.empty() &&
+      (job.target.window || !job.target.processes.empty() || !it.trace.empty()))
+    throw UsageError("--prior is for plain runs, so it takes no window, --process or --trace");
   FileGuard guard;
+  if (!it.prior.empty()) guard.reads({it.prior}, {FileKind::trace});
   for (const std::string& input : it.inputs) guard.runs({.command = {input}});
   guard.runs(it.program, it.before)
       .writes("--trace", it.trace)

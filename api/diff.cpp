@@ -8,6 +8,7 @@
 #include "analysis/results/scope.hpp"
 #include "api/requests.hpp"
 #include "runtimes/list.hpp"
+#include "traces/record/recording.hpp"
 
 namespace gcsim::commands {
 namespace {
@@ -16,32 +17,62 @@ bool holds_traces(const std::string& path) {
   return std::filesystem::is_directory(path) || starts_like_a_trace(path);
 }
 
-// In a folder, other files are passed over.
-std::deque<Trace> open_recordings(const std::string& path) {
-  namespace fs = std::filesystem;
+namespace fs = std::filesystem;
+
+std::set<fs::path> traces_in(const fs::path& folder) {
   std::set<fs::path> files;
-  if (fs::is_directory(path)) {
-    for (const fs::directory_entry& file : fs::directory_iterator(path)) {
-      if (starts_like_a_trace(file)) files.insert(file);
-    }
-    if (files.empty()) throw Error("{}: there is no gcsim trace in this folder", path);
-  } else if (fs::is_regular_file(path) && !starts_like_a_trace(path)) {
-    throw Error("{}: not a gcsim trace. Give two traces, or two measurements", path);
-  } else {
-    files.insert(path);
+  std::error_code unreadable;
+  for (const fs::directory_entry& file : fs::directory_iterator(folder, unreadable)) {
+    if (starts_like_a_trace(file)) files.insert(file);
   }
-  std::deque<Trace> traces;
-  for (const fs::path& file : files) {
-    traces.push_back(open_trace(file));
-    traces.back().forget_timing();
-    const TraceHeader& first = traces.front().header();
-    const TraceHeader& own = traces.back().header();
+  return files;
+}
+
+// With --process, a recording goes on in NAME.2.EXT and so on. A file that an earlier one left
+// there has another id.
+std::vector<Trace> with_later_files(const fs::path& path) {
+  std::vector files{open_trace(path)};
+  const std::string id = files.front().summary().ending.recording;
+  for (std::size_t i = 1; i < record::most_files && !id.empty(); ++i) {
+    if (!starts_like_a_trace(record::trace_path(path, i))) continue;
+    Trace it = open_trace(record::trace_path(path, i));
+    if (it.summary().ending.recording == id) files.push_back(std::move(it));
+  }
+  return files;
+}
+
+// The files of each recording. In a folder, other files are passed over.
+std::vector<std::vector<Trace>> files_of(const std::string& path) {
+  if (fs::is_regular_file(path) && !starts_like_a_trace(path))
+    throw Error("{}: not a gcsim trace. Give two traces, or two measurements", path);
+  if (!fs::is_directory(path)) return {with_later_files(path)};
+  std::vector<std::vector<Trace>> recordings;
+  std::map<std::string, std::size_t> places;
+  for (const fs::path& file : traces_in(path)) {
+    Trace it = open_trace(file);
+    const std::string id = it.summary().ending.recording;
+    const std::size_t place =
+        id.empty() ? recordings.size() : places.try_emplace(id, recordings.size()).first->second;
+    (place == recordings.size() ? recordings.emplace_back() : recordings[place])
+        .push_back(std::move(it));
+  }
+  if (recordings.empty()) throw Error("{}: there is no gcsim trace in this folder", path);
+  return recordings;
+}
+
+std::deque<Workload> open_recordings(const std::string& path) {
+  std::deque<Workload> all;
+  for (const std::vector<Trace>& files : files_of(path)) {
+    Workload& it = files.size() == 1 ? all.emplace_back(files.front()) : all.emplace_back(files);
+    it.forget_timing();
+    const TraceHeader& first = all.front().process(all.front().main()).header();
+    const TraceHeader& own = it.process(it.main()).header();
     if (own.runtime != first.runtime || own.command != first.command) {
       throw Error("{} and {} are of different commands or runtimes. A folder holds one build's",
-                  traces.front().path().string(), file.string());
+                  all.front().recording().path().string(), it.recording().path().string());
     }
   }
-  return traces;
+  return all;
 }
 
 // A run that fails early does less work, which is no gain.
@@ -58,24 +89,42 @@ Result plain_run_of(const TraceFile& trace, Result totals) {
   return totals;
 }
 
-std::vector<TracedBuild> builds_of(const std::deque<Trace>& traces, const std::deque<Trace>& others,
-                                   const DiffRequest& it) {
+// Each process of a tree ends as the whole does. Each file of a recording has its own end.
+std::vector<const Trace*> ends_of(const Workload& workload) {
+  if (workload.recording().is_tree()) return {&workload.recording()};
+  std::vector<const Trace*> all;
+  for (std::size_t i = 0; i < workload.size(); ++i) all.push_back(&workload.process(i));
+  return all;
+}
+
+RunEnd worst_end(const Workload& workload) {
+  const auto badness = [](const Trace* it) {
+    const RunEnd end = it->summary().ending.end;
+    return std::pair(is_crash(end.signal_number), end.status);
+  };
+  return std::ranges::max(ends_of(workload), {}, badness)->summary().ending.end;
+}
+
+std::vector<TracedBuild> builds_of(const std::deque<Workload>& recordings,
+                                   const std::deque<Workload>& others, const DiffRequest& it) {
   std::vector<TracedBuild> builds;
-  for (const Trace& trace : traces) {
-    for (const Trace& other : others)
-      check_end(trace.path(), trace.summary().ending.end, other.summary().ending.end);
-    if (!it.partial) check_holds_most_work(std::array{trace.path()});
-    builds.push_back({trace, scenario_of(it.setting, trace)});
+  for (const Workload& own : recordings) {
+    const Trace& trace = own.recording();
+    for (const Workload& other : others) check_end(trace.path(), worst_end(own), worst_end(other));
+    std::vector<fs::path> files;
+    for (const Trace* file : ends_of(own)) files.push_back(file->path());
+    if (!it.partial) check_holds_most_work(files);
+    builds.push_back({own, scenario_of(it.setting, own.process(own.main()))});
   }
   return builds;
 }
 
 Contrast of_traces(const DiffRequest& it) {
-  const std::deque<Trace> before = open_recordings(it.before);
-  const std::deque<Trace> after = open_recordings(it.after);
+  const std::deque<Workload> before = open_recordings(it.before);
+  const std::deque<Workload> after = open_recordings(it.after);
   const std::vector<TracedBuild> second = builds_of(after, before, it);
   Contrast contrast = contrast_of(builds_of(before, after, it), second, it.libraries);
-  contrast.scope = scope_line(plain_run_of(TraceFile(after.front().path()), contrast.after));
+  contrast.scope = scope_line(plain_run_of(after.front().recording(), contrast.after));
   return contrast;
 }
 

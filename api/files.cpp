@@ -6,6 +6,7 @@
 #include "analysis/report/models_report.hpp"
 #include "analysis/report/nagios.hpp"
 #include "analysis/report/reading_report.hpp"
+#include "analysis/report/tree_report.hpp"
 #include "analysis/results/format.hpp"
 #include "analysis/sweep/request.hpp"
 #include "api/requests.hpp"
@@ -49,6 +50,10 @@ Reply check(const CheckRequest& it, const Listener& /*listener*/) {
 Reply info(const FileRequest& it, const Listener& listener) {
   FileGuard().reads({it.input}, {FileKind::trace}).check();
   const Trace trace = open_trace(it.input, arguments_of(it.keep_arguments));
+  if (trace.is_tree()) {
+    return {[text = tree_report(trace)] { return std::string(text); },
+            [json = pretty(tree_json(trace))] { return json; }, trace.summary().ending.warnings};
+  }
   const Census census = take_census(trace, progress_of(listener, "Reading"));
   return {[text = report(trace, census)] { return std::string(text); },
           [json = pretty(to_json(trace, census))] { return json; },
@@ -63,6 +68,7 @@ Reply import_trace(const FileRequest& it, const Listener& /*listener*/) {
 Reply export_trace(const FileRequest& it, const Listener& /*listener*/) {
   FileGuard().reads({it.input}, {FileKind::trace}).writes("-o", it.output).check();
   const TraceFile trace(it.input, arguments_of(it.keep_arguments));
+  trace.check_has_records();
   OutputFile file(it.output.empty() ? "-" : it.output);
   export_text(trace, file);
   file.commit();

@@ -2,6 +2,7 @@
 
 #include "analysis/advice/grounds.hpp"
 #include "analysis/compare/measurement_files.hpp"
+#include "analysis/inference/tree_prediction.hpp"
 #include "analysis/report/compare_report.hpp"
 #include "analysis/report/mmtk_block.hpp"
 #include "analysis/report/pictures/pages.hpp"
@@ -29,15 +30,26 @@ Results replay(const ReplayRequest& it, const Listener& listener) {
   Scenario scenario = scenario_of(it.setting, trace);
   scenario.slices = checked_slices(it.slices);
   Results reply;
-  const Predictor predictor = predictor_of(it.pricing, trace, listener, reply.warnings);
+  if (trace.is_tree() && (it.slices > 0 || !(it.timeline + it.pictures.html).empty())) {
+    throw UsageError(
+        "--timeline, --slices and --html are of one process, and {} holds {}. Record one with "
+        "--process",
+        it.trace, trace.summary().members.size());
+  }
+  const Workload workload(trace);
+  const Predictor predictor = predictor_of(it.pricing, workload, listener, reply.warnings);
   std::optional<TimelineFile> file;
   if (!it.timeline.empty()) file.emplace(it.timeline);
   TimelineSketch sketch;
-  const Result result = predictor.predict_with_steady_memory(
-      scenario, progress_of(listener, "Replaying"), [&](const TimedCollection& collection) {
-        sketch.add(collection);
-        if (file) file->add(collection);
-      });
+  const Progress progress = progress_of(listener, "Replaying");
+  const auto observe = [&](const TimedCollection& collection) {
+    sketch.add(collection);
+    if (file) file->add(collection);
+  };
+  const Result result = predictor.finished(
+      *scenario.model, trace.is_tree()
+                           ? price_tree(workload, predictor.options(), scenario, progress)
+                           : predictor.price_with_steady_memory(scenario, progress, observe));
   if (file) file->commit();
   write(it.pictures, {&result, 1}, [&] {
     return replay_page(result, sketch,
@@ -63,8 +75,9 @@ Sites sites(const SitesRequest& it, const Listener& listener) {
   const Scenario scenario = scenario_of(it.setting, trace);
   if (!it.partial) check_holds_most_work(std::array{trace.path()});
   Sites reply;
+  const Workload workload(trace, Workload::a_sample);
   SiteProfile profile =
-      find_sites(predictor_of(it.pricing, trace, listener, reply.warnings), scenario,
+      find_sites(workload, predictor_of(it.pricing, workload, listener, reply.warnings), scenario,
                  {it.libraries, it.simulate}, progress_of(listener, "Following the samples"));
   if (profile.whole.out_of_memory)
     throw Error("{}: it runs out of memory at these settings", it.trace);
@@ -99,8 +112,11 @@ Results compare(const CompareRequest& it, const Listener& listener) {
   for (const std::string& file : it.measurements)
     std::ranges::move(load_measurements(file, trace.header()), std::back_inserter(measurements));
   for (const Result& measurement : measurements) add_new(reply.warnings, caveats_of(measurement));
-  Comparison comparison = gcsim::compare(predictor_of(it.pricing, trace, listener, reply.warnings),
-                                         measurements, progress_of(listener, "Replaying"));
+  trace.check_has_records();
+  const Workload workload(trace);
+  Comparison comparison =
+      gcsim::compare(predictor_of(it.pricing, workload, listener, reply.warnings), measurements,
+                     progress_of(listener, "Replaying"));
   for (const ComparedPoint& point : comparison.points)
     rows.insert(rows.end(), {point.predicted, point.measured});
   write(it.pictures, rows, [&] { return compare_page(comparison); });

@@ -8,6 +8,7 @@
 
 #include "analysis/compare/measurement_files.hpp"
 #include "analysis/inference/measured_scenario.hpp"
+#include "analysis/inference/tree_prediction.hpp"
 #include "analysis/report/csv.hpp"
 #include "analysis/sweep/request.hpp"
 #include "runtimes/list.hpp"
@@ -95,12 +96,17 @@ std::vector<std::vector<Result>> baselines_of(const Pricing& pricing, const Stri
   return loaded;
 }
 
-Predictor predictor_of(const Pricing& pricing, const Trace& trace, const Listener& listener,
+Predictor predictor_of(const Pricing& pricing, const Workload& workload, const Listener& listener,
                        Warnings& warnings) {
+  const Trace& trace = workload.recording();
+  Baseline baseline;
+  for (const std::vector<Result>& it : baselines_of(pricing, {trace.path()}, warnings))
+    baseline = as_baseline(it, trace);
+  const Progress progress = progress_of(listener, "Replaying the baseline");
+  if (workload.is_tree())
+    return predictor_of_tree(workload, options_of(pricing), baseline, progress);
   Predictor predictor(trace, options_of(pricing));
-  for (const std::vector<Result>& baseline : baselines_of(pricing, {trace.path()}, warnings))
-    predictor.scale_to(as_baseline(baseline, trace),
-                       progress_of(listener, "Replaying the baseline"));
+  predictor.scale_to(baseline, progress);
   return predictor;
 }
 

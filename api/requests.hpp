@@ -3,6 +3,7 @@
 
 #include "analysis/advice/goal.hpp"
 #include "analysis/inference/predictor.hpp"
+#include "analysis/results/workload.hpp"
 #include "api/file_guard.hpp"
 #include "gcsim/commands.hpp"
 #include "traces/json_file.hpp"
@@ -21,7 +22,7 @@ Figure share_of(const std::string& percent);
 // None, or one for each trace. What has to be said of them is added to `warnings`.
 std::vector<std::vector<Result>> baselines_of(const Pricing& pricing, const Strings& traces,
                                               Warnings& warnings);
-Predictor predictor_of(const Pricing& pricing, const Trace& trace, const Listener& listener,
+Predictor predictor_of(const Pricing& pricing, const Workload& workload, const Listener& listener,
                        Warnings& warnings);
 
 Progress progress_of(const Listener& listener, std::string_view task);

@@ -25,7 +25,11 @@ void announce(const record::RecordedTrace& trace, const Listener& listener) {
   const TraceEnding& ending = trace.summary.ending;
   listener.say(fmt::format(
       "wrote {} ({}): {} allocated {} on {}{}", trace.path.string(),
-      format_bytes(trace.file_size.real()), trace.header.command.at(0),
+      format_bytes(trace.file_size.real()),
+      trace.summary.members.empty()
+          ? trace.header.command.at(0)
+          : fmt::format("{} processes, mainly {},", trace.summary.members.size(),
+                        trace.header.command.at(0)),
       format_bytes(trace.summary.allocated().real()), trace.header.runtime,
       ending.window ? fmt::format(" in a window of {:.1f} s", ending.window->seconds) : ""));
   if (listener.early) listener.early({.warnings = ending.warnings});
@@ -96,11 +100,12 @@ Recorded record(const RecordRequest& it, const Listener& listener) {
   const record::Target target = target_of(it.program);
   FileGuard guard;
   guard.runs(it.program).writes("-o", it.output);
-  for (std::size_t i = 1; i < record::max_processes && !target.processes.empty(); ++i)
+  for (std::size_t i = 1; i < record::most_files && !target.processes.empty(); ++i)
     guard.may_write("a later process's trace", record::trace_path(it.output, i));
   guard.check();
   const record::Recording recording = record::record_command(
       target, guest_libraries(), companion_for, it.output,
+      target.processes.empty() ? record::Files::one : record::Files::one_each,
       [&](const record::RecordedTrace& trace) { announce(trace, listener); });
   Recorded reply{{.status = recording.errors.empty() ? done : failed, .errors = recording.errors}};
   pass_on(recording.wait_status, reply);

@@ -102,19 +102,21 @@ Options site_flags(Request& it) {
 
 Command tune_command() {
   static TuneRequest it;
-  return {"tune", "Run a program a few times, and print the best settings for it, measured",
-          "gcsim tune --max-memory 150MiB -- ocamlopt.opt -c big.ml",
-          Options{{"--runs", &it.runs, "The most times to run the command, from 5 (default: 11)"},
-                  {"--before", &it.before,
-                   "A shell command to run before each run, such as 'dune clean'"},
-                  {"--input", &it.inputs,
-                   "Stands for {} in the command. Repeatable: one line serves them all"},
-                  {"--trace", &it.trace, "Keep the recording in this file"},
-                  {"--any-output", &it.any_output, "Do not compare what the runs print"}} +
-              flags_of(it.program,
-                       "Tune every process of this executable, as one workload. Repeatable") +
-              turns_flag(it.program) + flags_of(it.limits) + advice_outputs(it),
-          running(tune, it)};
+  return {
+      "tune", "Run a program a few times, and print the best settings for it, measured",
+      "gcsim tune --max-memory 150MiB -- ocamlopt.opt -c big.ml",
+      Options{
+          {"--runs", &it.runs, "The most times to run the command, from 5 (default: 11)"},
+          {"--before", &it.before, "A shell command to run before each run, such as 'dune clean'"},
+          {"--input", &it.inputs,
+           "Stands for {} in the command. Repeatable: one line serves them all"},
+          {"--trace", &it.trace, "Keep the recording in this file"},
+          {"--prior", &it.prior, "For a program that cannot be recorded: a trace of another build"},
+          {"--any-output", &it.any_output, "Do not compare what the runs print"}} +
+          flags_of(it.program,
+                   "Tune only the processes of this executable, main class or jar. Repeatable") +
+          turns_flag(it.program) + flags_of(it.limits) + advice_outputs(it),
+      running(tune, it)};
 }
 
 Command record_command() {
@@ -123,8 +125,8 @@ Command record_command() {
           "gcsim record -o trace.bin -- ocamlopt.opt -c big.ml",
           Options{{"-o,--output", &it.output, "The trace to write (default: trace.bin)"}} +
               flags_of(it.program,
-                       "Record every process of this executable, not just the first suitable one. "
-                       "Repeatable"),
+                       "Record only the processes of this executable, main class or jar, each to a "
+                       "file. Repeatable"),
           running(commands::record, it, Form::beside_program)};
 }
 

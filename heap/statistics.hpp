@@ -61,6 +61,11 @@ struct Texture {
   double released_share = 0;       // of the freed words, those whose whole pool was empty
 };
 
+// Resident at a fork, and so shared with the parent until it is written.
+struct InheritedMemory {
+  Bytes all, nursery;
+};
+
 struct Statistics {
   std::array<std::uint64_t, minor_cause_names.size()> minors{};
   std::array<std::uint64_t, major_cause_names.size()> majors{};
@@ -91,6 +96,7 @@ struct Statistics {
   bool still_grows = false;      // in the second half of a window
   bool live_data_grows = false;  // from its start to its end
   Texture texture;
+  InheritedMemory inherited;
 
   // The counts then start from there. The peaks stay.
   void leave_out(const Statistics& before) {

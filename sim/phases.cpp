@@ -48,7 +48,7 @@ void PhaseSplitter::epoch(const Epoch& epoch) {
 
 void PhaseSplitter::event(const Event& event) {
   collector_.event(event);
-  if (event.kind == EventKind::window && !counts_) return open_window();
+  if (event.kind == trace_.end_of_prelude() && !counts_) return end_prelude();
   const bool begins = event.kind == EventKind::phase_begin;
   if (slices_ > 0 || (!begins && event.kind != EventKind::phase_end)) return;
   mutator_time_ = std::max(mutator_time_, static_cast<std::int64_t>(event.amount));
@@ -60,15 +60,15 @@ void PhaseSplitter::event(const Event& event) {
   }
 }
 
-void PhaseSplitter::open_window() {
+void PhaseSplitter::end_prelude() {
   counts_ = true;
-  before_window_ = collector_.statistics();
+  prelude_ = collector_.statistics();
   meter_.take();
 }
 
 Statistics PhaseSplitter::statistics() const {
   Statistics it = collector_.statistics();
-  it.leave_out(before_window_);
+  it.leave_out(prelude_);
   it.still_grows = resident_halfway_ && is_still_growing(*resident_halfway_, it.peak_resident);
   return it;
 }

@@ -1,5 +1,5 @@
 // Splits a replay's work among the program's phases, or among equal slices of its allocation. What
-// comes before a window is left out.
+// comes before a window or a fork is left out.
 #pragma once
 
 #include <string>
@@ -28,7 +28,7 @@ struct PhaseOutcome {
 // Passes records on to the collector.
 class PhaseSplitter final : public TraceSink {
  public:
-  // With no slices it follows the trace's marks. It sets `counts` when a window opens.
+  // With no slices it follows the trace's marks. It sets `counts` at the end of a prelude.
   PhaseSplitter(Collector& collector, Bookkeeper& meter, const TraceSummary& trace,
                 std::size_t slices, bool& counts);
 
@@ -40,7 +40,7 @@ class PhaseSplitter final : public TraceSink {
   [[nodiscard]] Bytes opening_heap() const { return opening_heap_; }
 
  private:
-  void open_window();
+  void end_prelude();
   void take_sample();
   void close_stretch();
   std::size_t find(std::string_view name);
@@ -50,7 +50,7 @@ class PhaseSplitter final : public TraceSink {
   const TraceSummary& trace_;
   std::size_t slices_;
   bool& counts_;
-  Statistics before_window_;
+  Statistics prelude_;
   Bytes opening_heap_;
   std::optional<Bytes> resident_halfway_;
   std::vector<PhaseOutcome> phases_;

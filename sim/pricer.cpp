@@ -65,6 +65,15 @@ void add_extent(const TraceEnding& ending, const Statistics& statistics, Result&
   add_domains(ending, result);
 }
 
+// Marking and sweeping write to every page that they pass, and promotion fills the holes between.
+Bytes copied_on_write(const Outcome& outcome) {
+  const Statistics& it = outcome.statistics;
+  const WorkCounts work = outcome.accounts.collector().work;
+  const Words passed{std::max(work[ordinal(Work::marked_word)], work[ordinal(Work::swept_word)])};
+  return std::min(it.inherited.nursery, to_bytes(it.allocated)) +
+         std::min(it.inherited.all - it.inherited.nursery, to_bytes(passed + it.promoted));
+}
+
 // Without a recorded pace, the program is taken never to wait, which a server or a domain does.
 Figure paused_share_of(const TraceEnding& ending, const Result& result, double stopped_share) {
   const bool has_pace = !ending.pace.empty();
@@ -123,7 +132,14 @@ Result Pricer::price_by_scale(const Scenario& scenario, const Replayed& replayed
   const double reached = result.out_of_memory ? to_bytes(statistics.allocated).real() /
                                                     std::max(whole.allocated().real(), 1.0)
                                               : 1;
-  add_costs(*scenario.model, outcome.accounts, scale_.mutator_seconds * reached, result);
+  Accounts accounts = outcome.accounts;
+  if (whole.inherited) {
+    const Bytes copied = copied_on_write(outcome);
+    accounts.mutator.work[ordinal(Work::first_touch)] += copied.count / page_size.count;
+    result.inherited = {resident(statistics.inherited.all),
+                        (statistics.inherited.all - copied).real()};
+  }
+  add_costs(*scenario.model, accounts, scale_.mutator_seconds * reached, result);
   if (!result.out_of_memory) add_phases(*scenario.model, outcome.phases, result);
   result.time.paused_share = paused_share_of(whole.ending, result, replayed.stopped_share);
   add_extent(whole.ending, statistics, result);

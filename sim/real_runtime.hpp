@@ -5,8 +5,7 @@
 #include <optional>
 #include <set>
 
-#include "sim/model.hpp"
-#include "sim/result.hpp"
+#include "sim/runtime.hpp"
 #include "traces/record/launch.hpp"
 
 namespace gcsim {
@@ -32,6 +31,13 @@ struct SiteSupport {
   std::string_view gap;    // follows "Sampling", and says why some allocation has no site
 };
 
+// What a plain run says of a program that cannot be recorded.
+struct Sketch {
+  const Model* model;
+  Usage usage;
+  Result totals;  // counts only
+};
+
 class RealRuntime {
  public:
   virtual ~RealRuntime() = default;
@@ -45,6 +51,13 @@ class RealRuntime {
   [[nodiscard]] virtual SettingSpecs settings() const = 0;
   // Adds to a measurement what only this runtime tells, and takes out what it does not have.
   virtual void complete(Result& measured, const record::Farewell& farewell) const = 0;
+
+  // NAME=VALUE, to make each process print its statistics as it exits. Empty if there is none.
+  [[nodiscard]] virtual std::string variable_for_statistics() const { return ""; }
+  // From those of each process. Absent if they are not this runtime's.
+  [[nodiscard]] virtual std::optional<Sketch> sketch(std::span<const Tally> /*statistics*/) const {
+    return {};
+  }
 
   // Its compiler's names, the usual one last. The first that is on the PATH is used.
   [[nodiscard]] virtual std::vector<std::string> compilers() const = 0;

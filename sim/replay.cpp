@@ -8,7 +8,7 @@ namespace {
 
 // What the observer of a replay's collections shares with it.
 struct Watch {
-  bool counts;  // not before a window, nor after it
+  bool counts;  // not in a prelude, nor after a window
   std::optional<HeapUse> heap{};
   Ledger last{};
 };
@@ -66,7 +66,7 @@ Outcome replay(const Trace& trace, const Scenario& scenario, const Machine& mach
     static const Profile shipped = default_profile();
     clock.emplace(trace.summary(), profile != nullptr ? *profile : shipped, *scenario.model);
   }
-  Watch watch{!trace.summary().ending.window};
+  Watch watch{!trace.summary().has_prelude()};
   const CollectionObserver observe = [&](const CollectionRecord& collection, const Ledger& ledger) {
     if (clock) clock->collection_ended(ledger);
     watch.heap = collection.heap;

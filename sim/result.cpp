@@ -94,6 +94,10 @@ void stretch(Result& result, double factor) {
     if (const auto it = result.spread.find(spec.path()); it != result.spread.end())
       it->second *= factor;
   }
+  for (Tally* tally :
+       {&result.minor_causes, &result.major_causes, &result.work_units, &result.activity_seconds}) {
+    for (auto& row : *tally) row.second *= factor;
+  }
   if (result.others) {
     for (auto& [name, seconds] : result.others->cpu_seconds) seconds *= factor;
   }

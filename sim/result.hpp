@@ -98,11 +98,18 @@ struct Result {
     Figure extra_bytes;
   } memory;
 
+  // Predicted of a fork: what was resident at its start, and how much of the collector's part of
+  // that it never writes.
+  struct {
+    double resident_bytes = 0, unwritten_bytes = 0;
+  } inherited;
+
   // The command and all that it started. Memory is the most at one time, also before a window.
   struct {
     Figure processes, cpu_seconds, wall_seconds, peak_resident_bytes;
   } tree;
   std::optional<OtherProcesses> others;
+  Tally watched;  // if it is of several processes: how many of each executable, the main one first
 
   // What gains and limits are judged on.
   [[nodiscard]] double command_seconds() const {

@@ -33,7 +33,9 @@ struct Usage {
   bool same_model = true;
   std::string model{};                 // that it runs on
   bool has_several_processes = false;  // in one run of the command
+  bool are_named = false;              // by the user, so that a line is meant for no others
   Bytes off_heap{};                    // the most that it holds
+  std::vector<std::string> command{};  // its words that are safe to share
 
   [[nodiscard]] Settings current() const { return overlaid(at_start, set_by_program); }
 };
@@ -129,6 +131,11 @@ class Runtime : public Dialect {
   [[nodiscard]] virtual std::vector<std::string> search_space(const Result& /*current*/,
                                                               bool /*saves_memory*/) const {
     return {};
+  }
+  // Of a program that has no trace, from the totals of one run and what is usual. It has only CPU
+  // time, memory and a few counts.
+  [[nodiscard]] virtual Result guess(const Result& run, const Settings& /*changes*/) const {
+    return run;
   }
   // A sentence on what else to vary, if the run at its current settings suggests anything.
   [[nodiscard]] virtual std::string hint(const Result& /*current*/) const { return ""; }

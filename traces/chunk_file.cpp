@@ -56,11 +56,12 @@ bool starts_like_a_trace(const std::filesystem::path& path) {
          start == magic;
 }
 
-ChunkWriter::ChunkWriter(const std::filesystem::path& path)
-    : file_(path), compressor_(ZSTD_createCCtx(), ZSTD_freeCCtx) {
+ChunkWriter::ChunkWriter(const std::optional<std::filesystem::path>& path, std::uint32_t version)
+    : file_(path ? OutputFile(*path) : OutputFile()),
+      compressor_(ZSTD_createCCtx(), ZSTD_freeCCtx) {
   ZSTD_CCtx_setParameter(compressor_.get(), ZSTD_c_compressionLevel, compression_level);
   file_.write(magic);
-  file_.write(little_endian(trace_format_version));
+  file_.write(little_endian(version));
 }
 
 void ChunkWriter::write(std::span<const std::string_view> parts) {
@@ -96,13 +97,15 @@ void ChunkWriter::finish(std::string_view last_chunk) {
   file_.commit();
 }
 
-ChunkReader::ChunkReader(const std::filesystem::path& path)
-    : decompressor_(ZSTD_createDCtx(), ZSTD_freeDCtx), position_(preamble_size) {
+ChunkReader::ChunkReader(FilePart part, bool is_finished)
+    : part_(std::move(part)),
+      decompressor_(ZSTD_createDCtx(), ZSTD_freeDCtx),
+      position_(preamble_size) {
   std::error_code error;
-  size_ = std::filesystem::file_size(path, error);
+  size_ = part_.size ? *part_.size : std::filesystem::file_size(part_.path, error);
   if (error == std::errc::not_supported) throw Error("not a regular file");
   if (error) throw Error("{}", error.message());
-  file_.open(path, std::ios::binary);
+  file_.open(part_.path, std::ios::binary);
   if (!file_) throw Error("{}", std::strerror(errno));
 
   if (size_ == 0) throw Error("the file is empty");
@@ -111,10 +114,12 @@ ChunkReader::ChunkReader(const std::filesystem::path& path)
   }
   if (size_ < preamble_size + footer_size) throw Error("the trace is truncated");
   const auto version = load<std::uint32_t>(read_bytes(magic.size(), 4));
-  if (version == 0 || version > trace_format_version) {
+  if (version == 0 || version > tree_format_version) {
     throw Error("the trace has format version {}, and this gcsim reads versions 1 to {}", version,
-                trace_format_version);
+                tree_format_version);
   }
+  last_chunk_ = size_;
+  if (!is_finished) return;
   const std::string_view footer = read_bytes(size_ - footer_size, footer_size);
   if (!footer.ends_with(end_magic)) throw Error("the trace is truncated: its end mark is missing");
   last_chunk_ = load<std::uint64_t>(footer);
@@ -130,9 +135,13 @@ std::string_view ChunkReader::read_last() {
   return read_chunk(offset, size_ - footer_size);
 }
 
+FilePart ChunkReader::other_chunks() const {
+  return {part_.path, part_.offset + preamble_size, last_chunk_ - preamble_size, part_.holder};
+}
+
 std::string_view ChunkReader::read_bytes(std::uint64_t offset, std::uint64_t count) {
   stored_.resize(count);
-  file_.seekg(static_cast<std::streamoff>(offset));
+  file_.seekg(static_cast<std::streamoff>(part_.offset + offset));
   if (!file_.read(stored_.data(), static_cast<std::streamsize>(count))) {
     throw Error("cannot read {} bytes at byte {}", count, offset);
   }

@@ -16,7 +16,8 @@ struct ZSTD_DCtx_s;
 
 namespace gcsim {
 
-inline constexpr std::uint32_t trace_format_version = 2;
+// The later one is only for a file that holds the traces of several processes.
+inline constexpr std::uint32_t trace_format_version = 2, tree_format_version = 3;
 inline constexpr std::uint64_t max_chunk_size = std::uint64_t{1} << 30;
 
 // By its first bytes alone.
@@ -24,7 +25,9 @@ bool starts_like_a_trace(const std::filesystem::path& path);
 
 class ChunkWriter {
  public:
-  explicit ChunkWriter(const std::filesystem::path& path);
+  // Without a path, the file has no name.
+  explicit ChunkWriter(const std::optional<std::filesystem::path>& path,
+                       std::uint32_t version = trace_format_version);
 
   // Each part gets its own compression statistics; a reader sees them joined.
   void write(std::span<const std::string_view> parts);
@@ -33,6 +36,7 @@ class ChunkWriter {
   void finish(std::string_view last_chunk);
 
   [[nodiscard]] std::uint64_t size() const { return file_.size(); }
+  OutputFile& file() { return file_; }
 
  private:
   OutputFile file_;
@@ -43,13 +47,16 @@ class ChunkWriter {
 // Its errors give the cause, and leave naming the file to the caller.
 class ChunkReader {
  public:
-  explicit ChunkReader(const std::filesystem::path& path);
+  // A file that is not finished has no last chunk yet.
+  explicit ChunkReader(FilePart part, bool is_finished = true);
 
   [[nodiscard]] bool at_last_chunk() const { return position_ == last_chunk_; }
   // Both results are valid until the next read.
   std::string_view read_next();
   std::string_view read_last();
 
+  // Those before the last.
+  [[nodiscard]] FilePart other_chunks() const;
   [[nodiscard]] std::uint64_t position() const { return position_; }
   [[nodiscard]] std::uint64_t size() const { return size_; }
 
@@ -57,6 +64,7 @@ class ChunkReader {
   std::string_view read_bytes(std::uint64_t offset, std::uint64_t count);
   std::string_view read_chunk(std::uint64_t& offset, std::uint64_t limit);
 
+  FilePart part_;
   std::ifstream file_;
   std::unique_ptr<ZSTD_DCtx_s, std::size_t (*)(ZSTD_DCtx_s*)> decompressor_;
   std::uint64_t size_ = 0;

@@ -27,8 +27,9 @@ enum class EventKind : std::uint8_t {
   window,       // the window opens. The records so far only build the heap as it then was
   ramp_up,      // Gc.ramp_up holds from here if `amount` is 1, and no longer if it is 0
   ramp_down,    // Gc.ramp_down resumes `amount` of the `limit` words that were put off
+  fork,         // the process begins here. The records so far are those of its parent
 };
-inline constexpr EventKind last_event_kind = EventKind::ramp_down;
+inline constexpr EventKind last_event_kind = EventKind::fork;
 
 inline constexpr std::size_t max_name_size = 4096;
 // Of an off_heap event for the buffer of an I/O channel.

@@ -1,7 +1,10 @@
 #include "traces/metadata.hpp"
 
+#include <fmt/chrono.h>
+
 #include <csignal>
 #include <cstring>
+#include <fstream>
 #include <nlohmann/json.hpp>
 #include <span>
 
@@ -107,7 +110,72 @@ void get_extent(const json& in, TraceEnding& ending) {
   }
 }
 
+void put_family(json& out, const TraceSummary& summary) {
+  const TraceEnding& ending = summary.ending;
+  if (ending.is_fork) out["fork"] = true;
+  if (ending.file_memory > Bytes{}) out["file_memory_bytes"] = ending.file_memory.count;
+  if (!ending.recording.empty()) out["recording"] = ending.recording;
+  if (const auto& it = summary.inherited)
+    out["inherited"] = {{"young_bytes", it->young.count}, {"direct_bytes", it->direct.count}};
+  if (summary.each_alone) out["each_alone"] = true;
+  for (const TreeMember& it : summary.members) {
+    json& member = out["processes"].emplace_back(json{{"offset", it.offset},
+                                                      {"size", it.size},
+                                                      {"from_seconds", it.from},
+                                                      {"to_seconds", it.to}});
+    if (it.parent) member.update({{"parent", *it.parent}, {"parent_progress", it.parent_progress}});
+  }
+}
+
+void get_family(const json& in, TraceSummary& summary) {
+  summary.ending.is_fork = in.value("fork", false);
+  summary.ending.file_memory = Bytes{in.value("file_memory_bytes", std::uint64_t{0})};
+  summary.ending.recording = in.value("recording", "");
+  if (in.contains("inherited")) {
+    const auto part = [&](const char* key, Bytes whole) {
+      return std::min(Bytes{in["inherited"].at(key).get<std::uint64_t>()}, whole);
+    };
+    summary.inherited = {part("young_bytes", summary.young_bytes),
+                         part("direct_bytes", summary.direct_bytes)};
+  }
+  summary.each_alone = in.value("each_alone", false);
+  for (const json& it : in.value("processes", json::array())) {
+    TreeMember member{it.at("offset"), it.at("size"), get_seconds(it, "from_seconds"),
+                      get_seconds(it, "to_seconds")};
+    if (it.contains("parent")) member.parent = it["parent"].get<std::size_t>();
+    member.parent_progress = std::clamp(it.value("parent_progress", 0.0), 0.0, 1.0);
+    if (member.parent >= summary.members.size() || member.to < member.from)
+      throw Error("its summary is damaged: {} is no place for a process", it.dump());
+    summary.members.push_back(member);
+  }
+}
+
+std::string cpu_name() {
+  std::ifstream info("/proc/cpuinfo");
+  for (std::string line; std::getline(info, line);) {
+    if (line.starts_with("model name"))
+      return line.substr(std::min(line.find(':') + 2, line.size()));
+  }
+  return "unknown";
+}
+
 }  // namespace
+
+Origin Origin::here() {
+  static const std::string machine = cpu_name();
+  return {machine, fmt::format("{:%F}", fmt::gmtime(std::time(nullptr)))};
+}
+
+void forget_end(TraceEnding& ending) {
+  const bool gave_up = !cause_of_giving_up(ending).empty();
+  std::erase_if(ending.warnings, [&](const Warning& it) {
+    return it.code == warning::recorded_failure.code ||
+           (it.code == warning::incomplete_trace.code && !gave_up);
+  });
+  ending.complete = !gave_up;
+  ending.end = {ending.window ? RunEnd::window : RunEnd::exit};
+  ending.others.reset();
+}
 
 bool is_crash(int signal_number) {
   return std::ranges::count(std::array{SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT}, signal_number) >
@@ -157,6 +225,7 @@ std::string to_json_text(const TraceSummary& summary) {
   if (!ending.options.empty()) out["options"] = ending.options;
   if (ending.threads_interleave) out["threads_interleave"] = true;
   put_extent(out, ending);
+  put_family(out, summary);
   put_shares(out, "heap", ending.unwritten.heap);
   put_shares(out, "off_heap", ending.unwritten.off_heap);
   return dump(out);
@@ -215,6 +284,7 @@ TraceSummary parse_trace_summary(std::string_view text) {
     ending.options = get_options(in);
     ending.threads_interleave = in.value("threads_interleave", false);
     get_extent(in, ending);
+    get_family(in, summary);
     return summary;
   });
 }

@@ -12,6 +12,7 @@
 #include <vector>
 
 // An installed header, so it finds the others beside it.
+#include "event.hpp"
 #include "units.hpp"
 #include "warning.hpp"
 
@@ -94,6 +95,12 @@ struct OtherProcesses {
   bool only_its_own = false;                    // only what that process started is counted
   bool still_working = false;                   // when gcsim stopped waiting for them
 
+  // Of a later run.
+  void operator+=(const OtherProcesses& more) {
+    for (const auto& [name, seconds] : more.cpu_seconds) cpu_seconds[name] += seconds;
+    most_resident = std::max(most_resident, more.most_resident);
+    still_working |= more.still_working;
+  }
   [[nodiscard]] double total_seconds() const {
     double sum = 0;
     for (const auto& it : cpu_seconds) sum += it.second;
@@ -131,7 +138,13 @@ struct TraceEnding {
   std::optional<OtherProcesses> others{};
   Origin origin{};
   bool threads_interleave = false;  // several of them allocate, in an order that the schedule sets
+  bool is_fork = false;
+  Bytes file_memory{};      // of `other_memory`: what every process of its executable shares
+  std::string recording{};  // the same in each of the files that one recording wrote
 };
+
+// Of one process of a tree. Builds are full of processes that exec, are killed or fail.
+void forget_end(TraceEnding& ending);
 
 // Why the recorder gave up while the program ran on. Empty if it did not.
 std::string_view cause_of_giving_up(const TraceEnding& ending);
@@ -151,6 +164,15 @@ inline void copy_traits(const TraceEnding& from, TraceEnding& to) {
   to.threads_interleave = from.threads_interleave;
 }
 
+// A process's place in a tree.
+struct TreeMember {
+  std::uint64_t offset = 0, size = 0;   // of its trace
+  double from = 0, to = 0;              // seconds, in the recorded run
+  std::optional<std::size_t> parent{};  // among the members, if it is a fork of one
+  // The share of what its parent allocated after the fork that came before its own end.
+  double parent_progress = 0;
+};
+
 struct TraceSummary {
   std::uint64_t epochs = 0;
   std::uint64_t objects = 0;  // those with an id
@@ -158,11 +180,27 @@ struct TraceSummary {
   Bytes direct_bytes;
   TraceEnding ending;
 
+  struct Inherited {
+    Bytes young, direct;
+  };
+  std::optional<Inherited> inherited{};  // allocated by the records before a fork event
+  std::vector<TreeMember> members{};     // of a tree
+  bool each_alone = false;               // a limit on memory is for each of them
+
+  // Whether the first records only build the heap that the process or its window begins with.
+  [[nodiscard]] bool has_prelude() const { return inherited || ending.window; }
+  [[nodiscard]] EventKind end_of_prelude() const {
+    return inherited ? EventKind::fork : EventKind::window;
+  }
   [[nodiscard]] Bytes warm_up() const {
+    if (inherited) return inherited->young;
     return ending.window ? std::min(ending.window->warm_up, young_bytes) : Bytes{};
   }
   // By the program, in the stretch that the trace is of.
-  [[nodiscard]] Bytes allocated() const { return young_bytes + direct_bytes - warm_up(); }
+  [[nodiscard]] Bytes allocated() const { return young_bytes - warm_up() + own_direct_bytes(); }
+  [[nodiscard]] Bytes own_direct_bytes() const {
+    return direct_bytes - (inherited ? inherited->direct : Bytes{});
+  }
 };
 
 // The columns that follow the usual ones in a chunk of records.

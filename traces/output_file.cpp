@@ -8,6 +8,7 @@
 
 #include <cerrno>
 #include <cstring>
+#include <fstream>
 #include <utility>
 
 #include "traces/error.hpp"
@@ -55,10 +56,9 @@ std::optional<int> standard_stream(const fs::path& path) {
 }  // namespace
 
 OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
-  std::error_code unreadable;  // opening the file reports it better
   if (const std::optional<int> stream = standard_stream(path_)) {
     file_ = fdopen(dup(*stream), "w");
-  } else if (fs::exists(path_, unreadable) && !fs::is_regular_file(path_, unreadable)) {
+  } else if (is_written_in_place(path_)) {
     file_ = std::fopen(path_.c_str(), "we");
   } else {
     path_ = destination_of(path_);
@@ -66,6 +66,13 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
     file_ = create_like(path_, temporary_);
   }
   if (file_ == nullptr) fail();
+}
+
+OutputFile::OutputFile() : path_(fs::temp_directory_path()) {
+  std::string name = path_ / "gcsim-XXXXXX";
+  file_ = fdopen(mkostemp(name.data(), O_CLOEXEC), "w");
+  if (file_ == nullptr) fail();
+  unlink(name.c_str());
 }
 
 OutputFile::~OutputFile() {
@@ -78,6 +85,31 @@ void OutputFile::write(std::string_view bytes) {
   size_ += bytes.size();
 }
 
+void OutputFile::copy(const FilePart& part) {
+  std::ifstream source(part.path, std::ios::binary);
+  source.seekg(static_cast<std::streamoff>(part.offset));
+  std::string block;
+  for (std::uint64_t left = part.size ? *part.size : fs::file_size(part.path); left > 0;
+       left -= block.size()) {
+    block.resize(std::min<std::uint64_t>(left, 1 << 20));
+    if (!source.read(block.data(), std::ssize(block)))
+      throw Error("cannot read {}", part.path.string());
+    write(block);
+  }
+}
+
+FilePart OutputFile::so_far() {
+  if (std::fflush(file_) != 0) fail();
+  if (!readable_.holder) {
+    std::FILE* kept = fdopen(fcntl(fileno(file_), F_DUPFD_CLOEXEC, 0), "w");
+    if (kept == nullptr) fail();
+    readable_ = {.path = fmt::format("/proc/self/fd/{}", fileno(kept)),
+                 .holder = std::shared_ptr<std::FILE>(kept, std::fclose)};
+  }
+  readable_.size = size_;
+  return readable_;
+}
+
 void OutputFile::commit() {
   if (std::fclose(std::exchange(file_, nullptr)) != 0) fail();
   if (!temporary_.empty() && std::rename(temporary_.c_str(), path_.c_str()) != 0) fail();
@@ -86,6 +118,12 @@ void OutputFile::commit() {
 
 void OutputFile::fail() const {
   throw OutputError("cannot write {}: {}", path_.string(), std::strerror(errno));
+}
+
+bool is_written_in_place(const fs::path& path) {
+  std::error_code unreadable;  // opening the file reports it better
+  return standard_stream(path) ||
+         (fs::exists(path, unreadable) && !fs::is_regular_file(path, unreadable));
 }
 
 // Opening and closing a pipe would end it for its reader.

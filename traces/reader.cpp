@@ -24,18 +24,59 @@ void naming_file(const std::filesystem::path& path, Action action) {
   }
 }
 
+void read_records(ChunkReader chunks, TraceSink& sink, const Progress& progress) {
+  Decoder decoder(parse_extensions(chunks.read_next()));
+  Epoch epoch;
+  Event event;
+  while (!chunks.at_last_chunk()) {
+    decoder.start_chunk(chunks.read_next());
+    while (!decoder.chunk_done()) {
+      if (decoder.next(epoch, event)) {
+        sink.epoch(epoch);
+      } else {
+        sink.event(event);
+      }
+    }
+    if (progress)
+      progress(static_cast<double>(chunks.position()) / static_cast<double>(chunks.size()));
+  }
+}
+
 }  // namespace
 
-TraceFile::TraceFile(std::filesystem::path path, Arguments arguments) : path_(std::move(path)) {
-  naming_file(path_, [&] {
-    ChunkReader chunks(path_);
+TraceFile::TraceFile(FilePart part, Arguments arguments)
+    : part_(std::move(part)), arguments_(arguments) {
+  naming_file(path(), [&] {
+    ChunkReader chunks(part_);
     const std::string_view header = chunks.read_next();
     header_ = parse_trace_header(header);
     parse_extensions(header);
     screen_command(header_.command, header_.arguments_digest, arguments);
     summary_ = parse_trace_summary(chunks.read_last());
     file_size_ = Bytes{chunks.size()};
+    for (const TreeMember& it : summary_.members) {
+      if (it.offset > chunks.size() || it.size > chunks.size() - it.offset)
+        throw Error("its summary is damaged: a process lies outside the file");
+    }
   });
+}
+
+std::vector<TraceFile> TraceFile::members() const {
+  if (!is_tree()) return {*this};
+  std::vector<TraceFile> all;
+  all.reserve(summary_.members.size());
+  for (const TreeMember& it : summary_.members) {
+    all.push_back({{path(), part_.offset + it.offset, it.size, part_.holder}, arguments_});
+    all.back().check_has_records();
+    forget_end(all.back().summary_.ending);
+  }
+  return all;
+}
+
+void TraceFile::check_has_records() const {
+  if (!is_tree()) return;
+  throw Error("{}: it holds {} processes, and this needs one. Record that with --process",
+              path().string(), summary_.members.size());
 }
 
 void TraceFile::forget_timing() {
@@ -45,28 +86,18 @@ void TraceFile::forget_timing() {
 }
 
 void TraceFile::read(TraceSink& sink, const Progress& progress) const {
-  naming_file(path_, [&] {
-    ChunkReader chunks(path_);
-    Decoder decoder(parse_extensions(chunks.read_next()));
-    Epoch epoch;
-    Event event;
-    while (!chunks.at_last_chunk()) {
-      decoder.start_chunk(chunks.read_next());
-      while (!decoder.chunk_done()) {
-        if (decoder.next(epoch, event)) {
-          sink.epoch(epoch);
-        } else {
-          sink.event(event);
-        }
-      }
-      if (progress) progress(static_cast<double>(chunks.position()) / file_size_.real());
-    }
-  });
+  check_has_records();
+  naming_file(path(), [&] { read_records(ChunkReader(part_), sink, progress); });
+}
+
+void read_unfinished(const FilePart& part, TraceSink& sink) {
+  read_records(ChunkReader(part, false), sink, {});
 }
 
 void TraceFile::read_ahead(TraceSink& sink, const Progress& progress) const {
-  naming_file(path_, [&] {
-    ChunkReader chunks(path_);
+  check_has_records();
+  naming_file(path(), [&] {
+    ChunkReader chunks(part_);
     Decoder decoder(parse_extensions(chunks.read_next()));
     std::array<RecordBatch, 4> ring;
     std::counting_semaphore<> empty(ring.size()), full(0);

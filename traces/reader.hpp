@@ -17,12 +17,21 @@ using Progress = std::function<void(double)>;
 class TraceFile {
  public:
   // `arguments` applies to a trace from before command lines were screened.
-  explicit TraceFile(std::filesystem::path path, Arguments arguments = Arguments::hide);
+  explicit TraceFile(std::filesystem::path path, Arguments arguments = Arguments::hide)
+      : TraceFile(FilePart{std::move(path)}, arguments) {}
 
-  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  [[nodiscard]] const std::filesystem::path& path() const { return part_.path; }
+  [[nodiscard]] const FilePart& part() const { return part_; }
   [[nodiscard]] const TraceHeader& header() const { return header_; }
   [[nodiscard]] const TraceSummary& summary() const { return summary_; }
   [[nodiscard]] Bytes file_size() const { return file_size_; }
+
+  // A tree has the header of its main process, and a summary of them all. Only its members can be
+  // read. Any other trace is its own one member.
+  [[nodiscard]] bool is_tree() const { return !summary_.members.empty(); }
+  [[nodiscard]] std::vector<TraceFile> members() const;
+  // Throws for a tree.
+  void check_has_records() const;
 
   // Predictions then depend on the records alone, and not on how busy the machine was.
   void forget_timing();
@@ -34,10 +43,16 @@ class TraceFile {
   void read_ahead(TraceSink& sink, const Progress& progress = {}) const;
 
  private:
-  std::filesystem::path path_;
+  TraceFile(FilePart part, Arguments arguments);
+
+  FilePart part_;
+  Arguments arguments_;
   TraceHeader header_;
   TraceSummary summary_;
   Bytes file_size_;
 };
+
+// Of TraceWriter::so_far.
+void read_unfinished(const FilePart& part, TraceSink& sink);
 
 }  // namespace gcsim

@@ -11,7 +11,8 @@ constexpr std::size_t chunk_size = 1 << 21;
 
 }  // namespace
 
-TraceWriter::TraceWriter(const std::filesystem::path& path, const TraceHeader& header)
+TraceWriter::TraceWriter(const std::optional<std::filesystem::path>& path,
+                         const TraceHeader& header)
     : chunks_(path) {
   chunks_.write(to_json_text(header));
 }
@@ -31,6 +32,8 @@ void TraceWriter::epoch(const Epoch& epoch) {
 }
 
 void TraceWriter::event(const Event& event) {
+  if (event.kind == EventKind::fork)
+    summary_.inherited = {summary_.young_bytes, summary_.direct_bytes};
   encoder_.event(event);
   for (ExtensionWriter& it : extensions_) it.add();
   flush_from(chunk_size);
@@ -40,6 +43,11 @@ void TraceWriter::finish(TraceEnding ending) {
   flush_from(1);
   summary_.ending = std::move(ending);
   chunks_.finish(to_json_text(summary_));
+}
+
+FilePart TraceWriter::so_far() {
+  flush_from(1);
+  return chunks_.file().so_far();
 }
 
 void TraceWriter::flush_from(std::size_t size) {

@@ -13,11 +13,14 @@ namespace gcsim {
 
 class TraceWriter final : public TraceSink {
  public:
-  TraceWriter(const std::filesystem::path& path, const TraceHeader& header);
+  // Without a path, only `so_far` leads to the file.
+  TraceWriter(const std::optional<std::filesystem::path>& path, const TraceHeader& header);
 
   void epoch(const Epoch& epoch) override;
   void event(const Event& event) override;
   void finish(TraceEnding ending = {});
+  // With every record that it has been given. See read_unfinished.
+  FilePart so_far();
 
   [[nodiscard]] const TraceSummary& summary() const { return summary_; }
   [[nodiscard]] Bytes file_size() const { return Bytes{chunks_.size()}; }

@@ -42,6 +42,19 @@ void Answer::rule_out(Result current, std::vector<std::string> why) {
   measured = {std::move(current)};
 }
 
+void Answer::rest_on_plain_runs(std::string why) {
+  without_trace = std::move(why);
+  for (std::vector<Result>* all : {&results.wholes, &results.current.parts}) {
+    for (Result& it : *all) {
+      it.counts = {};
+      const auto time = std::exchange(it.time, {});
+      it.time.total_seconds = time.total_seconds;
+      it.time.total_seconds_low = time.total_seconds_low;
+      it.time.total_seconds_high = time.total_seconds_high;
+    }
+  }
+}
+
 bool Answer::gain_is_vague() const {
   return !traces.empty() && !verification && results.current_is_known &&
          advice->gain.is_vague(results.current.whole().command_seconds());
@@ -50,7 +63,7 @@ bool Answer::gain_is_vague() const {
 std::optional<std::size_t> Answer::for_this_input() const {
   const Result current = results.current.whole();
   if (results.goal.same_input || results.goal.least_memory || !results.current_is_known ||
-      current.window || awaits_a_run() || !left_out.empty())
+      current.window || awaits_a_run() || !left_out.empty() || !without_trace.empty())
     return {};
   Goal bolder = results.goal;
   bolder.same_input = true;

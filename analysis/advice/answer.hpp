@@ -16,6 +16,8 @@ struct Answer {
   void add(Verification real);
   // Withdraws a line that changes what the command does.
   void rule_out(Result current, std::vector<std::string> why);
+  // Takes out the figures that plain runs do not tell.
+  void rest_on_plain_runs(std::string why);
   // Of a sweep that ran nothing.
   [[nodiscard]] bool gain_is_vague() const;
   [[nodiscard]] bool awaits_a_run() const {
@@ -39,6 +41,7 @@ struct Answer {
   std::vector<Result> measured;       // each setting that was run, the current one first
   std::vector<Site> sites;            // after tuning: those with the most to gain
   std::vector<std::string> left_out;  // a sentence on each line that changed what the command does
+  std::string without_trace;          // sentences on why plain runs had to do, if they had
   Warnings warnings;
 };
 

@@ -1,5 +1,6 @@
 #include "analysis/advice/grounds.hpp"
 
+#include "analysis/inference/tree_prediction.hpp"
 #include "analysis/results/point.hpp"
 #include "analysis/results/scope.hpp"
 #include "runtimes/list.hpp"
@@ -35,32 +36,40 @@ std::string work_elsewhere(const Result& result, std::vector<std::string> proces
   };
   return describe_scope(result, processes) +
          (std::ranges::any_of(processes, did_fork)
-              ? " gcsim cannot follow a fork, so run the program without workers"
-              : " Give --process for each OCaml or Java program among them");
+              ? " Forks are recorded only if Unix.fork makes them, and if they are few and do some "
+                "work"
+              : " Give --process for an OCaml or Java program, to ask about that alone");
 }
 
 // Recording slows a program, so only a replay tells its own time. The mutator's mostly settles it.
 std::string work_elsewhere(std::span<const std::filesystem::path> traces,
                            const std::optional<OtherProcesses>& others) {
   Point point;
+  std::vector<std::string> names;
   for (const std::filesystem::path& path : traces) {
     const TraceFile trace(path);
     Result& part = point.parts.emplace_back();
     part.command = trace.header().command;
     part.others = trace.summary().ending.others;
+    for (const TraceFile& it : trace.members()) {
+      if (trace.is_tree() && !it.header().command.empty())
+        add_new(names, {it.header().command.front()});
+    }
     part.time.total_seconds = std::max(trace.summary().ending.mutator_seconds.value_or(0), 1e-6);
   }
   const auto judge = [&] {
     Result whole = point.whole();
     if (others) whole.others = others;
-    return work_elsewhere(whole, processes_of(point.parts));
+    add_new(names, processes_of(point.parts));
+    return work_elsewhere(whole, names);
   };
   if (traces.empty() || judge().empty()) return "";
   for (std::size_t i = 0; i < traces.size(); ++i) {
     const Trace trace = open_trace(traces[i]);
     try {
-      point.parts[i].time =
-          Predictor(trace, {default_profile(), false}).predict({&trace.model()}).time;
+      point.parts[i].time = price_tree(Workload(trace, Workload::a_sample),
+                                       {default_profile(), false}, {&trace.model()})
+                                .time;
     } catch (const Error&) {
       continue;  // at settings that no model follows, the mutator's time must do
     }
@@ -74,7 +83,10 @@ void check_holds_most_work(std::span<const std::filesystem::path> traces) {
 }
 
 void check_peak_is_known(Subject& subject, const Goal& goal) {
-  if (!goal.memory_bytes || !subject.exact().current_outcome().statistics.live_data_grows) return;
+  const auto leaks = [](ExactEngine& it) {
+    return it.current_outcome().statistics.live_data_grows;
+  };
+  if (!goal.memory_bytes || std::ranges::none_of(subject.processes(), leaks)) return;
   throw Error(
       "the program's live data grew throughout the window, so no setting can be said to keep a "
       "limit "

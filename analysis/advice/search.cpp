@@ -1,10 +1,7 @@
 #include "analysis/advice/search.hpp"
 
-#include <oneapi/tbb/task_arena.h>
-
 #include <cmath>
 
-#include "analysis/results/point.hpp"
 #include "runtimes/list.hpp"
 #include "sim/parallel.hpp"
 #include "traces/error.hpp"
@@ -42,41 +39,18 @@ Axis every(std::size_t step, const Axis& axis) {
   return fewer;
 }
 
-// Makes the fast engines ready, and returns the collectors that they are of.
-std::vector<const Model*> prepare_engines(std::deque<Subject>& subjects) {
-  const Model& own = subjects.front().trace().model();
-  std::vector<const Model*> models = own.runtime().alternatives(own);
-  for_each_index(subjects.size(), [&](std::size_t part) {
-    Subject& subject = subjects[part];
-    for (const Model* model : models) subject.fast(*model);
-    // Isolated, so that a thread that waits does not take up another trace and its memory.
-    tbb::this_task_arena::isolate([&] {
-      for_each_index(models.size(), [&](std::size_t i) {
-        const Model* model = models[i];
-        std::vector<Scenario> grid;
-        for (Settings& pinned : parse_grid(model->settings, {}, model->family.default_grid))
-          grid.push_back({model, std::move(pinned)});
-        side_by_side([&] { subject.exact().prepare(grid); },
-                     [&] { subject.fast(*model).prepare(grid); });
-      });
-    });
-  });
-  return models;
-}
-
 }  // namespace
 
-Search::Search(std::deque<Subject>& subjects, Goal goal, const Result* first_run)
-    : subjects_(subjects),
+Search::Search(const Estimator& estimator, Goal goal, const Result* first_run)
+    : estimator_(estimator),
       goal_(std::move(goal)),
-      models_(prepare_engines(subjects)),
-      usages_(usages_of(subjects, models_)),
-      forecast_(first_run == nullptr || has_model(subjects.front().trace(), *first_run)
-                    ? estimate({&own_model()})
-                    : *first_run,
-                [&predictor = subjects.front().predictor()](std::span<const Observation> it) {
-                  return predictor.correction_by(it, Result::Engine::fast);
-                }) {
+      models_(estimator.models()),
+      usages_(estimator.usages()),
+      forecast_(
+          first_run == nullptr || estimator.has_model_of(*first_run)
+              ? estimator.estimate({&own_model()})
+              : *first_run,
+          [&estimator](std::span<const Observation> it) { return estimator.correction_by(it); }) {
   if (first_run != nullptr) forecast_.observe({}, *first_run);
   for (const Model* model : models_) {
     const Space& space = spaces_[model] = space_of(*model);
@@ -87,15 +61,6 @@ Search::Search(std::deque<Subject>& subjects, Goal goal, const Result* first_run
     first.emplace_back();
     consider(*model, first);
   }
-}
-
-Result Search::estimate(const Scenario& scenario) const {
-  Point point;
-  for (Subject& it : subjects_)
-    point.parts.push_back(it.scaled(it.fast(*scenario.model), scenario));
-  Result whole = point.whole();
-  std::erase_if(whole.warnings, std::mem_fn(&Warning::is_answered_by_a_run));
-  return whole;
 }
 
 void Search::consider(const Model& model, std::span<const Settings> settings) {
@@ -114,21 +79,17 @@ void Search::consider(const Model& model, std::span<const Settings> settings) {
   const std::vector fresh(unseen.begin(), unseen.end());
   std::vector<Result> estimates(fresh.size());
   for_each_index(fresh.size(),
-                 [&](std::size_t i) { estimates[i] = estimate(scenario_of(fresh[i])); });
+                 [&](std::size_t i) { estimates[i] = estimator_.estimate(scenario_of(fresh[i])); });
   for (std::size_t i = 0; i < fresh.size(); ++i) forecast_.add(fresh[i], std::move(estimates[i]));
 }
 
 Result Search::with_exact_counts(const Proposal& proposal) const {
-  Point point{std::vector<Result>(subjects_.size())};
-  for_each_index(subjects_.size(), [&](std::size_t i) {
-    point.parts[i] =
-        Predictor(subjects_[i].trace(), {default_profile(), false}).predict(scenario_of(proposal));
-  });
-  const Result exact = point.whole();
   Result result = forecast_.at(proposal).predicted;
-  result.counts = exact.counts;
-  result.minor_causes = exact.minor_causes;
-  result.major_causes = exact.major_causes;
+  if (const std::optional<Result> exact = estimator_.replay(scenario_of(proposal))) {
+    result.counts = exact->counts;
+    result.minor_causes = exact->minor_causes;
+    result.major_causes = exact->major_causes;
+  }
   return result;
 }
 
@@ -136,7 +97,7 @@ Search::Space Search::space_of(const Model& model) const {
   const Settings current = usages_.at(&model).current();
   Space space;
   for (const std::string& text :
-       model.runtime().search_space(estimate({&model}), goal_.saves_memory())) {
+       model.runtime().search_space(estimator_.estimate({&model}), goal_.saves_memory())) {
     Axis axis = parse_axis(model.settings, text);
     if (axis.values.size() == 1 && space.axes.size() >= main_axes) {
       space.fixed[axis.name] = axis.values.front();

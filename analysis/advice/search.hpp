@@ -1,20 +1,19 @@
-// Looks for good settings by simulation. Both `tune` and a sweep with a baseline take theirs from
+// Looks for good settings by estimates. Both `tune` and a sweep with a baseline take theirs from
 // it.
 #pragma once
 
+#include "analysis/advice/estimator.hpp"
 #include "analysis/advice/forecast.hpp"
 #include "analysis/advice/goal.hpp"
-#include "analysis/advice/subject.hpp"
 #include "analysis/results/grid.hpp"
 
 namespace gcsim {
 
-// Several traces are one workload: their times add up, and their memory is the largest.
 class Search {
  public:
   // Estimates every combination of the two settings that matter most, on each collector.
   // `first_run` is at the current settings. It may be null if those have a model.
-  Search(std::deque<Subject>& subjects, Goal goal, const Result* first_run);
+  Search(const Estimator& estimator, Goal goal, const Result* first_run);
 
   // Estimates the neighbours of each collector's best, in every setting, while that gains 1%.
   void climb();
@@ -32,7 +31,7 @@ class Search {
   [[nodiscard]] Scenario scenario_of(const Proposal& it) const {
     return {it.is_current() ? &own_model() : it.model, it.changes};
   }
-  // Its prediction, with the counts of a replay in place of the estimated ones.
+  // Its prediction, with the counts of a replay in place of the estimated ones if there is a trace.
   [[nodiscard]] Result with_exact_counts(const Proposal& proposal) const;
 
  private:
@@ -41,16 +40,15 @@ class Search {
     std::vector<Axis> axes;  // each in order, with the current value among its own
   };
 
-  [[nodiscard]] Result estimate(const Scenario& scenario) const;
   [[nodiscard]] Space space_of(const Model& model) const;
   [[nodiscard]] std::vector<Settings> neighbours(const Scenario& scenario) const;
   // Estimates those that are new, as the real runtime would have to be given them.
   void consider(const Model& model, std::span<const Settings> settings);
   void climb(const Model& model);
 
-  std::deque<Subject>& subjects_;
+  const Estimator& estimator_;
   Goal goal_;
-  std::vector<const Model*> models_;  // the traces' own first
+  std::vector<const Model*> models_;  // the program's own first
   Usages usages_;
   Forecast forecast_;
   std::map<const Model*, Space> spaces_;

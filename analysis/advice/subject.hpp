@@ -1,10 +1,11 @@
-// One trace of a sweep, and the engines for it.
+// One recording of a sweep, and the engines for it.
 #pragma once
 
 #include <deque>
 #include <map>
 
 #include "analysis/inference/predictor.hpp"
+#include "analysis/results/workload.hpp"
 #include "sim/engines/exact_engine.hpp"
 
 namespace gcsim {
@@ -15,12 +16,18 @@ class Subject {
   Subject(const std::filesystem::path& path, const PredictionOptions& options,
           const std::vector<Result>& baseline, const Model* reference, bool fresh);
 
-  [[nodiscard]] const Trace& trace() const { return trace_; }
-  [[nodiscard]] const std::string& digest() const;
+  [[nodiscard]] const Workload& workload() const { return workload_; }
+  [[nodiscard]] const Trace& trace() const { return workload_.recording(); }
+  [[nodiscard]] std::string digest() const;
   [[nodiscard]] Warnings warnings() const;
   [[nodiscard]] Bytes minimum_heap(const Scenario& scenario);
 
-  ExactEngine& exact() { return exact_; }
+  // For each process of the workload, and for the main one.
+  std::deque<ExactEngine>& processes() { return processes_; }
+  ExactEngine& main() { return processes_[workload_.main()]; }
+  [[nodiscard]] const Scenario& current() const { return processes_[workload_.main()].current(); }
+
+  Engine& exact() { return workload_.is_tree() ? *exact_tree_ : main(); }
   // Made at the first call, which must not run beside another.
   Engine& fast(const Model& model);
   // Scaled to the baseline, if there is one.
@@ -31,9 +38,13 @@ class Subject {
   Result corrected(Engine& engine, const Scenario& scenario);
 
  private:
-  Trace trace_;
+  const Pricer& pricer_for(std::size_t process, bool cache_model);
+
+  Workload workload_;
   Baseline baseline_;
-  ExactEngine exact_;
+  std::deque<ExactEngine> processes_;
+  std::deque<Pricer> unscaled_;  // of a tree, two for each process
+  std::unique_ptr<Engine> exact_tree_;
   std::array<Lazy<Predictor>, 2> predictors_;  // without the cache model, and with it
   std::map<const Model*, std::unique_ptr<Engine>> fast_;
 };
@@ -42,8 +53,8 @@ class Subject {
 bool has_model(const Trace& trace, const Result& run);
 
 // For a tuning, whose first run is at the current settings.
-std::deque<Subject> subjects_to_search(std::span<const std::filesystem::path> traces,
-                                       PredictionOptions options, const Result& first_run);
+std::deque<Subject> subject_to_search(const std::filesystem::path& trace, PredictionOptions options,
+                                      const Result& first_run);
 
 // For advice on those models. A trace cannot tell a setting that the program copied from one that
 // it set to the same value, so a program that always tunes itself is taken to hold them all.

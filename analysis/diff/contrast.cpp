@@ -8,6 +8,7 @@
 
 #include "analysis/diff/recordings.hpp"
 #include "analysis/inference/observation.hpp"
+#include "analysis/results/format.hpp"
 #include "analysis/sites/sites.hpp"
 #include "runtimes/list.hpp"
 #include "sim/parallel.hpp"
@@ -20,21 +21,9 @@ namespace {
 constexpr double usual_gc_noise = 0.05;
 
 // The shipped prices and no cache model, so that every machine gives the same answer.
-struct Build {
-  explicit Build(const TracedBuild& traced)
-      : predictor(traced.trace, {default_profile(), false}), scenario(traced.scenario) {
-    if (traced.trace.summary().ending.window)
-      throw Error("{}: {}", traced.trace.path().string(), unequal_work);
-    if (traced.trace.summary().ending.complete) return;
-    throw Error("{}: it stops before its program did, so its cost is not known",
-                traced.trace.path().string());
-  }
-
-  void find_burdens(const std::vector<std::string>& libraries) {
-    profile = find_sites(predictor, scenario, {libraries, 0, false});
-    if (profile.whole.out_of_memory)
-      throw Error("{}: it runs out of memory at these settings", predictor.trace().path().string());
-  }
+struct Process {
+  Process(const Trace& trace, Scenario given)
+      : predictor(trace, {default_profile(), false}), scenario(std::move(given)) {}
 
   // With so much garbage before the program starts.
   [[nodiscard]] double seconds_after(Bytes garbage) const {
@@ -59,10 +48,57 @@ struct Build {
     const double factor = mean / std::max(seconds.front(), 1e-12);
     profile.whole.time.gc_seconds = mean;
     profile.whole.work.cycles = std::round(mean * predictor.options().profile.hertz);
-    for (Site& site : profile.sites) {
-      site.burden.gc_seconds *= factor;
-      site.burden.variance *= factor * factor;
+    profile.scale_times(factor);
+    for (auto& row : profile.whole.activity_seconds) row.second *= factor;
+  }
+
+  Predictor predictor;
+  Scenario scenario;
+  SiteProfile profile;
+};
+
+// One recording.
+struct Build {
+  explicit Build(const TracedBuild& traced) : workload(traced.workload) {
+    const std::string path = trace().path().string();
+    if (trace().summary().ending.window) throw Error("{}: {}", path, unequal_work);
+    for (std::size_t i = 0; i < workload.size(); ++i) {
+      const Trace& it = workload.process(i);
+      if (!trace().summary().ending.complete || !it.summary().ending.complete)
+        throw Error("{}: it stops before its program did, so its cost is not known",
+                    it.path().string());
+      processes.emplace_back(it, workload.scenario_for(i, traced.scenario));
     }
+  }
+
+  [[nodiscard]] const Trace& trace() const { return workload.recording(); }
+
+  void find_burdens(const std::vector<std::string>& libraries) {
+    for_each_index(processes.size(), [&](std::size_t i) {
+      Process& it = processes[i];
+      it.profile = find_sites(it.predictor, it.scenario, {libraries, 0, false});
+      if (it.profile.whole.out_of_memory)
+        throw Error("{}: it runs out of memory at these settings", trace().path().string());
+    });
+    add_up();
+  }
+
+  void steady(std::size_t replays, Bytes period) {
+    for (Process& it : processes) it.steady(replays, period);
+    add_up();
+  }
+
+  void add_up() {
+    std::vector<SiteProfile> all;
+    all.reserve(processes.size());
+    for (const Process& it : processes) all.push_back(it.profile);
+    profile = merge_sites(workload, all);
+  }
+
+  [[nodiscard]] bool depends_on_schedule() const {
+    return std::ranges::any_of(processes, [](const Process& it) {
+      return gcsim::depends_on_schedule(it.predictor.trace().summary().ending);
+    });
   }
 
   // Without the figures that depend on the machine that recorded it.
@@ -77,12 +113,12 @@ struct Build {
     result.phases.clear();
     result.others.reset();
     result.origin = {};
-    result.warnings = predictor.trace().summary().ending.warnings;
+    result.warnings = trace().summary().ending.warnings;
     return result;
   }
 
-  Predictor predictor;
-  Scenario scenario;
+  const Workload& workload;
+  std::deque<Process> processes;
   SiteProfile profile;
 };
 
@@ -115,15 +151,64 @@ struct Recordings {
   }
 
   // The one of median cost.
-  [[nodiscard]] const SiteProfile& typical() const {
-    std::vector<const SiteProfile*> all;
+  [[nodiscard]] const Build& typical() const {
+    std::vector<const Build*> all;
     all.reserve(builds.size());
-    for (const Build& it : builds) all.push_back(&it.profile);
+    for (const Build& it : builds) all.push_back(&it);
     std::ranges::stable_sort(all, {},
-                             [](const SiteProfile* it) { return it->whole.time.gc_seconds; });
+                             [](const Build* it) { return it->profile.whole.time.gc_seconds; });
     return *all[all.size() / 2];
   }
 };
+
+// Of the work that no listed site has.
+std::vector<Portion> rest_of(const Contrast& contrast, const Build& before, const Build& after) {
+  const auto of = [&](const char* name, Activity activity) {
+    return Portion{name, before.profile.whole.activity_seconds.at(ordinal(activity)).second,
+                   after.profile.whole.activity_seconds.at(ordinal(activity)).second};
+  };
+  std::vector rest{of("scanning stacks and other roots", Activity::roots),
+                   of("domains waiting for each other", Activity::waiting)};
+  Portion unsited{"objects without a site", before.profile.unattributed.gc_seconds,
+                  after.profile.unattributed.gc_seconds};
+  for (const Portion& it : rest) {
+    unsited.before = std::max(unsited.before - it.before, 0.0);
+    unsited.after = std::max(unsited.after - it.after, 0.0);
+  }
+  rest.push_back(unsited);
+  Portion others{"other sites", *contrast.before.time.gc_seconds, *contrast.after.time.gc_seconds};
+  for (const Portion& it : rest) {
+    others.before -= it.before;
+    others.after -= it.after;
+  }
+  for (const SitePair& it : contrast.sites) {
+    others.before -= it.before ? it.before->burden.gc_seconds : 0;
+    others.after -= it.after ? it.after->burden.gc_seconds : 0;
+  }
+  rest.push_back(others);
+  return rest;
+}
+
+// Processes are matched by their commands, in whatever order they ran.
+void match_processes(const Build& before, const Build& after, Contrast& contrast) {
+  std::map<std::string, Portion> programs;
+  std::map<std::pair<std::string, std::string>, int> surplus;
+  for (const Build* build : {&before, &after}) {
+    for (const Process& it : build->processes) {
+      const Trace& trace = it.predictor.trace();
+      const std::string name =
+          (trace.summary().ending.is_fork ? forks_of : "") + format_command(trace.header().command);
+      (build == &before ? programs[name].before : programs[name].after) +=
+          *it.profile.whole.time.gc_seconds;
+      surplus[{name, trace.header().arguments_digest}] += build == &before ? 1 : -1;
+    }
+  }
+  for (const auto& [name, it] : programs) contrast.programs.push_back({name, it.before, it.after});
+  std::erase(contrast.warnings, warning::arguments_differ());
+  int gone = 0, added = 0;
+  for (const auto& [command, count] : surplus) (count > 0 ? gone : added) += std::abs(count);
+  if (gone + added > 0) contrast.warnings.push_back(warning::processes_differ(gone, added));
+}
 
 }  // namespace
 
@@ -158,26 +243,31 @@ Contrast contrast_of(std::span<const TracedBuild> before, std::span<const Traced
   for (Build* build : builds) build->steady(replays, period);
 
   Contrast contrast = contrast_of(mean_of(first.totals()), mean_of(second.totals()));
-  const auto varies = [](const Build* it) {
-    return depends_on_schedule(it->predictor.trace().summary().ending);
-  };
   contrast.noise.reset();
   const Figure factor = chance_factor(first.totals(), second.totals());
   if (factor) {
     contrast.noise = (1 + contrast.change) * (1 - 1 / *factor);
-  } else if (const auto found = std::ranges::find_if(builds, varies); found != builds.end()) {
-    contrast.warnings.push_back(warning::depends_on_schedule(
-        (*found)->predictor.trace().path().string(), least_recordings));
+  } else if (const auto found = std::ranges::find_if(builds, &Build::depends_on_schedule);
+             found != builds.end()) {
+    contrast.warnings.push_back(
+        warning::depends_on_schedule((*found)->trace().path().string(), least_recordings));
     contrast.refusal = contrast.warnings.back().text;
-  } else if (const double spread = before.front().trace.model().runtime().recording_spread();
+  } else if (const double spread = builds.front()->trace().model().runtime().recording_spread();
              spread > 0) {
     contrast.noise = spread;
   }
-  if (contrast.refusal.empty() && !first.typical().sites.empty() && !second.typical().sites.empty())
-    contrast.sites = changed_sites(first.typical(), second.typical(), factor ? *contrast.noise : 0);
+  const Build& earlier = first.typical();
+  const Build& later = second.typical();
+  if (contrast.refusal.empty()) {
+    if (!earlier.profile.sites.empty() && !later.profile.sites.empty())
+      contrast.sites = changed_sites(earlier.profile, later.profile, factor ? *contrast.noise : 0);
+    contrast.rest = rest_of(contrast, earlier, later);
+  }
+  if (earlier.workload.is_tree() || later.workload.is_tree())
+    match_processes(earlier, later, contrast);
   for (const Build* build : builds) {
-    const std::string name = build->predictor.trace().path().string();
-    for (Warning it : build->predictor.trace().summary().ending.warnings) {
+    const std::string name = build->trace().path().string();
+    for (Warning it : build->trace().summary().ending.warnings) {
       it.text.insert(0, name + ": ");
       contrast.warnings.push_back(it);
     }

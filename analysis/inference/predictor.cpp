@@ -74,23 +74,35 @@ void Predictor::scale_to(const Baseline& baseline, std::span<const Replayed> rep
   correction_ = correction_by(observations);
 }
 
+void Predictor::correct_by(const Baseline& baseline,
+                           const std::function<Result(const Scenario&)>& priced) {
+  std::vector<Observation> observations;
+  for (const auto& [measured, scenario] : baseline) {
+    Result predicted = priced(scenario);
+    if (!predicted.out_of_memory) observations.push_back({std::move(predicted), measured});
+  }
+  baseline_ = baseline;
+  correction_ = correction_by(observations);
+}
+
 Result Predictor::predict(const Scenario& scenario, const Progress& progress,
                           const TimelineObserver& timeline) const {
   const auto feed = [&](TraceSink& sink, Collector&) { trace().read_ahead(sink, progress); };
   return price(scenario, run(scenario, {}, timeline, feed));
 }
 
-Result Predictor::predict_with_steady_memory(const Scenario& scenario, const Progress& progress,
-                                             const TimelineObserver& timeline) const {
+Result Predictor::price_with_steady_memory(const Scenario& scenario, const Progress& progress,
+                                           const TimelineObserver& timeline) const {
   const std::optional<SteadyState>& steady = scenario.model->steady_state;
-  if (!steady) return predict(scenario, progress, timeline);
+  const auto feed = [&](TraceSink& sink, Collector&) { trace().read_ahead(sink, progress); };
+  if (!steady) return price_by_scale(scenario, run(scenario, {}, timeline, feed));
   Replayed replayed;
   Summary fullest;
   side_by_side([&] { replayed = run(scenario, progress, timeline); },
                [&] { fullest = summarise(trace(), steady->weakness).at_its_fullest(); });
   Result result = price_by_scale(scenario, replayed);
   add_steady_memory(*scenario.model, fullest, result);
-  return finished(*scenario.model, std::move(result));
+  return result;
 }
 
 Result Predictor::price(const Scenario& scenario, const Replayed& replayed) const {

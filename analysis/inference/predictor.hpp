@@ -17,18 +17,23 @@ class Predictor : public Pricer {
   // The same, given a replay of each by a predictor that was not yet scaled.
   void scale_to(const Baseline& baseline, std::span<const Replayed> replays);
 
+  // For a tree, which has no one scale. `priced` gives its result at a setting.
+  void correct_by(const Baseline& baseline, const std::function<Result(const Scenario&)>& priced);
+
   [[nodiscard]] const Baseline& baseline() const { return baseline_; }
   [[nodiscard]] const Correction& correction() const { return correction_; }
 
   [[nodiscard]] Result predict(const Scenario& scenario, const Progress& progress = {},
                                const TimelineObserver& timeline = {}) const;
-  // That takes a pass for the objects' lifetimes, beside the replay.
-  [[nodiscard]] Result predict_with_steady_memory(const Scenario& scenario,
-                                                  const Progress& progress = {},
-                                                  const TimelineObserver& timeline = {}) const;
+  // That takes a pass for the objects' lifetimes, beside the replay. It is not yet `finished`.
+  [[nodiscard]] Result price_with_steady_memory(const Scenario& scenario,
+                                                const Progress& progress = {},
+                                                const TimelineObserver& timeline = {}) const;
 
-  // It is `price_by_scale`, and then the next three.
+  // It is `price_by_scale`, finished.
   [[nodiscard]] Result price(const Scenario& scenario, const Replayed& replayed) const;
+  // By the next three.
+  [[nodiscard]] Result finished(const Model& model, Result result) const;
   void warn_of_evidence(Result& result) const;
   void warn_of_prices(const Model& model, Result& result) const;
   void correct(Result& result) const;
@@ -37,8 +42,6 @@ class Predictor : public Pricer {
                                          Result::Engine engine = Result::Engine::exact) const;
 
  private:
-  [[nodiscard]] Result finished(const Model& model, Result result) const;
-
   Baseline baseline_;
   Correction correction_;
 };

@@ -9,7 +9,7 @@ namespace gcsim {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Doubt, common, level, drift, roughness, noise)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Prior, nursery_reach, heap_reach, speed, figures)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RuntimePriors, exact, fast, engines)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RuntimePriors, exact, fast, engines, guessed)
 
 const RuntimePriors& priors_of(const Model& model) {
   static const AllPriors shipped = nlohmann::json::parse(default_priors_json).get<AllPriors>();

@@ -33,6 +33,7 @@ struct RuntimePriors {
   Priors exact;    // of real runs against exact replays
   Priors fast;     // of real runs against the fast engine's estimates
   Priors engines;  // of exact replays against those estimates
+  Priors guessed;  // of plain runs against Runtime::guess
 };
 
 // By what the names of a runtime's prices begin with.

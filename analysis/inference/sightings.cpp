@@ -5,9 +5,10 @@
 namespace gcsim {
 namespace {
 
-// Another tool's log may not tell minor from major time.
+// Another tool's log may not tell minor from major time, and a plain run tells no part.
 TimeParts measured_parts(const Result& predicted, Result measured) {
   auto& time = measured.time;
+  if (!time.gc_seconds) set_times(measured, {}, *time.total_seconds);
   if (!time.minor_seconds || !time.major_seconds) {
     time.minor_seconds = *time.gc_seconds * *predicted.time.minor_seconds /
                          std::max(*predicted.time.gc_seconds, 1e-9);

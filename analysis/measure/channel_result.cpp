@@ -88,7 +88,8 @@ void add_window(const Farewell& farewell, const MeasuredWindow& window, ProcessW
 Result read_channel(Launch& launch, Channel& channel, Arguments arguments, MeasureOptions options) {
   const WindowTimes& times = launch.session().window;
   MeasuredWindow window(times, channel.farewell);
-  RingReader ring(channel, std::chrono::milliseconds(50), [&] { return window.is_overdue(); });
+  RingReader ring(channel, std::chrono::milliseconds(50),
+                  [&] { return window.is_overdue() || launch.is_leaving(); });
   const TraceHeader header = ring.greeting(arguments);
   ProcessWatch memory(channel.process, times);
   Result result;
@@ -118,7 +119,7 @@ Result read_channel(Launch& launch, Channel& channel, Arguments arguments, Measu
     result.warnings.push_back(warning::cut_short(result.end.text()));
   if (result.end.cause == RunEnd::exit) window.add(channel.farewell.totals);
   const std::unique_ptr<Farewell> part = times.wanted ? window.cut() : nullptr;
-  if (times.wanted && !part) throw empty_window(channel, result.end);
+  if (times.wanted && !part) fail_for_empty_window(channel, result.end);
   Farewell& farewell = part ? *part : channel.farewell;
   part ? add_window(farewell, window, memory, result) : add_whole_run(farewell, memory, result);
   nearest_model(result.model).runtime().real()->complete(result, farewell);

@@ -7,11 +7,12 @@
 #include <mutex>
 
 #include "analysis/measure/channel_result.hpp"
-#include "analysis/results/point.hpp"
+#include "analysis/measure/measured_tree.hpp"
 #include "analysis/results/statistics.hpp"
 #include "runtimes/list.hpp"
 #include "traces/error.hpp"
 #include "traces/record/repeated_input.hpp"
+#include "traces/record/ring_reader.hpp"
 #include "traces/record/signal_relay.hpp"
 #include "traces/record/turns.hpp"
 
@@ -31,21 +32,6 @@ void combine_parts(std::span<const Result> runs, std::vector<Result::Part> Resul
     }
     part.result = combine_runs(same);
   }
-}
-
-// A limit on memory is for each named process, or else for them all.
-void add_tree(const TreeUse& use, const Target& target, Result& result) {
-  const double peak = std::max(use.peak.real(), result.command_bytes());
-  result.others = use.others;
-  result.tree = {use.processes, use.cpu_seconds, use.wall_seconds, peak};
-  // The window runs from one collection to another.
-  if (result.window) {
-    result.tree.cpu_seconds = *result.time.total_seconds + use.others.total_seconds();
-    result.tree.wall_seconds = result.window->seconds;
-  }
-  result.memory.extra_bytes = (target.processes.empty() ? peak : result.command_bytes()) -
-                              result.memory.peak_resident_bytes.value_or(0);
-  if (use.others.still_working) result.warnings.push_back(warning::work_left_running());
 }
 
 // A stopped process sees the wall clock run on.
@@ -83,39 +69,68 @@ MeasuredRun measure_once(const Target& target, const Settings& pinned,
     session.pinned.at(slot).name.assign(name);
     session.pinned.at(slot++).value = value;
   }
-  MeasuredRun run;
-  Point processes;
-  std::vector<Watched> watched;
+  const bool counts_all = options.every_process || target.processes.empty();
+  std::vector<MeasuredProcess> processes;
+  Warnings failures;
+  std::string idleness;  // why a process has nothing in the window
   std::mutex mutex;
-  run.wait_status = launch.run([&](Channel& channel, std::size_t index) {
-    const bool counts = index == 0 || options.every_process;
+  const auto watch = [&](Channel& channel) {
+    const bool counts = counts_all || is_first(channel);
     try {
-      // Others of the same name run at the same settings, and must not be left waiting.
+      // Those that do not count run at the same settings, and must not be left waiting.
       Result result =
-          read_channel(launch, channel, target.arguments, index == 0 ? options : MeasureOptions{});
+          read_channel(launch, channel, target.arguments,
+                       {options.slices, is_first(channel) ? options.live : std::nullopt});
       const std::scoped_lock lock(mutex);
-      if (!counts) return;
-      watched.push_back(watched_on(channel));
-      watched.back().peak = Bytes{static_cast<std::uint64_t>(result.command_bytes())};
-      processes.parts.push_back(result);
-      if (index > 0 || result.end.cause != RunEnd::window || !options.at_window_s_end) return;
-      add_tree(launch.use_around(watched), target, result);
-      options.at_window_s_end(result);
+      if (counts) processes.push_back({std::move(result), watched_on(channel)});
+    } catch (const EmptyWindow& error) {
+      const std::scoped_lock lock(mutex);
+      if (idleness.empty() || is_first(channel)) idleness = error.what();
     } catch (const std::exception& error) {
       const std::scoped_lock lock(mutex);
-      if (counts) run.error = error.what();
+      if (counts)
+        add_new(failures, {warning::process_left_out(channel.executable.view(), error.what())});
     }
+  };
+  MeasuredRun run;
+  run.wait_status = launch.run(watch, [&] {
+    if (options.at_window_s_end && !processes.empty() &&
+        processes.front().result.end.cause == RunEnd::window)
+      options.at_window_s_end(measured_tree(processes, launch, target, 0));
   });
-  if (processes.parts.empty() && run.error.empty()) run.error = launch.explain_absence();
-  if (run.error.empty())
-    add_tree(launch.use_around(watched), target, run.result.emplace(processes.whole()));
-  if (run.result && !options.every_process && !target.processes.empty() && session.claims > 1) {
-    run.result->warnings.push_back(warning::first_process_only(session.claims.load()));
+  if (!processes.empty()) {
+    run.result = measured_tree(std::move(processes), launch, target, run.wait_status);
+    add_new(run.result->warnings, failures);
+    if (!failures.empty() && run.result->cpu_share() < 0.5) run.result.reset();
+  }
+  if (!run.result) {
+    run.error = !failures.empty()   ? failures.front().arguments.back()
+                : !idleness.empty() ? idleness
+                                    : launch.explain_absence();
+  } else if (!counts_all && session.programs > 1) {
+    run.result->warnings.push_back(warning::first_process_only(session.programs.load()));
   }
   if (run.result && target.turns != nullptr) {
     check_can_take_turns(*run.result);
     leave_out_wall_clock(*run.result);
   }
+  return run;
+}
+
+MeasuredRun run_plainly(const Target& target) {
+  Launch launch(target, {});
+  MeasuredRun run{launch.run({}), Result{}, ""};
+  const TreeUse use = launch.use_around({});
+  Result& result = *run.result;
+  result.kind = Result::Kind::measured;
+  result.command = target.command;
+  screen_command(result.command, result.arguments_digest, target.arguments);
+  result.origin = Origin::here();
+  result.runs = 1;
+  result.time.total_seconds = use.cpu_seconds;
+  result.memory.peak_resident_bytes = use.peak.real();
+  result.tree = {use.processes, use.cpu_seconds, use.wall_seconds, use.peak.real()};
+  result.others = {.still_working = use.others.still_working};
   return run;
 }
 

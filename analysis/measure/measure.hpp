@@ -21,8 +21,8 @@ struct MeasureOptions {
   std::size_t slices = 0;  // of allocation, to report in place of the marked phases
   std::optional<LiveOptions> live{};
   CounterEvents counters = hardware_counters();
-  bool every_process = false;  // that is watched, as one workload. Otherwise the first
-  // Of the first process, which may run on for long.
+  bool every_process = false;  // that is named, as one workload. Otherwise the first
+  // The command may run on for long.
   std::function<void(const Result&)> at_window_s_end{};
 };
 
@@ -34,6 +34,9 @@ struct MeasuredRun {
 
 MeasuredRun measure_once(const record::Target& target, const Settings& pinned,
                          const MeasureOptions& options = {});
+
+// With nothing loaded into it. Only the kernel's figures are known, and neither model nor settings.
+MeasuredRun run_plainly(const record::Target& target);
 
 // Whether its runtime can be stopped and continued without a change in its figures.
 bool can_take_turns(const Model& model);

@@ -101,6 +101,7 @@ std::string to_json_text(const Answer& answer) {
                            {"limits_held", real->limits_held}};
   }
   for (const Site& site : answer.sites) out["sites"].push_back(to_json(site));
+  if (!answer.without_trace.empty()) out["without_trace"] = answer.without_trace;
   out["processes"] = answer.processes;
   if (const Figure share = answer.current_run().cpu_share()) out["cpu_share"] = *share;
   if (!answer.left_out.empty()) out["left_out"] = answer.left_out;

@@ -92,11 +92,13 @@ std::string verdict_text(const Verdict& verdict) {
 
 std::string runs_table(const Answer& answer) {
   Table table("lrrrrrl");
-  table.add({"As measured", "runs", "CPU time", "GC share", "memory", "longest pause", ""});
+  const bool saw_collector = answer.without_trace.empty();
+  table.add({"As measured", "runs", "CPU time", saw_collector ? "GC share" : "", "memory",
+             saw_collector ? "longest pause" : "", ""});
   for (const Result& it : answer.measured) {
     table.add({"  " + setting_label(answer, it), std::to_string(it.runs),
-               format_seconds(it.command_seconds()), format_share(*it.time.gc_share),
-               format_bytes(it.command_bytes()),
+               format_seconds(it.command_seconds()),
+               format_figure(it.time.gc_share, Measure::share), format_bytes(it.command_bytes()),
                format_figure(it.pauses.max_seconds, Measure::seconds),
                &it == &answer.measured.front()  ? "current"
                : answer.results.goal.allows(it) ? ""

@@ -37,7 +37,7 @@ std::string overview(const TraceFile& trace, const Census& census) {
   table.add({"Allocated young",
              fmt::format("{} in {} objects", bytes(summary.young_bytes - summary.warm_up()),
                          count(census.young_objects))});
-  table.add({"Allocated old", fmt::format("{} in {} objects", bytes(summary.direct_bytes),
+  table.add({"Allocated old", fmt::format("{} in {} objects", bytes(summary.own_direct_bytes()),
                                           count(census.direct_objects))});
   table.add({"Allocated off-heap", bytes(census.off_heap)});
   table.add({"Reachable", fmt::format("{} at most, {} at the end", bytes(census.peak_live),
@@ -71,7 +71,7 @@ Json to_json(const TraceFile& trace, const Census& census) {
            {"file_bytes", trace.file_size().count},
            {"epochs", summary.epochs},
            {"allocated_bytes", summary.allocated().count},
-           {"direct_bytes", summary.direct_bytes.count},
+           {"direct_bytes", summary.own_direct_bytes().count},
            {"off_heap_bytes", census.off_heap.count},
            {"objects", census.young_objects + census.direct_objects},
            {"peak_live_bytes", census.peak_live.count},

@@ -56,33 +56,60 @@ std::string totals_table(const Contrast& contrast) {
   return table.text();
 }
 
-// As a share of all the GC time before.
-double change_of(const SitePair& pair, const Contrast& contrast) {
-  return pair.added_seconds() / std::max(*contrast.before.time.gc_seconds, 1e-9);
+// Of all the GC time before.
+double share_of(double seconds, const Contrast& contrast) {
+  return seconds / std::max(*contrast.before.time.gc_seconds, 1e-9);
+}
+
+// Those whose change would show.
+void add_rows(Table& table, std::span<const Portion> portions, const Contrast& contrast) {
+  for (const auto& [name, before, after] : portions) {
+    if (std::abs(share_of(after - before, contrast)) < 0.002) continue;
+    table.add({signed_share(share_of(after - before, contrast)),
+               format_share(share_of(before, contrast)), format_share(share_of(after, contrast)),
+               name});
+  }
 }
 
 std::string sites_table(const Contrast& contrast) {
   constexpr std::size_t most = 10;
+  const auto seconds = [](const std::optional<Site>& it) { return it ? it->burden.gc_seconds : 0; };
   const auto cell = [&](const std::optional<Site>& it) {
-    return it ? format_share(it->burden.gc_seconds /
-                             std::max(*contrast.before.time.gc_seconds, 1e-9))
-              : "-";
+    return it ? format_share(share_of(seconds(it), contrast)) : "-";
   };
   Table table("rrrl");
   table.add({"Change", "before", "after", "site, as a share of all the work before"});
-  for (const SitePair& it :
-       std::span(contrast.sites).first(std::min(contrast.sites.size(), most))) {
-    table.add({signed_share(change_of(it, contrast)), cell(it.before), cell(it.after),
-               site_label(it.latest())});
+  const std::string heading = table.text();
+  std::vector<Portion> rest = contrast.rest;
+  for (std::size_t i = 0; i < contrast.sites.size(); ++i) {
+    const SitePair& it = contrast.sites[i];
+    if (i < most) {
+      table.add({signed_share(share_of(it.added_seconds(), contrast)), cell(it.before),
+                 cell(it.after), site_label(it.latest())});
+    } else {
+      rest.back().before += seconds(it.before);
+      rest.back().after += seconds(it.after);
+    }
   }
-  return table.text();
+  if (!contrast.sites.empty() || std::abs(contrast.change) > contrast.noise.value_or(0))
+    add_rows(table, rest, contrast);
+  return table.text() == heading ? "" : '\n' + table.text();
+}
+
+std::string programs_table(const Contrast& contrast) {
+  Table table("rrrl");
+  table.add({"Change", "before", "after", "program"});
+  const std::string heading = table.text();
+  if (contrast.programs.size() > 1 && contrast.refusal.empty())
+    add_rows(table, contrast.programs, contrast);
+  return table.text() == heading ? "" : '\n' + table.text();
 }
 
 }  // namespace
 
 std::string report(const Contrast& contrast) {
   return headline_of(contrast) + contrast.scope + '\n' + totals_table(contrast) +
-         (contrast.sites.empty() ? "" : '\n' + sites_table(contrast));
+         programs_table(contrast) + sites_table(contrast);
 }
 
 Json to_json(const Contrast& contrast) {
@@ -94,7 +121,7 @@ Json to_json(const Contrast& contrast) {
               {"sites", Json::array()}});
   for (const SitePair& pair : contrast.sites) {
     Json site = to_json(pair.latest().frame);
-    site["change"] = change_of(pair, contrast);
+    site["change"] = share_of(pair.added_seconds(), contrast);
     for (const auto& [side, it] :
          {std::pair{"before", &pair.before}, std::pair{"after", &pair.after}}) {
       if (!*it) continue;
@@ -102,6 +129,11 @@ Json to_json(const Contrast& contrast) {
       site[side].update(to_json((*it)->burden));
     }
     out["sites"].push_back(std::move(site));
+  }
+  for (const auto& [key, portions] :
+       {std::pair{"rest", &contrast.rest}, std::pair{"programs", &contrast.programs}}) {
+    for (const Portion& it : *portions)
+      out[key].push_back({{"name", it.name}, {"change", share_of(it.after - it.before, contrast)}});
   }
   put_warnings(out, contrast.warnings);
   return out;

@@ -117,9 +117,10 @@ std::vector<std::vector<std::string>> figures_of(const Answer& answer, const Res
   const Result* real = other == nullptr ? real_current : measurement_of(answer, *other);
   std::vector<std::vector<std::string>> rows{{"", "now", other == nullptr ? "" : title, ""}};
   const std::string source =
-      real == nullptr        ? "predicted"
-      : real == real_current ? fmt::format("measured in {} run{}", real->runs, real->runs == 1 ? "" : "s")
-                             : fmt::format("measured in {} and {} runs", real_current->runs, real->runs);
+      real == nullptr ? "predicted"
+      : real == real_current
+          ? fmt::format("measured in {} run{}", real->runs, real->runs == 1 ? "" : "s")
+          : fmt::format("measured in {} and {} runs", real_current->runs, real->runs);
   const auto add = [&](std::string_view label, const auto& text, bool from_runs) {
     rows.push_back({std::string(label),
                     from_runs                         ? text(*real_current)
@@ -134,6 +135,11 @@ std::vector<std::vector<std::string>> figures_of(const Answer& answer, const Res
       current.is_open_ended() ? "CPU time, on equal work" : "CPU time",
       [](const Result& it) { return format_seconds(it.command_seconds()); },
       real != nullptr && !steadied);
+  if (real != nullptr && real->tree.processes > 1.0 && !current.window)
+    add(
+        "Wall clock",
+        [](const Result& it) { return format_figure(it.tree.wall_seconds, Measure::seconds); },
+        true);
   if (current.window && answer.results.current_is_known) {
     const bool from_runs = real != nullptr;
     rows.push_back(
@@ -141,6 +147,7 @@ std::vector<std::vector<std::string>> figures_of(const Answer& answer, const Res
          other == nullptr ? "" : gc_time_per_gibibyte(from_runs ? *real : *other), source});
   }
   for (const LimitKind& kind : limit_kinds()) {
+    if (!answer.without_trace.empty() && kind.limit != &Goal::memory_bytes) continue;
     if (kind.limit != &Goal::p99_seconds || answer.results.goal.p99_seconds || current.window)
       add(
           kind.label,
@@ -149,7 +156,8 @@ std::vector<std::vector<std::string>> figures_of(const Answer& answer, const Res
   }
   if (current.memory.steady_resident_bytes && answer.results.current_is_known) {
     rows.push_back({"Memory in a long run", steady_text(current),
-                    other == nullptr ? "" : steady_text(*other), "predicted"});
+                    other == nullptr ? "" : steady_text(*other),
+                    answer.without_trace.empty() ? "predicted" : "guessed"});
   }
   return rows;
 }
@@ -247,7 +255,7 @@ Verdict line_to_paste(const Answer& answer) {
              !(real != nullptr ? real->gain() : advice.gain).worth_tuning()) {
     verdict.notes.emplace_back("This is not worth tuning: the gain is inside the error.");
   }
-  if (goal.least_memory && !goal.gc_share &&
+  if (goal.least_memory && !goal.gc_share && answer.without_trace.empty() &&
       best.time.total_seconds > 1.2 * *current.time.total_seconds)
     verdict.notes.emplace_back("To bound the slowdown, give --max-gc-share.");
   if (!advice.at_edge.empty()) {
@@ -300,7 +308,9 @@ Verdict verdict_of(const Answer& answer) {
   std::ranges::move(guards_text(answer.results.goal), std::back_inserter(notes));
   if (const auto point = answer.for_this_input()) notes.push_back(second_line_text(answer, *point));
   notes.insert(notes.end(), answer.left_out.begin(), answer.left_out.end());
-  notes.push_back(describe_scope(answer.current_run(), answer.processes));
+  notes.push_back(answer.without_trace.empty()
+                      ? describe_scope(answer.current_run(), answer.processes)
+                      : answer.without_trace);
   std::erase(notes, "");
   return verdict;
 }

@@ -26,8 +26,7 @@ void add(Tally& tally, const Tally& more) {
 
 void add(std::optional<OtherProcesses>& others, const std::optional<OtherProcesses>& more) {
   if (!others || !more) return others.reset();
-  for (const auto& [name, seconds] : more->cpu_seconds) others->cpu_seconds[name] += seconds;
-  others->still_working |= more->still_working;
+  *others += *more;
 }
 
 }  // namespace
@@ -68,6 +67,30 @@ Result Point::whole() const {
       sum.others->cpu_seconds.erase(part.command.front());
   }
   return sum;
+}
+
+Result Point::led_by(std::size_t main) const {
+  Result sum = whole();
+  const Result& it = parts[main];
+  std::tie(sum.model, sum.command, sum.arguments_digest, sum.settings, sum.set_by_program) =
+      std::tie(it.model, it.command, it.arguments_digest, it.settings, it.set_by_program);
+  if (sum.window) {
+    sum.window->after_seconds = it.window->after_seconds;
+    sum.window->seconds = it.window->seconds;
+  }
+  sum.phases.clear();
+  sum.domains.clear();
+  sum.inherited = {};
+  return sum;
+}
+
+Tally census_of(std::span<const std::string> executables, const std::string& main) {
+  Tally rows{{main, 0}};
+  for (const std::string& name : executables) {
+    const auto row = std::ranges::find(rows, name, &Tally::value_type::first);
+    ++(row == rows.end() ? rows.emplace_back(name, 0) : *row).second;
+  }
+  return rows;
 }
 
 }  // namespace gcsim

@@ -49,6 +49,7 @@ void get_figures(const Json& in, Result& result) {
 
 void put_extent(Json& out, const Result& result) {
   put_circumstances(out, result);
+  for (const auto& [name, count] : result.watched) out["watched"][name] = std::llround(count);
   if (!result.window) return;
   out["window"] = {{"after_seconds", result.window->after_seconds},
                    {"seconds", result.window->seconds},
@@ -61,6 +62,9 @@ void put_extent(Json& out, const Result& result) {
 
 void get_extent(const Json& in, Result& result) {
   get_circumstances(in, result);
+  const Json watched = in.value("watched", Json::object());
+  for (const auto& [name, count] : watched.items())
+    result.watched.emplace_back(name, count.get<double>());
   if (!in.contains("window")) return;
   const Json& window = in["window"];
   result.window = {window.at("after_seconds"), window.at("seconds"), window.at("heap_still_grows")};

@@ -20,6 +20,20 @@ std::string busiest(const OtherProcesses& others, std::span<const std::string> o
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 
+std::string listed(std::vector<std::string> names, const Tally& counts) {
+  constexpr std::size_t most_named = 4;
+  for (std::string& name : names) {
+    const auto row = std::ranges::find(counts, name, &Tally::value_type::first);
+    if (row != counts.end() && row->second > 1) name += fmt::format(" ({} processes)", row->second);
+  }
+  if (const std::size_t all = names.size(); all > most_named) {
+    names.resize(most_named - 1);
+    names.push_back(fmt::format("{} other programs", all - names.size()));
+  }
+  if (names.size() == 1) return names.front();
+  return fmt::format("{} and {}", fmt::join(names.begin(), names.end() - 1, ", "), names.back());
+}
+
 }  // namespace
 
 std::string describe_settings(const Result& result) {
@@ -50,6 +64,7 @@ std::string describe_settings(const Result& result) {
 std::vector<std::string> processes_of(std::span<const Result> parts) {
   std::vector<std::string> names;
   for (const Result& it : parts) {
+    for (const auto& row : it.watched) add_new(names, {row.first});
     if (it.command.empty()) continue;
     const std::string name = it.command.front().substr(it.command.front().rfind('/') + 1);
     if (std::ranges::count(names, name) == 0) names.push_back(name);
@@ -60,7 +75,7 @@ std::vector<std::string> processes_of(std::span<const Result> parts) {
 std::string describe_scope(const Result& result, std::vector<std::string> processes) {
   if (processes.empty()) processes = processes_of({&result, 1});
   if (processes.empty()) return "";
-  const std::string names = printable(fmt::format("{}", fmt::join(processes, " and ")));
+  const std::string names = printable(listed(processes, result.watched));
   if (!result.cpu_share()) return fmt::format("This is about {}.", names);
   std::string share = fmt::format(
       "This is about {}, with {:.0f}% of the {}.", names, 100 * *result.cpu_share(),

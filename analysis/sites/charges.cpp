@@ -73,6 +73,10 @@ class SampleFollower final : public TraceSink {
     input_.event(event);
     if (event.kind == EventKind::window) {
       surviving_ = {};
+    } else if (event.kind == EventKind::fork) {
+      leave_out_parent();
+    }
+    if (event.kind == EventKind::window || event.kind == EventKind::fork) {
       minors_ = collector_.statistics().minor_collections();
       majors_ = collector_.statistics().major_collections();
     }
@@ -91,6 +95,15 @@ class SampleFollower final : public TraceSink {
     Object object;
     std::size_t survivor;
   };
+
+  // No collection is reported before a fork, so this is the first look. What the child inherits
+  // still costs it, for as long as it keeps that.
+  void leave_out_parent() {
+    charge_young(false);
+    charge_old(0);
+    for (Survivor& it : charges_.survivors) it.keeping = 0;
+    std::ranges::fill(charges_.allocated, 0);
+  }
 
   void follow(const SampledObject& sample, const Object& object) {
     const Followed it{first_ + (sample.object - 1), object, charges_.survivors.size()};

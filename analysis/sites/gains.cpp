@@ -62,13 +62,24 @@ std::vector<Group> group_samples(const Charges& charges, const Result& whole, Li
   return groups;
 }
 
+// No fix makes a program's one table die young. What it holds is the gain of the lines that fill
+// it.
+bool is_mere_holder(SiteId group, const Retention& found) {
+  constexpr double with_its_record = 2;
+  const std::vector<Retention::BySite>& looks = found.over_time;
+  return found.objects[group] <= with_its_record &&
+         2 * std::ranges::count_if(looks, [&](const auto& it) { return it[group] > 0; }) >
+             std::ssize(looks);
+}
+
 void add_what_is_kept(std::span<Group> groups, std::span<const SiteId> keepers,
                       const Retention& found) {
   for (std::size_t i = 0; i < keepers.size(); ++i) {
     for (std::size_t other = 1; other < groups.size(); ++other) {
       if (other == keepers[i] || found.live[other] == 0) continue;
       const double per_byte = groups[other].own_seconds / found.live[other];
-      groups[keepers[i]].gain += per_byte * found.kept_for_good[i][other];
+      if (!is_mere_holder(keepers[i], found))
+        groups[keepers[i]].gain += per_byte * found.kept_for_good[i][other];
       groups[keepers[i]].gain_if_never_picked_up += per_byte * found.kept[i][other];
     }
   }
@@ -156,7 +167,7 @@ void add_gains(const Pricer& pricer, const Scenario& scenario, const Charges& ch
     // What holds for a group says little of a site that is only a part of it.
     if (gain == 0 || groups[group].shares[static_cast<SiteId>(site)] < most_of_a_group) continue;
     sites[site].gain_is_simulated = groups[group].is_simulated;
-    sites[site].grows = may_grow && grows(group, found);
+    sites[site].grows = may_grow && grows(group, found) && !is_mere_holder(group, found);
     add_holders(group, found, charges.table, sites[site]);
   }
 }

@@ -23,14 +23,15 @@ class LabelledHeap final : public TraceSink {
       : likeness_(likeness),
         keepers_(keepers),
         bits_(sites),
-        total_(trace.young_bytes + trace.direct_bytes),
-        epochs_(trace.epochs) {
+        total_(trace.allocated()),
+        epochs_(trace.epochs),
+        opening_(trace.has_prelude() ? std::optional(trace.end_of_prelude()) : std::nullopt) {
     for (std::size_t i = 0; i < keepers.size(); ++i) bits_[keepers[i]] = 1U << i;
     nodes_.reserve(std::min<std::size_t>(trace.objects, 2 * least_batch));
     slots_.reserve(2 * nodes_.capacity());
     found_.labels.resize(raw(ObjectId::first));
-    found_.at_peak = found_.live = Retention::BySite(sites);
-    found_.kept = found_.kept_for_good = {keepers.size(), found_.live};
+    found_.objects.resize(sites);
+    clear_findings();
   }
 
   void epoch(const Epoch& epoch) override {
@@ -46,11 +47,16 @@ class LabelledHeap final : public TraceSink {
     }
     // The last regular look comes just before the end, when the program may drop its data.
     const double step = (static_cast<double>(found_.over_time.size()) + 0.9) / regular_looks;
-    const bool regular = allocated_.real() >= step * total_.real() && step < 1;
+    const bool regular = !opening_ && allocated_.real() >= step * total_.real() && step < 1;
     if (regular || nodes_.size() + slots_.size() >= look_at_) look(regular);
   }
 
-  void event(const Event& /*event*/) override {}
+  void event(const Event& event) override {
+    if (event.kind != opening_) return;
+    opening_.reset();
+    allocated_ = {};
+    clear_findings();
+  }
 
   Retention take() { return std::move(found_); }
 
@@ -78,6 +84,13 @@ class LabelledHeap final : public TraceSink {
 
   static constexpr std::size_t least_batch = 1 << 22;
   static constexpr std::uint32_t first_node = root_areas;  // and so above null and foreign
+
+  void clear_findings() {
+    found_.at_peak = found_.live = Retention::BySite(bits_.size());
+    found_.kept = found_.kept_for_good = {keepers_.size(), found_.live};
+    found_.chains.clear();
+    peak_bytes_ = 0;
+  }
 
   static bool is_strong(const Node& node, std::uint32_t slot) {
     return node.kind == Kind::scanned || (node.kind == Kind::reference && slot > 0);
@@ -107,6 +120,7 @@ class LabelledHeap final : public TraceSink {
       node.words = to_words(object.size).count;
       node.kind = object.kind;
       node.site = found_.labels.back();
+      ++found_.objects[node.site];
     }
     slots_.resize(slot);
     const ObjectId* target = epoch.slots.data();
@@ -280,6 +294,7 @@ class LabelledHeap final : public TraceSink {
   std::vector<std::uint32_t> bits_;  // by site; zero unless it is a keeper
   Bytes total_, allocated_;
   std::uint64_t epochs_;
+  std::optional<EventKind> opening_;  // that is still to come
   std::uint64_t epochs_done_ = 0;
   Retention found_;
   double peak_bytes_ = 0;

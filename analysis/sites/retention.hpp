@@ -19,6 +19,7 @@ struct Retention {
   using BySite = std::vector<double>;
 
   std::deque<SiteId> labels;  // of each object, by its id
+  BySite objects;             // how many have that label
 
   // Bytes of a site's objects and of what only they keep alive.
   BySite at_peak;

@@ -1,6 +1,7 @@
 // The lines of a program that allocate, and what each costs the collector.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -24,6 +25,11 @@ struct Burden {
     variance += more.variance;
     samples += more.samples;
   }
+  [[nodiscard]] Burden times(double factor) const {
+    return {allocated_bytes * factor, promoted_bytes * factor, gc_seconds * factor,
+            variance * factor * factor, samples};
+  }
+  [[nodiscard]] bool is_none() const { return allocated_bytes == 0 && gc_seconds == 0; }
 };
 
 struct Site {
@@ -54,6 +60,25 @@ struct SiteProfile {
   Burden unattributed;
   std::vector<SourceFrame> frames;
   std::vector<StackCost> stacks;  // those that cost anything
+
+  void sort() {
+    std::ranges::stable_sort(sites, std::greater(), [](const Site& it) {
+      return std::tuple(it.gain_seconds, it.burden.gc_seconds, it.burden.allocated_bytes);
+    });
+  }
+  // Of the sites, the stacks and what is unattributed.
+  void scale_times(double factor) {
+    const auto scale = [&](Burden& it) {
+      it.gc_seconds *= factor;
+      it.variance *= factor * factor;
+    };
+    for (Site& it : sites) {
+      scale(it.burden);
+      it.gain_seconds *= factor;
+    }
+    for (StackCost& it : stacks) scale(it.burden);
+    scale(unattributed);
+  }
 };
 
 }  // namespace gcsim

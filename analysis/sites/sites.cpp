@@ -39,7 +39,7 @@ void add_burdens(const Charges& charges, SiteProfile& profile) {
   for (std::uint32_t stack = 0; stack < burdens.size(); ++stack) {
     const SiteId site = table.site_of(stack);
     const Burden& burden = burdens[stack];
-    if (site == no_site || burden.allocated_bytes == 0) continue;
+    if (site == no_site || burden.is_none()) continue;
     attributed += burden;
     profile.sites[site].burden += burden;
     StackCost it = table.unfold(stack);
@@ -90,10 +90,8 @@ SiteProfile find_sites(const Predictor& predictor, const Scenario& scenario,
       *cacheless.price_by_scale(scenario, charges->replayed).time.gc_seconds;
   for (Site& site : profile.sites)
     site.gain_seconds *= *profile.whole.time.gc_seconds / std::max(rough_seconds, 1e-12);
-  std::erase_if(profile.sites, [](const Site& it) { return it.burden.allocated_bytes == 0; });
-  std::ranges::stable_sort(profile.sites, std::greater(), [](const Site& it) {
-    return std::tuple(it.gain_seconds, it.burden.gc_seconds, it.burden.allocated_bytes);
-  });
+  std::erase_if(profile.sites, [](const Site& it) { return it.burden.is_none(); });
+  profile.sort();
   const double unsampled =
       profile.unattributed.allocated_bytes / *profile.whole.counts.allocated_bytes;
   if (unsampled > 0.2) {

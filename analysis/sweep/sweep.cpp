@@ -7,6 +7,7 @@
 #include "analysis/advice/grounds.hpp"
 #include "analysis/advice/search.hpp"
 #include "analysis/advice/shortlist.hpp"
+#include "analysis/advice/simulation.hpp"
 #include "analysis/sweep/scenarios.hpp"
 #include "runtimes/list.hpp"
 #include "sim/parallel.hpp"
@@ -18,7 +19,7 @@ namespace {
 double higher_at_start(Subject& subject) {
   const std::optional<TraceWindow>& window = subject.trace().summary().ending.window;
   if (!window) return 0;
-  const Result current = subject.corrected(subject.exact(), subject.exact().current());
+  const Result current = subject.corrected(subject.exact(), subject.current());
   const double peak = window->peak_before.real();
   return peak > current.memory.peak_resident_bytes_high ? peak - current.memory_in_the_long_run()
                                                         : 0;
@@ -64,7 +65,8 @@ Sweep::Sweep(SweepPlan request, Effort effort)
 }
 
 void Sweep::search_for_grid() {
-  Search search(subjects_, request_.goal, nullptr);
+  const Simulation simulation(subjects_);
+  Search search(simulation, request_.goal, nullptr);
   search.climb();
   for (const auto& candidate : search.forecast().candidates())
     grid_.push_back(search.scenario_of(candidate.first));
@@ -96,14 +98,14 @@ const ReplaysAtOnce& Sweep::at_once() {
   if (at_once_) return *at_once_;
   Tasks tasks;
   for (Subject& subject : subjects_)
-    tasks.emplace_back([&subject] { subject.exact().current_outcome(); });
+    tasks.emplace_back([&subject] { subject.main().current_outcome(); });
   run(std::move(tasks), subjects_.size(), 0, 0.02);
-  const auto heap = [](Subject& it) { return it.exact().current_outcome().statistics.peak_heap; };
+  const auto heap = [](Subject& it) { return it.main().current_outcome().statistics.peak_heap; };
   Subject& largest = *std::ranges::max_element(subjects_, {}, heap);
   return at_once_.emplace(
       effort_.jobs > 0
           ? ReplaysAtOnce{effort_.jobs, effort_.jobs}
-          : replays_at_once(largest.exact().current_outcome().statistics, machine_memory()));
+          : replays_at_once(largest.main().current_outcome().statistics, machine_memory()));
 }
 
 std::vector<Bytes> Sweep::minimum_heaps(std::span<const Scenario> scenarios) {
@@ -241,7 +243,8 @@ void Sweep::prepare(bool estimating) {
           [&engine = subject.fast(*own.first), &own] { engine.prepare(own.second); });
     }
   }
-  const std::size_t few = subjects_.size() == 1 ? few_by_recording(subjects_.front().trace()) : 1;
+  const std::size_t few =
+      subjects_.size() == 1 ? few_by_recording(subjects_.front().main().trace()) : 1;
   run(std::move(tasks), few > 1 && effort_.jobs == 0 ? few : at_once().few, 0.02,
       estimating ? 0.6 : 0.02);
   for (Subject& subject : subjects_) check_peak_is_known(subject, request_.goal);
@@ -259,7 +262,8 @@ void Sweep::run(Tasks tasks, std::size_t most_at_once, double progress_from, dou
   };
   std::size_t threads = tbb::this_task_arena::max_concurrency();
   if (effort_.jobs > 0) threads = std::min(threads, effort_.jobs);
-  for (Subject& subject : subjects_) subject.exact().read_ahead(2 * most_at_once <= threads);
+  for (Subject& subject : subjects_)
+    subject.main().read_ahead(2 * most_at_once <= threads && !subject.workload().is_tree());
   tbb::task_arena(static_cast<int>(std::min(threads, most_at_once))).execute([&] {
     for_each_index(tasks.size(), run_one);
   });
@@ -270,8 +274,8 @@ void Sweep::replay_into(Point& point, const Scenario* scenario, Tasks& tasks) {
   point.parts.resize(subjects_.size());
   for (std::size_t part = 0; part < subjects_.size(); ++part) {
     tasks.emplace_back([&subject = subjects_[part], &result = point.parts[part], scenario] {
-      result = subject.corrected(subject.exact(),
-                                 scenario != nullptr ? *scenario : subject.exact().current());
+      result =
+          subject.corrected(subject.exact(), scenario != nullptr ? *scenario : subject.current());
       add_rest_of_command(subject, result);
     });
   }

@@ -13,6 +13,7 @@
 #include "traces/record/recording.hpp"
 #include "traces/record/signal_relay.hpp"
 #include "traces/record/turns.hpp"
+#include "traces/tree/tree_writer.hpp"
 
 namespace gcsim {
 namespace {
@@ -101,7 +102,7 @@ void Runner::announce(const std::string& work, double runs) const {
                                   : fmt::format(" (about {:.0f} min left)", seconds / 60)));
 }
 
-std::vector<std::uint64_t> Runner::run(std::span<const std::string> labels, const Start& start) {
+std::vector<Runner::Digests> Runner::run(std::span<const std::string> labels, const Start& start) {
   check_for_stop();
   const std::size_t first = done_;
   for (const std::string& label : labels) {
@@ -111,7 +112,7 @@ std::vector<std::uint64_t> Runner::run(std::span<const std::string> labels, cons
   // What it leaves running, such as a database, is there for these runs.
   std::optional<record::ProcessTree> before;
   if (!job_.before.empty()) prepare(job_.before, before);
-  std::vector<std::uint64_t> outputs(labels.size());
+  std::vector<Digests> outputs(labels.size());
   record::Turns::take_if(
       labels.size() > 1, labels.size(), [&](std::size_t i, record::Turns* turns) {
         record::OutputDigest output(first + i == 0);
@@ -120,7 +121,8 @@ std::vector<std::uint64_t> Runner::run(std::span<const std::string> labels, cons
           record::Target target = job_.target;
           target.command = command;
           target.turns = turns;
-          target.streams = {feed.descriptor(), output.descriptor(), first + i > 0};
+          target.streams = {feed.descriptor(), output.descriptor(),
+                            first + i > 0 ? record::Streams::nothing : STDERR_FILENO};
           start(i, std::move(target));
         }
         outputs[i] = output.finish();
@@ -129,39 +131,57 @@ std::vector<std::uint64_t> Runner::run(std::span<const std::string> labels, cons
   return outputs;
 }
 
-std::vector<std::filesystem::path> Runner::record(const std::filesystem::path& path) {
+std::string Runner::record(const std::filesystem::path& path) {
   record::Recording recording;
-  std::size_t inputs_done = 0;
+  std::vector<TraceFile> traces;
   std::string input;
   run(std::array<std::string, 1>{"recording"}, [&](std::size_t, const record::Target& target) {
     if (!recording.errors.empty() || recording.wait_status != 0) return;
-    if (inputs_done < job_.inputs.size()) input = " on " + job_.inputs[inputs_done++];
-    const auto earlier = std::move(recording.traces);
-    recording = record::record_command(
-        target, guest_libraries(), companion_for,
-        path.parent_path() / fmt::format("{}-{}", earlier.size(), path.filename().string()));
-    recording.traces.insert(recording.traces.begin(), earlier.begin(), earlier.end());
+    if (!job_.inputs.empty()) input = " on " + job_.inputs[traces.size()];
+    const std::filesystem::path own =
+        commands_.size() == 1 ? path : record::trace_path(path, traces.size() + 1);
+    recording = record::record_command(target, guest_libraries(), companion_for, own);
+    if (recording.errors.empty()) traces.emplace_back(own);
   });
   if (!recording.errors.empty()) {
     check_for_stop();
+    if (recording.found_nothing && recording.wait_status == 0) return recording.errors.front();
     throw Error("{}", recording.errors.front());
   }
-  std::vector<std::filesystem::path> paths;
-  for (const record::RecordedTrace& trace : recording.traces) {
-    const TraceEnding& ending = trace.summary.ending;
+  for (const TraceFile& trace : traces) {
+    const TraceEnding& ending = trace.summary().ending;
     if (const std::string_view cause = cause_of_giving_up(ending); !cause.empty())
       throw Error("{}", warning::incomplete_trace(cause).text);
     if (ending.end.cause >= RunEnd::signal && !has_crashed(recording.wait_status))
       usual_status_ = recording.wait_status;
     is_open_ended_ |= ending.window || ending.end.cause != RunEnd::exit;
-    recorded_bytes_ = recorded_bytes_.value_or(0) + trace.summary.allocated().real();
-    paths.push_back(trace.path);
+    recorded_bytes_ = recorded_bytes_.value_or(0) + trace.summary().allocated().real();
   }
   if (recording.wait_status != usual_status_ && record::stop_request() == 0) {
     throw Error("the command {}{}. If that is its usual end, tune sh -c 'COMMAND || true'",
                 failure_text(recording.wait_status), input);
   }
-  return paths;
+  if (commands_.size() > 1) join_recordings(path, traces);
+  return "";
+}
+
+FilePart Runner::errors_with(const std::string& variable) {
+  OutputFile errors;
+  FilePart written = errors.so_far();
+  written.size.reset();
+  run(std::array<std::string, 1>{"the runtime's statistics"},
+      [&](std::size_t, record::Target target) {
+        target.variable = variable;
+        target.streams.error = errors.descriptor();
+        run_plainly(target);
+      });
+  check_for_stop();
+  return written;
+}
+
+void Runner::run_unwatched() {
+  is_watched_ = false;
+  recorded_bytes_.reset();
 }
 
 // Only a line of source has to be stood in for, by settings that are forced from within.
@@ -169,10 +189,12 @@ std::vector<Runner::Run> Runner::measure(const std::vector<PasteLines>& lines,
                                          const std::vector<std::string>& labels) {
   const Clock::time_point began = Clock::now();
   std::vector<std::optional<MeasuredRun>> measured(lines.size());
-  const std::vector<std::uint64_t> outputs = run(labels, [&](std::size_t i, record::Target target) {
+  const std::vector<Digests> outputs = run(labels, [&](std::size_t i, record::Target target) {
     target.variable = lines[i].variable.empty() ? lines[i].environment : lines[i].variable;
     target.flags = lines[i].runtime_flags;
-    add_input(measured[i], measure_once(target, lines[i].in_source, {.every_process = true}));
+    add_input(measured[i], is_watched_
+                               ? measure_once(target, lines[i].in_source, {.every_process = true})
+                               : run_plainly(target));
   });
   run_time_ = (Clock::now() - began) / lines.size();
   check_for_stop();
@@ -182,7 +204,12 @@ std::vector<Runner::Run> Runner::measure(const std::vector<PasteLines>& lines,
   return runs;
 }
 
-Runner::Run Runner::judged(MeasuredRun measured, std::uint64_t output) {
+Runner::Run Runner::judged(MeasuredRun measured, Digests digests) {
+  if (usual_outputs_.empty() && measured.result) {
+    const Result& it = *measured.result;
+    has_several_processes_ = is_watched_ ? !it.watched.empty() : it.tree.processes > 1.0;
+  }
+  const std::uint64_t output = has_several_processes_ ? digests.of_lines : digests.in_order;
   if (measured.wait_status != 0 && measured.wait_status != usual_status_)
     return {{}, failure_text(measured.wait_status), output};
   if (!measured.result) return {{}, "could not be measured: " + measured.error, output};

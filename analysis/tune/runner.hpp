@@ -7,6 +7,7 @@
 #include "analysis/advice/evaluator.hpp"
 #include "analysis/measure/measure.hpp"
 #include "sim/runtime.hpp"
+#include "traces/output_file.hpp"
 #include "traces/record/output_digest.hpp"
 #include "traces/record/repeated_input.hpp"
 
@@ -19,6 +20,7 @@ struct Job {
   bool any_output = false;            // or else a line must not change what the command prints
   std::vector<std::string> inputs{};  // each stands for {} in the command. A run is of them all
   std::filesystem::path trace{};      // where to keep the recording
+  std::filesystem::path prior{};      // a trace to take in place of one, for plain runs
 };
 
 using Reporter = std::function<void(const std::string&)>;
@@ -30,8 +32,13 @@ class Runner {
  public:
   Runner(Job job, Reporter report);
 
-  // Returns the trace of each process.
-  std::vector<std::filesystem::path> record(const std::filesystem::path& path);
+  // Of all inputs, as one file. Returns why nothing could be attached to, if that is so.
+  std::string record(const std::filesystem::path& path);
+  // What the command writes to standard error with that in its environment.
+  FilePart errors_with(const std::string& variable);
+  // From now on nothing is loaded into the command. See run_plainly.
+  void run_unwatched();
+
   // Throws if the command fails. A run that ended by the clock is given for as much work as was
   // recorded.
   Result measure_current();
@@ -43,6 +50,7 @@ class Runner {
   }
 
   [[nodiscard]] std::size_t left() const { return job_.runs - done_; }
+  [[nodiscard]] bool is_open_ended() const { return is_open_ended_; }
   [[nodiscard]] bool takes_turns() const { return job_.target.in_turns; }
   // Work between two runs that takes about so many of them.
   void announce(const std::string& work, double runs) const;
@@ -53,6 +61,7 @@ class Runner {
 
  private:
   using Clock = std::chrono::steady_clock;
+  using Digests = record::OutputDigest::Digests;
 
   struct Run {
     std::optional<Result> result;
@@ -63,10 +72,10 @@ class Runner {
   using Start = std::function<void(std::size_t, record::Target)>;
 
   // Several take turns. Returns a digest of what each printed. Only the first output is shown.
-  std::vector<std::uint64_t> run(std::span<const std::string> labels, const Start& start);
+  std::vector<Digests> run(std::span<const std::string> labels, const Start& start);
   std::vector<Run> measure(const std::vector<PasteLines>& lines,
                            const std::vector<std::string>& labels);
-  Run judged(MeasuredRun measured, std::uint64_t output);
+  Run judged(MeasuredRun measured, Digests digests);
   Result as_current(Run run);
   Result on_recorded_work(Result run) const;
   [[nodiscard]] bool checks_output() const;
@@ -81,6 +90,8 @@ class Runner {
   Figure first_seconds_;  // at the current settings
   int usual_status_ = 0;  // not zero if each run is ended by a signal
   bool is_open_ended_ = false;
+  bool is_watched_ = true;
+  bool has_several_processes_ = false;     // whose lines may come in any order
   std::set<std::uint64_t> usual_outputs_;  // at the current settings
   std::vector<std::string> left_out_;
 };

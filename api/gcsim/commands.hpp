@@ -115,6 +115,7 @@ struct TuneRequest {
   Pictures pictures{};
   Strings inputs{};
   std::string trace{};
+  std::string prior{};
 };
 GCSIM_API Advice tune(const TuneRequest& request, const Listener& listener = {});
 

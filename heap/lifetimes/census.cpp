@@ -33,7 +33,8 @@ class CensusTaker final : public LifeObserver {
   }
 
   void event(const Event& event, Lifetimes& /*lifetimes*/) override {
-    if (event.kind == EventKind::window && first_birth_ == 0) open_window();
+    if (event.kind == EventKind::fork || (event.kind == EventKind::window && first_birth_ == 0))
+      end_prelude();
     ++census_.events[std::string(text::event_names[ordinal(event.kind)])];
     if (event.kind == EventKind::off_heap) census_.off_heap += Bytes{event.amount};
   }
@@ -58,7 +59,7 @@ class CensusTaker final : public LifeObserver {
 
  private:
   // What built the heap counts only as live data.
-  void open_window() {
+  void end_prelude() {
     census_ = {};
     sizes_ = {};
     by_age_ = {};

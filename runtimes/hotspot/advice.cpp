@@ -37,6 +37,22 @@ std::vector<std::string> limits_beside_heap(const Settings& changes, const Usage
   return flags;
 }
 
+// Of a JVM that a build tool forks to run tests. Null for any other.
+const char* place_in_build(std::span<const std::string> command) {
+  constexpr std::array<std::pair<std::string_view, const char*>, 3> runners{
+      {{"surefire", "Maven forks this JVM: put these in Surefire's <argLine>, or in -DargLine."},
+       {"org.apache.tools.ant.taskdefs.",
+        "Ant forks this JVM: put these in a <jvmarg line=\"...\"/> of its task."},
+       {"GradleWorkerMain", "Gradle forks this JVM: put these in its task's jvmArgs."}}};
+  for (const auto& [mark, place] : runners) {
+    const auto is_marked = [&, mark = mark](const std::string& word) {
+      return word.find(mark) != word.npos;
+    };
+    if (std::ranges::any_of(command, is_marked)) return place;
+  }
+  return nullptr;
+}
+
 }  // namespace
 
 PasteLines jvm_lines(const Scenario& scenario, const Usage& usage) {
@@ -77,7 +93,8 @@ PasteLines jvm_lines(const Scenario& scenario, const Usage& usage) {
     remarks += fmt::format(" They replace {} with {}.", usage.model, name);
   if (changes.contains("Xmx")) remarks += " -Xmx suits this input: a larger one may need more.";
   // A flag reaches one JVM. This variable reaches all, and wins over their own flags.
-  if (usage.has_several_processes) {
+  const char* place = place_in_build(usage.command);
+  if (usage.has_several_processes && (place == nullptr || !usage.are_named)) {
     const char* earlier = std::getenv("_JAVA_OPTIONS");
     const std::string words = boost::join(flags, " ");
     return {
@@ -90,8 +107,9 @@ PasteLines jvm_lines(const Scenario& scenario, const Usage& usage) {
   const std::string prefix = is_tool ? "-J" : "";
   return {
       .flags = prefix + boost::join(flags, ' ' + prefix),
-      .note = (is_tool ? fmt::format("Put these after any -J flags of {}.", usage.executable)
-                       : "Put these after the JVM's other flags, and before the class or -jar.") +
+      .note = (place != nullptr ? place
+               : is_tool ? fmt::format("Put these after any -J flags of {}.", usage.executable)
+                         : "Put these after the JVM's other flags, and before the class or -jar.") +
               remarks,
       .runtime_flags = boost::join(flags, " ")};
 }

@@ -4,6 +4,8 @@
 
 #include "runtimes/ocaml/measured.hpp"
 #include "runtimes/ocaml/ocaml_kernels.hpp"
+#include "runtimes/ocaml/runtime.hpp"
+#include "runtimes/ocaml/unrecorded.hpp"
 #include "runtimes/ocaml/v4/settings.hpp"
 
 namespace gcsim::ocaml {
@@ -64,6 +66,13 @@ class RealOcaml final : public RealRuntime {
   [[nodiscard]] SettingSpecs settings() const override { return ocaml4_setting_specs(); }
   void complete(Result& measured, const record::Farewell& farewell) const override {
     complete_measurement(measured, farewell);
+  }
+
+  [[nodiscard]] std::string variable_for_statistics() const override {
+    return ocaml::variable_for_statistics();
+  }
+  [[nodiscard]] std::optional<Sketch> sketch(std::span<const Tally> statistics) const override {
+    return sketch_of(statistics, runtime().models());
   }
 
   [[nodiscard]] std::vector<std::string> compilers() const override {

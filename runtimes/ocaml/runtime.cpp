@@ -6,6 +6,7 @@
 #include "runtimes/ocaml/measured.hpp"
 #include "runtimes/ocaml/models.hpp"
 #include "runtimes/ocaml/real_runtime.hpp"
+#include "runtimes/ocaml/unrecorded.hpp"
 
 namespace gcsim::ocaml {
 namespace {
@@ -73,6 +74,9 @@ class Ocaml final : public Runtime {
   [[nodiscard]] std::vector<std::string> search_space(const Result& current,
                                                       bool /*saves_memory*/) const override {
     return settings_to_search(current);
+  }
+  [[nodiscard]] Result guess(const Result& run, const Settings& changes) const override {
+    return guess_from(run, changes);
   }
   [[nodiscard]] std::string hint(const Result& current) const override {
     return off_heap_hint(current);

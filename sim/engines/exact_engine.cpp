@@ -30,7 +30,7 @@ ExactEngine::ExactEngine(const Trace& trace, PredictionOptions options, Scenario
                          bool fresh, ScaledPricer scaled)
     : unscaled_(trace, std::move(options)),
       current_(std::move(current)),
-      saved_(std::make_unique<SavedWork>(trace.path(), fresh)),
+      saved_(std::make_unique<SavedWork>(trace.part(), fresh)),
       scaled_(std::move(scaled)) {
   const Profile& profile = unscaled_.options().profile;
   machine_ = Json{unscaled_.options().cache_sampling, profile.mapping, to_json(profile)["geometry"]}

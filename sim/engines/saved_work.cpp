@@ -19,7 +19,7 @@ constexpr std::string_view extension = ".saved";
 
 bool is_whole(const fs::path& path) {
   try {
-    ChunkReader file(path);
+    ChunkReader file({path});
     while (!file.at_last_chunk()) file.read_next();
     return !file.read_last().empty();
   } catch (const Error&) {
@@ -31,11 +31,15 @@ std::string digest_of_text(std::string_view text) {
   return fmt::format("{:016x}", XXH3_64bits(text.data(), text.size()));
 }
 
-std::string digest_of(const fs::path& path) {
-  std::ifstream file(path, std::ios::binary);
+std::string digest_of(const FilePart& part) {
+  std::ifstream file(part.path, std::ios::binary);
+  file.seekg(static_cast<std::streamoff>(part.offset));
   std::string block(1 << 20, '\0');
   std::uint64_t digest = 0;
-  while (file.read(block.data(), std::ssize(block)).gcount() > 0) {
+  for (std::uint64_t left = part.size.value_or(UINT64_MAX);
+       file.read(block.data(), static_cast<std::streamsize>(std::min(left, block.size())))
+           .gcount() > 0;
+       left -= file.gcount()) {
     digest = XXH3_64bits_withSeed(block.data(), file.gcount(), digest);
   }
   return fmt::format("{:016x}", digest);
@@ -48,17 +52,25 @@ std::string digest_of_build() {
   link_map* object = nullptr;
   dladdr1(reinterpret_cast<void*>(&digest_of_build), &place, reinterpret_cast<void**>(&object),
           RTLD_DL_LINKMAP);
-  if (object == nullptr) return digest_of("/proc/self/exe");  // statically linked
-  return digest_of(*object->l_name == '\0' ? "/proc/self/exe" : object->l_name) +
+  if (object == nullptr) return digest_of({"/proc/self/exe"});  // statically linked
+  return digest_of({*object->l_name == '\0' ? "/proc/self/exe" : object->l_name}) +
          digest_of_text({static_cast<const char*>(place.dli_fbase), 4096});
+}
+
+// The members of a tree share a folder, and must not take each other's files for stale ones.
+std::string prefix_for(const FilePart& trace, const std::string& digest) {
+  static const std::string build = digest_of_build();
+  if (trace.offset == 0) return digest_of_text(digest + build);
+  return digest_of_text(std::string(ChunkReader({trace.path}).read_last()) + build);
 }
 
 }  // namespace
 
-SavedWork::SavedWork(const fs::path& trace, bool fresh)
-    : folder_(trace.string() + ".gcsim"),
+SavedWork::SavedWork(const FilePart& trace, bool fresh)
+    : folder_(trace.path.string() + ".gcsim"),
       digest_(digest_of(trace)),
-      prefix_(digest_of_text(digest_ + digest_of_build())),
+      prefix_(prefix_for(trace, digest_)),
+      member_(trace.offset == 0 ? "" : digest_),
       fresh_(fresh) {
   std::error_code ignored;  // saving reports it
   fs::create_directory(folder_, ignored);
@@ -89,14 +101,14 @@ Warnings SavedWork::warnings() const {
 }
 
 fs::path SavedWork::path_of(const std::string& key) const {
-  return folder_ / fmt::format("{}-{}{}", prefix_, digest_of_text(key), extension);
+  return folder_ / fmt::format("{}-{}{}", prefix_, digest_of_text(member_ + key), extension);
 }
 
 // A file that is missing or damaged is worked out again.
 std::optional<std::string> SavedWork::read(const std::string& key) const {
   if (fresh_) return {};
   try {
-    ChunkReader file(path_of(key));
+    ChunkReader file({path_of(key)});
     if (file.read_next() != key) return {};
     return std::string(file.read_last());
   } catch (const std::exception&) {

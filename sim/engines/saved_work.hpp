@@ -15,6 +15,7 @@
 #include <sstream>
 
 #include "sim/engines/lazy.hpp"
+#include "traces/output_file.hpp"
 #include "traces/warning.hpp"
 
 namespace gcsim {
@@ -39,7 +40,7 @@ void serialize(cereal::BinaryInputArchive& archive, Plain& value) {
 class SavedWork {
  public:
   // If `fresh`, it finds nothing, and still saves.
-  SavedWork(const std::filesystem::path& trace, bool fresh);
+  SavedWork(const FilePart& trace, bool fresh);
 
   // Of the trace's contents.
   [[nodiscard]] const std::string& digest() const { return digest_; }
@@ -87,6 +88,7 @@ class SavedWork {
   std::filesystem::path folder_;
   std::string digest_;
   std::string prefix_;
+  std::string member_;  // of a tree
   bool fresh_;
   std::mutex deriving_;
   std::set<std::string> derived_;

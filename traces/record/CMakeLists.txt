@@ -17,7 +17,7 @@ endif()
 # a nearly full stack.
 function(gcsim_guest runtime)
   set(target gcsim-${runtime})
-  set(shared guest.cpp memory_use.cpp own_memory.cpp sample_log.cpp stopwatch.cpp
+  set(shared guest.cpp hidden_environment.cpp memory_use.cpp own_memory.cpp sample_log.cpp stopwatch.cpp
     ../shared/resident.cpp ${ARGN})
   list(TRANSFORM shared PREPEND ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/guest/)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS guest/*.cpp)

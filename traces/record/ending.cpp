@@ -1,6 +1,7 @@
 #include "traces/record/ending.hpp"
 
 #include <fmt/core.h>
+#include <sys/wait.h>
 
 #include <cmath>
 
@@ -82,6 +83,8 @@ TraceEnding ending_of(const Channel& channel, RunEnd end, const Handled& handled
   if (end.status != 0) ending.warnings.push_back(warning::recorded_failure(end.text()));
   if (farewell.mutator_seconds > 0) add_timing(farewell, handled, ending);
   if (farewell.other_memory_bytes > 0) ending.other_memory = Bytes{farewell.other_memory_bytes};
+  ending.file_memory = Bytes{farewell.file_memory_bytes};
+  ending.is_fork = channel.is_fork;
   for (const Sample& it : farewell.several_domains()) {
     const auto bytes = [&](Flow flow) { return word_size * static_cast<std::uint64_t>(it[flow]); };
     ending.domains.push_back({bytes(Flow::young_words) + bytes(Flow::direct_words),
@@ -89,6 +92,13 @@ TraceEnding ending_of(const Channel& channel, RunEnd end, const Handled& handled
                               in_seconds(it[Flow::cpu_time])});
   }
   return ending;
+}
+
+// A command that fails after its main process was killed, as under timeout, ended by the clock.
+RunEnd end_of_tree(RunEnd main, bool has_window, int wait_status) {
+  if (has_window || (wait_status != 0 && main.cause >= RunEnd::signal)) return main;
+  if (WIFSIGNALED(wait_status)) return {RunEnd::signal, WTERMSIG(wait_status)};
+  return {.status = WEXITSTATUS(wait_status)};
 }
 
 }  // namespace gcsim::record

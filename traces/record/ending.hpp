@@ -19,6 +19,8 @@ struct Handled {
   std::uint64_t other_roots = 0;
 
   void add(const Epoch& epoch);
+  // A fork's runtime carries its parent's counts on, and its clock does not.
+  void forget_effort() { *this = {.young = young, .direct = direct, .survivors = survivors}; }
 };
 
 // An ending while it is drawn up.
@@ -36,5 +38,8 @@ struct Closing {
 // `conclude` adds the runtime's own checks and warnings. It may be null.
 TraceEnding ending_of(const Channel& channel, RunEnd end, const Handled& handled,
                       void (*conclude)(const Closing&) = nullptr);
+
+// Of a command with several processes, given that of its main one.
+RunEnd end_of_tree(RunEnd main, bool has_window, int wait_status);
 
 }  // namespace gcsim::record

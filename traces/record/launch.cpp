@@ -1,12 +1,10 @@
 #include "traces/record/launch.hpp"
 
 #include <fcntl.h>
-#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <csignal>
-#include <cstring>
 #include <thread>
 
 #include "traces/error.hpp"
@@ -27,8 +25,6 @@ constexpr Nanoseconds idle_daemon = from_seconds(0.5), idle_server = from_second
 constexpr Nanoseconds patience_with_work = from_seconds(10);
 // For a command that is asked to stop, before the rest of a trial is too.
 constexpr Nanoseconds time_to_stop = from_seconds(2);
-
-std::string descriptor_path(int file) { return fmt::format("/proc/{}/fd/{}", getpid(), file); }
 
 std::string preloadable(const fs::path& path) {
   if (path.string().find_first_of(": ") == std::string::npos) return path;
@@ -53,37 +49,18 @@ std::string preload_list(GuestLibraries guests) {
 }  // namespace
 
 Launch::Launch(Target target, GuestLibraries guests)
-    : target_(std::move(target)),
-      guests_(guests),
-      file_(memfd_create("gcsim", MFD_CLOEXEC)),
-      channels_(target_.processes.empty() ? 1 : max_processes) {
-  const std::size_t size = channel_offset(channels_);
-  if (file_ < 0 || ftruncate(file_, static_cast<off_t>(size)) != 0 ||
-      (memory_ = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, file_, 0)) == MAP_FAILED) {
-    throw Error("cannot create shared memory: {}", std::strerror(errno));
-  }
-  session().host.hold();
+    : target_(std::move(target)), guests_(guests), channels_(max_processes) {
   std::string names;
   for (const fs::path process : target_.processes) names += '/' + process.filename().string() + '/';
   session().names.assign(names);
   session().flags.assign(target_.flags);
 }
 
-Launch::~Launch() {
-  tree_.reset();
-  session().host.release();
-  munmap(memory_, channel_offset(channels_));
-  close(file_);
-}
-
-Channel& Launch::channel(std::size_t index) {
-  return *reinterpret_cast<Channel*>(static_cast<char*>(memory_) + channel_offset(index));
-}
-
 std::vector<std::string> Launch::environment() const {
   const std::string preload = "LD_PRELOAD=";
   const std::string session = std::string(session_variable) + '=';
   std::vector<std::string> variables = environment_with(target_.variable);
+  if (guests_.empty()) return variables;
   std::erase_if(variables, [&](const std::string& it) { return it.starts_with(session); });
   const auto found = std::ranges::find_if(
       variables, [&](const std::string& variable) { return variable.starts_with(preload); });
@@ -92,11 +69,19 @@ std::vector<std::string> Launch::environment() const {
   } else {
     found->insert(preload.size(), preload_list(guests_) + ':');
   }
-  variables.push_back(session + descriptor_path(file_));
+  variables.push_back(session + channels_.path());
   return variables;
 }
 
-int Launch::run(const Watch& watch) {
+// Any other is waited for only while it works, since it may be a daemon.
+bool Launch::awaits(const Channel& channel) const {
+  const bool window_will_close =
+      target_.window && (target_.window->seconds || !target_.window->load.empty());
+  return is_first(channel) || (!channel.is_fork && !target_.processes.empty()) || window_will_close;
+}
+
+int Launch::run(const std::function<void(Channel&)>& watch,
+                const std::function<void()>& after_window) {
   using namespace std::chrono_literals;
   WindowKeeper window(target_, session().window);
   SignalRelay relay;
@@ -105,28 +90,23 @@ int Launch::run(const Watch& watch) {
                          target_.window ? &session().window : nullptr});
   relay.aim_at(session().command = tree_->command());
 
-  std::vector<std::jthread> watchers(channels_);
-  std::atomic<std::size_t> watching = 0;
   Timeline timeline;
+  bool window_is_done = !after_window || target_.ends_with_window();
   for (bool is_last_round = false; !is_last_round;) {
-    const bool was_gone =
-        tree_->is_gone(opened_ < channels_ || target_.turns != nullptr ? 1ms : 10ms);
+    session().arrival.wait(target_.turns != nullptr ? 1ms : 5ms);
+    const bool was_gone = tree_->is_gone();
     if (tree_->status()) relay.command_has_ended();
-    for (std::size_t i = 0; i < std::min<std::size_t>(session().claims, channels_); ++i) {
-      if (watchers[i].joinable() || !channel(i).open) continue;
-      tree_->single_out(channel(i).process);
-      ++opened_;
-      ++watching;
-      watchers[i] = std::jthread([&, i] {
-        watch(channel(i), i);
-        channel(i).abandoned = true;
-        --watching;
-      });
+    for (Channel* channel : channels_.arrivals()) {
+      any_opened_ = true;
+      tree_->single_out(channel->process);
+      channels_.serve(*channel, watch);
     }
+    const std::vector<const Channel*> watched = channels_.in_service();
     try {
-      window.advance(channel(0).open ? channel(0).process : tree_->command());
+      window.advance(watched.empty() ? tree_->command() : watched.front()->process);
     } catch (const Error&) {
-      tree_->end(SIGTERM);  // or the watchers would wait for ever
+      tree_->end(SIGTERM);  // or the readers would wait for ever
+      channels_.wait_for_readers();
       throw;
     }
     if (!was_gone && target_.turns != nullptr && target_.turns->is_over()) {
@@ -135,14 +115,19 @@ int Launch::run(const Watch& watch) {
       if (timeline.left_alone != never) timeline.left_alone += held;
       relay.aim_at(tree_->status() ? 0 : tree_->command());
     }
-    is_last_round = was_gone || must_stop(timeline) ||
-                    (watching == 0 && is_over(window.has_closed(), timeline));
+    if (any_opened_ && watched.empty() && window.has_closed() &&
+        !std::exchange(window_is_done, true))
+      after_window();
+    const bool is_waiting = std::ranges::any_of(watched, [&](auto* it) { return awaits(*it); });
+    is_last_round =
+        was_gone || must_stop(timeline) || (!is_waiting && is_over(window.has_closed(), timeline));
   }
   const std::optional<int> own_status = tree_->status();
   const bool is_stopped = timeline.asked_to_stop != never && !tree_->is_gone();
   window.stop_load();
   if (target_.is_a_trial() || is_stopped) tree_->end(SIGTERM);
-  watchers.clear();
+  is_leaving_ = true;
+  channels_.wait_for_readers();
   if (is_stopped && own_status.value_or(0) == 0) return W_EXITCODE(0, stop_request());
   if (own_status.value_or(0) == 0 && !window.failure().empty()) throw Error("{}", window.failure());
   return own_status.value_or(0);
@@ -158,11 +143,11 @@ bool Launch::must_stop(Timeline& timeline) const {
          (target_.is_a_trial() && wall_time() - timeline.asked_to_stop > time_to_stop);
 }
 
-// While no process is being watched.
+// While no process is being waited for.
 bool Launch::is_over(bool window_has_closed, Timeline& timeline) {
   if (window_has_closed && target_.ends_with_window()) return true;
   if (!tree_->status()) return false;
-  const bool awaits_server = target_.window && opened_ == 0;
+  const bool awaits_server = target_.window && !any_opened_;
   if (window_has_closed || tree_->has_rested(awaits_server ? idle_server : idle_daemon))
     return true;
   timeline.left_alone = std::min(timeline.left_alone, wall_time());
@@ -181,9 +166,8 @@ TreeUse Launch::use_around(std::span<const Watched> watched) {
   return use;
 }
 
-OtherProcesses Launch::others_of(const Channel& channel) {
-  if (!target_.processes.empty()) return tree_->started_by(channel.process);
-  return use_around(std::array{watched_on(channel)}).others;
+OtherProcesses Launch::others_of(std::span<const Watched> watched) {
+  return target_.processes.empty() ? use_around(watched).others : tree_->started_by(watched);
 }
 
 RunEnd Launch::end_of(Channel& channel) const {

@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
+#include "traces/record/channels.hpp"
 #include "traces/record/ending.hpp"
 #include "traces/record/process_tree.hpp"
-#include "traces/record/shared/shared_memory.hpp"
 
 namespace gcsim::record {
 
@@ -28,29 +28,32 @@ using GuestLibraries = std::span<const GuestLibrary>;
 
 Watched watched_on(const Channel& channel);
 
+// The first process that is no fork.
+inline bool is_first(const Channel& channel) { return !channel.is_fork && channel.program == 0; }
+
 class Launch {
  public:
+  // Without guests, the command runs as it would without gcsim.
   Launch(Target target, GuestLibraries guests);
-  Launch(const Launch&) = delete;
-  Launch& operator=(const Launch&) = delete;
-  ~Launch();
 
-  Session& session() { return *static_cast<Session*>(memory_); }
-
-  using Watch = std::function<void(Channel&, std::size_t index)>;
+  Session& session() { return channels_.session(); }
 
   // Returns the command's wait status, or zero if gcsim ended it. `watch` runs on a thread of its
   // own for each process that takes a channel, and must not throw. This returns once every one of
-  // them has. Throws if the load fails.
-  int run(const Watch& watch);
+  // them has. `after_window` is called once they have, if the command runs on. Throws if the load
+  // fails.
+  int run(const std::function<void(Channel&)>& watch,
+          const std::function<void()>& after_window = {});
 
+  // For `watch`: the command is over, and what is still running is no longer waited for.
+  [[nodiscard]] bool is_leaving() const { return is_leaving_; }
   // For `watch`, once its guest has stopped sending.
   [[nodiscard]] RunEnd end_of(Channel& channel) const;
 
   // Of the whole command so far.
   [[nodiscard]] TreeUse use_around(std::span<const Watched> watched);
-  // The rest of the command, or if processes were named, only what this one started.
-  [[nodiscard]] OtherProcesses others_of(const Channel& channel);
+  // The rest of the command, or if processes were named, only what these started.
+  [[nodiscard]] OtherProcesses others_of(std::span<const Watched> watched);
 
   // Why no process took a channel, and what to do about it.
   [[nodiscard]] std::string explain_absence();
@@ -62,19 +65,18 @@ class Launch {
     Nanoseconds left_alone = never;  // the command has ended, and so has all that was watched
   };
 
-  Channel& channel(std::size_t index);
+  [[nodiscard]] bool awaits(const Channel& channel) const;
   [[nodiscard]] std::vector<std::string> environment() const;
   [[nodiscard]] bool must_stop(Timeline& timeline) const;
   [[nodiscard]] bool is_over(bool window_has_closed, Timeline& timeline);
 
   Target target_;
   GuestLibraries guests_;
-  int file_;
-  void* memory_ = nullptr;
-  std::size_t channels_;
-  std::size_t opened_ = 0;
+  Channels channels_;
+  bool any_opened_ = false;
   std::optional<ProcessTree> tree_;
   std::atomic<bool> left_work_ = false;
+  std::atomic<bool> is_leaving_ = false;
 };
 
 }  // namespace gcsim::record

@@ -25,6 +25,7 @@ void OutputDigest::read_all(const std::stop_token& stop, bool is_shown) {
                                                                        XXH3_freeState);
   XXH3_64bits_reset(state.get());
   std::array<char, 1 << 16> block{};
+  std::uint64_t line = 0, lines = 0;
   for (pollfd source{pipe_[0], POLLIN, 0};;) {
     const bool is_over = stop.stop_requested();
     if (poll(&source, 1, is_over ? 0 : 100) <= 0) {
@@ -34,17 +35,24 @@ void OutputDigest::read_all(const std::stop_token& stop, bool is_shown) {
     const ssize_t size = read(pipe_[0], block.data(), block.size());
     if (size <= 0) return;
     XXH3_64bits_update(state.get(), block.data(), size);
-    digest_ = XXH3_64bits_digest(state.get());
+    digests_.in_order = XXH3_64bits_digest(state.get());
+    for (const char byte : std::string_view(block.data(), size)) {
+      line = (line + static_cast<unsigned char>(byte) + 1) * 0x9e3779b97f4a7c15;
+      if (byte != '\n') continue;
+      lines += XXH3_64bits(&line, sizeof line);
+      line = 0;
+    }
+    digests_.of_lines = lines + line;
     if (is_shown) std::fwrite(block.data(), 1, size, stderr);
   }
 }
 
-std::uint64_t OutputDigest::finish() {
-  if (!reader_.joinable()) return digest_;
+OutputDigest::Digests OutputDigest::finish() {
+  if (!reader_.joinable()) return digests_;
   close(pipe_[1]);
   reader_ = {};
   close(pipe_[0]);
-  return digest_;
+  return digests_;
 }
 
 }  // namespace gcsim::record

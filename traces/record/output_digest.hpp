@@ -11,20 +11,25 @@ class OutputDigest {
  public:
   // If it is shown, it goes to standard error.
   explicit OutputDigest(bool is_shown);
+
+  struct Digests {
+    std::uint64_t in_order = 0;
+    std::uint64_t of_lines = 0;  // in whatever order, as several processes print them
+  };
   OutputDigest(const OutputDigest&) = delete;
   OutputDigest& operator=(const OutputDigest&) = delete;
   ~OutputDigest() { finish(); }
 
   // For the run to write to.
   [[nodiscard]] int descriptor() const { return pipe_[1]; }
-  // Once the run is over. Zero if it printed nothing.
-  std::uint64_t finish();
+  // Once the run is over. Zeros if it printed nothing.
+  Digests finish();
 
  private:
   void read_all(const std::stop_token& stop, bool is_shown);
 
   std::array<int, 2> pipe_{};
-  std::uint64_t digest_ = 0;
+  Digests digests_;
   std::jthread reader_;
 };
 

@@ -31,8 +31,11 @@ void redirect(const Streams& streams, posix_spawn_file_actions_t& files) {
   } else if (streams.input != STDIN_FILENO) {
     posix_spawn_file_actions_adddup2(&files, streams.input, STDIN_FILENO);
   }
-  if (streams.is_silent)
+  if (streams.error == Streams::nothing) {
     posix_spawn_file_actions_addopen(&files, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+  } else if (streams.error != STDERR_FILENO) {
+    posix_spawn_file_actions_adddup2(&files, streams.error, STDERR_FILENO);
+  }
   if (streams.output != STDOUT_FILENO)
     posix_spawn_file_actions_adddup2(&files, streams.output, STDOUT_FILENO);
 }
@@ -103,7 +106,7 @@ ProcessTree::ProcessTree(TreePlan plan) : ending_signal_(plan.ending_signal) {
   const int error = spawn_keeper(plan, ends[1], keeper_);
   close(ends[1]);
   census_.emplace(keeper_, plan.window);
-  News news{News::not_started, 0, ECHILD, 0, 0};
+  News news{News::not_started, 0, ECHILD};
   if (error != 0 || !receive(socket_, news) || news.kind != News::started) {
     close(socket_);
     if (error == 0) waitpid(keeper_, nullptr, 0);
@@ -190,10 +193,10 @@ TreeUse ProcessTree::use_around(std::span<const Watched> watched) {
   return census_->use_around(watched);
 }
 
-OtherProcesses ProcessTree::started_by(pid_t process) {
+OtherProcesses ProcessTree::started_by(std::span<const Watched> watched) {
   const std::scoped_lock lock(mutex_);
   if (!is_gone_) census_->look();
-  return census_->started_by(process);
+  return census_->started_by(watched);
 }
 
 }  // namespace gcsim::record

@@ -52,7 +52,7 @@ class ProcessTree {
 
   void single_out(pid_t process);
   [[nodiscard]] TreeUse use_around(std::span<const Watched> watched);
-  [[nodiscard]] OtherProcesses started_by(pid_t process);
+  [[nodiscard]] OtherProcesses started_by(std::span<const Watched> watched);
 
  private:
   void follow();

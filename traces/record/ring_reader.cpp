@@ -58,13 +58,14 @@ std::string interruption(const Farewell& farewell, RunEnd end) {
   return end.text();
 }
 
-Error empty_window(const Channel& channel, RunEnd end) {
+void fail_for_empty_window(const Channel& channel, RunEnd end) {
   const Farewell& farewell = channel.farewell;
-  if (farewell.reason == Farewell::Reason::failure) return Error("{}", farewell.failure.view());
-  if (end.status != 0) return Error("{} before it had worked in the window", end.text());
+  if (farewell.reason == Farewell::Reason::failure) throw Error("{}", farewell.failure.view());
+  if (end.status != 0) throw EmptyWindow("{} before it had worked in the window", end.text());
   if (end.cause != RunEnd::window)
-    return Error("the program ended before it had worked in the window. Give a shorter --after");
-  return Error(
+    throw EmptyWindow(
+        "the program ended before it had worked in the window. Give a shorter --after");
+  throw EmptyWindow(
       "the program hardly allocated in the window. Put it under load, or give a longer --for");
 }
 

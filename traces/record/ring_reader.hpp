@@ -40,7 +40,12 @@ class RingReader {
 
 // Why a guest did not report at its exit.
 std::string interruption(const Farewell& farewell, RunEnd end = {RunEnd::unseen});
-// Why there is nothing to tell of a window.
-Error empty_window(const Channel& channel, RunEnd end);
+// It is no fault in one process of several, which may well be idle.
+class EmptyWindow : public Error {
+ public:
+  using Error::Error;
+};
+// Throws the reason why there is nothing to tell of a window.
+[[noreturn]] void fail_for_empty_window(const Channel& channel, RunEnd end);
 
 }  // namespace gcsim::record

@@ -10,6 +10,12 @@ namespace gcsim::record {
 
 class StackMerger {
  public:
+  // Of an epoch that is merged already.
+  void adopt(const Sampling& sampling) {
+    for (const auto [frame, callee] : sampling.stacks)
+      numbers_.emplace(std::uint64_t{frame} << 32 | callee, numbers_.size() + 1);
+  }
+
   // Leaves only the new stacks, and gives the samples the trace's numbers.
   void merge(Sampling& sampling) {
     merged_.assign(1, {});

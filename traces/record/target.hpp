@@ -19,10 +19,12 @@ struct Streams {
 
   int input = STDIN_FILENO;
   int output = STDOUT_FILENO;
-  bool is_silent = false;  // what it writes to standard error is dropped
+  int error = STDERR_FILENO;
 
   // For a command that only serves this one.
-  [[nodiscard]] Streams aside() const { return {nothing, STDERR_FILENO, is_silent}; }
+  [[nodiscard]] Streams aside() const {
+    return {nothing, STDERR_FILENO, error == nothing ? nothing : STDERR_FILENO};
+  }
 };
 
 // Of the wall clock, counted from the start of the load if there is one.
@@ -34,7 +36,7 @@ struct Window {
 
 struct Target {
   std::vector<std::string> command;
-  std::vector<std::string> processes{};   // executables to watch; empty: the first suitable one
+  std::vector<std::string> processes{};   // the programs to watch; empty: all
   Arguments arguments = Arguments::hide;  // in the trace or the measurement
   std::optional<Window> window{};
   bool is_repeated = false;

@@ -27,6 +27,13 @@ OtherProcesses tally_of(const std::map<std::string, Nanoseconds>& by_name) {
   return others;
 }
 
+// A process that executes another program is watched once for each.
+std::multimap<pid_t, const Watched*> index_of(std::span<const Watched> watched) {
+  std::multimap<pid_t, const Watched*> by_id;
+  for (const Watched& it : watched) by_id.emplace(it.id, &it);
+  return by_id;
+}
+
 }  // namespace
 
 std::string TreeCensus::Member::name() const {
@@ -84,6 +91,7 @@ void TreeCensus::count_cpu_time(std::span<const ProcessState> states) {
 void TreeCensus::note_end(const News& news) {
   if (is_closed_) return;
   reaped_ += news.cpu_time;
+  largest_reaped_ = std::max(largest_reaped_, news.largest);
   Member& it = members_[news.process];
   processes_ += !it.is_alive && it.cpu_time == 0;
   it.cpu_time = std::max(it.cpu_time, news.own_cpu_time);
@@ -131,8 +139,12 @@ void TreeCensus::open_window() {
 
 // The kernel keeps each process's own peak, which shows what the tree reached between weighings.
 void TreeCensus::follow_peaks(std::span<const ProcessState> states) {
+  Bytes of_strangers;
   for (const ProcessState& state : states) {
     Member& it = members_.at(state.id);
+    if (states.size() > 1) it.anonymous = status_size(state.id, "RssAnon");
+    if (!it.is_singled_out && !it.is_fork) of_strangers += it.anonymous;
+    most_of_strangers_ = std::max(most_of_strangers_, of_strangers);
     const Bytes now = status_size(state.id, "VmHWM");
     if (now <= std::exchange(it.kernel_peak, now) || !it.offset) continue;
     peak_ = std::max(peak_, Bytes{static_cast<std::uint64_t>(now.real() + *it.offset)});
@@ -170,12 +182,14 @@ void TreeCensus::weigh(std::span<const ProcessState> states) {
 TreeUse TreeCensus::use_around(std::span<const Watched> watched) const {
   ByName by_name = retired_;
   Nanoseconds seen = 0;
-  Bytes peak = peak_, beside;
+  // The kernel's figure has gcsim's own memory in it, if any process is watched.
+  Bytes peak = watched.empty() ? std::max(peak_, largest_reaped_) : peak_, beside, idle;
+  const std::multimap<pid_t, const Watched*> by_id = index_of(watched);
   for (const auto& [name, time] : retired_) seen += time;
   for (const auto& [id, it] : members_) {
-    const auto own = std::ranges::find(watched, id, &Watched::id);
     Nanoseconds time = it.counted();
-    if (own != watched.end()) {
+    if (by_id.contains(id)) {
+      const Watched* own = std::prev(by_id.upper_bound(id))->second;
       const Nanoseconds reported = std::max<Nanoseconds>(own->cpu_time - it.before_window, 0);
       const bool is_same = it.executable.empty() || it.executable == own->executable;
       if (!is_same) by_name[it.name()] += time - std::min(time, reported);
@@ -184,6 +198,7 @@ TreeUse TreeCensus::use_around(std::span<const Watched> watched) const {
       beside = std::max(beside, it.most_beside);
     } else {
       by_name[it.name()] += time;
+      if (it.is_singled_out && it.is_alive) idle += it.anonymous;
     }
     seen += time;
   }
@@ -192,14 +207,19 @@ TreeUse TreeCensus::use_around(std::span<const Watched> watched) const {
   by_name[unnamed_processes] += all - seen;
   TreeUse use{std::max(processes_, watched.size()), in_seconds(all),
               in_seconds(std::max<Nanoseconds>(last_busy_ - opened_, 0)), peak, tally_of(by_name)};
-  use.others.most_resident = beside;
+  use.others.most_resident = watched.size() > 1 ? most_of_strangers_ + idle : beside;
   return use;
 }
 
-OtherProcesses TreeCensus::started_by(pid_t process) const {
-  ByName by_name = members_.at(process).below;
+OtherProcesses TreeCensus::started_by(std::span<const Watched> watched) const {
+  const std::multimap<pid_t, const Watched*> by_id = index_of(watched);
+  ByName by_name;
   for (const auto& [id, it] : members_) {
-    if (std::ranges::count(ancestors_of(it), process) > 0) by_name[it.name()] += it.counted();
+    const bool is_below =
+        std::ranges::any_of(ancestors_of(it), [&](pid_t above) { return by_id.contains(above); });
+    if (is_below && !by_id.contains(id)) by_name[it.name()] += it.counted();
+    if (is_below || !by_id.contains(id)) continue;
+    for (const auto& [name, time] : it.below) by_name[name] += time;
   }
   OtherProcesses others = tally_of(by_name);
   others.only_its_own = true;

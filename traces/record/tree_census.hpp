@@ -49,7 +49,7 @@ class TreeCensus {
   [[nodiscard]] Nanoseconds last_busy() const { return last_busy_; }
   [[nodiscard]] TreeUse use_around(std::span<const Watched> watched) const;
   // As far as it was seen.
-  [[nodiscard]] OtherProcesses started_by(pid_t process) const;
+  [[nodiscard]] OtherProcesses started_by(std::span<const Watched> watched) const;
 
  private:
   using ByName = std::map<std::string, Nanoseconds>;
@@ -64,6 +64,7 @@ class TreeCensus {
     Nanoseconds before_window = 0;
     ByName below;  // the CPU time of its descendants that have ended
     Bytes kernel_peak;
+    Bytes anonymous;  // resident, when it was last seen
     // What the tree held besides it: when its peak last rose, and at most.
     Bytes beside_peak, most_beside;
     // The tree's memory less the kernel's figure for it, while nothing has ended since the
@@ -95,6 +96,8 @@ class TreeCensus {
   Nanoseconds next_weighing_ = 0;
   Nanoseconds window_opens_ = never;
   Bytes peak_;
+  Bytes largest_reaped_;
+  Bytes most_of_strangers_;  // anonymous memory at one time, of those that are not singled out
   bool is_closed_ = false;
 };
 

@@ -57,8 +57,9 @@ std::array<Side, 2> sides_of(const SweepResults& results, const Model& model) {
 }
 
 std::string detail(const Result& it) {
-  return fmt::format("{} {}: {}, GC {}, {} ({})", it.model, describe_settings(it),
-                     format_seconds(*it.time.total_seconds), format_share(*it.time.gc_share),
+  return fmt::format("{} {}: {}{}, {} ({})", it.model, describe_settings(it),
+                     format_seconds(*it.time.total_seconds),
+                     it.time.gc_share ? ", GC " + format_share(*it.time.gc_share) : "",
                      format_bytes(it.command_bytes()),
                      it.kind == Result::Kind::measured ? "measured" : it.engine_name());
 }

@@ -45,6 +45,7 @@ class OcamlCollector final : public Collector {
       case EventKind::window:
         if (!std::exchange(is_warm_, true)) reach_steady_state(policy_, heap_);
         return;
+      case EventKind::fork: policy_.statistics().inherited = heap_.fork(); return;
       case EventKind::finaliser: return heap_.add_finaliser(event.object);
       case EventKind::indirection: return heap_.make_indirection(event.object);
       case EventKind::array_fill:

@@ -56,6 +56,13 @@ class OcamlHeap {
     note_footprint();
   }
 
+  // A child's peak starts from what it inherits.
+  InheritedMemory fork() {
+    peak_resident_ = {};
+    note_footprint();
+    return {peak_resident_, nursery_.resident()};
+  }
+
   [[nodiscard]] Words size() const { return old_.size(); }
   [[nodiscard]] Words free_words() const { return old_.free_words(); }
 

@@ -26,7 +26,12 @@ Statistics run_over_summary(const Summary& summary, Texture texture, M& meter, L
     }
     allocate_until(time);
   };
-  std::optional<Statistics> before_window;
+  std::optional<Statistics> prelude;
+  const auto end_prelude = [&] {
+    prelude = policy.statistics();
+    heap.nursery().take_faults();
+    meter.start_afresh();
+  };
 
   for (const Summary::Moment& moment : summary.moments) {
     run_until(moment.time);
@@ -36,10 +41,16 @@ Statistics run_over_summary(const Summary& summary, Texture texture, M& meter, L
     } else if (moment.kind == EventKind::array_fill) {
       if (heap.nursery().holds(moment.object)) policy.array_filled_with_young_value();
     } else if (moment.kind == EventKind::window) {
-      if (!before_window) reach_steady_state(policy, heap);
-      before_window = policy.statistics();
-      heap.nursery().take_faults();
-      meter.start_afresh();
+      if (!prelude) reach_steady_state(policy, heap);
+      end_prelude();
+    } else if (moment.kind == EventKind::fork) {
+      heap.nursery().allocate_until(moment.time);
+      heap.forget_footprint();
+      heap.note_footprint();
+      heap.report(policy.statistics());
+      policy.statistics().inherited = {policy.statistics().peak_resident,
+                                       heap.nursery().resident()};
+      end_prelude();
     } else {
       pass_event(policy, summary.event(moment), [&](Bytes size, Pressure pressure) {
         heap.nursery().add_custom_block(moment, size, pressure);
@@ -53,7 +64,7 @@ Statistics run_over_summary(const Summary& summary, Texture texture, M& meter, L
   heap.note_footprint();
   heap.report(policy.statistics());
   policy.statistics().peak_off_heap = heap.nursery().peak_off_heap();
-  if (before_window) policy.statistics().leave_out(*before_window);
+  if (prelude) policy.statistics().leave_out(*prelude);
   return policy.statistics();
 }
 

@@ -113,6 +113,8 @@ class Ocaml4SummaryHeap {
                  nursery_.resident() + to_bytes(whole_words(touched_)) + nursery_.off_heap());
   }
 
+  void forget_footprint() { peak_resident_ = {}; }
+
   void report(Statistics& statistics) const {
     statistics.peak_heap = peak_size_;
     statistics.peak_resident = peak_resident_;

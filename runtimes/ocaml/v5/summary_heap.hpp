@@ -97,6 +97,8 @@ class Ocaml5SummaryHeap {
                                                   nursery_.off_heap());
   }
 
+  void forget_footprint() { peak_resident_ = {}; }
+
   void report(Statistics& statistics) const {
     statistics.peak_heap = peak_ > Words{} ? peak_ : whole_words(peak_pools_ + peak_large_);
     statistics.peak_resident = peak_resident_;

@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include "analysis/advice/choice.hpp"
+#include "analysis/advice/guesswork.hpp"
 #include "analysis/advice/subject.hpp"
+#include "runtimes/list.hpp"
 #include "sim/parallel.hpp"
 #include "tests/validation/stored_tunings/fit_priors.hpp"
 #include "tests/validation/stored_tunings/stored_program.hpp"
@@ -18,6 +20,29 @@ constexpr std::array<std::size_t, 2> rivals_runs{10, 30};
 
 enum class Simulator : std::uint8_t { none, fast, exact };
 
+// Without a trace, runs are plain ones.
+Result as_seen(Result run, Simulator simulator) {
+  if (simulator != Simulator::none) return run;
+  Result it = as_one_total(run);
+  it.kind = Result::Kind::measured;
+  it.tree.cpu_seconds = it.time.total_seconds;
+  return it;
+}
+
+class SeenRuns final : public Evaluator {
+ public:
+  SeenRuns(StoredRuns& runs, Simulator simulator) : runs_(runs), simulator_(simulator) {}
+
+  Evaluation evaluate(const Proposal& it) override {
+    return {as_seen(*runs_.evaluate(it).result, simulator_)};
+  }
+  [[nodiscard]] std::size_t left() const override { return runs_.left(); }
+
+ private:
+  StoredRuns& runs_;
+  Simulator simulator_;
+};
+
 struct Simulated : StoredProgram {
   // The results are kept beside the trace. tunings.py deletes them unless it is told not to.
   explicit Simulated(const Json& in) : StoredProgram(in) {
@@ -29,7 +54,7 @@ struct Simulated : StoredProgram {
   }
 
   [[nodiscard]] Json simulate() const {
-    std::deque<Subject> subjects = subjects_to_search({&trace, 1}, {default_profile()}, truth[0]);
+    std::deque<Subject> subjects = subject_to_search(trace, {default_profile()}, truth[0]);
     Subject& subject = subjects.front();
     std::vector<Scenario> grid{scenario_of(truth[0], subject.trace().header())};
     for (const Proposal& it : std::span(proposals).subspan(1))
@@ -47,17 +72,19 @@ struct Simulated : StoredProgram {
     return both;
   }
 
-  // Without the simulator, every setting is expected to do as the current one. Only the distances
-  // between settings are still the simulator's.
+  // Without the simulator, the runtime guesses from the current run. Where it makes no guess, only
+  // the distances between settings are still the simulator's.
   [[nodiscard]] Result expected(std::size_t setting, Simulator simulator) const {
     if (simulator != Simulator::none)
       return (simulator == Simulator::fast ? estimates : replays)[setting];
-    Result it = estimates[setting];
-
-    std::tie(it.time, it.memory, it.pauses) =
-        std::tie(estimates[0].time, estimates[0].memory, estimates[0].pauses);
-    it.out_of_memory = false;
-    return it;
+    Result run = truth[0];
+    run.tree = {};
+    Result it = nearest_model(run.model).runtime().guess(run, truth[setting].settings);
+    if (it.settings == run.settings && setting > 0) {
+      const Result& own = estimates[setting];
+      std::tie(it.model, it.settings, it.counts) = std::tie(own.model, own.settings, own.counts);
+    }
+    return as_one_total(it);
   }
 
   std::vector<Result> estimates, replays;
@@ -73,7 +100,8 @@ ObservedPrograms runs_of(std::span<const Simulated> programs, std::string_view r
     for (std::size_t i = 0; i < 2 * it.truth.size(); ++i) {
       const std::size_t setting = i % it.truth.size();
       if (!it.expected(setting, simulator).out_of_memory)
-        all.back().push_back({it.expected(setting, simulator), it.run(setting, moment++)});
+        all.back().push_back(
+            {it.expected(setting, simulator), as_seen(it.run(setting, moment++), simulator)});
     }
   }
   return all;
@@ -92,13 +120,14 @@ ObservedPrograms replays_of(std::span<const Simulated> programs, std::string_vie
 
 Tuned by_choice(const Simulated& program, const Priors& priors, Simulator simulator,
                 const Goal& goal, StoredRuns runs) {
-  Forecast forecast(program.estimates[0], [&](std::span<const Observation> it) {
+  Forecast forecast(program.expected(0, simulator), [&](std::span<const Observation> it) {
     return Correction(it, priors, {1.6, 1.3});
   });
-  forecast.observe({}, runs.run(0));
+  forecast.observe({}, as_seen(runs.run(0), simulator));
   for (std::size_t i = 1; i < program.truth.size(); ++i)
     forecast.add(program.proposals[i], program.expected(i, simulator));
-  spend_runs(forecast, goal, runs);
+  SeenRuns seen(runs, simulator);
+  spend_runs(forecast, goal, seen);
   const Proposal best = advised(forecast, goal.around(forecast.current())).value_or(Proposal{});
   const Gain gain = gain_of(forecast, best);
   const double now = forecast.current().command_seconds();
@@ -158,14 +187,13 @@ void score_tunings(std::span<const std::string, 3> words) {
   for_each_index(listed.size(), [&](std::size_t i) { loaded[i].emplace(listed[i]); });
   std::vector<Simulated> programs;
   AllPriors priors;
-  std::map<std::string, Priors> blind;
   for (std::optional<Simulated>& it : loaded) priors[programs.emplace_back(*it).runtime];
   std::vector<std::pair<Priors*, ObservedPrograms>> fits;
   for (auto& [runtime, own] : priors) {
     fits.emplace_back(&own.fast, runs_of(programs, runtime, Simulator::fast));
     fits.emplace_back(&own.exact, runs_of(programs, runtime, Simulator::exact));
     fits.emplace_back(&own.engines, replays_of(programs, runtime));
-    fits.emplace_back(&blind[runtime], runs_of(programs, runtime, Simulator::none));
+    fits.emplace_back(&own.guessed, runs_of(programs, runtime, Simulator::none));
   }
   for_each_index(fits.size(), [&](std::size_t i) { *fits[i].first = fit_priors(fits[i].second); });
   write_file(words[2], to_json_text(priors));
@@ -177,8 +205,9 @@ void score_tunings(std::span<const std::string, 3> words) {
       if (!it.is_fitted || !it.is_scored) return all;
       return fit_priors(runs_of(programs, it.runtime, simulator, it.name), all);
     };
-    scores[i] = scores_of(it, held_out(priors.at(it.runtime).fast, Simulator::fast),
-                          held_out(blind.at(it.runtime), Simulator::none), std::stoul(words[1]));
+    scores[i] =
+        scores_of(it, held_out(priors.at(it.runtime).fast, Simulator::fast),
+                  held_out(priors.at(it.runtime).guessed, Simulator::none), std::stoul(words[1]));
   });
   fmt::print("{}", Json(scores).dump());
 }

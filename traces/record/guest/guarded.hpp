@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <cerrno>
+#include <functional>
 
 #include "traces/record/guest/guest.hpp"
 
@@ -12,8 +13,8 @@ namespace gcsim::record {
 template <class Part>
 struct Guarded {
   Guest* guest = nullptr;
-  // Null before the runtime starts, after a failure, and in a forked child. It is never freed while
-  // another thread may hold it.
+  // Null before the runtime starts, after a failure, and in a fork that is not followed. It is
+  // never freed while another thread may hold it.
   std::atomic<Part*> part = nullptr;
 
   template <class Make>
@@ -23,7 +24,7 @@ struct Guarded {
 
   template <class Action>
   void operator()(Action action) {
-    if (Part* it = part) attempt([&] { action(*it); });
+    if (Part* it = part) attempt([&] { std::invoke(action, *it); });
   }
 
   template <class Action>

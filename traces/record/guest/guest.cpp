@@ -9,6 +9,9 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "traces/record/guest/hidden_environment.hpp"
+#include "traces/record/guest/stopwatch.hpp"
+
 namespace gcsim::record {
 namespace {
 
@@ -33,36 +36,12 @@ std::string executable_path() {
   return path;
 }
 
-// Returns whether there was one.
-bool remove_preloaded_library() {
-  const char* preload = std::getenv("LD_PRELOAD");
-  if (preload == nullptr) return false;
-  std::string others = preload;
-  const std::size_t name = others.find("libgcsim-");
-  if (name == std::string::npos) return false;
-  const std::size_t start = others.find_last_of(": ", name) + 1;
-  const std::size_t end = others.find(':', name);
-  if (start == 0 && end == std::string::npos) {
-    unsetenv("LD_PRELOAD");
-  } else {
-    others.erase(start, end == std::string::npos ? end : end + 1 - start);
-    setenv("LD_PRELOAD", others.c_str(), 1);
-  }
-  return true;
-}
-
-// Gives the program, and its children, the environment that a plain run has.
-void leave_environment() {
-  unsetenv(session_variable);
-  while (remove_preloaded_library()) {
-  }
-}
-
 // A forked child runs this too.
 void note_exit_status(int status, void* shared) {
   Channel& channel = *static_cast<Channel*>(shared);
   if (channel.process != getpid()) return;
   channel.exit_status = status & 0xff;
+  channel.exited = wall_time();
   channel.has_exit_status = true;
 }
 
@@ -79,7 +58,7 @@ std::string setting_text(std::uint64_t value) {
 }
 
 std::optional<Guest> Guest::join(char** arguments) {
-  const char* path = secure_getenv(session_variable);
+  const char* path = session_path();
   if (path == nullptr || arguments == nullptr || arguments[0] == nullptr) return {};
   Guest guest;
   guest.path_ = path;
@@ -87,13 +66,17 @@ std::optional<Guest> Guest::join(char** arguments) {
   if (guest.session_ == nullptr) return {};
 
   guest.name_ = base_name(arguments[0]);
-  const std::string_view names = guest.session_->names.view();
+  for (; *arguments != nullptr; ++arguments) guest.command_.append(*arguments).push_back('\0');
+  return guest;
+}
+
+bool Guest::is_wanted(std::span<const std::string> programs) const {
+  const std::string_view names = session_->names.view();
   const auto listed = [&](const std::string& name) {
     return names.find('/' + name + '/') != std::string_view::npos;
   };
-  if (!names.empty() && !listed(guest.name_) && !listed(base_name(executable_path()))) return {};
-  for (; *arguments != nullptr; ++arguments) guest.command_.append(*arguments).push_back('\0');
-  return guest;
+  return names.empty() || listed(name_) || listed(base_name(executable_path())) ||
+         std::ranges::any_of(programs, listed);
 }
 
 void Guest::refuse(std::string_view advice) {
@@ -108,22 +91,62 @@ bool Guest::is_the_command() const {
 }
 
 bool Guest::claim() {
-  const bool only_first = session_->names.view().empty();
-  if (only_first) leave_environment();
-  const std::uint32_t index = session_->claims.fetch_add(1);
-  if (index >= (only_first ? 1 : max_processes)) return false;
-  channel_ = map<Channel>(path_, channel_offset(index));
+  hide_environment();
+  const std::uint32_t index = session_->claims++;
+  if (index < session_->channels) channel_ = map<Channel>(path_, channel_offset(index));
   if (channel_ == nullptr) return false;
-  channel_->guest.hold();
-  channel_->process = getpid();
-  channel_->started = wall_time();
+  channel_->program = session_->programs++;
   channel_->executable.assign(base_name(executable_path()));
-  channel_->dialogue.asked.install();
-  channel_->dialogue.answered.install();
   on_exit(note_exit_status, channel_);
-  channel_->open = true;
+  open_channel(index);
   return true;
 }
+
+std::optional<std::uint32_t> Guest::claim_for_fork() {
+  if (channel_->abandoned || channel_->farewell.reason != Farewell::Reason::none ||
+      channel_->process != getpid() || !session_->host.held())
+    return {};
+  fork_index_ = session_->claims++;
+  if (fork_index_ >= session_->channels) return {};
+  channel_->needs_reader = true;
+  return fork_index_;
+}
+
+bool Guest::follow_fork() {
+  auto* own = map<Channel>(path_, channel_offset(fork_index_));
+  if (own == nullptr) return false;
+  const Channel& parent = *channel_;
+  own->is_fork = true;
+  own->parent = parent.index;
+  own->executable = parent.executable;
+  own->dialogue.wanted = parent.dialogue.wanted;
+  own->window.reached = parent.window.reached.load();
+  own->window.opened = parent.window.opened.load();
+  own->window.peak_before = parent.window.peak_before;
+  own->farewell.inherit(parent.farewell);
+  if (mremap(own, sizeof *own, sizeof *own, MREMAP_MAYMOVE | MREMAP_FIXED, channel_) ==
+      MAP_FAILED) {
+    munmap(own, sizeof *own);
+    return false;
+  }
+  written_ = released_ = room_ = 0;
+  restart_stopwatches();
+  open_channel(fork_index_);
+  return true;
+}
+
+void Guest::open_channel(std::uint32_t index) {
+  channel_->guest.hold();
+  channel_->index = index;
+  channel_->process = getpid();
+  channel_->started = wall_time();
+  channel_->dialogue.asked.install();
+  channel_->dialogue.answered.install();
+  channel_->open = true;
+  session_->arrival.ring();
+}
+
+void Guest::note_exit(int status) const { note_exit_status(status, channel_); }
 
 void Guest::greet(std::string runtime, std::vector<Event> settings) {
   Greeting greeting{std::move(runtime), command_, std::move(settings)};
@@ -135,6 +158,7 @@ void Guest::ask() {
   Message question = Message::question;
   transfer(*this, question);
   channel_->written.store(written_, std::memory_order_release);
+  channel_->needs_reader = true;
   channel_->dialogue.asked.ring();
 }
 

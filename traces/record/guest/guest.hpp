@@ -24,8 +24,10 @@ inline void (*on_phase_mark)(const char* name) = nullptr;
 
 class Guest {
  public:
-  // Empty unless gcsim started this process, and wants it.
+  // Empty unless gcsim started this process.
   static std::optional<Guest> join(char** arguments);
+  // By its executable, or by the names of the program that this runs.
+  [[nodiscard]] bool is_wanted(std::span<const std::string> programs = {}) const;
 
   // Tells the user why this process cannot be watched, if no other is.
   void refuse(std::string_view advice);
@@ -33,6 +35,11 @@ class Guest {
   [[nodiscard]] bool is_the_command() const;
   // Takes a channel of its own, if one is left.
   bool claim();
+  // Takes a channel for the child that is about to be forked, if one is left.
+  std::optional<std::uint32_t> claim_for_fork();
+  // In that child. Its channel takes the place of its parent's, so references to it still hold.
+  bool follow_fork();
+  void note_exit(int status) const;
 
   [[nodiscard]] const Session& session() const { return *session_; }
   [[nodiscard]] Channel& channel() const { return *channel_; }
@@ -73,6 +80,7 @@ class Guest {
   static constexpr std::size_t small_record = 1024;
   static constexpr std::size_t release_step = 1 << 14;
 
+  void open_channel(std::uint32_t index);
   [[nodiscard]] std::uint64_t free_room() const;
   void check_host() const;
   void wait_for_room();
@@ -83,6 +91,7 @@ class Guest {
   std::string command_;
   Session* session_ = nullptr;
   Channel* channel_ = nullptr;
+  std::uint32_t fork_index_ = 0;
   std::uint64_t written_ = 0;
   std::uint64_t released_ = 0;
   std::uint64_t room_ = 0;

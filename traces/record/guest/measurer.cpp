@@ -21,6 +21,7 @@ Measurer::Measurer(Guest& guest, void (*count)(Sample&))
     : guest_(guest), count_(count), counters_(guest.session().counters) {
   farewell_.phase_count = 1;
   farewell_.counter_error = ECANCELED;  // until they are read at the exit
+  if (guest.channel().is_fork) count_(inherited_);
 }
 
 void Measurer::enter(std::uint64_t domain, Collection collection, std::uint64_t allocated) {
@@ -64,8 +65,9 @@ void Measurer::start(Timer& timer, bool begins_pause, bool program_ran) {
   const Nanoseconds gap = timer.stopwatch.started() - timer.ended;
   if (begins_pause)
     timer.pause = {timer.open.back(), program_ran || gap > longest_gap ? gap : 0, 0};
-  thread_local const pid_t thread = gettid();
-  timer.thread = thread;
+  thread_local std::pair<const Measurer*, pid_t> thread;  // a fork has another of both
+  if (thread.first != this) thread = {this, gettid()};
+  timer.thread = thread.second;
   set_clock();
 }
 
@@ -103,6 +105,7 @@ void Measurer::domain_ends(std::uint64_t domain) {
 
 void Measurer::take_sample() {
   count_(totals_);
+  std::ranges::transform(totals_.flows, inherited_.flows, totals_.flows.begin(), std::minus());
   totals_[Flow::cpu_time] = process_cpu_time();
   totals_[Flow::wall_time] = wall_time();
   farewell_.phases[open_phases_.back()].totals.add(std::exchange(at_last_sample_, totals_),

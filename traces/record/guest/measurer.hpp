@@ -50,6 +50,7 @@ class Measurer {
   Farewell& farewell_ = guest_.channel().farewell;
   void (*count_)(Sample&);
   std::map<std::uint64_t, Timer> timers_;
+  Sample inherited_{};  // what a fork's parent had counted
   Sample totals_{};
   Sample at_last_sample_{};
   Nanoseconds next_sample_ = 0;

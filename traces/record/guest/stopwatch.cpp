@@ -59,6 +59,8 @@ Nanoseconds process_cpu_time() { return read(CLOCK_PROCESS_CPUTIME_ID); }
 
 Nanoseconds thread_cpu_time() { return read(CLOCK_THREAD_CPUTIME_ID); }
 
+void restart_stopwatches() { reading = {}; }
+
 void Stopwatch::start() {
   started_ = wall_time();
   if (started_ - reading.wall >= (reading.restless() ? shortest_absence : calm_reading_age)) {

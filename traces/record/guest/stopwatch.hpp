@@ -7,6 +7,8 @@ namespace gcsim::record {
 
 Nanoseconds process_cpu_time();
 Nanoseconds thread_cpu_time();
+// In a forked child, whose CPU clocks start from zero.
+void restart_stopwatches();
 
 // Reads the wall clock, which is cheap, and takes out the time for which the thread was off the
 // CPU. It learns that from the thread's CPU clock, read only around long intervals.

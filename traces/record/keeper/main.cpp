@@ -53,6 +53,7 @@ bool reap(int gcsim) {
     wait4(news.process, &news.status, 0, &usage);
     for (const timeval& it : {usage.ru_utime, usage.ru_stime})
       news.cpu_time += from_seconds(1) * it.tv_sec + 1000 * it.tv_usec;
+    news.largest = Bytes{1024} * usage.ru_maxrss;
     tell(gcsim, news);
   }
 }

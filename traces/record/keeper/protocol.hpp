@@ -20,8 +20,9 @@ struct News {
   Kind kind;
   pid_t process;
   int status;  // a wait status, or of one that did not start, errno
-  Nanoseconds own_cpu_time;
-  Nanoseconds cpu_time;  // with the children that it waited for
+  Nanoseconds own_cpu_time = 0;
+  Nanoseconds cpu_time = 0;  // with the children that it waited for
+  Bytes largest{};           // the highest peak of memory among it and those
 };
 
 }  // namespace gcsim::record

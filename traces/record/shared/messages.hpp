@@ -11,7 +11,7 @@
 
 namespace gcsim::record {
 
-enum class Message : std::uint8_t { epoch, event, stretch, sample, question };
+enum class Message : std::uint8_t { epoch, event, stretch, sample, question, fork };
 
 // Part or all of a collection.
 struct Stretch {

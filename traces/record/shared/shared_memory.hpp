@@ -26,7 +26,8 @@
 namespace gcsim::record {
 
 inline constexpr const char* session_variable = "GCSIM_SESSION";  // the path of the shared file
-inline constexpr std::uint32_t max_processes = 1024;
+// Each keeps a mapping in gcsim, and the kernel allows 65,530 of those.
+inline constexpr std::uint32_t max_processes = 16384;
 
 template <std::size_t Capacity>
 class FixedText {
@@ -107,8 +108,11 @@ struct Session {
   std::array<PinnedSetting, 40> pinned;  // unused ones have no name
   FixedText<1024> flags;                 // to follow the program's own, with spaces between
   std::array<CounterEvent, counter_count> counters;
-  FixedText<4096> names;  // of the executables to watch, each between slashes; empty: the first
-  std::atomic<std::uint32_t> claims;
+  FixedText<4096> names;  // of the executables to watch, each between slashes; empty: all
+  std::uint32_t channels;
+  std::atomic<std::uint32_t> claims;    // of channels. A fork's is claimed by its parent
+  std::atomic<std::uint32_t> programs;  // those that were not for a fork
+  Bell arrival;                         // a channel has opened
   std::atomic<bool> refused;
   FixedText<512> refusal;  // why the first unsuitable process was passed over
 
@@ -137,6 +141,7 @@ struct Farewell {
   double mutator_seconds;
   std::uint64_t heap_bytes;
   std::uint64_t other_memory_bytes;
+  std::uint64_t file_memory_bytes;
   Unwritten unwritten;
   SelfTuning self_tuning;
   Steering steering;
@@ -162,6 +167,15 @@ struct Farewell {
   [[nodiscard]] Own& own() const {
     static_assert(std::is_trivial_v<Own> && sizeof(Own) <= sizeof own_bytes && alignof(Own) <= 8);
     return *reinterpret_cast<Own*>(own_bytes.data());
+  }
+
+  // What holds for a fork as for its parent, which may be writing the rest.
+  void inherit(const Farewell& parent) {
+    other_memory_bytes = parent.other_memory_bytes;
+    file_memory_bytes = parent.file_memory_bytes;
+    self_tuning = parent.self_tuning;
+    options = parent.options;
+    own_bytes = parent.own_bytes;
   }
 
   Sample& of_domain(std::uint64_t id) {
@@ -193,11 +207,17 @@ struct Channel {
   static constexpr std::size_t ring_size = 1 << 22;
 
   Lifeline guest;
+  std::uint32_t index;
+  bool is_fork;
+  std::uint32_t parent;   // the index of a fork's
+  std::uint32_t program;  // counts from zero, if it is no fork
   pid_t process;
   FixedText<256> executable;  // its file name
   Nanoseconds started;        // on the wall clock
+  Nanoseconds exited;         // zero unless it did
   std::atomic<bool> open;
-  std::atomic<bool> abandoned;  // the host has stopped reading
+  std::atomic<bool> needs_reader;  // it has asked a question, or forked
+  std::atomic<bool> abandoned;     // the host has stopped reading
   WindowProgress window;
   Farewell farewell;
   int exit_status;  // set after the farewell

@@ -15,9 +15,12 @@ namespace {
 Guest* guest = nullptr;
 void* libjvm = nullptr;
 
+std::vector<std::string> program_names;  // once the JVM's options are known
+
 // If this JVM is the command itself, running it could only waste the user's time. One that a
 // script or a build tool started has to do its work.
 void refuse(const std::string& advice) {
+  if (!guest->is_wanted(program_names)) return;
   guest->refuse(advice);
   if (guest->is_the_command()) _exit(EXIT_FAILURE);
 }
@@ -46,11 +49,9 @@ std::vector<JavaVMOption> attach(std::span<const JavaVMOption> own) {
   for (const JavaVMOption& option : own) {
     text += Bytes{given.emplace_back(option.optionString).size()};
   }
+  program_names = names_of_program(given);
   // Scripts run `java -version` before the program.
-  const auto names_program = [](const std::string& it) {
-    return it.starts_with("-Dsun.java.command=");
-  };
-  if (std::ranges::none_of(given, names_program)) return options;
+  if (program_names.empty() || !guest->is_wanted(program_names)) return options;
   const auto [layout, heap_layout] = layouts();
   // The JVM is given pointers into these, so they are never freed.
   const auto& added = *new std::vector(added_options(guest->session(), given));

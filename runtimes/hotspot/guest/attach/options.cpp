@@ -115,4 +115,25 @@ void hide_options(const Layout& layout, std::span<const std::string> added) {
   hide(layout, added);
 }
 
+std::vector<std::string> names_of_program(std::span<const std::string> options) {
+  const auto last_value = [&](std::string_view start) {
+    std::string_view value;
+    for (const std::string_view it : options) {
+      if (it.starts_with(start)) value = it.substr(start.size());
+    }
+    return value;
+  };
+  const std::string_view command = last_value("-Dsun.java.command=");
+  if (command.empty()) return {};
+  // With -jar, the class path is the jar, whose name may have spaces.
+  const std::string_view class_path = last_value("-Djava.class.path=");
+  const bool is_jar = class_path.ends_with(".jar") && command.starts_with(class_path);
+  const std::string_view path = is_jar ? class_path : command.substr(0, command.find(' '));
+  const std::string name(path.substr(path.rfind('/') + 1));
+  if (!is_jar) return {name, name.substr(name.rfind('.') + 1)};
+  std::string stem = name.substr(0, name.find_first_of("0123456789."));
+  stem.erase(stem.find_last_not_of("-_") + 1);
+  return {name, stem, stem + ".jar"};
+}
+
 }  // namespace gcsim::record::hotspot

@@ -28,4 +28,8 @@ void hide_options(const Layout& layout, std::span<const std::string> added);
 // comma after.
 std::string flags_to_overrule(std::span<const std::string> given);
 
+// Its main class, with and without the package. Or its jar, and that without a version or a serial
+// number. None if the options name no program.
+std::vector<std::string> names_of_program(std::span<const std::string> options);
+
 }  // namespace gcsim::record::hotspot

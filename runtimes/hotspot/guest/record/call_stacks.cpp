@@ -32,10 +32,30 @@ std::uint32_t line_at(jvmtiEnv* jvmti, jmethodID method, jlocation index) {
   return nearest.line_number;
 }
 
-bool is_of_standard_library(std::string_view name) {
-  return std::ranges::any_of(
-      std::array{"java.", "javax.", "jdk.", "sun.", "kotlin.", "scala.", "clojure."},
-      [&](const char* start) { return name.starts_with(start); });
+// The standard libraries, and well-known ones of concurrency and collections.
+bool is_of_library(std::string_view name) {
+  return std::ranges::any_of(std::array{"java.",
+                                        "javax.",
+                                        "jdk.",
+                                        "sun.",
+                                        "kotlin.",
+                                        "scala.",
+                                        "clojure.",
+                                        "kotlinx.coroutines.",
+                                        "com.google.common.",
+                                        "org.apache.commons.collections",
+                                        "org.eclipse.collections.",
+                                        "it.unimi.dsi.fastutil.",
+                                        "gnu.trove.",
+                                        "io.vavr.",
+                                        "org.jctools.",
+                                        "com.github.benmanes.caffeine.",
+                                        "io.netty.",
+                                        "reactor.",
+                                        "io.reactivex.",
+                                        "akka.",
+                                        "org.apache.pekko."},
+                             [&](const char* start) { return name.starts_with(start); });
 }
 
 }  // namespace
@@ -87,7 +107,7 @@ std::vector<SourceFrame> frames_at(jvmtiEnv* jvmti, SampleLog::Place place) {
   function = function.substr(1, function.size() - 2) + '.' + text_of(name);
   return {{function, text_of(file),
            line_at(jvmti, method, static_cast<jlocation>(place & index_mask)),
-           is_of_standard_library(function)}};
+           is_of_library(function)}};
 }
 
 }  // namespace gcsim::record::hotspot

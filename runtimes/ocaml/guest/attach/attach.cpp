@@ -38,7 +38,7 @@ void attach(char** arguments) {
   if (!exports("caml_alloc_shr")) use_file_symbols();
   if (!exports("caml_alloc_shr")) return;
   std::optional<Guest> joined = Guest::join(arguments);
-  if (!joined) return;
+  if (!joined || !joined->is_wanted()) return;
   if (const char* advice = obstacle(joined->session().task)) return joined->refuse(advice);
   if (!joined->claim()) return;
   auto* guest = new Guest(std::move(*joined));

@@ -1,8 +1,6 @@
 // A recording's life: its start, its boundaries, and its end.
 #include "runtimes/ocaml/guest/hooks/intercept.hpp"
 
-#include <pthread.h>
-
 #include "runtimes/ocaml/guest/hooks/meeting.hpp"
 #include "runtimes/ocaml/guest/hooks/self_tuning.hpp"
 #include "runtimes/ocaml/guest/vm/room.hpp"
@@ -12,7 +10,7 @@ namespace {
 
 Meeting meeting;
 bool awaits_window = false;
-bool is_forked = false;
+bool is_left_alone = false;   // a fork that is not followed
 Recorder* pinning = nullptr;  // until the domains have learnt that it has stopped
 
 void begin_recording() {
@@ -72,15 +70,31 @@ Value new_thread(Value closure) {
   return original<&new_thread>(closure);
 }
 
-void forked() {
-  is_forked = true;
+// The child carries on with a copy of the recorder. gcsim puts its parent's records before its own.
+bool announce_fork() {
+  if (is_left_alone || several_domains || !(recording() || awaits_window)) return false;
+  recorder.keeping_errno(&Recorder::will_fork);
+  bool is_sent = false;
+  recorder.attempt([&] {
+    std::optional<std::uint32_t> child = recorder.guest->claim_for_fork();
+    if (child) recorder.guest->send(Message::fork, *child);
+    is_sent = child.has_value();
+  });
+  return is_sent;
+}
+
+void forked(bool is_announced) {
+  if (is_announced && recorder.guest->follow_fork())
+    return recorder.keeping_errno(&Recorder::was_forked);
+  is_left_alone = true;
+  awaits_window = false;
   recorder.part = nullptr;
   meeting.dismiss();
   if (pinning != nullptr) pinning->builder().shadow().forget_all();
 }
 
 void program_exits() {
-  if (is_forked) return;
+  if (is_left_alone) return;
   const SharedState lock;
   recorder.keeping_errno([](Recorder& it) { it.finish(); });
   recorder.part = nullptr;
@@ -165,8 +179,8 @@ void record(Guest& guest, Runtime& runtime) {
   watch_shortages(give_way);
   if (memory_is_limited()) wrap_if_present<&new_thread>("caml_thread_new");
   runtime.intercept();
-  pthread_atfork(nullptr, nullptr, forked);
-  Runtime::watch_exit(program_exits);
+  Runtime::watch_forks(announce_fork, forked);
+  Runtime::watch_exit(guest, program_exits);
   runtime.watch_startup(guest.session(), start);
 }
 

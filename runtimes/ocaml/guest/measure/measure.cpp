@@ -1,7 +1,5 @@
 #include "runtimes/ocaml/guest/measure/measure.hpp"
 
-#include <pthread.h>
-
 #include <algorithm>
 #include <mutex>
 
@@ -19,7 +17,7 @@ Settings* settings = nullptr;
 SpinLock mutex;  // domains collect at the same time
 thread_local int open_timings = 0;
 
-// A forked child has no measurer, and must not touch a mutex that another thread held.
+// A fork that is not followed has no measurer, and must not touch a mutex that another thread held.
 template <class Action>
 void with_measurer(Action action) {
   if (measurer.part == nullptr) return;
@@ -115,12 +113,26 @@ void give_up_ring() {
   });
 }
 
+Measurer* new_measurer() {
+  measurer.guest->greet(runtime->name(), setting_changes({}, *settings));
+  return new Measurer(*measurer.guest, [](Sample& sample) { runtime->count(sample); });
+}
+
+bool announce_fork() {
+  return measurer.part != nullptr && !has_spawned && measurer.guest->claim_for_fork();
+}
+
+void forked(bool is_announced) {
+  measurer.part = nullptr;
+  if (is_announced && measurer.guest->follow_fork()) measurer.start(new_measurer);
+}
+
 void start(const Settings& initial) {
   measurer.start([&] {
     settings = new Settings(initial);
-    measurer.guest->greet(runtime->name(), setting_changes({}, initial));
+    Measurer* it = new_measurer();
     check_pinned(initial, measurer.guest->session(), runtime->name());
-    return new Measurer(*measurer.guest, [](Sample& sample) { runtime->count(sample); });
+    return it;
   });
   *runtime->minor_begin_hook = enter<Collection::minor>;
   *runtime->slice_begin_hook = enter<Collection::slice>;
@@ -148,8 +160,8 @@ void measure(Guest& guest, Runtime& found) {
   wrap_if_present<&at_barrier<false, 1>>("caml_handle_incoming_interrupts");
   wrap<&set>("caml_gc_set");
   watch_shortages(give_up_ring);
-  pthread_atfork(nullptr, nullptr, [] { measurer.part = nullptr; });
-  Runtime::watch_exit([] {
+  Runtime::watch_forks(announce_fork, forked);
+  Runtime::watch_exit(guest, [] {
     with_measurer([](Measurer& it) {
       it.program_exits();
       measurer.part = nullptr;

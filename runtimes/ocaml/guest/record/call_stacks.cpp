@@ -17,10 +17,17 @@ struct Location {
   std::array<int, 15> room_for_later_fields;
 };
 
-bool is_of_standard_library(std::string_view name) {
+// The standard library, and well-known ones of concurrency and collections. A program may have a
+// module Base or Core of its own, so those count only with the mark of a wrapped library.
+bool is_of_library(std::string_view name) {
   if (name.starts_with("caml")) name.remove_prefix(4);
-  return name.starts_with("Stdlib") || name.starts_with("Camlinternal") ||
-         name.starts_with('_');  // as caml_apply2 does
+  constexpr std::array starts{
+      "Stdlib",     "Camlinternal", "_",  // as in caml_apply2
+      "Lwt.",       "Lwt_",         "Eio_",    "Eio.",       "Async_kernel", "Async_unix",
+      "Domainslib", "Parmap",       "Parany",  "Base__",     "Core__",       "Core_kernel",
+      "Containers", "CCList",       "CCArray", "CCHashtbl",  "CCMap",        "CCVector",
+      "BatList",    "BatEnum",      "BatMap",  "BatHashtbl", "ExtList",      "ExtHashtbl"};
+  return std::ranges::any_of(starts, [&](const char* it) { return name.starts_with(it); });
 }
 
 }  // namespace
@@ -65,7 +72,7 @@ std::vector<SourceFrame> CallStacks::describe(SampleLog::Place place) const {
   }
   const char* symbol = frames.empty() ? function_at(fields(fields(place)[0] - 1)) : nullptr;
   if (symbol != nullptr) frames.push_back({symbol});
-  for (SourceFrame& it : frames) it.standard = is_of_standard_library(it.function);
+  for (SourceFrame& it : frames) it.standard = is_of_library(it.function);
   return frames;
 }
 

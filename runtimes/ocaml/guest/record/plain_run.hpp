@@ -33,11 +33,12 @@ class PlainRun {
     collect();
   }
 
- private:
+  // Waits for the answer, if one is to come.
   void collect() {
     if (std::exchange(waiting_, false)) heap_ = guest_.await_answer();
   }
 
+ private:
   Guest& guest_;
   PlainHeap heap_{};
   bool waiting_ = false;

@@ -75,6 +75,9 @@ class Recorder {
   // Notes what a custom block holds, and says whether that is worth a boundary at once.
   bool custom_block_allocated(Value block, Event event);
 
+  void will_fork() { plain_.collect(); }
+  void was_forked() { report_.was_forked(); }
+
   // At the exit, where another thread may still be running C code, or at the window's end.
   void finish();
   // Once the recording has stopped, while no other domain runs.

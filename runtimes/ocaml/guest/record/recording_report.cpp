@@ -51,8 +51,9 @@ void RecordingReport::take_memory(DomainList domains, const char* figure) {
                 off_heap_;
   for (const Domain* it : domains)
     known += resident_part(fields(it->nursery.start), it->nursery.end - it->nursery.start);
-  farewell_.other_memory_bytes =
-      std::max(all - std::min(all, known), status_size(getpid(), "RssFile") + stacks_).count;
+  const Bytes files = status_size(getpid(), "RssFile");
+  farewell_.file_memory_bytes = files.count;
+  farewell_.other_memory_bytes = std::max(all - std::min(all, known), files + stacks_).count;
 }
 
 void RecordingReport::finish(DomainList domains, std::size_t unsent) {

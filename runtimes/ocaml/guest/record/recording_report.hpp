@@ -13,6 +13,8 @@ class RecordingReport {
   // A window's memory is taken before the recorder adds its own, and its counts start after that.
   void window_is_reached(DomainList domains);
   void window_opens();
+  // The child's CPU clock starts from zero.
+  void was_forked() { before_[Flow::cpu_time] = overhead_ = 0; }
 
   void add_overhead(Nanoseconds time) { overhead_ += time; }
   void add_off_heap(Bytes size) { off_heap_ += size; }

@@ -38,7 +38,10 @@ class Runtime {
   // Calls `started` once the collector is initialised, with the pinned settings in force.
   virtual void watch_startup(const Session& session, void (*started)(const Settings&)) = 0;
   // Runs `action` while the runtime's counters can still be read.
-  static void watch_exit(Hook action);
+  static void watch_exit(const Guest& guest, Hook action);
+  // `announce` runs in the parent, for Unix.fork only, and says whether to follow the child. Any
+  // other fork may come from a thread that does not hold the runtime.
+  static void watch_forks(bool (*announce)(), void (*in_child)(bool is_announced));
   // Fills in words, collections and heap sizes.
   virtual void count(Sample& sample) const = 0;
 

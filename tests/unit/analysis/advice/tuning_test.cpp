@@ -21,7 +21,7 @@ class StoredProgram final : public Evaluator {
     const std::filesystem::path stored = std::filesystem::path(GCSIM_FIXTURES) / "stored" / name;
     const std::vector<Result> all = load_results(stored.string() + ".json");
     std::filesystem::copy_file(stored.string() + ".bin", scratch_ / name);
-    subjects_ = subjects_to_search(std::array{scratch_ / name}, {default_profile()}, all.front());
+    subjects_ = subject_to_search(scratch_ / name, {default_profile()}, all.front());
     Subject& subject = subjects_.front();
     const Model& model = subject.trace().model();
     std::vector<Scenario> grid;
