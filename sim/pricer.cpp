@@ -136,7 +136,7 @@ Result Pricer::price_by_scale(const Scenario& scenario, const Replayed& replayed
   if (whole.inherited) {
     const Bytes copied = copied_on_write(outcome);
     accounts.mutator.work[ordinal(Work::first_touch)] += copied.count / page_size.count;
-    result.inherited = {resident(statistics.inherited.all),
+    result.inherited = {statistics.inherited.all.real(),
                         (statistics.inherited.all - copied).real()};
   }
   add_costs(*scenario.model, accounts, scale_.mutator_seconds * reached, result);

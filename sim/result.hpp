@@ -98,10 +98,10 @@ struct Result {
     Figure extra_bytes;
   } memory;
 
-  // Predicted of a fork: what was resident at its start, and how much of the collector's part of
-  // that it never writes.
+  // Predicted of a fork: the collector's resident memory at its start, and how much of that it
+  // never writes.
   struct {
-    double resident_bytes = 0, unwritten_bytes = 0;
+    double bytes = 0, unwritten_bytes = 0;
   } inherited;
 
   // The command and all that it started. Memory is the most at one time, also before a window.

@@ -72,15 +72,40 @@ void Search::consider(const Model& model, std::span<const Settings> settings) {
         model.runtime().startable(current, changes_from(current, wanted));
     if (!whole) continue;
     const Proposal proposal{&model, changes_from(current, *whole)};
-    if (!(usage.same_model && proposal.changes.empty()) &&
-        !forecast_.candidates().contains(proposal))
+    if (!(usage.same_model && proposal.changes.empty()) && !estimates_.contains(proposal))
       unseen.insert(proposal);
   }
   const std::vector fresh(unseen.begin(), unseen.end());
   std::vector<Result> estimates(fresh.size());
   for_each_index(fresh.size(),
                  [&](std::size_t i) { estimates[i] = estimator_.estimate(scenario_of(fresh[i])); });
-  for (std::size_t i = 0; i < fresh.size(); ++i) forecast_.add(fresh[i], std::move(estimates[i]));
+  for (std::size_t i = 0; i < fresh.size(); ++i) estimates_[fresh[i]] = std::move(estimates[i]);
+  for (const Proposal& it : fresh) {
+    if (!is_needless(it)) forecast_.add(it, estimates_.at(it));
+  }
+}
+
+// Runs would be spent on telling such twins apart, and luck would choose among them.
+bool Search::is_needless(const Proposal& proposal) const {
+  constexpr double same_time = 1.005, same_size = 1.03;
+  const Result& own = estimates_.at(proposal);
+  const auto does_as_well = [&](const Result& it) {
+    const auto is_no_higher = [&](const LimitKind& kind) {
+      return !(goal_.*kind.limit) ||
+             kind.value(it).value_or(0) <= same_size * kind.value(own).value_or(0);
+    };
+    return !it.out_of_memory && !it.near_out_of_memory &&
+           it.command_seconds() <= same_time * own.command_seconds() &&
+           goal_.bytes_of(it) <= same_size * goal_.bytes_of(own) &&
+           std::ranges::all_of(limit_kinds(), is_no_higher);
+  };
+  return std::ranges::any_of(std::span(axes(*proposal.model)).subspan(main_axes),
+                             [&](const Axis& lesser) {
+                               Proposal simpler = proposal;
+                               if (simpler.changes.erase(lesser.name) == 0) return false;
+                               const auto found = estimates_.find(simpler);
+                               return found != estimates_.end() && does_as_well(found->second);
+                             });
 }
 
 Result Search::with_exact_counts(const Proposal& proposal) const {

@@ -44,6 +44,8 @@ class Search {
   [[nodiscard]] std::vector<Settings> neighbours(const Scenario& scenario) const;
   // Estimates those that are new, as the real runtime would have to be given them.
   void consider(const Model& model, std::span<const Settings> settings);
+  // Whether it has a change of a lesser setting that is expected to do nothing.
+  [[nodiscard]] bool is_needless(const Proposal& proposal) const;
   void climb(const Model& model);
 
   const Estimator& estimator_;
@@ -52,6 +54,7 @@ class Search {
   Usages usages_;
   Forecast forecast_;
   std::map<const Model*, Space> spaces_;
+  std::map<Proposal, Result> estimates_;  // also of those that are needless
 };
 
 }  // namespace gcsim

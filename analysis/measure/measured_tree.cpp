@@ -2,18 +2,22 @@
 
 #include "analysis/results/point.hpp"
 #include "runtimes/list.hpp"
-#include "traces/tree/main_process.hpp"
 
 namespace gcsim {
 namespace {
 
+std::vector<Allocator> allocators_of(std::span<const MeasuredProcess> processes) {
+  std::vector<Allocator> all;
+  all.reserve(processes.size());
+  for (const auto& [it, watched] : processes)
+    all.push_back({it.command.front(), it.counts.allocated_bytes.value_or(0)});
+  return all;
+}
+
 // Leaves the same that a recording has, the main one first. One without counts ran another program
 // before it had collected.
 void choose(std::vector<MeasuredProcess>& processes, bool are_named) {
-  std::vector<Allocator> allocators;
-  allocators.reserve(processes.size());
-  for (const auto& [it, watched] : processes)
-    allocators.push_back({it.command.front(), it.counts.allocated_bytes.value_or(0)});
+  const std::vector<Allocator> allocators = allocators_of(processes);
   const std::size_t main = main_process(allocators);
   std::swap(processes.front(), processes[main]);
   if (!are_named && stands_alone(allocators, main)) processes.resize(1);
@@ -29,14 +33,12 @@ void choose(std::vector<MeasuredProcess>& processes, bool are_named) {
 
 Result sum_of(std::span<const MeasuredProcess> processes, int wait_status) {
   Point point;
-  std::vector<std::string> names;
   for (const auto& [it, watched] : processes) {
     std::erase_if(point.parts.emplace_back(it).warnings,
                   [](const Warning& warning) { return warning.code == warning::cut_short.code; });
-    names.push_back(it.command.front());
   }
   Result sum = point.led_by(0);
-  sum.watched = census_of(names, names.front());
+  sum.watched = census_of(allocators_of(processes));
   sum.end = record::end_of_tree(sum.end, sum.window.has_value(), wait_status);
   if (sum.end.cause >= RunEnd::signal) sum.warnings.push_back(warning::cut_short(sum.end.text()));
   return sum;

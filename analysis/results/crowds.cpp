@@ -39,19 +39,25 @@ double Crowds::size_of(const Crowd& crowd, std::span<const ProcessMemory> footpr
   std::vector<double> reached(crowd.size(), -1);  // by each parent, while its forks run
   for (const Present& it : crowd) {
     if (!it.parent) continue;
-    const double peak = footprints[crowd[*it.parent].footprint].peak;
-    const double at_fork = footprints[it.footprint].inherited;
-    const double by_its_end = at_fork > 0 ? std::lerp(at_fork, peak, it.parent_progress) : peak;
-    reached[*it.parent] = std::max(reached[*it.parent], std::min(by_its_end, peak));
+    const ProcessMemory& parent = footprints[crowd[*it.parent].footprint];
+    const double inherited = footprints[it.footprint].inherited;
+    const double at_fork =
+        inherited > 0 ? std::min(inherited + parent.unmanaged, parent.peak) : parent.peak;
+    reached[*it.parent] =
+        std::max(reached[*it.parent], std::lerp(at_fork, parent.peak, it.parent_progress));
   }
   double sum = 0;
   std::map<std::string_view, double> shared;
   for (std::size_t i = 0; i < crowd.size(); ++i) {
     const ProcessMemory& it = footprints[crowd[i].footprint];
+    const std::optional<std::size_t> parent = crowd[i].parent;
     const double own = reached[i] < 0 ? it.peak : reached[i];
-    sum += own - std::min(own, it.shared);
-    if (!crowd[i].parent)
-      shared[it.executable] = std::max(shared[it.executable], std::min(own, it.shared));
+    const double common = std::min(
+        own, it.unwritten +
+                 (parent ? std::min(it.unmanaged, footprints[crowd[*parent].footprint].unmanaged)
+                         : it.shared));
+    sum += own - common;
+    if (!parent) shared[it.executable] = std::max(shared[it.executable], common);
   }
   for (const auto& it : shared) sum += it.second;
   return sum;

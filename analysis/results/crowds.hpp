@@ -13,8 +13,10 @@ namespace gcsim {
 struct ProcessMemory {
   std::string_view executable;
   double peak;
-  double shared;     // with its parent, or else with the other processes of its executable
-  double inherited;  // by a fork: what its parent had then
+  double unmanaged = 0;  // by the collector. A fork shares as much of it as its parent has
+  double shared = 0;     // with the other processes of its executable, if its parent is not there
+  // Of a fork's managed memory: what it began with, and how much of that it never writes.
+  double inherited = 0, unwritten = 0;
 };
 
 class Crowds {

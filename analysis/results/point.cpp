@@ -84,12 +84,14 @@ Result Point::led_by(std::size_t main) const {
   return sum;
 }
 
-Tally census_of(std::span<const std::string> executables, const std::string& main) {
-  Tally rows{{main, 0}};
-  for (const std::string& name : executables) {
-    const auto row = std::ranges::find(rows, name, &Tally::value_type::first);
-    ++(row == rows.end() ? rows.emplace_back(name, 0) : *row).second;
+Tally census_of(std::span<const Allocator> processes) {
+  std::map<std::string, double> counts, bytes;
+  for (const Allocator& it : processes) {
+    ++counts[it.executable];
+    bytes[it.executable] += it.bytes;
   }
+  Tally rows(counts.begin(), counts.end());
+  std::ranges::stable_sort(rows, std::greater(), [&](const auto& it) { return bytes[it.first]; });
   return rows;
 }
 

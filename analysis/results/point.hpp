@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "sim/result.hpp"
+#include "traces/tree/main_process.hpp"
 
 namespace gcsim {
 
@@ -17,7 +18,7 @@ struct Point {
   [[nodiscard]] Result led_by(std::size_t main) const;
 };
 
-// How many of the names there are of each, with the `main` one first.
-Tally census_of(std::span<const std::string> executables, const std::string& main);
+// How many processes each executable has. The one that allocates most comes first.
+Tally census_of(std::span<const Allocator> processes);
 
 }  // namespace gcsim

@@ -1,10 +1,10 @@
 #include "analysis/results/workload.hpp"
 
 #include <cmath>
+#include <numeric>
 
 #include "analysis/results/point.hpp"
 #include "runtimes/list.hpp"
-#include "traces/tree/main_process.hpp"
 
 namespace gcsim {
 namespace {
@@ -18,11 +18,11 @@ double bytes_of(const TraceFile& trace) {
   return std::max(trace.summary().allocated().real(), 1.0);
 }
 
-std::size_t main_of(std::span<const TraceFile> members) {
+std::vector<Allocator> allocators_of(std::span<const TraceFile> members) {
   std::vector<Allocator> all;
   all.reserve(members.size());
   for (const TraceFile& it : members) all.push_back({std::string(executable_of(it)), bytes_of(it)});
-  return main_process(all);
+  return all;
 }
 
 // For each member, the largest of its class, so that memory errs high. The classes are as narrow as
@@ -65,23 +65,16 @@ Workload::Workload(Trace recording, std::size_t most) : recording_(std::move(rec
     }
     weights_[stand_ins[i] = place->second] += bytes_of(members[i]) / bytes_of(it);
   }
-  main_ = stand_ins[main_of(members)];
-  take_census(members);
+  main_ = stand_ins[main_process(allocators_of(members))];
+  census_ = census_of(allocators_of(members));
   if (!recording_.summary().each_alone) crowds_ = {recording_.summary().members, stand_ins};
 }
 
 Workload::Workload(std::span<const Trace> files)
     : recording_(files.front()), processes_(files.begin(), files.end()), weights_(files.size(), 1) {
   const std::vector<TraceFile> members(files.begin(), files.end());
-  main_ = main_of(members);
-  take_census(members);
-}
-
-void Workload::take_census(std::span<const TraceFile> members) {
-  std::vector<std::string> names;
-  names.reserve(members.size());
-  for (const TraceFile& it : members) names.emplace_back(executable_of(it));
-  census_ = census_of(names, std::string(executable_of(process(main_))));
+  main_ = main_process(allocators_of(members));
+  census_ = census_of(allocators_of(members));
 }
 
 void Workload::forget_timing() {
@@ -107,11 +100,10 @@ Figure Workload::together(std::span<const Result> parts, const FigureSpec& figur
   for (std::size_t i = 0; i < size(); ++i) {
     if (!figure.of(parts[i])) return {};
     const TraceEnding& ending = process(i).summary().ending;
-    const Bytes unmanaged =
-        ending.is_fork ? ending.other_memory.value_or(Bytes{}) : ending.file_memory;
-    footprints.push_back({executable_of(process(i)), *figure.of(parts[i]),
-                          unmanaged.real() + parts[i].inherited.unwritten_bytes,
-                          parts[i].inherited.resident_bytes});
+    const double unmanaged = ending.other_memory.value_or(Bytes{}).real();
+    footprints.push_back({executable_of(process(i)), *figure.of(parts[i]), unmanaged,
+                          ending.is_fork ? unmanaged : ending.file_memory.real(),
+                          parts[i].inherited.bytes, parts[i].inherited.unwritten_bytes});
   }
   return crowds_.most_at_once(footprints);
 }

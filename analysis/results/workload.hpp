@@ -34,7 +34,6 @@ class Workload {
   [[nodiscard]] Result whole(std::vector<Result> parts) const;
 
  private:
-  void take_census(std::span<const TraceFile> members);
   [[nodiscard]] Figure together(std::span<const Result> parts, const FigureSpec& figure) const;
 
   Trace recording_;

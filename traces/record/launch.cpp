@@ -157,7 +157,7 @@ bool Launch::is_over(bool window_has_closed, Timeline& timeline) {
 
 Watched watched_on(const Channel& channel) {
   return {channel.process, std::string(channel.executable.view()),
-          channel.farewell.totals[Flow::cpu_time]};
+          std::max(channel.farewell.totals[Flow::cpu_time], channel.cpu_time)};
 }
 
 TreeUse Launch::use_around(std::span<const Watched> watched) {

@@ -41,6 +41,7 @@ void note_exit_status(int status, void* shared) {
   Channel& channel = *static_cast<Channel*>(shared);
   if (channel.process != getpid()) return;
   channel.exit_status = status & 0xff;
+  channel.cpu_time = process_cpu_time();
   channel.exited = wall_time();
   channel.has_exit_status = true;
 }

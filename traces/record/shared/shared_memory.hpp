@@ -214,6 +214,7 @@ struct Channel {
   pid_t process;
   FixedText<256> executable;  // its file name
   Nanoseconds started;        // on the wall clock
+  Nanoseconds cpu_time;       // by its exit
   Nanoseconds exited;         // zero unless it did
   std::atomic<bool> open;
   std::atomic<bool> needs_reader;  // it has asked a question, or forked
