@@ -113,9 +113,9 @@ ChunkReader::ChunkReader(FilePart part, bool is_finished)
     throw Error("not a gcsim trace");
   }
   if (size_ < preamble_size + footer_size) throw Error("the trace is truncated");
-  const auto version = load<std::uint32_t>(read_bytes(magic.size(), 4));
-  if (version == 0 || version > tree_format_version) {
-    throw Error("the trace has format version {}, and this gcsim reads versions 1 to {}", version,
+  version_ = load<std::uint32_t>(read_bytes(magic.size(), 4));
+  if (version_ == 0 || version_ > tree_format_version) {
+    throw Error("the trace has format version {}, and this gcsim reads versions 1 to {}", version_,
                 tree_format_version);
   }
   last_chunk_ = size_;

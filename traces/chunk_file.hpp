@@ -50,6 +50,7 @@ class ChunkReader {
   // A file that is not finished has no last chunk yet.
   explicit ChunkReader(FilePart part, bool is_finished = true);
 
+  [[nodiscard]] std::uint32_t version() const { return version_; }
   [[nodiscard]] bool at_last_chunk() const { return position_ == last_chunk_; }
   // Both results are valid until the next read.
   std::string_view read_next();
@@ -67,6 +68,7 @@ class ChunkReader {
   FilePart part_;
   std::ifstream file_;
   std::unique_ptr<ZSTD_DCtx_s, std::size_t (*)(ZSTD_DCtx_s*)> decompressor_;
+  std::uint32_t version_ = 0;
   std::uint64_t size_ = 0;
   std::uint64_t position_ = 0;
   std::uint64_t last_chunk_ = 0;

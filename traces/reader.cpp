@@ -54,6 +54,8 @@ TraceFile::TraceFile(FilePart part, Arguments arguments)
     screen_command(header_.command, header_.arguments_digest, arguments);
     summary_ = parse_trace_summary(chunks.read_last());
     file_size_ = Bytes{chunks.size()};
+    if (is_tree() != (chunks.version() == tree_format_version))
+      throw Error("its summary does not fit its format version, {}", chunks.version());
     for (const TreeMember& it : summary_.members) {
       if (it.offset > chunks.size() || it.size > chunks.size() - it.offset)
         throw Error("its summary is damaged: a process lies outside the file");

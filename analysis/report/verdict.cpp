@@ -208,6 +208,10 @@ Verdict nothing_to_gain(const Answer& answer) {
       real && !answer.traces.empty() && real->gain().seconds < 0)
     notes.push_back(fmt::format("The setting that was predicted best {}, when it is measured.",
                                 gain_text(real->gain(), real->current)));
+  if (answer.gain_is_vague())
+    notes.emplace_back(
+        "The predictions are too uncertain to rule out a gain. To measure it, add --verify -- "
+        "COMMAND, or run gcsim tune.");
   const char* better = goal.least_memory ? "smaller" : "faster";
   return {answer.left_out.empty()
               ? fmt::format(

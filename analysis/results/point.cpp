@@ -87,8 +87,9 @@ Result Point::led_by(std::size_t main) const {
 Tally census_of(std::span<const Allocator> processes) {
   std::map<std::string, double> counts, bytes;
   for (const Allocator& it : processes) {
-    ++counts[it.executable];
-    bytes[it.executable] += it.bytes;
+    const std::string name = it.executable.substr(it.executable.rfind('/') + 1);
+    ++counts[name];
+    bytes[name] += it.bytes;
   }
   Tally rows(counts.begin(), counts.end());
   std::ranges::stable_sort(rows, std::greater(), [&](const auto& it) { return bytes[it.first]; });

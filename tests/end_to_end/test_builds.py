@@ -16,8 +16,7 @@ class BuildCase(case.Case):
         (self.scratch / "b.ml").write_text(text + "let _ = A.make_printf")
 
     def tune(self, setting, *options):
-        tuner = gcsim.tuner(self.trace, "--runs", "7", "--any-output", "--process", "ocamlopt.opt",
-                            *options)
+        tuner = gcsim.tuner(self.trace, "--runs", "7", "--any-output", *options)
         return process.run([*tuner, "dune", "build", "--cache=disabled", "./b.exe"], self.scratch,
                            {"OCAMLRUNPARAM": setting})
 
@@ -32,13 +31,16 @@ class BuildCase(case.Case):
 
 
 class Builds(BuildCase):
-    # Alone, ocamlopt has about half of the CPU time, and with less gcsim gives no answer.
-    BOTH = ("--process", "ocamlc.opt")
+    def test_it_finds_the_compilers(self):
+        self.check_line("s=32M", "--minimize", "memory")
+        self.assertEqual(gcsim.load(self.trace)["processes"][:2], ["ocamlopt.opt", "ocamlc.opt"])
 
-    def test_one_line_serves_all_the_compiler_s_runs(self):
-        self.check_line("s=32M", *self.BOTH, "--minimize", "memory")
+    def test_one_line_serves_the_compilers_that_are_named(self):
+        self.check_line("s=32M", "--process", "ocamlopt.opt", "--process", "ocamlc.opt",
+                        "--minimize", "memory")
+        self.assertEqual(gcsim.load(self.trace)["processes"], ["ocamlopt.opt", "ocamlc.opt"])
 
     def test_a_build_with_nothing_left_to_do_asks_for_a_step(self):
-        run = self.tune("s=16k,o=20", *self.BOTH)
+        run = self.tune("s=16k,o=20")
         self.assertEqual(run.status, 1)
         self.assertIn("--before", run.stderr)

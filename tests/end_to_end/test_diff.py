@@ -41,6 +41,34 @@ class Traces(case.Case):
         self.assertEqual([answer["sites"][0][it] for it in ("function", "line")], ["Log.note", 2])
         self.assertEqual(self.gate(after, before)[0], 0)
 
+    def test_the_rows_add_up_to_the_change(self):
+        deep = """let[@inline never] work () = for i = 1 to 20_000_000 do
+              ignore (Sys.opaque_identity (i, i)) done
+            let rec under n = if n = 0 then (work (); 0) else 1 + under (n - 1)
+            let () = ignore (under DEPTH)"""
+        before, after = (self.built(it, deep.replace("DEPTH", it)) for it in ("1", "20000"))
+        answer = self.gate(before, after)[1]
+        self.assertAlmostEqual(sum(it["change"] for it in answer["sites"] + answer["rest"]),
+                               answer["change"], places=2)
+        largest = max(answer["rest"], key=lambda it: it["change"])
+        self.assertIn("stacks", largest["name"])
+        self.assertIn(b"scanning stacks", gcsim.run("diff", before, after).checked().stdout)
+
+    def test_processes_are_matched_whatever_their_order_and_temporary_names(self):
+        log, other = (programs.system().program(it).command[0] for it in ("log_counter", "channels"))
+        script = '"$1" /tmp/in-$(date +%N).txt; "$2" /tmp/in-$(date +%N).txt; $3'
+        for options in (), ("--process", "log_counter", "--process", "channels"):
+            traces = [self.scratch / f"{it}.bin" for it in "abc"]
+            for trace, words in zip(traces, ((log, other, ""), (other, log, ""), (other, log, log))):
+                process.run([*gcsim.recorder(trace, *options), "sh", "-c", script, "sh",
+                             *words]).checked()
+            status, answer = self.gate(*traces[:2])
+            self.assertEqual((status, answer["warnings"]), (0, []))
+            status, answer = self.gate(traces[0], traces[2])
+            self.assertEqual((status, answer["warning_codes"]), (3, ["processes_differ"]))
+            self.assertEqual(max(answer["programs"], key=lambda it: it["change"])["name"],
+                             "log_counter")
+
     def test_java_on_its_default_collector(self):
         same, again, worse = (self.recorded(name, java.program("Audit", every))
                               for name, every in (("a", "0"), ("b", "0"), ("c", "20")))

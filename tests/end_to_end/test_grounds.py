@@ -65,11 +65,13 @@ class Verification(case.Case):
 
 class Leaks(case.Case):
     def test_no_setting_is_said_to_keep_a_limit(self):
-        program = OCAML.program("ends_badly", "0", "leak")
+        program = OCAML.program("ends_badly", "0", "leak", flags=("-g",))
         window = ("--after", "200ms", "--for", "1s")
         program.run([*gcsim.recorder(self.trace, *window), "timeout", "2"])
         self.assert_error(1, "live data grew", "sweep", self.trace, "--max-memory", "1GiB")
         self.assertIn("advice", gcsim.document("sweep", self.trace, "--vary", "o=80,200"))
+        site = gcsim.document("sites", self.trace, "--no-cache")["sites"][0]
+        self.assertEqual((site["line"], site["grows"]), (9, True))
         run = gcsim.run("tune", "--max-memory", "1GiB", *window, "--", *program.command)
         self.assertEqual((run.status, run.stdout), (1, b""))
         self.assertIn("live data grew", run.stderr)

@@ -40,7 +40,7 @@ class SystemRuntime(MeasureCase):
         for name in ("long_queue", "large_arrays", "fragmenting", "explicit_collections",
                      "bigarray_churn", "gc_set", "forks"):
             with self.subTest(program=name):
-                run = self.run_measured(self.toolchain.program(name),
+                run = self.run_measured(self.toolchain.program(name), "--process", name,
                                         env={"OCAMLRUNPARAM": "s=64k,v=0x400"}).checked()
                 result, real = gcsim.load(self.output), truth.printed_by(run)
                 self.assertEqual((result["kind"], result["model"]),
@@ -172,7 +172,7 @@ class Surroundings(MeasureCase):
     def test_process_picks_one_under_a_wrapper(self):
         first, second = (OCAML.program(name).command[0] for name in ("channels", "lazy_values"))
         wrapper = Workload("wrapper", ("sh", "-c", '"$1"; "$2"', "sh", first, second))
-        self.assertEqual(self.measure(wrapper)["command"], ["channels"])
+        self.assertEqual(self.measure(wrapper)["watched"], {"channels": 1, "lazy_values": 1})
         self.assertEqual(self.measure(wrapper, "--process", "lazy_values")["command"],
                          ["lazy_values"])
 

@@ -28,8 +28,14 @@ class ReleasedFiles(case.Case):
             self.assertEqual(hashlib.sha256(b"".join(lines)).hexdigest()[:16], digest, name)
 
     def test_a_trace_of_version_2_has_its_sites(self):
-        site = gcsim.document("sites", FIXTURES / "trace-v2.bin", "--no-cache")["sites"][0]
-        self.assertEqual((site["file"], site["line"]), ("fixture.ml", 2))
+        sites = gcsim.document("sites", FIXTURES / "trace-v2.bin", "--no-cache")["sites"]
+        self.assertEqual((sites[0]["file"], sites[0]["line"]), ("fixture.ml", 9))
+        self.assertEqual(sites[0]["held_by"][0]["line"], 2)
+
+    def test_a_trace_of_version_3_has_its_processes(self):
+        result = gcsim.replay(FIXTURES / "trace-v3.bin")
+        self.assertEqual(result["watched"], {"fixture_forks": 3})
+        self.assertAlmostEqual(result["counts"]["allocated_bytes"] / (3 * 24 * 500_000), 1, delta=0.01)
 
     def test_measurements_keep_every_figure_and_serve_as_baselines(self):
         for name, (model, _) in RELEASED.items():

@@ -99,6 +99,13 @@ class Gains(SitesCase):
         self.assertEqual((sites[5]["grows"], sites[6]["grows"]), (False, True))
         self.assertLess(sites[5]["retained_bytes"], sites[6]["retained_bytes"] / 10)
 
+    def test_the_line_that_fills_one_array_comes_before_it(self):
+        first = self.sites(self.built("""let table = Array.make 200_000 []
+            let[@inline never] entry i = List.init 4 (fun k -> i + k)
+            let () = for i = 0 to 199_999 do table.(i) <- entry i done"""))["sites"][0]
+        self.assertIn(first["line"], (2, 3))
+        self.assertEqual(first["held_by"][-1]["line"], 1)
+
     def test_a_baseline_of_another_runtime_is_refused(self):
         self.assert_error(1, "it is of hotspot", "sites", paths.FIXTURES / "trace-v2.bin",
                           "--baseline", paths.FIXTURES / "measurement-v1-java.json")
@@ -115,6 +122,16 @@ class Gains(SitesCase):
 
 
 class Stacks(SitesCase):
+    def test_lwt_is_passed_over(self):
+        (self.scratch / "made.ml").write_text("""let never, _ = Lwt.wait ()
+            let[@inline never] chain () = ignore (Lwt.bind never (fun () -> Lwt.return ()))
+            let () = for _ = 1 to 300_000 do chain () done""")
+        process.run(["ocamlfind", "ocamlopt", "-g", "-package", "lwt", "-linkpkg", "made.ml", "-o",
+                     "made"], self.scratch).checked()
+        first = self.sites(Workload("made", (str(self.scratch / "made"),)))["sites"][0]
+        self.assertEqual(first["file"], "made.ml")
+        self.assertRegex(first["library_call"], r"^Lwt\.")
+
     def test_the_caller_of_a_deep_library_recursion(self):
         program = """let numbers = List.init 50_000 succ
             let[@inline never] first () = List.length (List.fold_right List.cons numbers [])

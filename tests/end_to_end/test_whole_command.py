@@ -7,7 +7,7 @@ import sys
 from support import case, gcsim, java, process, programs, servers
 
 OCAML = programs.system()
-FORKS = OCAML.program("fork_workers").command[0]
+FORKS = OCAML.program("fork_shapes", "busy").command
 BATCH = OCAML.program("batch").command[0]
 MIB = 1 << 20
 # Uses a second of CPU time, on any machine.
@@ -67,17 +67,12 @@ class Measured(case.Case):
 
 
 class Unrecorded(case.Case):
-    def test_no_verdict_on_the_parent_of_workers(self):
-        cause = r"most of the work was not recorded.*fork_workers, with \d%.*forks of fork_workers"
-        for options in (), ("--process", "fork_workers"):
-            run = process.run([*gcsim.recorder(self.trace, *options), FORKS]).checked()
-            self.assertRegex(run.stderr, cause)
-            for command in ["sweep"], ["sites"], ["diff", self.trace]:
-                self.assert_error(1, cause, *command, self.trace)
+    def test_no_verdict_on_the_parent_alone(self):
+        process.run([*gcsim.recorder(self.trace, "--process", "fork_shapes"), *FORKS]).checked()
+        cause = r"most of the work was not recorded.*fork_shapes, with \d+%.*forks of fork_shapes"
+        for command in "sweep", "sites":
+            self.assert_error(1, cause, command, self.trace)
         self.assertIn("advice", gcsim.document("sweep", self.trace, "--partial", "--vary", "o=80"))
-        run = gcsim.run("tune", "--max-memory", "50MiB", "--", FORKS)
-        self.assertEqual((run.status, run.stdout), (1, b""))
-        self.assertRegex(run.stderr, cause)
 
     def test_work_that_follows_the_recorded_process_is_named(self):
         command = ("sh", "-c", f"{OCAML.program('echo').command[0]} 0; {BURN}")

@@ -28,11 +28,12 @@ class Behaviours(Case):
     def check(self, program: str | Workload, settings: tuple[str, ...] = _SETTINGS,
               events: tuple[str, ...] = (), revives_objects: bool = False,
               quantities: tuple[str, ...] = _QUANTITIES,
-              misses: Mapping[tuple[str, str], KnownMiss] | None = None) -> None:
+              misses: Mapping[tuple[str, str], KnownMiss] | None = None,
+              options: tuple[str, ...] = ()) -> None:
         """Records the program, then holds its replay at each setting to the real runtime.
         The keys of `misses` are a setting and a quantity."""
         workload = self.toolchain.program(program) if isinstance(program, str) else program
-        self.record(workload).checked()
+        self.record(workload, *options).checked()
         info = gcsim.info(self.trace)
         self.assertEqual(info["runtime"], self.toolchain.runtime)
         self.assertTrue(info["complete"])
@@ -110,9 +111,9 @@ class Behaviours(Case):
     def test_hole_in_the_minor_heap(self) -> None:
         self.check("allocation_hole")
 
-    def test_children_stay_out_of_the_trace(self) -> None:
-        self.check("forks")
-        self.assertEqual(self.traces(), ["trace.bin"])
+    def test_children_stay_out_of_their_parent_s_trace(self) -> None:
+        self.check("forks", options=("--process", "forks"))
+        self.assertEqual(self.traces(), ["trace.2.bin", "trace.3.bin", "trace.bin"])
 
 
 class Ocaml4Behaviours(Behaviours):

@@ -15,6 +15,7 @@ _JVMS = Path("/usr/lib/jvm")
 _JDK_SOURCES = _JVMS / "openjdk-17/src.zip"
 _JARS = Path("/usr/share/java")
 _LIBRARIES = {"Index": ("lucene-core-8*.jar",), "Orders": ("h2.jar",),
+              "LedgerTest": ("junit4.jar", "hamcrest.jar"),
               "Shop": ("tomcat10-embed-core.jar", "tomcat10-annotations-api.jar")}
 
 

@@ -14,6 +14,7 @@ _LINK_FLAGS = {
     "compiler": ("-I", "+compiler-libs", "ocamlcommon.cmxa", "ocamloptcomp.cmxa"),
     "dynamic_link": ("-linkall", "dynlink.cmxa"),
     "ends_badly": ("unix.cmxa",),
+    "fork_shapes": ("unix.cmxa",),
     "fork_workers": ("unix.cmxa",),
     "forks": ("unix.cmxa",),
     "hoard": ("unix.cmxa",),
@@ -24,6 +25,7 @@ _LINK_FLAGS = {
     "shared_memory": ("unix.cmxa",),
     "signals": ("unix.cmxa",),
     "socket_server": ("unix.cmxa",),
+    "spawns": ("unix.cmxa",),
     "system_threads": ("-I", "+threads", "unix.cmxa", "threads.cmxa"),
     "timed_collections": ("unix.cmxa",),
 }
