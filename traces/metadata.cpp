@@ -118,6 +118,9 @@ void put_family(json& out, const TraceSummary& summary) {
   if (const auto& it = summary.inherited)
     out["inherited"] = {{"young_bytes", it->young.count}, {"direct_bytes", it->direct.count}};
   if (summary.each_alone) out["each_alone"] = true;
+  for (const Bystander& it : summary.bystanders)
+    out["bystanders"].push_back(
+        {{"from_seconds", it.from}, {"to_seconds", it.to}, {"peak_bytes", it.peak.count}});
   for (const TreeMember& it : summary.members) {
     json& member = out["processes"].emplace_back(json{{"offset", it.offset},
                                                       {"size", it.size},
@@ -139,6 +142,11 @@ void get_family(const json& in, TraceSummary& summary) {
                          part("direct_bytes", summary.direct_bytes)};
   }
   summary.each_alone = in.value("each_alone", false);
+  for (const json& it : in.value("bystanders", json::array())) {
+    const double from = get_seconds(it, "from_seconds");
+    summary.bystanders.push_back({from, std::max(from, get_seconds(it, "to_seconds")),
+                                  Bytes{it.at("peak_bytes").get<std::uint64_t>()}});
+  }
   for (const json& it : in.value("processes", json::array())) {
     TreeMember member{it.at("offset"), it.at("size"), get_seconds(it, "from_seconds"),
                       get_seconds(it, "to_seconds")};

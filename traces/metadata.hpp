@@ -173,6 +173,12 @@ struct TreeMember {
   double parent_progress = 0;
 };
 
+// A process of a tree that has no trace, such as a linker.
+struct Bystander {
+  double from, to;
+  Bytes peak;  // of its anonymous memory
+};
+
 struct TraceSummary {
   std::uint64_t epochs = 0;
   std::uint64_t objects = 0;  // those with an id
@@ -185,7 +191,8 @@ struct TraceSummary {
   };
   std::optional<Inherited> inherited{};  // allocated by the records before a fork event
   std::vector<TreeMember> members{};     // of a tree
-  bool each_alone = false;               // a limit on memory is for each of them
+  std::vector<Bystander> bystanders{};
+  bool each_alone = false;  // a limit on memory is for each of them
 
   // Whether the first records only build the heap that the process or its window begins with.
   [[nodiscard]] bool has_prelude() const { return inherited || ending.window; }

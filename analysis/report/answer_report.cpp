@@ -98,8 +98,9 @@ std::string runs_table(const Answer& answer) {
   for (const Result& it : answer.measured) {
     table.add({"  " + setting_label(answer, it), std::to_string(it.runs),
                format_seconds(it.command_seconds()),
-               format_figure(it.time.gc_share, Measure::share), format_bytes(it.command_bytes()),
-               format_figure(it.pauses.max_seconds, Measure::seconds),
+               saw_collector ? format_share(*it.time.gc_share) : "",
+               format_bytes(it.command_bytes()),
+               saw_collector ? format_figure(it.pauses.max_seconds, Measure::seconds) : "",
                &it == &answer.measured.front()  ? "current"
                : answer.results.goal.allows(it) ? ""
                                                 : "over the limit"});

@@ -25,29 +25,32 @@ std::vector<Allocator> allocators_of(std::span<const TraceFile> members) {
   return all;
 }
 
-// For each member, the largest of its class, so that memory errs high. The classes are as narrow as
-// their number allows.
+// For each member, the largest of its class, so that memory errs high. Workers that do the same
+// are always one class. Beyond that, classes are as narrow as their number allows.
 std::vector<std::size_t> choose_stand_ins(std::span<const TraceFile> members, std::size_t most) {
   std::vector<std::size_t> stand_ins(members.size());
   std::iota(stand_ins.begin(), stand_ins.end(), 0);
-  constexpr double all_sizes = 64;
-  double doublings = 0.125;
-  for (std::size_t classes = members.size(); classes > most && doublings < all_sizes;
-       doublings *= 1.25) {
+  const auto are_forks = [](const TraceFile& it) { return it.summary().ending.is_fork; };
+  if (most == SIZE_MAX || (members.size() <= most && std::ranges::none_of(members, are_forks)))
+    return stand_ins;
+  constexpr double twins = 0.02, all_sizes = 64;  // in doublings
+  for (double width = twins;; width *= 1.25) {
     const auto class_of = [&](const TraceFile& it) {
+      const double survivors = width == twins ? static_cast<double>(it.summary().objects) + 1 : 1;
       return std::tuple(executable_of(it), it.summary().ending.is_fork,
-                        std::floor(std::log2(bytes_of(it)) / doublings));
+                        std::floor(std::log2(bytes_of(it)) / width),
+                        std::floor(std::log2(survivors) / width));
     };
     std::map<decltype(class_of(members[0])), std::size_t> largest;
     for (std::size_t i = 0; i < members.size(); ++i) {
       std::size_t& it = largest.try_emplace(class_of(members[i]), i).first->second;
       if (bytes_of(members[i]) > bytes_of(members[it])) it = i;
     }
+    if (largest.size() > most && width < all_sizes) continue;
     for (std::size_t i = 0; i < members.size(); ++i)
       stand_ins[i] = largest.at(class_of(members[i]));
-    classes = largest.size();
+    return stand_ins;
   }
-  return stand_ins;
 }
 
 }  // namespace
@@ -67,7 +70,13 @@ Workload::Workload(Trace recording, std::size_t most) : recording_(std::move(rec
   }
   main_ = stand_ins[main_process(allocators_of(members))];
   census_ = census_of(allocators_of(members));
-  if (!recording_.summary().each_alone) crowds_ = {recording_.summary().members, stand_ins};
+  if (recording_.summary().each_alone) return;
+  std::vector<TreeMember> all = recording_.summary().members;
+  for (const Bystander& it : recording_.summary().bystanders) {
+    stand_ins.push_back(size() + all.size() - members.size());
+    all.push_back({.from = it.from, .to = it.to});
+  }
+  if (recording_.is_tree()) crowds_ = {all, stand_ins};
 }
 
 Workload::Workload(std::span<const Trace> files)
@@ -104,6 +113,9 @@ Figure Workload::together(std::span<const Result> parts, const FigureSpec& figur
     footprints.push_back({executable_of(process(i)), *figure.of(parts[i]), unmanaged,
                           ending.is_fork ? unmanaged : ending.file_memory.real(),
                           parts[i].inherited.bytes, parts[i].inherited.unwritten_bytes});
+  }
+  for (const Bystander& it : recording_.summary().bystanders) {
+    if (!recording_.summary().each_alone) footprints.push_back({"", it.peak.real()});
   }
   return crowds_.most_at_once(footprints);
 }

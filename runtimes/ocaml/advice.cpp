@@ -71,10 +71,12 @@ PasteLines paste_lines(const Scenario& scenario, const Usage& usage) {
 }
 
 std::vector<std::string> settings_to_search(const Result& current) {
+  // Plain runs cannot tell near settings apart, nor what the others do.
+  if (current.minor_causes.empty())
+    return {"s=32k,256k,1M,4M,16M,64M", "o=20,40,80,200,300,500,1000"};
   std::vector<std::string> axes{
       "s=32k..1M,1536k,2M,3M,4M,6M,8M,12M,16M,24M,32M..128M",
       "o=20,30,40,50,60,70,80,100,120,140,160,180,200,250,300,400,500,750,1000"};
-  if (current.minor_causes.empty()) return axes;  // only a trace tells what the others do
   if (current.settings.contains("a"))
     axes.insert(axes.end(), {"a=2", "i=2,5,10,15,30", "O=100,500,1000000", "w=1,5,20"});
   if (off_heap_share(current) > 0.02 ||

@@ -10,6 +10,8 @@ from pathlib import Path
 
 from . import process
 
+_WAITS_FOR_VFORK = ("kernel_clone", "wait_for_vfork_done", "do_fork")
+
 
 @dataclass(frozen=True)
 class TreeUse:
@@ -28,10 +30,17 @@ def _proportional_bytes(pid: int) -> int:
     return int(found[1]) << 10 if found else 0
 
 
+def _borrows(pid: int, sizes: Mapping[int, int]) -> bool:
+    parent = int(Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[1])
+    return parent in sizes and Path(f"/proc/{parent}/wchan").read_text() in _WAITS_FOR_VFORK
+
+
 def bytes_now(pid: int) -> int:
     """Of a process and its descendants. Zero if one of them ends meanwhile."""
     try:
-        return sum(map(_proportional_bytes, _family(pid)))
+        # Until it calls exec, a child of vfork shows its parent's memory as its own.
+        sizes = {it: _proportional_bytes(it) for it in _family(pid)}
+        return sum(size for it, size in sizes.items() if not _borrows(it, sizes))
     except OSError:
         return 0
 

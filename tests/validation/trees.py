@@ -39,7 +39,9 @@ def commands(folder: Path) -> list[Command]:
             shutil.copy(source, folder / "re")
     (folder / "dune-project").write_text("(lang dune 2.0)")
     (folder / "re/dune").write_text("(library (name re) (flags -w -a))")
-    shutil.copy("/usr/lib/ocaml/camlinternalFormat.ml", folder / "big.ml")
+    ocamlopt = workloads.ocamlopt()
+    shutil.copy(ocamlopt.inputs[0], folder)
+    bytecode = OCAML.compile("log_analyser", compiler="ocamlc")
     static = OCAML.compile("compiler", "-ccopt", "-static", "-I", "+compiler-libs",
                            "ocamlcommon.cmxa", "ocamloptcomp.cmxa")
     return [Command("fork_workers.ml", OCAML.program("fork_workers").command),
@@ -47,9 +49,10 @@ def commands(folder: Path) -> list[Command]:
                                             "--jobs", "2", "--dir", "c"]),
             Command("dune build, of ocaml-re", ["dune", "build", "--cache=disabled"],
                     "dune clean"),
-            Command("ocamlopt, static", [static, "-c", "-w", "-a", "big.ml"], is_recorded=False),
-            Command("ocamlc, in bytecode", ["ocamlc.byte", "-c", "-w", "-a", "big.ml"],
-                    is_recorded=False)]
+            Command("ocamlopt, static", [static, *ocamlopt.command[1:]], is_recorded=False),
+            Command("ocamlc, in bytecode", ["ocamlc.byte", *ocamlopt.command[1:]],
+                    is_recorded=False),
+            Command("log_analyser.ml, in bytecode", [bytecode], is_recorded=False)]
 
 
 def score(it: Command, folder: Path, rounds: int) -> tuple[list[str], bool]:

@@ -98,8 +98,8 @@ class CommandRecorder {
     if (!tree_ || tree_->empty() || !recorded_.empty() || !recording_.errors.empty()) return;
     recorded_ = tree_->chosen();
     if (forks_ > most_forks) failures_.push_back(warning::too_many_forks(most_forks));
-    const Branch it =
-        tree_->write(recording_.wait_status, launch_.others_of(watched_on(recorded_)), failures_);
+    const Branch it = tree_->write(recording_.wait_status, launch_.others_of(watched_on(recorded_)),
+                                   launch_.use_around(watched_on(recorded_)).bystanders, failures_);
     deliver({output_, it.header, it.summary, Bytes{*it.trace.size},
              std::string(recorded_.front()->farewell.notice.view())});
   } catch (const std::exception& error) {

@@ -8,8 +8,9 @@
 namespace gcsim::record {
 namespace {
 
-// Looking and weighing each take a fiftieth of a core at most.
-constexpr int rest_per_effort = 50;
+// Looking and weighing each take a fiftieth of a core at most. A linker's peak may last 30 ms, so
+// they take a tenth while processes come and go, and while memory reaches new heights.
+constexpr int rest_per_effort = 50, urgent_rest_per_effort = 9;
 constexpr Nanoseconds shortest_rest = from_seconds(0.005), longest_rest = from_seconds(0.1);
 
 Nanoseconds effort_so_far() {
@@ -25,6 +26,14 @@ OtherProcesses tally_of(const std::map<std::string, Nanoseconds>& by_name) {
     if (time > trifle) others.cpu_seconds[name] = in_seconds(time);
   }
   return others;
+}
+
+void keep_largest(std::vector<Bystander>& all, const Bystander& more) {
+  constexpr std::size_t most = 64;
+  constexpr Bytes trifle{1 << 20};
+  if (more.peak < trifle) return;
+  all.push_back(more);
+  if (all.size() > most) all.erase(std::ranges::min_element(all, {}, &Bystander::peak));
 }
 
 // A process that executes another program is watched once for each.
@@ -47,10 +56,14 @@ Nanoseconds TreeCensus::look() {
   const Nanoseconds now = wall_time();
   const std::vector<ProcessState> states = descendants_.look();
   count_cpu_time(states);
+  take_sizes(states);
   follow_peaks(states);
-  Nanoseconds rest = std::max(std::clamp((now - last_change_) / 20, shortest_rest, longest_rest),
-                              rest_per_effort * (effort_so_far() - effort));
-  if (now >= next_weighing_) weigh(states);
+  Nanoseconds rest =
+      std::max(std::clamp((now - last_change_) / 20, shortest_rest, longest_rest),
+               (now - last_change_ < longest_rest ? urgent_rest_per_effort : rest_per_effort) *
+                   (effort_so_far() - effort));
+  const bool may_be_new_peak = anonymous_ > most_weighed_ * 105 / 100;
+  if (now >= (may_be_new_peak ? next_urgent_weighing_ : next_weighing_)) weigh(states);
   if (window_ == nullptr) return rest;
   if (now >= window_->opens && window_opens_ != window_->opens) open_window();
   is_closed_ = now >= window_->closes;
@@ -115,6 +128,7 @@ void TreeCensus::retire(pid_t process) {
   for (auto& [id, other] : members_) other.offset.reset();
   if (it.is_singled_out) return;
   retired_[it.name()] += it.counted();
+  if (it.seen) keep_largest(bystanders_, *it.seen);
   for (const pid_t ancestor : ancestors_of(it))
     members_.at(ancestor).below[it.name()] += it.counted();
   for (auto& [id, other] : members_) {
@@ -137,14 +151,23 @@ void TreeCensus::open_window() {
   }
 }
 
-// The kernel keeps each process's own peak, which shows what the tree reached between weighings.
-void TreeCensus::follow_peaks(std::span<const ProcessState> states) {
-  Bytes of_strangers;
+// Until it calls exec, a child of vfork shows its parent's memory as its own.
+void TreeCensus::take_sizes(std::span<const ProcessState> states) {
+  const double now = in_seconds(wall_time());
+  anonymous_ = {};
   for (const ProcessState& state : states) {
     Member& it = members_.at(state.id);
-    if (states.size() > 1) it.anonymous = status_size(state.id, "RssAnon");
-    if (!it.is_singled_out && !it.is_fork) of_strangers += it.anonymous;
-    most_of_strangers_ = std::max(most_of_strangers_, of_strangers);
+    if (states.size() == 1 || (it.is_fork && !it.is_singled_out)) continue;
+    const Bytes size = status_size(state.id, "RssAnon");
+    anonymous_ += size;
+    it.seen = {it.seen ? it.seen->from : now, now, std::max(size, it.seen ? it.seen->peak : size)};
+  }
+}
+
+// The kernel keeps each process's own peak, which shows what the tree reached between weighings.
+void TreeCensus::follow_peaks(std::span<const ProcessState> states) {
+  for (const ProcessState& state : states) {
+    Member& it = members_.at(state.id);
     const Bytes now = status_size(state.id, "VmHWM");
     if (now <= std::exchange(it.kernel_peak, now) || !it.offset) continue;
     peak_ = std::max(peak_, Bytes{static_cast<std::uint64_t>(now.real() + *it.offset)});
@@ -164,11 +187,13 @@ void TreeCensus::weigh(std::span<const ProcessState> states) {
   const Nanoseconds effort = effort_so_far();
   const ResidentTogether memory = resident_together(ids);
   next_weighing_ = wall_time() + rest_per_effort * (effort_so_far() - effort);
+  next_urgent_weighing_ = wall_time() + urgent_rest_per_effort * (effort_so_far() - effort);
   for (std::size_t i = 0; i < ids.size(); ++i) {
     // Pages that one let go meanwhile may have been counted again for another.
     if (status_size(ids[i], "VmRSS") * 2 < memory.each[i].total) return;
   }
   peak_ = std::max(peak_, memory.all);
+  most_weighed_ = std::max(most_weighed_, anonymous_);
   for (std::size_t i = 0; i < ids.size(); ++i) {
     Member& it = members_.at(ids[i]);
     const Resident& own = memory.each[i];
@@ -183,7 +208,8 @@ TreeUse TreeCensus::use_around(std::span<const Watched> watched) const {
   ByName by_name = retired_;
   Nanoseconds seen = 0;
   // The kernel's figure has gcsim's own memory in it, if any process is watched.
-  Bytes peak = watched.empty() ? std::max(peak_, largest_reaped_) : peak_, beside, idle;
+  Bytes peak = watched.empty() ? std::max(peak_, largest_reaped_) : peak_, beside;
+  std::vector<Bystander> bystanders = bystanders_;
   const std::multimap<pid_t, const Watched*> by_id = index_of(watched);
   for (const auto& [name, time] : retired_) seen += time;
   for (const auto& [id, it] : members_) {
@@ -198,7 +224,8 @@ TreeUse TreeCensus::use_around(std::span<const Watched> watched) const {
       beside = std::max(beside, it.most_beside);
     } else {
       by_name[it.name()] += time;
-      if (it.is_singled_out && it.is_alive) idle += it.anonymous;
+      // A fork that has ended or become another program had its parent's pages.
+      if (it.seen && (it.is_alive || !it.is_fork)) keep_largest(bystanders, *it.seen);
     }
     seen += time;
   }
@@ -207,7 +234,8 @@ TreeUse TreeCensus::use_around(std::span<const Watched> watched) const {
   by_name[unnamed_processes] += all - seen;
   TreeUse use{std::max(processes_, watched.size()), in_seconds(all),
               in_seconds(std::max<Nanoseconds>(last_busy_ - opened_, 0)), peak, tally_of(by_name)};
-  use.others.most_resident = watched.size() > 1 ? most_of_strangers_ + idle : beside;
+  if (watched.size() == 1) use.others.most_resident = beside;
+  use.bystanders = std::move(bystanders);
   return use;
 }
 

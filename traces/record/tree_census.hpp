@@ -26,7 +26,8 @@ struct TreeUse {
   double cpu_seconds = 0;
   double wall_seconds = 0;
   Bytes peak;
-  OtherProcesses others;  // than the watched ones
+  OtherProcesses others;                // than the watched ones
+  std::vector<Bystander> bystanders{};  // the largest of those, in seconds of wall_time
 };
 
 class TreeCensus {
@@ -64,7 +65,7 @@ class TreeCensus {
     Nanoseconds before_window = 0;
     ByName below;  // the CPU time of its descendants that have ended
     Bytes kernel_peak;
-    Bytes anonymous;  // resident, when it was last seen
+    std::optional<Bystander> seen;
     // What the tree held besides it: when its peak last rose, and at most.
     Bytes beside_peak, most_beside;
     // The tree's memory less the kernel's figure for it, while nothing has ended since the
@@ -78,6 +79,7 @@ class TreeCensus {
   void count_cpu_time(std::span<const ProcessState> states);
   void retire(pid_t process);
   void open_window();
+  void take_sizes(std::span<const ProcessState> states);
   void follow_peaks(std::span<const ProcessState> states);
   void weigh(std::span<const ProcessState> states);
   [[nodiscard]] std::vector<pid_t> ancestors_of(const Member& member) const;
@@ -93,11 +95,12 @@ class TreeCensus {
   Nanoseconds opened_ = wall_time();
   Nanoseconds last_busy_ = opened_;
   Nanoseconds last_change_ = opened_;  // in who is there
-  Nanoseconds next_weighing_ = 0;
+  Nanoseconds next_weighing_ = 0, next_urgent_weighing_ = 0;
   Nanoseconds window_opens_ = never;
   Bytes peak_;
   Bytes largest_reaped_;
-  Bytes most_of_strangers_;  // anonymous memory at one time, of those that are not singled out
+  Bytes anonymous_, most_weighed_;     // of all at the last look, and the most at any weighing
+  std::vector<Bystander> bystanders_;  // that have ended
   bool is_closed_ = false;
 };
 

@@ -73,11 +73,13 @@ std::vector<Branch> TreeRecording::family_of(std::span<const Channel* const> cha
 }
 
 Branch TreeRecording::write(int wait_status, const OtherProcesses& others,
-                            const Warnings& warnings) {
+                            std::vector<Bystander> bystanders, const Warnings& warnings) {
   const std::vector<const Channel*> channels = chosen();
   const TraceEnding& main = processes_.at(channels.front()->index).branch.summary.ending;
+  for (Bystander& it : bystanders)
+    it = {it.from - in_seconds(start_), it.to - in_seconds(start_), it.peak};
   const Trunk trunk{end_of_tree(main.end, main.window.has_value(), wait_status), others, warnings,
-                    are_named_};
+                    are_named_, std::move(bystanders)};
   if (first_ && std::ranges::count(channels, first_index_, &Channel::index) > 0) {
     Branch& branch = processes_.at(first_index_).branch;
     if (channels.size() == 1) trunk.add_to(branch.summary.ending);

@@ -18,7 +18,8 @@ class TreeRecording {
   [[nodiscard]] bool empty() const { return processes_.empty(); }
   // Those that the file will be of, the main one first.
   [[nodiscard]] std::vector<const Channel*> chosen() const;
-  Branch write(int wait_status, const OtherProcesses& others, const Warnings& warnings);
+  Branch write(int wait_status, const OtherProcesses& others, std::vector<Bystander> bystanders,
+               const Warnings& warnings);
 
  private:
   struct Process {

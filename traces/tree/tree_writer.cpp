@@ -28,6 +28,7 @@ TraceSummary totals_of(std::span<const Branch> branches, const Branch& main, con
   if (!ending.complete) ending.warnings.push_back(warning::incomplete_trace(trunk.end.text()));
   if (trunk.end.status != 0) ending.warnings.push_back(warning::recorded_failure(trunk.end.text()));
   sum.each_alone = trunk.each_alone;
+  sum.bystanders = trunk.bystanders;
   for (const Branch& it : branches) {
     TraceEnding own = it.summary.ending;
     forget_end(own);
@@ -87,6 +88,10 @@ void join_recordings(const std::filesystem::path& path, std::span<const TraceFil
       end = std::max(end, place.to += start);
       if (place.parent) *place.parent += earlier;
       branches.push_back({members[i].part(), members[i].header(), members[i].summary(), place});
+    }
+    for (const auto [from, to, peak] : summary.bystanders) {
+      trunk.bystanders.push_back({start + from, start + to, peak});
+      end = std::max(end, start + to);
     }
     start = end + 1;
     trunk.each_alone |= summary.each_alone;

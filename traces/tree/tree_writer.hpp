@@ -26,6 +26,7 @@ struct Trunk {
   std::optional<OtherProcesses> others;
   Warnings warnings{};
   bool each_alone = false;
+  std::vector<Bystander> bystanders{};
 
   // Of a process that stands for the command.
   void add_to(TraceEnding& ending) const;

@@ -21,11 +21,13 @@ constexpr std::array<std::size_t, 2> rivals_runs{10, 30};
 enum class Simulator : std::uint8_t { none, fast, exact };
 
 // Without a trace, runs are plain ones.
-Result as_seen(Result run, Simulator simulator) {
+Result as_seen(const Result& run, Simulator simulator) {
   if (simulator != Simulator::none) return run;
   Result it = as_one_total(run);
   it.kind = Result::Kind::measured;
+  set_times(it, {}, run.command_seconds());
   it.tree.cpu_seconds = it.time.total_seconds;
+  it.memory.peak_resident_bytes = run.command_bytes();
   return it;
 }
 
