@@ -176,7 +176,7 @@ struct TreeMember {
 // A process of a tree that has no trace, such as a linker.
 struct Bystander {
   double from, to;
-  Bytes peak;  // of its anonymous memory
+  Bytes peak;  // of its resident memory
 };
 
 struct TraceSummary {

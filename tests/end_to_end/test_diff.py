@@ -55,11 +55,13 @@ class Traces(case.Case):
         self.assertIn(b"scanning stacks", gcsim.run("diff", before, after).checked().stdout)
 
     def test_processes_are_matched_whatever_their_order_and_temporary_names(self):
-        log, other = (programs.system().program(it).command[0] for it in ("log_counter", "channels"))
+        log, other = (programs.system().program(it).command[0]
+                      for it in ("log_counter", "channels"))
         script = '"$1" /tmp/in-$(date +%N).txt; "$2" /tmp/in-$(date +%N).txt; $3'
+        orders = (log, other, ""), (other, log, ""), (other, log, log)
         for options in (), ("--process", "log_counter", "--process", "channels"):
             traces = [self.scratch / f"{it}.bin" for it in "abc"]
-            for trace, words in zip(traces, ((log, other, ""), (other, log, ""), (other, log, log))):
+            for trace, words in zip(traces, orders):
                 process.run([*gcsim.recorder(trace, *options), "sh", "-c", script, "sh",
                              *words]).checked()
             status, answer = self.gate(*traces[:2])

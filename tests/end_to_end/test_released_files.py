@@ -35,7 +35,8 @@ class ReleasedFiles(case.Case):
     def test_a_trace_of_version_3_has_its_processes(self):
         result = gcsim.replay(FIXTURES / "trace-v3.bin")
         self.assertEqual(result["watched"], {"fixture_forks": 3})
-        self.assertAlmostEqual(result["counts"]["allocated_bytes"] / (3 * 24 * 500_000), 1, delta=0.01)
+        self.assertAlmostEqual(result["counts"]["allocated_bytes"] / (3 * 24 * 500_000), 1,
+                               delta=0.01)
 
     def test_measurements_keep_every_figure_and_serve_as_baselines(self):
         for name, (model, _) in RELEASED.items():

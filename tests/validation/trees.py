@@ -5,19 +5,24 @@ Nothing else should run on the machine while this measures. Exits with 3 if a ta
 """
 
 import argparse
+import os
+import shlex
 import shutil
+import signal
+import subprocess
 import sys
 import tempfile
+import time
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from support import ant, gcsim, markdown, process, programs, tree_runs, workloads
+from support import ant, gcsim, markdown, process, programs, servers, tree_runs, workloads
 
 OCAML = programs.system()
-MIB = 1 << 20
+RULE_OF_THUMB = {"OCAMLRUNPARAM": "o=200"}
 
 
 @dataclass(frozen=True)
@@ -41,7 +46,8 @@ def commands(folder: Path) -> list[Command]:
     (folder / "re/dune").write_text("(library (name re) (flags -w -a))")
     ocamlopt = workloads.ocamlopt()
     shutil.copy(ocamlopt.inputs[0], folder)
-    bytecode = OCAML.compile("log_analyser", compiler="ocamlc")
+    workers, analyser = (OCAML.compile(it, "unix.cma", compiler="ocamlc")
+                         for it in ("fork_workers", "log_analyser"))
     static = OCAML.compile("compiler", "-ccopt", "-static", "-I", "+compiler-libs",
                            "ocamlcommon.cmxa", "ocamloptcomp.cmxa")
     return [Command("fork_workers.ml", OCAML.program("fork_workers").command),
@@ -52,7 +58,8 @@ def commands(folder: Path) -> list[Command]:
             Command("ocamlopt, static", [static, *ocamlopt.command[1:]], is_recorded=False),
             Command("ocamlc, in bytecode", ["ocamlc.byte", *ocamlopt.command[1:]],
                     is_recorded=False),
-            Command("log_analyser.ml, in bytecode", [bytecode], is_recorded=False)]
+            Command("log_analyser.ml, in bytecode", [analyser], is_recorded=False),
+            Command("fork_workers.ml, in bytecode", [workers], is_recorded=False)]
 
 
 def score(it: Command, folder: Path, rounds: int) -> tuple[list[str], bool]:
@@ -68,16 +75,44 @@ def score(it: Command, folder: Path, rounds: int) -> tuple[list[str], bool]:
     answer = gcsim.load(output)
     line = tree_runs.environment_of(answer["advice"])
     claimed = answer["advice"]["gain"]["seconds"] / answer["current"]["tree"]["cpu_seconds"]
-    gain = median(1 - plain(line, 0.5).cpu_seconds / plain({}, 0.5).cpu_seconds
+    gain = median(1 - plain(line or RULE_OF_THUMB, 0.5).cpu_seconds / plain({}, 0.5).cpu_seconds
                   for _ in range(rounds))
     peak = max(plain(line, 0.005).peak_bytes for _ in range(3))
     error = 0.0
     if it.is_recorded:
         memory = gcsim.replay(trace)["memory"]["peak_resident_bytes"]
         error = memory / answer["measured"][0]["tree"]["peak_resident_bytes"] - 1
-    met = bool(line) and abs(claimed - gain) <= 0.02 and peak <= limit and abs(error) <= 0.1
-    return [it.name, f"{claimed:.1%}", f"{gain:.1%}", f"{peak / limit:.0%}",
+    met = abs(claimed - gain) <= 0.02 and peak <= limit and abs(error) <= 0.1
+    return [it.name, f"{claimed:.1%}" if line else "No line", f"{gain:.1%}", f"{peak / limit:.0%}",
             f"{error:+.0%}" if it.is_recorded else "", markdown.verdict(met)], met
+
+
+def pool_of_workers(port: int) -> process.Command:
+    return OCAML.program("socket_server", str(port), "workers").command
+
+
+def peak_under_load(env: dict[str, str]) -> int:
+    port, peak = servers.free_port(), 0
+    with subprocess.Popen(pool_of_workers(port), env=process.environment(env),
+                          start_new_session=True) as server:
+        time.sleep(0.2)
+        with subprocess.Popen(servers.wrk(port, 5), stdout=subprocess.DEVNULL) as load:
+            while load.poll() is None:
+                peak = max(peak, tree_runs.bytes_now(server.pid))
+                time.sleep(0.01)
+        os.killpg(server.pid, signal.SIGTERM)
+    return peak
+
+
+def share_of_the_pool_s_limit(folder: Path) -> float:
+    port, limit, output = servers.free_port(), 3 * peak_under_load({}), folder / "tune.json"
+    process.run([*gcsim.tuner(output, "--max-memory", str(limit), "--after", "300ms", "--for", "1s",
+                              "--load", shlex.join(servers.wrk(port, 60))),
+                 *pool_of_workers(port)]).checked()
+    line = tree_runs.environment_of(gcsim.load(output)["advice"])
+    if not line:
+        raise process.Failure("the pool of workers got no line")
+    return peak_under_load(line) / limit
 
 
 def slowdown_of_recording(folder: Path) -> float:
@@ -91,12 +126,13 @@ def slowdown_of_recording(folder: Path) -> float:
     return recorded / plain
 
 
-def repeats_of_the_gate(folder: Path) -> list[float]:
-    """The changes that `diff` finds in ten recordings of a test under Ant."""
+def noise_of_the_gate(folder: Path) -> float:
+    """The largest change that `diff` finds in ten recordings of a test under Ant."""
     traces = [folder / f"ant-{i}.bin" for i in range(11)]
     for trace in traces:
         ant.run(folder, gcsim.recorder(trace, "--process", ant.RUNNER))
-    return [gcsim.document("diff", traces[0], it, "--fail-above", "2")["change"] for it in traces[1:]]
+    return max(abs(float(gcsim.document("diff", traces[0], it, "--fail-above", "2")["change"]))
+               for it in traces[1:])
 
 
 def wrong_recordings(forking: list[Command], folder: Path, times: int) -> int:
@@ -107,6 +143,20 @@ def wrong_recordings(forking: list[Command], folder: Path, times: int) -> int:
     recorder = gcsim.recorder(folder / "trace.bin")
     usual = [output([], it) for it in forking]
     return sum(output(recorder, it) != own for it, own in zip(forking, usual) for _ in range(times))
+
+
+def wrong_windows(folder: Path, times: int) -> int:
+    def is_right() -> bool:
+        port, log, trace = servers.free_port(), folder / "load.log", folder / "trace.bin"
+        log.write_text("")
+        recorder = gcsim.recorder(trace, "--after", "200ms", "--for", "400ms", "--load",
+                                  servers.load(port, log))
+        return (process.run(["timeout", "60", *recorder, *pool_of_workers(port)]).status == 0
+                and len(gcsim.info(trace)["processes"]) == 3
+                and sum(servers.requests(log.read_text())) > 0
+                and "Non-2xx" not in log.read_text())
+
+    return sum(not is_right() for _ in range(times))
 
 
 def main() -> bool:
@@ -120,12 +170,15 @@ def main() -> bool:
         scores = [score(it, folder, options.rounds) for it in all_commands]
         print(markdown.table(["Command", "Claimed", "Pasted", "Of the limit",
                               "Memory from the trace", "Targets"], [row for row, _ in scores]))
+        pool = share_of_the_pool_s_limit(folder)
+        print(f"The pool of workers takes {pool:.0%} of its limit.")
         slowdown = slowdown_of_recording(folder)
         print(f"Recording 500 short compilations takes {slowdown:.1f} times as long.")
-        print(f"Under Ant, the largest change is {max(map(abs, repeats_of_the_gate(folder))):.1%}.")
+        print(f"Under Ant, the largest change is {noise_of_the_gate(folder):.1%}.")
         wrong = wrong_recordings(all_commands[:2], folder, options.recordings)
+        wrong += wrong_windows(folder, options.recordings)
         print(f"{wrong} recordings of the forking programs went wrong.")
-    return all(met for _, met in scores) and slowdown <= 2 and wrong == 0
+    return all(met for _, met in scores) and pool <= 1 and slowdown <= 2 and wrong == 0
 
 
 if __name__ == "__main__":

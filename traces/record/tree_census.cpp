@@ -8,7 +8,7 @@
 namespace gcsim::record {
 namespace {
 
-// Looking and weighing each take a fiftieth of a core at most. A linker's peak may last 30 ms, so
+// Looking and weighing each take a fiftieth of a core at most. A tool's peak may last 30 ms, so
 // they take a tenth while processes come and go, and while memory reaches new heights.
 constexpr int rest_per_effort = 50, urgent_rest_per_effort = 9;
 constexpr Nanoseconds shortest_rest = from_seconds(0.005), longest_rest = from_seconds(0.1);
@@ -30,7 +30,7 @@ OtherProcesses tally_of(const std::map<std::string, Nanoseconds>& by_name) {
 
 void keep_largest(std::vector<Bystander>& all, const Bystander& more) {
   constexpr std::size_t most = 64;
-  constexpr Bytes trifle{1 << 20};
+  constexpr Bytes trifle{4 << 20};
   if (more.peak < trifle) return;
   all.push_back(more);
   if (all.size() > most) all.erase(std::ranges::min_element(all, {}, &Bystander::peak));
@@ -62,7 +62,7 @@ Nanoseconds TreeCensus::look() {
       std::max(std::clamp((now - last_change_) / 20, shortest_rest, longest_rest),
                (now - last_change_ < longest_rest ? urgent_rest_per_effort : rest_per_effort) *
                    (effort_so_far() - effort));
-  const bool may_be_new_peak = anonymous_ > most_weighed_ * 105 / 100;
+  const bool may_be_new_peak = rough_size_ > most_weighed_ * 105 / 100;
   if (now >= (may_be_new_peak ? next_urgent_weighing_ : next_weighing_)) weigh(states);
   if (window_ == nullptr) return rest;
   if (now >= window_->opens && window_opens_ != window_->opens) open_window();
@@ -154,14 +154,18 @@ void TreeCensus::open_window() {
 // Until it calls exec, a child of vfork shows its parent's memory as its own.
 void TreeCensus::take_sizes(std::span<const ProcessState> states) {
   const double now = in_seconds(wall_time());
-  anonymous_ = {};
+  std::map<std::string_view, Bytes> files;  // by executable
+  rough_size_ = {};
   for (const ProcessState& state : states) {
     Member& it = members_.at(state.id);
     if (states.size() == 1 || (it.is_fork && !it.is_singled_out)) continue;
-    const Bytes size = status_size(state.id, "RssAnon");
-    anonymous_ += size;
-    it.seen = {it.seen ? it.seen->from : now, now, std::max(size, it.seen ? it.seen->peak : size)};
+    const Bytes anonymous = std::min(status_size(state.id, "RssAnon"), state.resident);
+    rough_size_ += anonymous;
+    files[it.executable] = std::max(files[it.executable], state.resident - anonymous);
+    const Bytes own = it.is_singled_out ? anonymous : state.resident;
+    it.seen = {it.seen ? it.seen->from : now, now, std::max(own, it.seen ? it.seen->peak : own)};
   }
+  for (const auto& it : files) rough_size_ += it.second;
 }
 
 // The kernel keeps each process's own peak, which shows what the tree reached between weighings.
@@ -193,7 +197,7 @@ void TreeCensus::weigh(std::span<const ProcessState> states) {
     if (status_size(ids[i], "VmRSS") * 2 < memory.each[i].total) return;
   }
   peak_ = std::max(peak_, memory.all);
-  most_weighed_ = std::max(most_weighed_, anonymous_);
+  most_weighed_ = std::max(most_weighed_, rough_size_);
   for (std::size_t i = 0; i < ids.size(); ++i) {
     Member& it = members_.at(ids[i]);
     const Resident& own = memory.each[i];

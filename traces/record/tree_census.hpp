@@ -99,7 +99,7 @@ class TreeCensus {
   Nanoseconds window_opens_ = never;
   Bytes peak_;
   Bytes largest_reaped_;
-  Bytes anonymous_, most_weighed_;     // of all at the last look, and the most at any weighing
+  Bytes rough_size_, most_weighed_;    // of all at the last look, and the most at any weighing
   std::vector<Bystander> bystanders_;  // that have ended
   bool is_closed_ = false;
 };
