@@ -81,20 +81,22 @@ void check_end(const std::string& path, RunEnd own, RunEnd other) {
     throw Error("{}: {}, so the two runs did not do the same work", path, own.text());
 }
 
-// `totals` have only the GC time, at the shipped prices.
-Result plain_run_of(const TraceFile& trace, Result totals) {
-  totals.others = trace.summary().ending.others;
-  totals.time.total_seconds =
-      *totals.time.gc_seconds + trace.summary().ending.mutator_seconds.value_or(0);
-  return totals;
-}
-
 // Each process of a tree ends as the whole does. Each file of a recording has its own end.
 std::vector<const Trace*> ends_of(const Workload& workload) {
   if (workload.recording().is_tree()) return {&workload.recording()};
   std::vector<const Trace*> all;
   for (std::size_t i = 0; i < workload.size(); ++i) all.push_back(&workload.process(i));
   return all;
+}
+
+// `totals` have only the GC time, at the shipped prices.
+Result plain_run_of(const Workload& workload, Result totals) {
+  Point files;
+  for (const Trace* it : ends_of(workload)) files.parts.push_back(outline_of(*it));
+  const Result whole = files.whole();
+  totals.others = whole.others;
+  totals.time.total_seconds = *totals.time.gc_seconds + *whole.time.total_seconds;
+  return totals;
 }
 
 RunEnd worst_end(const Workload& workload) {
@@ -124,7 +126,7 @@ Contrast of_traces(const DiffRequest& it) {
   const std::deque<Workload> after = open_recordings(it.after);
   const std::vector<TracedBuild> second = builds_of(after, before, it);
   Contrast contrast = contrast_of(builds_of(before, after, it), second, it.libraries);
-  contrast.scope = scope_line(plain_run_of(after.front().recording(), contrast.after));
+  contrast.scope = scope_line(plain_run_of(after.front(), contrast.after));
   return contrast;
 }
 

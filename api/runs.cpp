@@ -115,6 +115,7 @@ Recorded record(const RecordRequest& it, const Listener& listener) {
   }
   if (const std::string cause = work_elsewhere(reply.traces, recording.others); !cause.empty())
     reply.warnings.push_back(warning::work_elsewhere(cause));
+  if (!recording.traces.empty()) add_new(reply.warnings, recording.warnings);
   return reply;
 }
 

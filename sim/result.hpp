@@ -104,6 +104,10 @@ struct Result {
     double bytes = 0, unwritten_bytes = 0;
   } inherited;
 
+  // Of several processes: what they take if their peaks meet. A run that took less may have been
+  // lucky, so no run corrects it.
+  double bytes_if_peaks_meet = 0;
+
   // The command and all that it started. Memory is the most at one time, also before a window.
   struct {
     Figure processes, cpu_seconds, wall_seconds, peak_resident_bytes;

@@ -28,8 +28,10 @@ const std::array<LimitKind, 4>& limit_kinds() {
 }
 
 double LimitKind::to_come(const Result& predicted) const {
+  if (limit == &Goal::memory_bytes)
+    return std::max(predicted.bytes_if_peaks_meet,
+                    predicted.window ? predicted.steady_command_bytes() : 0);
   if (!predicted.window || limit == &Goal::gc_share) return 0;
-  if (limit == &Goal::memory_bytes) return predicted.steady_command_bytes();
   return limit == &Goal::pause_seconds ? predicted.window->coming_max_seconds
                                        : predicted.window->coming_p99_seconds;
 }

@@ -51,7 +51,8 @@ struct LimitKind {
   const FigureSpec& figure;
   const FigureSpec& high;
 
-  // What a window is too short to show: a heap that has filled, and the full collection then.
+  // What a run may not have shown: that several processes peak together, or after a window a heap
+  // that has filled, and the full collection then.
   [[nodiscard]] double to_come(const Result& predicted) const;
   [[nodiscard]] double extra(const Result& it) const {
     return limit == &Goal::memory_bytes ? it.memory.extra_bytes.value_or(0) : 0;

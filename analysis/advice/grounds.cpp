@@ -34,11 +34,20 @@ std::string work_elsewhere(const Result& result, std::vector<std::string> proces
   const auto did_fork = [&](const std::string& it) {
     return busiest->first.starts_with(forks_of + it);
   };
-  return describe_scope(result, processes) +
-         (std::ranges::any_of(processes, did_fork)
-              ? " Forks are recorded only if Unix.fork makes them, and if they are few and do some "
-                "work"
-              : " Give --process for an OCaml or Java program, to ask about that alone");
+  const std::string scope = describe_scope(result, processes);
+  if (std::ranges::none_of(processes, did_fork))
+    return scope + " Give --process for an OCaml or Java program, to ask about that alone";
+  return scope +
+         " Forks are recorded only if Unix.fork makes them, and if they are few and do some work" +
+         (result.others->only_its_own ? ". Without --process, they go into the same file" : "");
+}
+
+Result outline_of(const TraceFile& trace) {
+  Result it;
+  it.command = trace.header().command;
+  it.others = trace.summary().ending.others;
+  it.time.total_seconds = std::max(trace.summary().ending.mutator_seconds.value_or(0), 1e-6);
+  return it;
 }
 
 // Recording slows a program, so only a replay tells its own time. The mutator's mostly settles it.
@@ -48,14 +57,11 @@ std::string work_elsewhere(std::span<const std::filesystem::path> traces,
   std::vector<std::string> names;
   for (const std::filesystem::path& path : traces) {
     const TraceFile trace(path);
-    Result& part = point.parts.emplace_back();
-    part.command = trace.header().command;
-    part.others = trace.summary().ending.others;
+    point.parts.push_back(outline_of(trace));
     for (const TraceFile& it : trace.members()) {
       if (trace.is_tree() && !it.header().command.empty())
         add_new(names, {it.header().command.front()});
     }
-    part.time.total_seconds = std::max(trace.summary().ending.mutator_seconds.value_or(0), 1e-6);
   }
   const auto judge = [&] {
     Result whole = point.whole();

@@ -15,6 +15,8 @@ std::string work_elsewhere(const Result& result, std::vector<std::string> proces
 // The same for a recording. `others` stands for what its traces say of them.
 std::string work_elsewhere(std::span<const std::filesystem::path> traces,
                            const std::optional<OtherProcesses>& others = {});
+// Its command, its mutator's time and that of the other processes, with no replay.
+Result outline_of(const TraceFile& trace);
 void check_holds_most_work(std::span<const std::filesystem::path> traces);
 
 // No setting keeps a program that leaks within a limit on memory.

@@ -15,7 +15,9 @@ struct Standing {
   double excess;  // over the limits; zero within them
   double cost;
 
-  friend auto operator<=>(Standing, Standing) = default;
+  friend bool operator<(Standing a, Standing b) {
+    return std::tie(a.excess, a.cost) < std::tie(b.excess, b.cost);
+  }
   // A plateau has no end of neighbours that are better by a hair.
   [[nodiscard]] bool is_clearly_ahead_of(Standing other) const {
     constexpr double worthwhile = 0.99;
@@ -151,7 +153,7 @@ void Search::climb(const Model& model) {
       if (it.failed || it.predicted.model != model.name) continue;
       const double excess = goal.excess(it.predicted);
       const Standing own{excess > 1 ? excess : 0, goal.rank(it.predicted).first};
-      if (own >= best) continue;
+      if (!(own < best)) continue;
       best = own;
       centre.pinned = proposal.changes;
     }

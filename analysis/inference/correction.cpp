@@ -215,6 +215,7 @@ void Correction::add_memory_range(Result& result) const {
       std::min(peak / factor, memory.peak_resident_bytes_low.value_or(peak));
   memory.peak_resident_bytes_high =
       std::max({peak * factor, memory.peak_resident_bytes_high.value_or(peak),
+                result.bytes_if_peaks_meet - memory.extra_bytes.value_or(0),
                 result.window ? result.memory_in_the_long_run() : 0});
 }
 

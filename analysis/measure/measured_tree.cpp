@@ -23,12 +23,12 @@ void choose(std::vector<MeasuredProcess>& processes, bool are_named) {
   if (!are_named && stands_alone(allocators, main)) processes.resize(1);
   const Model& own = nearest_model(processes.front().result.model);
   const std::vector<const Model*> alike = own.runtime().alternatives(own);
-  const auto unfit =
-      std::ranges::remove_if(processes.begin() + 1, processes.end(), [&](const auto& it) {
-        return !it.result.counts.allocated_bytes ||
-               std::ranges::count(alike, &nearest_model(it.result.model)) == 0;
-      });
-  processes.erase(unfit.begin(), unfit.end());
+  const auto is_unfit = [&](const MeasuredProcess& it) {
+    return !it.result.counts.allocated_bytes ||
+           std::ranges::count(alike, &nearest_model(it.result.model)) == 0;
+  };
+  processes.erase(std::remove_if(processes.begin() + 1, processes.end(), is_unfit),
+                  processes.end());
 }
 
 Result sum_of(std::span<const MeasuredProcess> processes, int wait_status) {
@@ -73,6 +73,7 @@ Result measured_tree(std::vector<MeasuredProcess> processes, record::Launch& lau
   if (processes.size() > 1 && !are_named) memory.peak_resident_bytes = std::min(peak, side_by_side);
   memory.extra_bytes = (are_named ? each : peak) - memory.peak_resident_bytes.value_or(0);
   if (use.others.still_working) result.warnings.push_back(warning::work_left_running());
+  add_new(result.warnings, launch.unmatched_names());
   return result;
 }
 

@@ -255,6 +255,10 @@ Verdict line_to_paste(const Answer& answer) {
   if (is_vague) verdict.notes.emplace_back(what_to_measure);
   if (!goal.allows(answer.current_run())) {
     verdict.notes.emplace_back("The current settings are over the limit.");
+  } else if (goal.memory_bytes && current.bytes_if_peaks_meet > *goal.memory_bytes) {
+    verdict.notes.push_back(
+        fmt::format("The current settings take {} if the processes peak together.",
+                    format_bytes(current.bytes_if_peaks_meet)));
   } else if (!goal.least_memory && !is_vague &&
              !(real != nullptr ? real->gain() : advice.gain).worth_tuning()) {
     verdict.notes.emplace_back("This is not worth tuning: the gain is inside the error.");

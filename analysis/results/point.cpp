@@ -61,10 +61,13 @@ Result Point::whole() const {
     add_new(sum.warnings, part.warnings);
     add(sum.others, part.others);
   }
-  // One of a build's traces may be of another's child.
+  // One of a build's traces may be of another's child or fork.
   for (const Result& part : parts) {
-    if (parts.size() > 1 && sum.others && sum.others->only_its_own && !part.command.empty())
-      sum.others->cpu_seconds.erase(part.command.front());
+    if (parts.size() == 1 || !sum.others || !sum.others->only_its_own || part.command.empty())
+      continue;
+    sum.others->cpu_seconds.erase(part.command.front());
+    if (std::ranges::count(parts, part.command, &Result::command) > 1)
+      sum.others->cpu_seconds.erase(forks_of + part.command.front());
   }
   return sum;
 }

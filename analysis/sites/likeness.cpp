@@ -32,7 +32,11 @@ void Likeness::learn(const Looks& looks, SiteId site, double weight) {
 
 SiteId Likeness::site_like(Looks looks, unsigned part) {
   constexpr Container unsampled = 2;  // no real one is even. Answers for them all are alike
-  if (!sampled_containers_[looks.container]) looks.container = unsampled;
+  if (!sampled_containers_[looks.container]) {
+    // It is made once and has few bytes, and may hold a leak: a guess can only do harm.
+    if ((looks.container & static_container) != 0) return no_site;
+    looks.container = unsampled;
+  }
   const std::uint64_t question = blend(looks.exact, looks.container) + part;
   auto& answer = answers_[question % remembered];
   if (answer.first != question) answer = {question, decide(looks, part)};

@@ -12,7 +12,9 @@ constexpr std::uint32_t record_slots = 16;
 constexpr std::uint32_t telling_slots = 6;
 
 // Never zero, which stands for none.
-Container container_named(std::uint64_t name) { return static_cast<Container>(blend(7, name) | 1); }
+Container container_named(std::uint64_t name) {
+  return static_cast<Container>(blend(7, name) | 1) & ~static_container;
+}
 
 }  // namespace
 
@@ -70,6 +72,15 @@ void LookFinder::note_holder(ObjectId held, std::uint32_t holder, std::uint32_t 
 
 // Places on the stack come and go, so only static data counts among the roots.
 void LookFinder::find_containers(const Epoch& epoch) {
+  const auto put_static = [&](auto is_due) {
+    for (const RootChange& it : epoch.root_changes) {
+      if (it.area == RootArea::globals && it.value >= first_ && is_due(it.value))
+        put_under(container_named(~std::uint64_t{it.index}) | static_container, it.value, epoch);
+    }
+  };
+  // A class has its static fields in what would be taken for an array.
+  put_static(
+      [&](ObjectId id) { return epoch.objects[raw(id) - raw(first_)].slots > record_slots; });
   for (std::size_t i = 0; i < traits_.size(); ++i) {
     if (epoch.objects[i].slots > record_slots)
       put_under(container_named(raw(first_) + i), first_ + i, epoch);
@@ -80,10 +91,7 @@ void LookFinder::find_containers(const Epoch& epoch) {
     put_under(own != 0 ? own : container_named(blend(raw(write.object), write.slot)), write.value,
               epoch);
   }
-  for (const RootChange& change : epoch.root_changes) {
-    if (change.area == RootArea::globals)
-      put_under(container_named(~std::uint64_t{change.index}), change.value, epoch);
-  }
+  put_static([](ObjectId) { return true; });
 }
 
 void LookFinder::put_under(Container container, ObjectId top, const Epoch& epoch) {
@@ -91,6 +99,9 @@ void LookFinder::put_under(Container container, ObjectId top, const Epoch& epoch
     if (id < first_) return;
     const auto object = static_cast<std::uint32_t>(raw(id) - raw(first_));
     if (traits_[object].container != 0) return;
+    if ((container & static_container) != 0 && id != top &&
+        epoch.objects[object].slots > record_slots)
+      return;
     traits_[object].container = container;
     to_scan_.push_back(object);
   };

@@ -11,6 +11,8 @@ namespace gcsim {
 // A hash of the array or the root that an object was first put under. It tells apart two tables or
 // lists whose entries are alike.
 using Container = std::uint16_t;
+// The bit of those that are static data.
+inline constexpr Container static_container = 2;
 
 struct Looks {
   std::uint64_t exact;  // these three are hashes, and each decides the next

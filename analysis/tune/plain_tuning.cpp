@@ -8,6 +8,7 @@
 #include "analysis/tune/real_runs.hpp"
 #include "runtimes/list.hpp"
 #include "traces/error.hpp"
+#include "traces/record/signal_relay.hpp"
 
 namespace gcsim {
 namespace {
@@ -47,8 +48,14 @@ Answer search_by(Runner& runner, const Goal& goal, const Model& model, const Usa
   const Result first = *runs.evaluate({}).result;
   const Guesswork guesswork(model, usage, [&](const Scenario& it) { return guess(it, first); });
   Search search(guesswork, goal, &first);
-  spend_runs(search.forecast(), goal, runs);
+  Warnings interruption;
+  try {
+    spend_runs(search.forecast(), goal, runs);
+  } catch (const StopRequested&) {
+    interruption = {warning::search_interrupted(record::stop_request())};
+  }
   Answer answer = conclude_tuning(search, goal);
+  add_new(answer.warnings, interruption);
   answer.rest_on_plain_runs(why);
   answer.left_out = runner.left_out();
   add_new(answer.warnings, runner.warnings());
@@ -96,6 +103,7 @@ Answer tune_by_prior(Runner& runner, const Goal& goal, const std::filesystem::pa
     const double whole = *run.time.total_seconds;
     it.time.total_seconds = whole + (*it.time.total_seconds - *before.time.total_seconds) *
                                         std::min(1.0, whole / *before.time.total_seconds);
+    it.bytes_if_peaks_meet = 0;
     scale_figures({&it.memory.peak_resident_bytes, &it.memory.steady_resident_bytes},
                   run.command_bytes() / before.command_bytes());
     return it;

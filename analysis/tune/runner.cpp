@@ -115,7 +115,7 @@ std::vector<Runner::Digests> Runner::run(std::span<const std::string> labels, co
   std::vector<Digests> outputs(labels.size());
   record::Turns::take_if(
       labels.size() > 1, labels.size(), [&](std::size_t i, record::Turns* turns) {
-        record::OutputDigest output(first + i == 0);
+        record::OutputDigest output(first + i == 0, guest_libraries());
         for (const std::vector<std::string>& command : commands_) {
           const record::RepeatedInput::Feed feed(input_, turns == nullptr);
           record::Target target = job_.target;
@@ -146,6 +146,9 @@ std::string Runner::record(const std::filesystem::path& path) {
   if (!recording.errors.empty()) {
     check_for_stop();
     if (recording.found_nothing && recording.wait_status == 0) return recording.errors.front();
+    if (recording.found_nothing)
+      throw Error("the command {}{}. Also, {}", failure_text(recording.wait_status), input,
+                  recording.errors.front());
     throw Error("{}", recording.errors.front());
   }
   for (const TraceFile& trace : traces) {

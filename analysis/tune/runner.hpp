@@ -51,6 +51,7 @@ class Runner {
 
   [[nodiscard]] std::size_t left() const { return job_.runs - done_; }
   [[nodiscard]] bool is_open_ended() const { return is_open_ended_; }
+  [[nodiscard]] bool names_processes() const { return !job_.target.processes.empty(); }
   [[nodiscard]] bool takes_turns() const { return job_.target.in_turns; }
   // Work between two runs that takes about so many of them.
   void announce(const std::string& work, double runs) const;

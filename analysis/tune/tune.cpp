@@ -59,7 +59,9 @@ Answer tune_by_runs(Runner& runner, const std::filesystem::path& trace, const Go
                     const PredictionOptions& options, std::vector<Result>& baseline,
                     const Decided& decided) {
   baseline = {runner.measure_current()};
-  if (const std::string cause = work_elsewhere(baseline.front()); !cause.empty())
+  // Only the trace tells what the named processes started from the rest of the command.
+  if (const std::string cause = work_elsewhere(baseline.front());
+      !cause.empty() && !runner.names_processes())
     throw Error("{}", warning::work_elsewhere(cause).text);
   runner.announce("searching by simulation", simulation_runs);
   std::deque<Subject> subjects = subject_to_search(trace, options, baseline.front());
@@ -132,7 +134,7 @@ Answer tune(const Job& job, const Goal& goal, const PredictionOptions& options,
   }
   if (!obstacle.empty()) {
     // Plain runs can tell neither processes apart, nor how much work a stretch of time held.
-    if (!job.target.processes.empty() || job.target.window || runner.is_open_ended())
+    if (runner.names_processes() || job.target.window || runner.is_open_ended())
       throw Error("{}", obstacle);
     return tune_by_statistics(runner, goal, obstacle, recorded);
   }

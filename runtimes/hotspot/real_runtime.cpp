@@ -30,7 +30,7 @@ class RealJvm final : public RealRuntime {
  public:
   [[nodiscard]] std::string_view name() const override { return "java"; }
   [[nodiscard]] record::GuestLibrary guest() const override {
-    return {"Java", library, "", obstacle, "hotspot-", conclude};
+    return {"Java", library, "", obstacle, "hotspot-", conclude, "Picked up _JAVA_OPTIONS: "};
   }
   [[nodiscard]] SiteSupport site_support() const override {
     return {"on a JVM", "starts once a JVM has booted"};

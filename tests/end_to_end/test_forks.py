@@ -1,5 +1,6 @@
 """A program's forks are recorded, measured and tuned with it."""
 
+import re
 import shlex
 
 from support import case, gcsim, process, programs, servers, tree_runs
@@ -50,7 +51,9 @@ class Shapes(ForkCase):
         self.assertEqual(len(gcsim.info(self.trace)["processes"]), 65)
 
     def test_each_named_fork_has_a_trace_of_its_own_work(self):
-        self.record(OCAML.program("fork_shapes", "at_once"), "--process", "fork_shapes").checked()
+        run = self.record(OCAML.program("fork_shapes", "at_once"), "--process", "fork_shapes",
+                          "--process", "typo").checked()
+        self.assertEqual(re.findall(r"--process (\w+) names no", run.stderr), ["typo"])
         self.assertEqual(self.traces(), ["trace.2.bin", "trace.3.bin", "trace.bin"])
         fork = self.scratch / "trace.2.bin"
         self.assert_near(gcsim.info(fork)["allocated_bytes"], 500_000 * 24, 0.02)
@@ -58,6 +61,10 @@ class Shapes(ForkCase):
         gcsim.run("export", fork, "-o", text).checked()
         gcsim.run("import", text, "-o", self.trace).checked()
         self.assertEqual(gcsim.replay(self.trace)["counts"], gcsim.replay(fork)["counts"])
+
+    def test_named_forks_are_not_counted_among_the_rest(self):
+        self.record(OCAML.program("fork_workers"), "--process", "fork_workers").checked()
+        self.assertNotIn(b"forks of", gcsim.run("diff", self.trace, self.trace).checked().stdout)
 
 
 class Memory(ForkCase):
@@ -83,6 +90,8 @@ class Tuning(ForkCase):
         pasted = tree_runs.run(command, env=tree_runs.environment_of(answer["advice"]))
         self.assertTrue(100 * MIB < pasted.peak_bytes < 150 * MIB, pasted)
         self.assertRegex(answer["sites"][0]["function"], r"^Fork_workers\.")
+        at_once = gcsim.replay(self.trace)["memory"]["peak_resident_bytes"]
+        self.assertGreater(answer["current"]["memory"]["peak_resident_bytes_high"], 0.99 * at_once)
         swept = gcsim.document("sweep", self.trace, "--baseline", output, "--vary", "o=120",
                                "--no-cache")
         self.assert_near(swept["current"]["memory"]["peak_resident_bytes"],

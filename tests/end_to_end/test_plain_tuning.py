@@ -19,13 +19,13 @@ class PlainTuning(case.Case):
         for command in STATIC, BYTECODE, ("sh", "-c", '"$0"; true', *STATIC):
             with self.subTest(command=command):
                 roomy = {"OCAMLRUNPARAM": "b,s=32M"}
-                answer, run = self.tune(command, "--max-memory", "200MiB", env=roomy)
+                answer, run = self.tune(command, "--max-memory", "40MiB", env=roomy)
                 self.assertIn(b"plain runs, with no simulator", run.stdout)
                 self.assertIn("without_trace", answer)
                 self.assertNotIn("gc_share", answer["best"]["time"])
                 line = tree_runs.environment_of(answer["advice"])
                 self.assertIn("b", line["OCAMLRUNPARAM"].split(","))
-                self.assertLess(tree_runs.run(command, env=line, pause=0.002).peak_bytes, 200 * MIB)
+                self.assertLess(tree_runs.run(command, env=line, pause=0.002).peak_bytes, 40 * MIB)
 
     def test_a_dynamic_build_s_trace_is_a_prior(self):
         OCAML.program("batch").run(gcsim.recorder(self.trace), CRAMPED).run.checked()

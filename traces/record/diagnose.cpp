@@ -49,12 +49,17 @@ std::string diagnose(const Target& target, GuestLibraries guests) {
     runtimes.push_back(guest.runtime);
     if (!guest.needs.empty()) needs += fmt::format("{} needs {}. ", guest.runtime, guest.needs);
   }
-  const std::string named =
-      target.processes.empty() ? "" : fmt::format(" named {}", fmt::join(target.processes, " or "));
+  if (!target.processes.empty()) {
+    return fmt::format(
+        "{} started no {} process named {} that gcsim can attach to. --process takes an "
+        "executable, "
+        "or a JVM's main class or jar. Record without it, and gcsim info lists them",
+        name, fmt::join(runtimes, " or "), fmt::join(target.processes, " or "));
+  }
   return fmt::format(
-      "{} started no {} process{} that gcsim can attach to. {}Wrappers must pass on LD_PRELOAD and "
+      "{} started no {} process that gcsim can attach to. {}Wrappers must pass on LD_PRELOAD and "
       "{}",
-      name, fmt::join(runtimes, " or "), named, needs, session_variable);
+      name, fmt::join(runtimes, " or "), needs, session_variable);
 }
 
 }  // namespace gcsim::record

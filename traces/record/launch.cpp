@@ -12,6 +12,7 @@
 #include "traces/record/signal_relay.hpp"
 #include "traces/record/turns.hpp"
 #include "traces/record/window_keeper.hpp"
+#include "traces/warnings.hpp"
 
 namespace gcsim::record {
 namespace {
@@ -46,12 +47,14 @@ std::string preload_list(GuestLibraries guests) {
   return list;
 }
 
+std::string as_listed(const fs::path& process) { return '/' + process.filename().string() + '/'; }
+
 }  // namespace
 
 Launch::Launch(Target target, GuestLibraries guests)
     : target_(std::move(target)), guests_(guests), channels_(max_processes) {
   std::string names;
-  for (const fs::path process : target_.processes) names += '/' + process.filename().string() + '/';
+  for (const std::string& process : target_.processes) names += as_listed(process);
   session().names.assign(names);
   session().flags.assign(target_.flags);
 }
@@ -168,6 +171,16 @@ TreeUse Launch::use_around(std::span<const Watched> watched) {
 
 OtherProcesses Launch::others_of(std::span<const Watched> watched) {
   return target_.processes.empty() ? use_around(watched).others : tree_->started_by(watched);
+}
+
+Warnings Launch::unmatched_names() {
+  Warnings all;
+  for (const std::string& name : target_.processes) {
+    const std::size_t place = session().names.view().find(as_listed(name));
+    if (place == std::string_view::npos || !session().is_matched[place])
+      all.push_back(warning::unmatched_process(name));
+  }
+  return all;
 }
 
 RunEnd Launch::end_of(Channel& channel) const {

@@ -23,6 +23,7 @@ struct GuestLibrary {
   const char* (*obstacle)(const std::filesystem::path& program, const std::string& image);
   std::string_view greeting;                 // how the runtime's name begins in its traces
   void (*conclude)(const Closing& closing);  // see ending_of
+  std::string_view echo{};                   // what the runtime prints before the line's settings
 };
 using GuestLibraries = std::span<const GuestLibrary>;
 
@@ -52,6 +53,7 @@ class Launch {
 
   // Of the whole command so far.
   [[nodiscard]] TreeUse use_around(std::span<const Watched> watched);
+  [[nodiscard]] Warnings unmatched_names();  // of --process
   // The rest of the command, or if processes were named, only what these started.
   [[nodiscard]] OtherProcesses others_of(std::span<const Watched> watched);
 

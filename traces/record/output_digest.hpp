@@ -5,12 +5,15 @@
 #include <cstdint>
 #include <thread>
 
+#include "traces/record/launch.hpp"
+
 namespace gcsim::record {
 
 class OutputDigest {
  public:
-  // If it is shown, it goes to standard error.
-  explicit OutputDigest(bool is_shown);
+  // If it is shown, it goes to standard error. A line in which a runtime echoes its settings does
+  // not count: a build tool passes those on from its children.
+  OutputDigest(bool is_shown, GuestLibraries runtimes);
 
   struct Digests {
     std::uint64_t in_order = 0;
@@ -27,7 +30,9 @@ class OutputDigest {
 
  private:
   void read_all(const std::stop_token& stop, bool is_shown);
+  void add(std::string_view line);
 
+  GuestLibraries runtimes_;
   std::array<int, 2> pipe_{};
   Digests digests_;
   std::jthread reader_;

@@ -36,7 +36,8 @@ class CommandRecorder {
   Recording run() {
     recording_.wait_status = launch_.run([&](Channel& it) { watch(it); }, [&] { write_tree(); });
     write_tree();
-    recording_.others = launch_.use_around(watched_on(recorded_)).others;
+    recording_.others = launch_.others_of(watched_on(recorded_));
+    recording_.warnings = launch_.unmatched_names();
     std::vector<std::string>& errors = recording_.errors;
     if (recording_.traces.empty() && errors.empty()) {
       recording_.found_nothing = failures_.empty() && idleness_.empty();

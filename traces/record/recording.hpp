@@ -27,7 +27,8 @@ inline constexpr std::size_t most_files = 1024;
 struct Recording {
   int wait_status = 0;
   std::vector<RecordedTrace> traces;
-  OtherProcesses others;  // of the whole command
+  OtherProcesses others;  // of the whole command, or that the named processes started
+  Warnings warnings;      // that are of no single trace
   std::vector<std::string> errors;
   bool found_nothing = false;  // to attach to. The one error says why
 };

@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "traces/error.hpp"
+#include "traces/record/signal_relay.hpp"
 
 namespace gcsim::record {
 
@@ -62,6 +63,7 @@ void fail_for_empty_window(const Channel& channel, RunEnd end) {
   const Farewell& farewell = channel.farewell;
   if (farewell.reason == Farewell::Reason::failure) throw Error("{}", farewell.failure.view());
   if (end.status != 0) throw EmptyWindow("{} before it had worked in the window", end.text());
+  if (stop_request() != 0) throw EmptyWindow("gcsim was stopped before the window had any work");
   if (end.cause != RunEnd::window)
     throw EmptyWindow(
         "the program ended before it had worked in the window. Give a shorter --after");

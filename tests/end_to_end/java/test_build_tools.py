@@ -10,7 +10,8 @@ from support import ant, case, gcsim, java, process
 class UnderAnt(case.Case):
     def recorded(self, name, leaks=False):
         trace = self.scratch / f"{name}.bin"
-        ant.run(self.scratch, gcsim.recorder(trace, "--process", ant.RUNNER), leaks)
+        run = ant.run(self.scratch, gcsim.recorder(trace, "--process", ant.RUNNER), leaks)
+        self.assertNotIn("most of the work", run.stderr)
         return trace
 
     def test_the_gate_passes_one_commit_and_names_a_leak(self):
@@ -20,8 +21,12 @@ class UnderAnt(case.Case):
         self.assertEqual(run.status, 3, run.stderr)
         site = json.loads(run.stdout)["sites"][0]
         self.assertEqual((site["file"], site["line"]), ("LedgerTest.java", ant.LEAKING_LINE))
+        leak = gcsim.document("sites", self.scratch / "leaky.bin")["sites"][0]
+        self.assertEqual(leak["line"], ant.LEAKING_LINE)
+        self.assertEqual([it for it in leak["held_by"] if it.get("line") not in
+                          (None, ant.LEAKING_LINE)], [])
         advice = gcsim.run("sweep", before, "--vary", "Xmn=4m", "--no-cache", "--minimize",
-                           "memory").checked()
+                           "memory", "--same-input").checked()
         self.assertIn(b"<jvmarg", advice.stdout)
 
     def test_the_whole_build_has_both_jvms(self):
@@ -29,6 +34,18 @@ class UnderAnt(case.Case):
         programs = [it["command"][-1].rpartition(".")[2]
                     for it in gcsim.info(self.trace)["processes"]]
         self.assertEqual(programs, ["Launcher", ant.RUNNER])
+
+
+class Relayed(case.Case):
+    def test_a_jvm_s_echo_of_the_line_is_no_change_in_the_output(self):
+        relay = '("$@"; "$@") 2>&1 | sed "/^Time/d; s/^/[test] /"'
+        java_twice = ["sh", "-c", relay, "sh", java.tool("java"), "-Xms256m", "-cp",
+                      java.class_path("LedgerTest"), "org.junit.runner.JUnitCore", "LedgerTest"]
+        output = self.scratch / "tune.json"
+        run = process.run([*gcsim.tuner(output, "--runs", "5", "--minimize", "memory"),
+                           *java_twice]).checked()
+        self.assertNotRegex(run.stderr, "left out|not checked")
+        self.assertGreater(len(gcsim.load(output)["measured"]), 1)
 
 
 class Jars(case.Case):

@@ -73,11 +73,15 @@ std::optional<Guest> Guest::join(char** arguments) {
 
 bool Guest::is_wanted(std::span<const std::string> programs) const {
   const std::string_view names = session_->names.view();
-  const auto listed = [&](const std::string& name) {
-    return names.find('/' + name + '/') != std::string_view::npos;
-  };
-  return names.empty() || listed(name_) || listed(base_name(executable_path())) ||
-         std::ranges::any_of(programs, listed);
+  if (names.empty()) return true;
+  std::vector<std::string> own{name_, base_name(executable_path())};
+  own.insert(own.end(), programs.begin(), programs.end());
+  bool is_listed = false;
+  for (const std::string& name : own) {
+    if (const std::size_t place = names.find('/' + name + '/'); place != std::string_view::npos)
+      is_listed = session_->is_matched[place] = true;
+  }
+  return is_listed;
 }
 
 void Guest::refuse(std::string_view advice) {

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <gnu/lib-names.h>
 #include <link.h>
+#include <sys/auxv.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -33,6 +34,9 @@ namespace {
 constexpr std::string_view preload = "LD_PRELOAD=", shown_session = "GCSIM_SESSION=",
                            hidden_session = "GCSIM_HIDDEN_SESSION=";
 static_assert(shown_session.starts_with(session_variable));
+
+// It has loaded the libraries, wherever it lies, as under Nix.
+const char* own_linker = "/lib64/" LD_SO;
 
 // Not getenv and unsetenv: a shell has its own, which do not work before its main.
 template <class Entry>
@@ -72,7 +76,7 @@ bool loads_libraries(const char* path, int scripts = 2) {
   const bool is_script = is_read && start[0] == '#' && start[1] == '!';
   ElfW(Ehdr) header{};
   std::memcpy(&header, start.data(), sizeof header);
-  std::array<char, 64> linker{};
+  std::array<char, 256> linker{};
   for (std::size_t i = 0; i < header.e_phnum && std::memcmp(&header, ELFMAG, SELFMAG) == 0; ++i) {
     ElfW(Phdr) segment{};
     if (pread(file, &segment, sizeof segment,
@@ -86,7 +90,8 @@ bool loads_libraries(const char* path, int scripts = 2) {
   close(file);
   if (!is_script)
     return (status.st_mode & (S_ISUID | S_ISGID)) == 0 &&
-           std::strcmp(linker.data(), "/lib64/" LD_SO) == 0;
+           (std::strcmp(linker.data(), "/lib64/" LD_SO) == 0 ||
+            std::strcmp(linker.data(), own_linker) == 0);
   char* interpreter = &start[2] + std::strspn(&start[2], " \t");
   interpreter[std::strcspn(interpreter, " \t\n")] = '\0';
   return scripts > 0 && loads_libraries(interpreter, scripts - 1);
@@ -157,6 +162,8 @@ void hide_environment() {
   } else if (char* rest = strdup((std::string(preload) + list).c_str())) {
     *entry = rest;
   }
+  if (Dl_info linker; dladdr(reinterpret_cast<void*>(getauxval(AT_BASE)), &linker) != 0)
+    own_linker = linker.dli_fname;
   // Every other way to execute a program by its name ends there.
   void* function = dlsym(dlopen(LIBC_SO, RTLD_LAZY | RTLD_NOLOAD), "execve");
   if (function == nullptr) return;

@@ -109,6 +109,7 @@ struct Session {
   FixedText<1024> flags;                 // to follow the program's own, with spaces between
   std::array<CounterEvent, counter_count> counters;
   FixedText<4096> names;  // of the executables to watch, each between slashes; empty: all
+  std::array<std::atomic<bool>, 4096> is_matched;  // at the place in `names` where each begins
   std::uint32_t channels;
   std::atomic<std::uint32_t> claims;    // of channels. A fork's is claimed by its parent
   std::atomic<std::uint32_t> programs;  // those that were not for a fork
