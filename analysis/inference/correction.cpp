@@ -135,10 +135,7 @@ double Correction::noise(std::string_view key, const Result& at) const {
 }
 
 double Correction::margin(std::string_view key, const Result& predicted) const {
-  const std::array quantity{Term{Place(predicted), {1}}};
-  // The priors of pauses are wide enough already to hold nine runs in ten.
-  const double error =
-      key == memory_key ? of(key).range(quantity) : nine_in_ten * of(key).deviation(quantity);
+  const double error = of(key).range(std::array{Term{Place(predicted), {1}}});
   return std::exp(std::hypot(error, nine_in_ten * of(key).noise(0)));
 }
 
