@@ -280,11 +280,10 @@ double ErrorModel::deviation(std::span<const Term> quantity,
   return std::sqrt(std::max(process_->variance(quantity, planned), 0.0));
 }
 
-double ErrorModel::range(std::span<const Term> quantity) const {
-  constexpr double nine_in_ten_of_cauchy = 6.314;
+double ErrorModel::range(std::span<const Term> quantity, double tails) const {
   const double rough = std::max(process_->unseen_variance(quantity), 0.0);
   const double rest = std::max(square(deviation(quantity)) - rough, 0.0);
-  return std::hypot(nine_in_ten * std::sqrt(rest), nine_in_ten_of_cauchy * std::sqrt(rough));
+  return std::hypot(nine_in_ten * std::sqrt(rest), tails * std::sqrt(rough));
 }
 
 double ErrorModel::noise(std::size_t figure) const {

@@ -37,6 +37,9 @@ struct Term {
   std::vector<double> weights;  // by figure
 };
 
+// The deviations that hold nine in ten, of Student's t with one and with two degrees of freedom.
+inline constexpr double heavy_tails = 6.314, lighter_tails = 2.920;
+
 class ErrorModel {
  public:
   ErrorModel(Prior prior, std::span<const Sighting> seen);
@@ -47,7 +50,7 @@ class ErrorModel {
   [[nodiscard]] double deviation(std::span<const Term> quantity,
                                  std::span<const Sighting> planned = {}) const;
   // What its error stays within nine times in ten, heavy tails included.
-  [[nodiscard]] double range(std::span<const Term> quantity) const;
+  [[nodiscard]] double range(std::span<const Term> quantity, double tails = heavy_tails) const;
   // These two are of one more run.
   [[nodiscard]] double noise(std::size_t figure) const;
   [[nodiscard]] double speed() const;
