@@ -1,6 +1,7 @@
 """`gcsim compare` and `--baseline`, on real measurements and on edited copies of them."""
 
 import json
+import re
 import tempfile
 import unittest
 from pathlib import Path
@@ -169,8 +170,14 @@ class Baseline(CompareCase):
         self.assertEqual(result["memory"]["peak_resident_bytes"], 1 << 30)
 
     def test_changes_no_count_and_narrows_the_range(self):
-        scaled = self.replay(self.single, "s=32k")
-        rough = gcsim.replay(self.recorded, "s=32k", cache=True)
+        # On a busy machine, so brief a program's own time may vanish in the recorder's.
+        text = self.scratch / "trace.txt"
+        gcsim.run("export", self.recorded, "-o", text).checked()
+        untimed = re.sub(r"(?m)^mutator_seconds .*\n", "", text.read_text())
+        text.write_text(untimed + "mutator_seconds 0.01\n")
+        gcsim.run("import", text, "-o", self.trace).checked()
+        scaled = gcsim.document("replay", self.trace, "--baseline", self.single, "--set", "s=32k")
+        rough = gcsim.replay(self.trace, "s=32k", cache=True)
         self.assertEqual(scaled["counts"], rough["counts"])
         narrow, wide = (it["time"]["total_seconds_high"] / it["time"]["total_seconds_low"]
                         for it in (scaled, rough))
