@@ -37,8 +37,8 @@ struct Term {
   std::vector<double> weights;  // by figure
 };
 
-// The deviations that hold nine in ten, of Student's t with one and with two degrees of freedom.
-inline constexpr double heavy_tails = 6.314, lighter_tails = 2.920;
+// The deviations that hold nine in ten: of Cauchy's distribution, and of the errors in pauses.
+inline constexpr double heavy_tails = 6.314, lighter_tails = 4.5;
 
 class ErrorModel {
  public:
