@@ -129,13 +129,13 @@ Result Workload::whole(std::vector<Result> parts) const {
   for (const char* key : {"peak_resident_bytes", "steady_resident_bytes", "peak_resident_bytes_low",
                           "peak_resident_bytes_high"})
     figure_spec(key).of(sum) = together(point.parts, figure_spec(key));
-  if (recording_.is_tree() && !recording_.summary().each_alone)
-    sum.bytes_if_peaks_meet = sum.memory.peak_resident_bytes.value_or(0);
   sum.watched = census_;
   if (recording_.is_tree()) {
     const TraceEnding& ending = recording_.summary().ending;
     std::tie(sum.end, sum.others) = std::tie(ending.end, ending.others);
     add_new(sum.warnings, ending.warnings);
+    if (!recording_.summary().each_alone)
+      sum.bytes_if_peaks_meet = sum.memory.peak_resident_bytes.value_or(0);
   }
   round_counts(sum);
   return sum;

@@ -82,7 +82,7 @@ def score(it: Command, folder: Path, rounds: int) -> tuple[list[str], bool]:
     if it.is_recorded:
         memory = gcsim.replay(trace)["memory"]["peak_resident_bytes"]
         error = memory / answer["measured"][0]["tree"]["peak_resident_bytes"] - 1
-    met = abs(claimed - gain) <= 0.02 and peak <= limit and abs(error) <= 0.1
+    met = bool(line) and abs(claimed - gain) <= 0.02 and peak <= limit and abs(error) <= 0.1
     return [it.name, f"{claimed:.1%}" if line else "No line", f"{gain:.1%}", f"{peak / limit:.0%}",
             f"{error:+.0%}" if it.is_recorded else "", markdown.verdict(met)], met
 

@@ -49,17 +49,15 @@ std::string diagnose(const Target& target, GuestLibraries guests) {
     runtimes.push_back(guest.runtime);
     if (!guest.needs.empty()) needs += fmt::format("{} needs {}. ", guest.runtime, guest.needs);
   }
-  if (!target.processes.empty()) {
-    return fmt::format(
-        "{} started no {} process named {} that gcsim can attach to. --process takes an "
-        "executable, "
-        "or a JVM's main class or jar. Record without it, and gcsim info lists them",
-        name, fmt::join(runtimes, " or "), fmt::join(target.processes, " or "));
-  }
+  const bool is_named = !target.processes.empty();
+  const std::string named =
+      is_named ? fmt::format(" named {}", fmt::join(target.processes, " or ")) : "";
+  const char* names =
+      is_named ? "--process takes an executable, or a JVM's main class or jar. " : "";
   return fmt::format(
-      "{} started no {} process that gcsim can attach to. {}Wrappers must pass on LD_PRELOAD and "
-      "{}",
-      name, fmt::join(runtimes, " or "), needs, session_variable);
+      "{} started no {} process{} that gcsim can attach to. {}{}Wrappers must pass on LD_PRELOAD "
+      "and {}",
+      name, fmt::join(runtimes, " or "), named, names, needs, session_variable);
 }
 
 }  // namespace gcsim::record
