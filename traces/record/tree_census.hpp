@@ -45,7 +45,11 @@ class TreeCensus {
   // From now on nothing is counted.
   void close() { is_closed_ = true; }
   // Keeps its figures apart after it has ended.
-  void single_out(pid_t process) { members_[process].is_singled_out = true; }
+  void single_out(pid_t process) {
+    Member& it = members_[process];
+    it.is_singled_out = true;
+    it.offset.reset();  // an earlier weighing lacks what gcsim's library takes from now on
+  }
 
   [[nodiscard]] Nanoseconds last_busy() const { return last_busy_; }
   [[nodiscard]] TreeUse use_around(std::span<const Watched> watched) const;
