@@ -58,6 +58,34 @@ class Signals(case.Case):
             self.assertEqual(child.stdout.readline(), "hup\n")
 
 
+class InterruptedTuning(case.Case):
+    def interrupt(self, program, run):
+        """Ctrl-C comes while that run of the command waits. Returns the JSON, and all the text."""
+        script = f'echo >> runs; [ $(wc -l < runs) = {run} ] && : > waits && sleep 60; exec "$0"'
+        output = self.scratch / "tune.json"
+        command = [*gcsim.tuner(output, "--max-memory", "40MiB"), "sh", "-c", script, program]
+        with subprocess.Popen(command, cwd=self.scratch, stdin=subprocess.DEVNULL, text=True,
+                              env=os.environ | {"OCAMLRUNPARAM": "s=32M"}, stdout=subprocess.PIPE,
+                              stderr=subprocess.STDOUT, start_new_session=True) as child:
+            while child.poll() is None and not (self.scratch / "waits").exists():
+                time.sleep(0.005)
+            os.killpg(child.pid, signal.SIGINT)
+            text = child.stdout.read()
+        self.assertEqual(child.returncode, -signal.SIGINT, text)
+        self.assertEqual((self.scratch / "runs").read_text(), "\n" * run)
+        return gcsim.load(output), text
+
+    def test_the_recording_gives_a_line_that_is_called_untried(self):
+        answer, text = self.interrupt(programs.system().program("batch").command[0], 2)
+        self.assertIn("has not been tried in a real run", text)
+        self.assertLess(answer["best"]["settings"]["s"], answer["current"]["settings"]["s"])
+
+    def test_a_search_by_plain_runs_shows_what_it_measured(self):
+        answer, text = self.interrupt(programs.system().compile("batch", "-ccopt", "-static"), 4)
+        self.assertIn("ended the search early", text)
+        self.assertGreater(answer["current"]["memory"]["peak_resident_bytes"], 40 << 20)
+
+
 class Sandbox(case.Case):
     filtered = (sys.executable, seccomp.__file__)
 
