@@ -135,7 +135,6 @@ double Correction::noise(std::string_view key, const Result& at) const {
 }
 
 double Correction::margin(std::string_view key, const Result& predicted) const {
-  // With the heavy tails, a pause's range would hold 99 runs in 100, and rule out most settings.
   const double error = of(key).range(std::array{Term{Place(predicted), {1}}},
                                      key == memory_key ? heavy_tails : lighter_tails);
   return std::exp(std::hypot(error, nine_in_ten * of(key).noise(0)));

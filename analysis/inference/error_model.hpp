@@ -37,8 +37,9 @@ struct Term {
   std::vector<double> weights;  // by figure
 };
 
-// The deviations that hold nine in ten: of Cauchy's distribution, and of the errors in pauses.
-inline constexpr double heavy_tails = 6.314, lighter_tails = 4.5;
+// The deviations that hold nine in ten: of Cauchy's distribution, and of the errors in pauses. The
+// second is the least at which 19 in 20 of the development programs' longest pauses keep their top.
+inline constexpr double heavy_tails = 6.314, lighter_tails = 5.5;
 
 class ErrorModel {
  public:

@@ -134,5 +134,6 @@ class LongPause(PredictionCase):
         self.record(OCAML_4.program("long_pause")).checked()
         near, never = (self.predict("--set", f"s=32k,o=160,O={limit}")["pauses"]
                        for limit in (500, 1_000_000))
-        self.assertGreater(near["max_seconds_high"], 2 * near["max_seconds"])
-        self.assertLess(never["max_seconds_high"], 2 * never["max_seconds"])
+        # Every top has a margin, which a cycle that cannot come must not add to.
+        usual = never["max_seconds_high"] / never["max_seconds"]
+        self.assertGreater(near["max_seconds_high"], 2 * usual * near["max_seconds"])
