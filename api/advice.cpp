@@ -30,6 +30,7 @@ Advice deliver(Answer answer, Warnings earlier, const std::string& output, const
     const PasteLines lines = answer.lines();
     std::tie(reply.environment, reply.flags, reply.source) =
         std::tie(lines.environment, lines.flags, lines.source);
+    if (const auto container = answer.container()) reply.container_bytes = container->limit.count;
     reply.gain_seconds = answer.advice->gain.seconds;
     reply.gain_error_seconds = answer.advice->gain.error;
   } else {
@@ -49,11 +50,17 @@ Advice interrupted(Strings errors) {
   return reply;
 }
 
+void check_can_be_timed(const Goal& goal, const Program& program) {
+  if (program.in_turns && goal.needs_wall_clock())
+    throw UsageError("--in-turns does not go with a goal that is about the wall clock");
+}
+
 SweepPlan plan_of(const SweepRequest& it, Warnings& warnings) {
   Strings models;
   if (!it.models.empty()) boost::split(models, boost::join(it.models, ","), boost::is_any_of(","));
   for (std::string& name : models) boost::trim(name);
   const Goal goal = goal_of(it.limits);
+  check_can_be_timed(goal, it.program);
   const PredictionOptions options = options_of(it.pricing);
   return {it.traces, baselines_of(it.pricing, it.traces, warnings),
           models,    it.match,
@@ -84,6 +91,7 @@ Advice tune(const TuneRequest& it, const Listener& listener) {
   if (it.runs < least_tuning_runs || it.runs > 100)
     throw UsageError("--runs must be from {} to 100", least_tuning_runs);
   const Goal goal = goal_of(it.limits);
+  check_can_be_timed(goal, it.program);
   const Job job{
       target_of(it.program), it.before, it.runs, it.any_output, it.inputs, it.trace, it.prior};
   if (!it.inputs.empty() && job.target.window)

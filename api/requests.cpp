@@ -3,7 +3,6 @@
 #include <sys/wait.h>
 
 #include <bit>
-#include <boost/algorithm/string.hpp>
 #include <charconv>
 
 #include "analysis/compare/measurement_files.hpp"
@@ -27,6 +26,13 @@ double window_seconds(const char* flag, const std::string& text) {
   const double seconds = parse_seconds(is_plain ? text + 's' : text);
   if (seconds > a_year) throw UsageError("{} must be at most a year", flag);
   return seconds;
+}
+
+Figure limit_on_share(const char* flag, const std::string& percent) {
+  const Figure share = share_of(percent);
+  if (!percent.empty() && !(share > 0.0 && share <= 1.0))
+    throw UsageError("{} {}: expected a percentage such as 10", flag, percent);
+  return share;
 }
 
 }  // namespace
@@ -53,18 +59,16 @@ Figure share_of(const std::string& percent) {
 }
 
 Goal goal_of(const Limits& it) {
-  Goal goal{.least_memory = boost::iequals(it.minimize, "memory"), .same_input = it.same_input};
-  if (!goal.least_memory && !boost::iequals(it.minimize, "time"))
-    throw UsageError("--minimize {}: expected time or memory", it.minimize);
+  Goal goal{.least = parse_objective(it.minimize), .same_input = it.same_input};
   if (!it.max_memory.empty()) goal.memory_bytes = parse_bytes(it.max_memory).real();
   if (goal.memory_bytes && *goal.memory_bytes < (1 << 20) &&
       std::isdigit(it.max_memory.back()) != 0)
     throw UsageError("--max-memory {0}: give a unit, as in {0}MiB", it.max_memory);
   if (!it.max_pause.empty()) goal.pause_seconds = parse_seconds(it.max_pause);
   if (!it.max_p99.empty()) goal.p99_seconds = parse_seconds(it.max_p99);
-  goal.gc_share = share_of(it.max_gc_share);
-  if (!it.max_gc_share.empty() && !(goal.gc_share > 0.0 && goal.gc_share <= 1.0))
-    throw UsageError("--max-gc-share {}: expected a percentage such as 10", it.max_gc_share);
+  if (!it.max_delay.empty()) goal.delay_seconds = parse_seconds(it.max_delay);
+  goal.gc_share = limit_on_share("--max-gc-share", it.max_gc_share);
+  goal.paused_share = limit_on_share("--max-paused", it.max_paused);
   return goal;
 }
 

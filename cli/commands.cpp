@@ -56,7 +56,10 @@ Options flags_of(Limits& it) {
       {"--max-pause", &it.max_pause, "The longest pause to allow, as in 20ms"},
       {"--max-p99", &it.max_p99, "The same for the 99th percentile of the pauses"},
       {"--max-gc-share", &it.max_gc_share, "The most of the CPU time that GC may take, in percent"},
-      {"--minimize,--minimise", &it.minimize, "time (the default) or memory, within those limits"},
+      {"--max-paused", &it.max_paused, "The most of the wall clock in pauses, in percent"},
+      {"--max-delay", &it.max_delay, "The longest that 99 requests in 100 may wait for a pause"},
+      {"--minimize,--minimise", &it.minimize,
+       "time (the default), memory or delay, within those limits"},
       {"--same-input", &it.same_input,
        "Hold memory for this input only, and not for a longer run"}};
 }

@@ -33,10 +33,13 @@ enum class MajorCause : std::uint8_t {
   heap_growth,          // the old generation had to grow for a young collection
   promotion_guarantee,  // a young collection might not have fitted
   promotion_failure,    // and one did not
+  metaspace,            // a JVM's classes passed their threshold
+  code_cache,           // or its compiled code did
 };
-inline constexpr std::array<std::string_view, 7> major_cause_names{
-    "pacer",       "compaction_check",    "program",          "heap_full",
-    "heap_growth", "promotion_guarantee", "promotion_failure"};
+inline constexpr std::array<std::string_view, 9> major_cause_names{
+    "pacer",       "compaction_check",    "program",           "heap_full",
+    "heap_growth", "promotion_guarantee", "promotion_failure", "metaspace",
+    "code_cache"};
 
 // What custom blocks add to the major collector's debt.
 struct Pressure {
@@ -88,6 +91,9 @@ struct Statistics {
   Bytes step_less;         // and fall by, if the last step was barely needed
   Words near_whole_cycle;  // the most that a cycle would have marked, which almost ran at once
   Bytes peak_off_heap;
+  Bytes deduplicated;            // of strings' contents, over the whole run
+  Bytes full_heap;               // resident once all of it is used, where a plan tells that
+  Bytes live_room;               // the most live data that it could then keep
   Bytes untouched;               // at the end, of the heap that a plan has committed
   Bytes in_use;                  // at the end, garbage included; of a plan only
   double fullest = 0;            // live data over the room for it, where a plan tells that

@@ -1,6 +1,6 @@
 #include "sim/caveats.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sim/runtime.hpp"
 
@@ -61,7 +61,10 @@ Warnings caveats(const Trace& trace, const Scenario& scenario, const Outcome& ou
   if (!summary.ending.domains.empty()) {
     out.push_back(warning::domains_wait());
   }
-  check_settings(*scenario.model, outcome.settings, out);
+  const Model& model = *scenario.model;
+  if (const auto names = model.runtime().unmodelled_settings(trace.header(), model); !names.empty())
+    out.push_back(warning::unmodelled_flags(model.name, fmt::format("{}", fmt::join(names, ", "))));
+  check_settings(model, outcome.settings, out);
   if (differs_from_recording(trace, scenario)) check_steering(summary.ending.steering, out);
   // Each lost reference stands for about one small object that the real run would have rebuilt.
   const std::uint64_t kept =

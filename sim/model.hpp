@@ -62,6 +62,8 @@ struct Model {
   Settings (*with_implied)(Settings pinned) = [](Settings pinned) { return pinned; };
   std::optional<SteadyState> steady_state{};
 
+  // If not, it only names a collector for real runs.
+  [[nodiscard]] bool can_replay() const { return make_collector != nullptr; }
   [[nodiscard]] const Runtime& runtime() const { return family.runtime; }
 };
 

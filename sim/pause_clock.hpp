@@ -11,6 +11,7 @@ class PauseClock {
  public:
   PauseClock(const TraceSummary& trace, const Scale& scale)
       : scale_(scale),
+        running_(running_seconds(trace.ending, scale.mutator_seconds)),
         start_(to_words(trace.warm_up())),
         seconds_per_word_(scale.mutator_seconds /
                           std::max((to_words(trace.young_bytes) - start_).real(), 1.0)) {}
@@ -30,7 +31,7 @@ class PauseClock {
 
   Replayed finish(Outcome outcome) {
     Result paused;
-    pauses_.report(paused, scale_.mutator_seconds + collecting_);
+    pauses_.report(paused, scale_.mutator_seconds + collecting_, running_ + stopped_);
     return {std::move(outcome), paused.pauses,
             longest_minor_ / std::max(*paused.pauses.max_seconds, 1e-9),
             collecting_ > 0 ? stopped_ / collecting_ : 1};
@@ -38,6 +39,7 @@ class PauseClock {
 
  private:
   const Scale& scale_;
+  double running_;
   Words start_;
   double seconds_per_word_;
   Pauses pauses_;

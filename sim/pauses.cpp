@@ -47,14 +47,26 @@ double Pauses::percentile(double fraction) const {
   auto rank = static_cast<std::int64_t>(std::ceil(fraction * static_cast<double>(count_)));
   std::size_t bucket = 0;
   while ((rank -= static_cast<std::int64_t>(histogram_[bucket])) > 0) ++bucket;
+  return length_at(bucket);
+}
+
+double Pauses::length_at(std::size_t bucket) const {
   const double middle = (static_cast<double>(bucket) + 0.5) / buckets_per_doubling;
   return std::min(longest_, shortest * std::exp2(middle));
 }
 
 void Pauses::report(Result& result, double total_seconds, double wall_seconds) {
   close();
-  if (wall_seconds > 0) result.time.paused_share = std::min(paused_ / wall_seconds, 1.0);
   auto& out = result.pauses;
+  if (wall_seconds > 0) {
+    result.time.paused_share = std::min(paused_ / wall_seconds, 1.0);
+    const auto each_pause = [&](auto visit) {
+      for (std::size_t i = 0; i < histogram_.size(); ++i) {
+        if (histogram_[i] > 0) visit(length_at(i), static_cast<double>(histogram_[i]));
+      }
+    };
+    out.delay_seconds = delay_of(each_pause, wall_seconds);
+  }
   out.count = count_;
   out.max_seconds = longest_;
   if (count_ == 0) return;

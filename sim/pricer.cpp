@@ -74,13 +74,10 @@ Bytes copied_on_write(const Outcome& outcome) {
          std::min(it.inherited.all - it.inherited.nursery, to_bytes(passed + it.promoted));
 }
 
-// Without a recorded pace, the program is taken never to wait, which a server or a domain does.
 Figure paused_share_of(const TraceEnding& ending, const Result& result, double stopped_share) {
-  const bool has_pace = !ending.pace.empty();
-  if (result.out_of_memory || (!has_pace && (ending.window || !ending.domains.empty()))) return {};
+  if (result.out_of_memory) return {};
   const double paused = *result.time.gc_seconds * stopped_share;
-  const double running = has_pace ? ending.pace.back() : *result.time.mutator_seconds;
-  return paused > 0 ? paused / (paused + running) : 0;
+  return paused > 0 ? paused / (paused + running_seconds(ending, *result.time.mutator_seconds)) : 0;
 }
 
 }  // namespace
@@ -105,7 +102,7 @@ Replayed Pricer::run(const Scenario& scenario, const Progress& progress,
     if (timeline) timeline({kind, start, length, heap});
     if (log != nullptr) log->push_back(priced);
   };
-  scenario.model->runtime().check_is_modelled(trace_.header(), *scenario.model);
+  scenario.model->runtime().check_is_modelled(trace_.header(), scenario);
   return pauses.finish(replay(trace_, scenario, machine(), observe, progress, feeder));
 }
 
@@ -147,6 +144,11 @@ Result Pricer::price_by_scale(const Scenario& scenario, const Replayed& replayed
   result.memory.peak_resident_bytes_low = resident(statistics.peak_resident - statistics.step_less);
   result.memory.peak_resident_bytes_high =
       resident(statistics.peak_resident + statistics.step_more);
+  if (statistics.full_heap > Bytes{}) {
+    result.memory.full_heap_bytes = resident(
+        std::max(statistics.full_heap + statistics.peak_off_heap, statistics.peak_resident));
+    result.memory.live_room_bytes = statistics.live_room.real();
+  }
   // In time a program touches all the heap that it has. A window has reached the rest already.
   if (result.window || !scenario.model->steady_state)
     result.memory.steady_resident_bytes = resident(statistics.peak_resident + statistics.untouched);
@@ -155,6 +157,9 @@ Result Pricer::price_by_scale(const Scenario& scenario, const Replayed& replayed
     const double fulls = *result.counts.major_collections + progress;
     result.window->coming_max_seconds = pause;
     result.window->coming_p99_seconds = 99 * fulls > *result.counts.minor_collections ? pause : 0;
+    if (progress > 0)
+      result.window->coming_delay_seconds =
+          std::max(pause - delayed_share * result.window->seconds / progress, 0.0);
   }
   const double marked =
       static_cast<double>(outcome.accounts.collector().work[ordinal(Work::marked_word)]);

@@ -39,7 +39,7 @@ struct Result {
     bool heap_still_grows;
     // The predicted pause of a full collection that is to come, and the same if it is to be one of
     // the longest 1%.
-    double coming_max_seconds = 0, coming_p99_seconds = 0;
+    double coming_max_seconds = 0, coming_p99_seconds = 0, coming_delay_seconds = 0;
   };
   std::optional<Window> window;  // memory is then the most within it
   RunEnd end;
@@ -65,6 +65,7 @@ struct Result {
     Figure slice_seconds, explicit_seconds, compaction_seconds;
     Figure barrier_seconds, mutator_seconds, total_seconds, gc_share;
     Figure paused_share;  // of the wall clock, where `gc_share` is of CPU time
+    Figure paused_share_high;
     Figure gc_share_low, gc_share_high, total_seconds_low, total_seconds_high;
   } time;
 
@@ -85,7 +86,8 @@ struct Result {
   struct PauseFigures {
     Figure count, p50_seconds, p90_seconds, p99_seconds, max_seconds;
     Figure mmu_1ms, mmu_10ms, mmu_100ms, mmu_1s;
-    Figure p99_seconds_high, max_seconds_high;
+    Figure delay_seconds;  // that one in 100 of the moments is from the end of its pause
+    Figure p99_seconds_high, max_seconds_high, delay_seconds_high;
   };
   PauseFigures pauses;
 
@@ -96,6 +98,10 @@ struct Result {
     Figure peak_resident_bytes_low, peak_resident_bytes_high;
     // What a limit must hold too: a higher peak before the window, and the other processes.
     Figure extra_bytes;
+    // Where the heap has a limit: what is resident once all of it is used, the live data that it
+    // could hold, and what the compiler takes on top in some runs.
+    Figure full_heap_bytes, live_room_bytes, compiler_peak_bytes;
+    Figure deduplicated_bytes;
   } memory;
 
   // Predicted of a fork: the collector's resident memory at its start, and how much of that it
@@ -125,6 +131,11 @@ struct Result {
   }
   [[nodiscard]] double command_bytes() const {
     return memory.peak_resident_bytes.value_or(0) + memory.extra_bytes.value_or(0);
+  }
+  // A server's work is told by what it allocates.
+  [[nodiscard]] Figure bytes_per_second() const {
+    if (!window || !counts.allocated_bytes || !(tree.wall_seconds > 0.0)) return {};
+    return *counts.allocated_bytes / *tree.wall_seconds;
   }
   // Of the command's CPU time.
   [[nodiscard]] Figure cpu_share() const {

@@ -36,6 +36,7 @@ struct Usage {
   bool are_named = false;              // by the user, so that a line is meant for no others
   Bytes off_heap{};                    // the most that it holds
   std::vector<std::string> command{};  // its words that are safe to share
+  Bytes container{};                   // the limit of the one that the line is for, if any
 
   [[nodiscard]] Settings current() const { return overlaid(at_start, set_by_program); }
 };
@@ -57,6 +58,17 @@ struct PasteLines {
   [[nodiscard]] bool empty() const {
     return environment.empty() && flags.empty() && source.empty();
   }
+};
+
+// Patterns for the flags of a real runtime that are no settings of a model.
+struct OtherFlags {
+  std::vector<const char*> without_effect{}, unmodelled{};  // the first wins
+};
+
+struct HeapNeeds {
+  Bytes live;
+  Figure most_memory;  // of the whole command
+  bool is_for_container;
 };
 
 // The defaults suit a stop-the-world collector that exists only as a model.
@@ -86,8 +98,15 @@ class Runtime : public Dialect {
 
   // Of predictions for its models.
 
-  // Throws if the recorded run had settings that matter to the model, and that it does not follow.
-  virtual void check_is_modelled(const TraceHeader& /*header*/, const Model& /*model*/) const {}
+  // Throws if the trace cannot tell what the program would do at those settings.
+  virtual void check_is_modelled(const TraceHeader& /*header*/, const Scenario& /*it*/) const {}
+  // Those of the recorded run that act on the collector, and that the model does not follow.
+  [[nodiscard]] virtual std::vector<std::string> unmodelled_settings(const TraceHeader& /*header*/,
+                                                                     const Model& /*model*/) const {
+    return {};
+  }
+  // For `gcsim models`.
+  [[nodiscard]] virtual OtherFlags other_flags(const Model& /*model*/) const { return {}; }
   // Whether a measurement of an unknown member of a family is taken to be of its last model.
   [[nodiscard]] virtual bool covers_later_versions() const { return false; }
   [[nodiscard]] virtual bool has_instruction_prices() const { return false; }
@@ -132,6 +151,15 @@ class Runtime : public Dialect {
                                                               bool /*saves_memory*/) const {
     return {};
   }
+  // Collectors without a model that hardly pause, with heaps for a program that has at most so much
+  // live data and allocates as in the run. Only real runs can judge them.
+  [[nodiscard]] virtual std::vector<Scenario> concurrent_rivals(const Usage& /*usage*/,
+                                                                const Result& /*run*/,
+                                                                const HeapNeeds& /*needs*/) const {
+    return {};
+  }
+  // Adds to a run of one of those what a prediction would tell of its memory.
+  virtual void foresee_memory(Result& /*run*/) const {}
   // Of a program that has no trace, from the totals of one run and what is usual. It has only CPU
   // time, memory and a few counts.
   [[nodiscard]] virtual Result guess(const Result& run, const Settings& /*changes*/) const {

@@ -52,6 +52,18 @@ Cycles setting_dependent(const PriceList& prices, Ledger mutator) {
   return prices.total(mutator);
 }
 
+// Where no pace was recorded, only a server waits, and domains run side by side.
+double running_seconds(const TraceEnding& ending, double mutator_seconds) {
+  if (!ending.pace.empty()) return ending.pace.back();
+  if (ending.window) return ending.window->seconds;
+  double all = 0, longest = 0;
+  for (const DomainTotals& it : ending.domains) {
+    all += it.mutator_seconds;
+    longest = std::max(longest, it.mutator_seconds);
+  }
+  return all > 0 ? mutator_seconds * longest / all : mutator_seconds;
+}
+
 Scale scale_from_recording(const Trace& trace, const Profile& profile) {
   const TraceSummary& summary = trace.summary();
   const Costs& costs = profile.costs(trace.model().family.costs);

@@ -22,6 +22,9 @@ struct Scale {
 // The cycles of a mutator's ledger that depend on the settings: its misses and page faults.
 Cycles setting_dependent(const PriceList& prices, Ledger mutator);
 
+// The wall clock outside pauses, for a program that takes so much CPU time there.
+double running_seconds(const TraceEnding& ending, double mutator_seconds);
+
 Scale scale_from_recording(const Trace& trace, const Profile& profile);
 
 // Measured over predicted minor collections. Far from one, the collector sized its heap otherwise

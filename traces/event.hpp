@@ -28,12 +28,15 @@ enum class EventKind : std::uint8_t {
   ramp_up,      // Gc.ramp_up holds from here if `amount` is 1, and no longer if it is 0
   ramp_down,    // Gc.ramp_down resumes `amount` of the `limit` words that were put off
   fork,         // the process begins here. The records so far are those of its parent
+  shareable,    // slot 0 of `object` has the same contents as in any other with this `amount`
 };
-inline constexpr EventKind last_event_kind = EventKind::fork;
+inline constexpr EventKind last_event_kind = EventKind::shareable;
 
 inline constexpr std::size_t max_name_size = 4096;
 // Of an off_heap event for the buffer of an I/O channel.
 inline constexpr const char* channel_name = "channel";
+// Of a major event that a JVM had for its compiled code, and not for its classes.
+inline constexpr const char* code_cache_name = "code";
 
 struct Event {
   EventKind kind{};

@@ -2,6 +2,7 @@
 
 #include "analysis/advice/shortlist.hpp"
 #include "analysis/results/scope.hpp"
+#include "runtimes/list.hpp"
 
 namespace gcsim {
 
@@ -24,8 +25,8 @@ void Answer::add(Verification real) {
   if (measured.empty()) measured = {real.current, real.best};
   verification = std::move(real);
   const Gain gain = verification->gain();
-  if (!traces.empty() && !results.goal.least_memory && results.goal.allows(verification->current) &&
-      gain.seconds + gain.error < 0)
+  if (!traces.empty() && results.goal.least == Objective::time &&
+      results.goal.allows(verification->current) && gain.seconds + gain.error < 0)
     advice->keep_current = true;
   if (verification->limits_held) return;
   results.nearest = std::exchange(results.best, {});
@@ -62,8 +63,9 @@ bool Answer::gain_is_vague() const {
 
 std::optional<std::size_t> Answer::for_this_input() const {
   const Result current = results.current.whole();
-  if (results.goal.same_input || results.goal.least_memory || !results.current_is_known ||
-      current.window || awaits_a_run() || !left_out.empty() || !without_trace.empty())
+  if (results.goal.same_input || results.goal.least != Objective::time ||
+      results.goal.sizes_container(current) || !results.current_is_known || current.window ||
+      awaits_a_run() || !left_out.empty() || !without_trace.empty())
     return {};
   Goal bolder = results.goal;
   bolder.same_input = true;
@@ -83,7 +85,18 @@ std::optional<std::size_t> Answer::for_this_input() const {
   return found;
 }
 
+std::optional<ContainerSize> Answer::container() const {
+  if (!advice || awaits_a_run()) return {};
+  const Result it = advice->keep_current ? results.current.whole() : results.wholes[*results.best];
+  if (!results.goal.sizes_container(it)) return {};
+  return ContainerSize(results.goal, it, results.live_bytes);
+}
+
 PasteLines Answer::lines() const {
+  if (advice->keep_current && container()) {
+    const Result current = results.current.whole();
+    return results.lines_for({&find_model(current.model)}, current);
+  }
   return advice->keep_current || awaits_a_run() ? PasteLines{} : advice->lines;
 }
 

@@ -1,6 +1,7 @@
 // A finished sweep or tuning.
 #pragma once
 
+#include "analysis/advice/container.hpp"
 #include "analysis/advice/verification.hpp"
 #include "analysis/sites/site.hpp"
 
@@ -29,7 +30,9 @@ struct Answer {
   }
   // The best point for this input alone, if that is clearly better than the advice.
   [[nodiscard]] std::optional<std::size_t> for_this_input() const;
-  // Those of the advice that may be shown.
+  // For the line, or for the current settings if they are to be kept.
+  [[nodiscard]] std::optional<ContainerSize> container() const;
+  // Those of the advice that may be shown. A container needs one for the current settings too.
   [[nodiscard]] PasteLines lines() const;
 
   std::vector<std::string> traces;     // none, after tuning

@@ -110,7 +110,7 @@ class Choice {
   [[nodiscard]] Plan plan_for(const Candidate& it, std::size_t runs) const {
     const std::ptrdiff_t ahead = std::ssize(it.runs) - std::ssize(forecast_.at({}).runs);
     const auto all = static_cast<double>(runs);
-    const bool compares = current_fits_ && !goal_.least_memory;
+    const bool compares = current_fits_ && !goal_.least_memory();
     const double at_current =
         compares ? std::clamp(std::floor((all + static_cast<double>(ahead)) / 2), 0.0, all) : 0;
     return {all - at_current, at_current, compares && ahead > 0};
@@ -133,8 +133,8 @@ class Choice {
     std::vector<Planned> runs;
     if (plan.own > 0) runs.push_back({it, plan.own});
     if (plan.at_current > 0) runs.push_back({current_, plan.at_current});
-    return forecast_.correction().change_deviation(goal_.least_memory ? memory_key : time_key, over,
-                                                   it, runs);
+    constexpr std::array keys{time_key, memory_key, delay_key};
+    return forecast_.correction().change_deviation(keys.at(ordinal(goal_.least)), over, it, runs);
   }
 
   // Were one run to tell everything.
@@ -173,10 +173,10 @@ class Choice {
   const Goal& goal_;
   const Result& current_ = forecast_.current();
   // They are in use, so they need only have fitted, unless a window is too short to show it.
-  bool current_fits_ =
-      runs_fit(forecast_.at({})) && std::ranges::none_of(limit_kinds(), [&](const LimitKind& kind) {
-        return goal_.*kind.limit && kind.to_come(current_) > goal_.*kind.limit;
-      });
+  bool current_fits_ = runs_fit(forecast_.at({})) && goal_.excess_over_container(current_) <= 1 &&
+                       std::ranges::none_of(limit_kinds(), [&](const LimitKind& kind) {
+                         return goal_.*kind.limit && kind.to_come(current_) > goal_.*kind.limit;
+                       });
 };
 
 }  // namespace

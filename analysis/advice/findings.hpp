@@ -20,13 +20,18 @@ struct SweepResults {
   std::optional<std::size_t> nearest{};               // to the limits, if there is no best
   std::set<std::string> varied{};                     // the settings that the grid is of
   Usages usages{};
+  Figure live_bytes{};           // the most, where a container is sized
   bool current_is_known = true;  // if not, it is a stand-in that must not be shown
   bool needs_a_run = false;  // before any line is given, since the program reacts to its collector
   bool start_decides = false;  // the peak of memory, and is not in the trace. That needs a run too
 
   [[nodiscard]] PasteLines lines_for(std::size_t point) const {
-    const Scenario& it = grid[point];
-    return it.model->runtime().lines_for(it, usages.at(it.model));
+    return lines_for(grid[point], wholes[point]);
+  }
+  [[nodiscard]] PasteLines lines_for(const Scenario& it, const Result& predicted) const {
+    Usage usage = usages.at(it.model);
+    usage.container = goal.container_limit(predicted);
+    return it.model->runtime().lines_for(it, usage);
   }
 };
 

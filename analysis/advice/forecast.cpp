@@ -4,14 +4,14 @@ namespace gcsim {
 
 Forecast::Forecast(Result current, Corrector corrector)
     : corrector_(std::move(corrector)), correction_(corrector_({})) {
-  if (const auto time = current.time; current.kind == Result::Kind::measured) {
-    const double minor = time.minor_seconds.value_or(0);
-    set_times(current, {minor, *time.gc_seconds - minor, 0, 0}, *time.mutator_seconds);
-  }
   add({}, std::move(current));
 }
 
 void Forecast::add(const Proposal& proposal, Result estimate) {
+  if (const auto time = estimate.time; estimate.kind == Result::Kind::measured) {
+    const double minor = time.minor_seconds.value_or(0);
+    set_times(estimate, {minor, *time.gc_seconds - minor, 0, 0}, *time.mutator_seconds);
+  }
   Candidate& it = candidates_.try_emplace(proposal, Candidate{std::move(estimate)}).first->second;
   correction_.apply(it.predicted = whole_command(it));
 }

@@ -19,7 +19,8 @@ class Forecast {
  public:
   using Corrector = std::function<Correction(std::span<const Observation>)>;
 
-  // `current` is the estimate at the current settings, or a run if they have no model.
+  // `current` is the estimate at the current settings. Where there is no model, a run stands for
+  // it.
   Forecast(Result current, Corrector corrector);
 
   [[nodiscard]] const Candidates& candidates() const { return candidates_; }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/inference/sightings.hpp"
+
 namespace gcsim {
 namespace {
 
@@ -12,10 +14,12 @@ constexpr double usual_room = 2;
 // the line changes 0.2%.
 constexpr double worth_of_a_doubling = 0.01, worth_of_a_change = 0.002;
 
+double over(double figure, Figure guard) { return guard > 0.0 ? figure / *guard : 0; }
+
 }  // namespace
 
-const std::array<LimitKind, 4>& limit_kinds() {
-  static const std::array<LimitKind, 4> kinds{
+const std::array<LimitKind, 6>& limit_kinds() {
+  static const std::array<LimitKind, 6> kinds{
       {{&Goal::memory_bytes, "memory_bytes", "Peak memory", "within {}",
         figure_spec("peak_resident_bytes"), figure_spec("peak_resident_bytes_high")},
        {&Goal::pause_seconds, "pause_seconds", "Longest pause", "with pauses of at most {}",
@@ -23,7 +27,12 @@ const std::array<LimitKind, 4>& limit_kinds() {
        {&Goal::p99_seconds, "p99_seconds", "99th percentile pause", "with 99% of pauses within {}",
         figure_spec("p99_seconds"), figure_spec("p99_seconds_high")},
        {&Goal::gc_share, "gc_share", "GC share", "with a GC share of at most {}",
-        figure_spec("gc_share"), figure_spec("gc_share_high")}}};
+        figure_spec("gc_share"), figure_spec("gc_share_high")},
+       {&Goal::paused_share, "paused_share", "Wall clock in pauses",
+        "with at most {} of the wall clock in pauses", figure_spec("paused_share"),
+        figure_spec("paused_share_high")},
+       {&Goal::delay_seconds, "delay_seconds", "Delay", "with a delay of at most {}",
+        figure_spec("delay_seconds"), figure_spec("delay_seconds_high")}}};
   return kinds;
 }
 
@@ -31,7 +40,8 @@ double LimitKind::to_come(const Result& predicted) const {
   if (limit == &Goal::memory_bytes)
     return std::max(predicted.bytes_if_peaks_meet,
                     predicted.window ? predicted.steady_command_bytes() : 0);
-  if (!predicted.window || limit == &Goal::gc_share) return 0;
+  if (!predicted.window || figure.measure == Measure::share) return 0;
+  if (limit == &Goal::delay_seconds) return predicted.window->coming_delay_seconds;
   return limit == &Goal::pause_seconds ? predicted.window->coming_max_seconds
                                        : predicted.window->coming_p99_seconds;
 }
@@ -41,9 +51,11 @@ Goal Goal::around(const Result& current) const {
   it.current_model = current.model;
   it.current_settings = current.settings;
   it.guards = {};
+  if (is_open) it.guards.container_bytes = memory_bytes;
   if (memory_bytes && !same_input) {
     // Where today's settings fit this input only, the line is no worse.
-    const bool fits_now = !current.window && current.command_bytes() <= memory_bytes;
+    const bool fits_now =
+        !current.window && !sizes_container(current) && current.command_bytes() <= memory_bytes;
     it.guards.steady_bytes = std::max(*memory_bytes, fits_now ? bytes_of(current) : 0);
   } else if (is_open && !saves_memory()) {
     (same_input ? it.guards.peak_bytes : it.guards.steady_bytes) = usual_room * bytes_of(current);
@@ -52,10 +64,33 @@ Goal Goal::around(const Result& current) const {
   return it;
 }
 
+double Goal::bytes_of(const Result& result) const {
+  if (same_input && !result.window) return result.command_bytes();
+  const double full = sizes_container(result) ? *result.memory.full_heap_bytes : 0;
+  return std::max(result.steady_command_bytes(), full + result.memory.extra_bytes.value_or(0));
+}
+
+// The compiler's peak is a part of the range, unless that is narrower.
+Bytes Goal::container_limit(const Result& result) const {
+  if (!sizes_container(result)) return {};
+  const auto& memory = result.memory;
+  const double range = memory.peak_resident_bytes_high.value_or(0) - *memory.peak_resident_bytes;
+  const double wanted = bytes_of(result) + std::max(*memory.compiler_peak_bytes, range);
+  constexpr double mebibyte = 1 << 20;
+  return Bytes{static_cast<std::uint64_t>(
+      std::min(std::ceil(wanted / mebibyte) * mebibyte, memory_bytes.value_or(HUGE_VAL)))};
+}
+
+double Goal::excess_over_container(const Result& result) const {
+  if (!sizes_container(result)) return 0;
+  return over(bytes_of(result) + *result.memory.compiler_peak_bytes, guards.container_bytes);
+}
+
+// A run has its steady memory only where it stands for a prediction.
 double Goal::excess_over_guards(const Result& result) const {
-  if (result.kind == Result::Kind::measured) return 0;
-  const auto over = [](double figure, Figure guard) { return guard > 0.0 ? figure / *guard : 0; };
-  return std::max({over(result.steady_command_bytes(), guards.steady_bytes),
+  if (result.kind == Result::Kind::measured && !result.memory.steady_resident_bytes) return 0;
+  return std::max({excess_over_container(result),
+                   over(result.steady_command_bytes(), guards.steady_bytes),
                    over(result.command_bytes(), guards.peak_bytes),
                    over(result.pauses.max_seconds.value_or(0), guards.pause_seconds)});
 }
@@ -70,7 +105,9 @@ double Goal::excess(const Result& result) const {
 std::pair<double, double> Goal::rank(const Result& result) const {
   double cost = result.command_seconds();
   double other = bytes_of(result);
-  if (least_memory) std::swap(cost, other);
+  if (least_memory()) std::swap(cost, other);
+  // Requests also queue for the CPU, so a shorter delay must not cost as large a share of that.
+  if (least == Objective::delay) cost *= delay_to_expect(result) + unnoticed_delay;
   if (!is_open || current_model.empty()) return {cost, other};
   const auto changes =
       (result.model != current_model) + std::ranges::count_if(result.settings, [&](const auto& it) {

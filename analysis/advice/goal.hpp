@@ -12,16 +12,22 @@ struct Guards {
   Figure steady_bytes{};
   Figure peak_bytes{};
   Figure pause_seconds{};
+  Figure container_bytes{};
 };
+
+enum class Objective : std::uint8_t { time, memory, delay };
+inline constexpr std::array objective_names{"time", "memory", "delay"};
 
 struct Goal {
   Figure memory_bytes{};
   Figure pause_seconds{};
   Figure p99_seconds{};
   Figure gc_share{};
-  bool least_memory = false;  // or else the least time
-  bool same_input = false;    // or else memory is that of a run that goes on for ever
-  bool is_open = true;        // gcsim chooses the settings to try, so it guards the other cost too
+  Figure paused_share{};
+  Figure delay_seconds{};
+  Objective least = Objective::time;
+  bool same_input = false;  // or else memory is that of a run that goes on for ever
+  bool is_open = true;      // gcsim chooses the settings to try, so it guards the other cost too
 
   // These three are filled in by `around`.
   Guards guards{};
@@ -31,13 +37,25 @@ struct Goal {
   // For a program whose prediction at its current settings is this.
   [[nodiscard]] Goal around(const Result& current) const;
 
-  [[nodiscard]] bool saves_memory() const { return least_memory || memory_bytes; }
-  [[nodiscard]] double bytes_of(const Result& result) const {
-    return same_input && !result.window ? result.command_bytes() : result.steady_command_bytes();
+  [[nodiscard]] bool least_memory() const { return least == Objective::memory; }
+  [[nodiscard]] bool saves_memory() const { return least_memory() || memory_bytes; }
+  [[nodiscard]] bool needs_wall_clock() const {
+    return paused_share || delay_seconds || least == Objective::delay;
   }
+  [[nodiscard]] bool is_about_pauses() const {
+    return pause_seconds || p99_seconds || needs_wall_clock();
+  }
+  // If so, the answer is a container's limit, which must hold all that the heap may grow to.
+  [[nodiscard]] bool sizes_container(const Result& result) const {
+    return is_open && saves_memory() && result.memory.full_heap_bytes;
+  }
+  [[nodiscard]] double bytes_of(const Result& result) const;
+  // Zero unless it sizes one.
+  [[nodiscard]] Bytes container_limit(const Result& result) const;
   // Above one if a limit or a guard is broken.
   [[nodiscard]] double excess(const Result& result) const;
   [[nodiscard]] double excess_over_guards(const Result& result) const;
+  [[nodiscard]] double excess_over_container(const Result& result) const;
   [[nodiscard]] bool allows(const Result& result) const { return excess(result) <= 1; }
   // What is to be least, and what then breaks a tie.
   [[nodiscard]] std::pair<double, double> rank(const Result& result) const;
@@ -68,7 +86,13 @@ struct LimitKind {
     return goal.*limit ? top(it) / *(goal.*limit) : 0;
   }
 };
-const std::array<LimitKind, 4>& limit_kinds();
+const std::array<LimitKind, 6>& limit_kinds();
+
+// With a full collection that is to come after a window.
+inline double delay_to_expect(const Result& it) {
+  return std::max(it.pauses.delay_seconds.value_or(0),
+                  it.window ? it.window->coming_delay_seconds : 0);
+}
 
 // Whether it is both faster and smaller.
 inline bool beats(const Result& one, const Result& other) {

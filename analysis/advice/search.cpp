@@ -87,6 +87,29 @@ void Search::consider(const Model& model, std::span<const Settings> settings) {
   }
 }
 
+void Search::try_rivals(Evaluator& runs, Bytes live) {
+  const Runtime& runtime = own_model().runtime();
+  const Guards guards = goal_.around(forecast_.current()).guards;
+  const HeapNeeds needs{live,
+                        std::max({goal_.memory_bytes, guards.steady_bytes, guards.peak_bytes}),
+                        goal_.saves_memory()};
+  Usage usage = usages_.at(&own_model());
+  usage.same_model = false;
+  for (const auto& [model, changes, slices] :
+       runtime.concurrent_rivals(usage, forecast_.at({}).runs.front(), needs)) {
+    if (runs.left() < 2) return;
+    usages_[model] = usage;
+    const Proposal proposal{model, changes};
+    auto [run, control] = runs.evaluate(proposal);
+    if (control) forecast_.observe({}, std::move(control));
+    if (!run) continue;
+    Result estimate = *run;
+    runtime.foresee_memory(estimate);
+    forecast_.add(proposal, std::move(estimate));
+    forecast_.observe(proposal, std::move(run));
+  }
+}
+
 // Runs would be spent on telling such twins apart, and luck would choose among them.
 bool Search::is_needless(const Proposal& proposal) const {
   constexpr double same_time = 1.005, same_size = 1.03;
@@ -112,6 +135,7 @@ bool Search::is_needless(const Proposal& proposal) const {
 
 Result Search::with_exact_counts(const Proposal& proposal) const {
   Result result = forecast_.at(proposal).predicted;
+  if (!scenario_of(proposal).model->can_replay()) return result;
   if (const std::optional<Result> exact = estimator_.replay(scenario_of(proposal))) {
     result.counts = exact->counts;
     result.minor_causes = exact->minor_causes;

@@ -18,6 +18,9 @@ class Search {
   // Estimates the neighbours of each collector's best, in every setting, while that gains 1%.
   void climb();
 
+  // Runs each collector that has no model and might suit the goal once, and lets it compete.
+  void try_rivals(Evaluator& runs, Bytes live);
+
   Forecast& forecast() { return forecast_; }
   [[nodiscard]] const Forecast& forecast() const { return forecast_; }
   [[nodiscard]] const Model& own_model() const { return *models_.front(); }

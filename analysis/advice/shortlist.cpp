@@ -85,7 +85,7 @@ std::optional<std::size_t> Shortlist::nearest() const {
 std::vector<std::size_t> frontier(const std::vector<Result>& results) {
   std::vector<std::size_t> kept;
   double fastest = std::numeric_limits<double>::infinity();
-  const Goal smallest{.least_memory = true, .same_input = true};
+  const Goal smallest{.least = Objective::memory, .same_input = true};
   for (const std::size_t i :
        ordered(results, [&](const Result& it) { return smallest.rank(it); })) {
     if (results[i].out_of_memory || *results[i].time.total_seconds >= fastest) continue;

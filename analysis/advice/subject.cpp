@@ -9,6 +9,7 @@
 #include "sim/engines/saved_work.hpp"
 #include "sim/minimum_heap.hpp"
 #include "sim/parallel.hpp"
+#include "sim/take_census.hpp"
 #include "traces/error.hpp"
 
 namespace gcsim {
@@ -113,6 +114,11 @@ std::string Subject::digest() const {
 
 Warnings Subject::warnings() const { return processes_.front().saved().warnings(); }
 
+Bytes Subject::live_data() {
+  return main().saved().shared<Bytes>("live",
+                                      [&] { return take_census(main().trace()).peak_live; });
+}
+
 Bytes Subject::minimum_heap(const Scenario& scenario) {
   const std::string key = fmt::format("minimum {} {}", scenario.model->name,
                                       format_settings(scenario.model->settings, scenario.pinned));
@@ -135,6 +141,12 @@ Engine& Subject::fast(const Model& model) {
                                  : model.make_fast_engine(model, main());
   }
   return *engine;
+}
+
+Bytes most_live_data(std::deque<Subject>& subjects) {
+  Bytes most;
+  for (Subject& it : subjects) most = std::max(most, it.live_data());
+  return most;
 }
 
 bool has_model(const Trace& trace, const Result& run) {

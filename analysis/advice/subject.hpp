@@ -20,6 +20,8 @@ class Subject {
   [[nodiscard]] const Trace& trace() const { return workload_.recording(); }
   [[nodiscard]] std::string digest() const;
   [[nodiscard]] Warnings warnings() const;
+  // Of its main process, at most. It takes a pass over the trace.
+  [[nodiscard]] Bytes live_data();
   [[nodiscard]] Bytes minimum_heap(const Scenario& scenario);
 
   // For each process of the workload, and for the main one.
@@ -48,6 +50,8 @@ class Subject {
   std::array<Lazy<Predictor>, 2> predictors_;  // without the cache model, and with it
   std::map<const Model*, std::unique_ptr<Engine>> fast_;
 };
+
+Bytes most_live_data(std::deque<Subject>& subjects);
 
 // Whether the run's collector is the trace's own model.
 bool has_model(const Trace& trace, const Result& run);

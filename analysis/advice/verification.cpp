@@ -27,7 +27,7 @@ Gain Verification::gain() const {
 
 void check_effect(const Scenario& scenario, const Result& run) {
   const Model& model = *scenario.model;
-  if (model_of_measured(run.model) != &model)
+  if (run.model != model.name && model_of_measured(run.model) != &model)
     throw Error("the advice is for {}, and the command ran on {}", model.name, run.model);
   for (const auto& [name, wanted] : scenario.pinned) {
     const SettingSpec& spec = find_setting(model.settings, name);

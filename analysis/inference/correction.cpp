@@ -55,6 +55,10 @@ std::vector<double> share_weights(const Result& result) {
   return {minor, 1 - minor, -1, 0};
 }
 
+void scale_delay(Figure& delay, double factor) {
+  if (delay) delay = std::max((*delay + unnoticed_delay) * factor - unnoticed_delay, 0.0);
+}
+
 // The priors are of predictions that were scaled to a run. Before that, each has this error too.
 void widen(Prior& prior, double factor) {
   for (Doubt& it : prior.figures) it.common = std::hypot(it.common, std::log(factor) / nine_in_ten);
@@ -72,7 +76,10 @@ Correction::Correction(std::span<const Observation> observations, Priors priors,
   widen(priors.find(memory_key)->second, unmeasured.memory);
   // How long a program waits for other things is all but unknown, and the same at any setting.
   widen(priors.find(paused_key)->second, 5);
-  for (const std::string_view key : corrected_keys) {
+  priors.emplace(delay_key, priors.find(long_pauses_key)->second);
+  std::vector keys(corrected_keys.begin(), corrected_keys.end());
+  keys.push_back(delay_key);
+  for (const std::string_view key : keys) {
     std::vector<Sighting> seen;
     for (const auto& [predicted, measured] : observations)
       seen.push_back(sighting_of(key, predicted, measured));
@@ -90,9 +97,13 @@ void Correction::adjust(Result& predicted) const {
   adjust_times(predicted);
   adjust_pauses(predicted);
   auto& memory = predicted.memory;
+  const double factor = of(memory_key).factors(Place(predicted)).front();
+  // A run that took less may only have left more of its heap untouched.
+  if (memory.full_heap_bytes)
+    *memory.full_heap_bytes += *memory.peak_resident_bytes * std::max(factor - 1, 0.0);
   scale_figures({&memory.peak_resident_bytes, &memory.peak_resident_bytes_low,
                  &memory.peak_resident_bytes_high, &memory.steady_resident_bytes},
-                of(memory_key).factors(Place(predicted)).front());
+                factor);
 }
 
 void Correction::apply(Result& predicted) const {
@@ -159,6 +170,7 @@ void Correction::adjust_times(Result& result) const {
   if (auto& window = result.window) {
     window->coming_max_seconds *= factors[1];
     window->coming_p99_seconds *= factors[1];
+    window->coming_delay_seconds *= factors[1];
   }
   for (auto* parts : {&result.phases, &result.domains}) {
     for (Result::Part& part : *parts) scale_times(part.result, factors);
@@ -174,6 +186,7 @@ void Correction::adjust_pauses(Result& result) const {
                 of(longest_key).factors(place).front());
   scale_figures({&pauses.p99_seconds, &pauses.p99_seconds_high},
                 of(long_pauses_key).factors(place).front());
+  scale_delay(pauses.delay_seconds, of(delay_key).factors(place).front());
   for (const auto& [shorter, longer] : {std::pair{&pauses.p99_seconds, &pauses.max_seconds},
                                         {&pauses.p90_seconds, &pauses.p99_seconds},
                                         {&pauses.p50_seconds, &pauses.p90_seconds}}) {
@@ -221,15 +234,20 @@ void Correction::add_pause_ranges(Result& result) const {
   auto& pauses = result.pauses;
   pauses.max_seconds_high = std::max(pauses.max_seconds, pauses.max_seconds_high);
   pauses.p99_seconds_high = pauses.p99_seconds;
+  pauses.delay_seconds_high = pauses.delay_seconds;
   if (const auto& window = result.window) {
     for (const auto& [coming, top] :
          {std::pair{window->coming_max_seconds, &pauses.max_seconds_high},
-          {window->coming_p99_seconds, &pauses.p99_seconds_high}}) {
+          {window->coming_p99_seconds, &pauses.p99_seconds_high},
+          {window->coming_delay_seconds, &pauses.delay_seconds_high}}) {
       if (coming > 0) *top = std::max(top->value_or(0), coming);
     }
   }
   scale_figures({&pauses.max_seconds_high}, margin(longest_key, result));
   scale_figures({&pauses.p99_seconds_high}, margin(long_pauses_key, result));
+  scale_delay(pauses.delay_seconds_high, margin(delay_key, result));
+  if (const Figure share = result.time.paused_share)
+    result.time.paused_share_high = std::min(*share * margin(paused_key, result), 1.0);
 }
 
 }  // namespace gcsim

@@ -25,7 +25,7 @@ class Correction {
 
   // How many seconds the difference of two corrected times may be off, in nine cases of ten.
   [[nodiscard]] double change_error(const Result& from, const Result& to) const;
-  // The standard deviation of a relative change in time or memory, after the planned runs.
+  // The standard deviation of a relative change in time, memory or delay, after the planned runs.
   [[nodiscard]] double change_deviation(std::string_view key, const Result& from, const Result& to,
                                         std::span<const Planned> planned = {}) const;
   // The relative standard deviation of one run's figure, which no number of others takes away.

@@ -11,6 +11,7 @@ namespace {
 constexpr double uncalibrated_penalty = 1.15;
 constexpr double untimed_penalty = 3;
 constexpr double domains_penalty = 1.5;
+constexpr double unmodelled_penalty = 1.5;
 constexpr double steered_doubt = 0.25;
 
 ErrorRange errors_from_recording(const Trace& trace, const Profile& profile, bool cache_model) {
@@ -32,8 +33,7 @@ Predictor::Predictor(const Trace& trace, PredictionOptions options)
 
 Correction Predictor::correction_by(std::span<const Observation> observations,
                                     Result::Engine engine) const {
-  const ErrorRange errors =
-      errors_from_recording(trace(), options().profile, options().cache_model);
+  ErrorRange errors = errors_from_recording(trace(), options().profile, options().cache_model);
   const RuntimePriors& own = priors_of(trace().model());
   Priors priors = engine == Result::Engine::fast ? own.fast : own.exact;
   // A program that reacts to its collector may do anything at another setting. With so much doubt,
@@ -41,6 +41,15 @@ Correction Predictor::correction_by(std::span<const Observation> observations,
   if (trace().summary().ending.steering == Steering::acts) {
     for (auto& [key, prior] : priors) {
       for (Doubt& it : prior.figures) it.roughness = std::hypot(it.roughness, steered_doubt);
+    }
+  }
+  if (!trace().model().runtime().unmodelled_settings(trace().header(), trace().model()).empty()) {
+    for (double* factor : {&errors.ratio, &errors.total, &errors.memory})
+      *factor = std::pow(*factor, unmodelled_penalty);
+    for (auto& [key, prior] : priors) {
+      for (Doubt& it : prior.figures) {
+        for (double* size : {&it.level, &it.drift, &it.roughness}) *size *= unmodelled_penalty;
+      }
     }
   }
   return {observations, std::move(priors), errors};
@@ -65,7 +74,8 @@ void Predictor::scale_to(const Baseline& baseline, std::span<const Replayed> rep
     if (predicted.out_of_memory) continue;
     const double factor = std::lerp(scale().major / before.major, scale().minor / before.minor,
                                     replays[i].minor_in_longest);
-    for (Figure* pause : {&predicted.pauses.max_seconds, &predicted.pauses.p99_seconds}) {
+    for (Figure* pause : {&predicted.pauses.max_seconds, &predicted.pauses.p99_seconds,
+                          &predicted.pauses.delay_seconds}) {
       if (*pause) **pause *= factor;
     }
     observations.push_back({std::move(predicted), baseline[i].measured});

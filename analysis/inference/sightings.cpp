@@ -35,6 +35,7 @@ double pause_to_come(std::string_view key, const Result& predicted, const Result
   if (!predicted.window || !(measured.counts.major_collections > 0.0)) return 0;
   return key == longest_key       ? predicted.window->coming_max_seconds
          : key == long_pauses_key ? predicted.window->coming_p99_seconds
+         : key == delay_key       ? predicted.window->coming_delay_seconds
                                   : 0;
 }
 
@@ -53,6 +54,12 @@ Sighting sighting_of(std::string_view key, const Result& predicted, const Result
     return it;
   }
   const FigureSpec& spec = figure_spec(key);
+  if (key == delay_key && spec.of(predicted) && spec.of(measured)) {
+    const double model = std::max(*spec.of(predicted), pause_to_come(key, predicted, measured));
+    it.figures = {
+        {0, std::log((*spec.of(measured) + unnoticed_delay) / (model + unnoticed_delay)), 0}};
+    return it;
+  }
   const double model =
       std::max(spec.of(predicted).value_or(0), pause_to_come(key, predicted, measured));
   double real = spec.of(measured).value_or(0);

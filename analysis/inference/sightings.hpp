@@ -18,6 +18,11 @@ inline constexpr std::string_view time_key = "time", memory_key = "peak_resident
 inline constexpr std::array corrected_keys{time_key, memory_key, longest_key, long_pauses_key,
                                            paused_key};
 
+// A delay is made of the long pauses, and takes their prior. It is often zero, so both sides of its
+// ratio are padded with a wait that no request would notice.
+inline constexpr std::string_view delay_key = "delay_seconds";
+inline constexpr double unnoticed_delay = 2e-4;
+
 Sighting sighting_of(std::string_view key, const Result& predicted, const Result& measured);
 
 }  // namespace gcsim

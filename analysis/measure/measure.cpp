@@ -38,7 +38,7 @@ void combine_parts(std::span<const Result> runs, std::vector<Result::Part> Resul
 void leave_out_wall_clock(Result& result) {
   result.time.paused_share.reset();
   auto& pauses = result.pauses;
-  pauses.mmu_1ms = pauses.mmu_10ms = pauses.mmu_100ms = pauses.mmu_1s = {};
+  pauses.mmu_1ms = pauses.mmu_10ms = pauses.mmu_100ms = pauses.mmu_1s = pauses.delay_seconds = {};
   if (!result.domains.empty()) pauses = {};
 }
 

@@ -1,4 +1,5 @@
 #include "analysis/report/answer_report.hpp"
+#include "analysis/report/container_report.hpp"
 #include "analysis/report/site_report.hpp"
 #include "analysis/report/verdict.hpp"
 #include "analysis/results/result_json.hpp"
@@ -70,12 +71,13 @@ std::string to_json_text(const Answer& answer) {
     out["best_index"] = *results.best;
     out["advice"] = to_json(*answer.advice, answer.lines());
     out["advice"]["gain"]["needs_measuring"] = answer.gain_is_vague();
+    if (const auto container = answer.container()) out["advice"].update(to_json(*container));
   }
   out["current"] = to_json(results.current.whole());
   for (const auto& [model, size] : results.minimum_heaps)
     out["minimum_heap_bytes"][std::string(model)] = size.count;
   out["limits"] = to_json(results.goal);
-  out["minimize"] = results.goal.least_memory ? "memory" : "time";
+  out["minimize"] = objective_names.at(ordinal(results.goal.least));
   if (results.nearest) {
     out["nearest"] = to_json(results.wholes[*results.nearest]);
     if (!answer.awaits_a_run())

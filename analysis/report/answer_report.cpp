@@ -38,7 +38,8 @@ const char* breach_text(const Result& point, const Goal& goal) {
     if (goal.*kind.limit && kind.value(point) > goal.*kind.limit) return "over the limit";
   }
   const bool in_a_long_run =
-      goal.guards.steady_bytes && point.steady_command_bytes() > goal.guards.steady_bytes;
+      goal.excess_over_container(point) > 1 ||
+      (goal.guards.steady_bytes && point.steady_command_bytes() > goal.guards.steady_bytes);
   return in_a_long_run ? "too large in a long run" : "may be over the limit";
 }
 
@@ -57,8 +58,7 @@ std::string points_table(const Answer& answer) {
   if (results.current_is_known) add(results.current.whole(), "current");
   for (const std::size_t i : rows_to_show(answer)) {
     const Result& point = results.wholes[i];
-    const bool unsure =
-        (results.goal.pause_seconds || results.goal.p99_seconds) && !point.is_exact();
+    const bool unsure = results.goal.is_about_pauses() && !point.is_exact();
     add(point, i == results.best             ? "best"
                : point.near_out_of_memory    ? "nearly out of memory"
                : !results.goal.allows(point) ? breach_text(point, results.goal)
@@ -91,16 +91,18 @@ std::string verdict_text(const Verdict& verdict) {
 }
 
 std::string runs_table(const Answer& answer) {
-  Table table("lrrrrrl");
+  Table table("lrrrrrrl");
+  const bool shows_delay = answer.results.goal.needs_wall_clock();
   const bool saw_collector = answer.without_trace.empty();
   table.add({"As measured", "runs", "CPU time", saw_collector ? "GC share" : "", "memory",
-             saw_collector ? "longest pause" : "", ""});
+             saw_collector ? "longest pause" : "", shows_delay ? "delay" : "", ""});
   for (const Result& it : answer.measured) {
     table.add({"  " + setting_label(answer, it), std::to_string(it.runs),
                format_seconds(it.command_seconds()),
                saw_collector ? format_share(*it.time.gc_share) : "",
                format_bytes(it.command_bytes()),
                saw_collector ? format_figure(it.pauses.max_seconds, Measure::seconds) : "",
+               shows_delay ? format_figure(it.pauses.delay_seconds, Measure::seconds) : "",
                &it == &answer.measured.front()  ? "current"
                : answer.results.goal.allows(it) ? ""
                                                 : "over the limit"});

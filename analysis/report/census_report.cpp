@@ -52,13 +52,6 @@ std::string overview(const TraceFile& trace, const Census& census) {
 
 }  // namespace
 
-Census take_census(const Trace& trace, const Progress& progress) {
-  Census census;
-  find_lifetimes(trace, trace.model().runtime().life_rules(), {census_taker(census).get()},
-                 progress);
-  return census;
-}
-
 Json to_json(const TraceFile& trace, const Census& census) {
   const TraceSummary& summary = trace.summary();
   Json out{{"schema", 1},

@@ -37,6 +37,10 @@ std::string models_json() {
                    {"help", model.help},
                    {"validated", model.validated},
                    {"settings", settings}});
+    if (const OtherFlags flags = model.runtime().other_flags(model); !flags.unmodelled.empty()) {
+      all.back()["other_flags"] = {{"without_effect", flags.without_effect},
+                                   {"not_modelled", flags.unmodelled}};
+    }
   }
   return pretty({{"schema", 1}, {"models", all}});
 }

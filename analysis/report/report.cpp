@@ -96,7 +96,9 @@ std::string summary(const Result& result) {
   it.row("  if it ran for ever", "steady_resident_bytes");
   it.row("  minor heap", "minor_heap_bytes");
   it.row("  off-heap", "peak_off_heap_bytes");
+  it.row("Strings deduplicated", "deduplicated_bytes");
   it.row("Wall clock in pauses", "paused_share");
+  it.row("Delay of one request in 100", "delay_seconds");
   if (result.tree.processes > 1.0 || result.memory.extra_bytes > 0.0) {
     it.text_row("Whole command: CPU time", format_seconds(result.command_seconds()));
     it.text_row("  peak resident", format_figure(result.tree.peak_resident_bytes, Measure::bytes));

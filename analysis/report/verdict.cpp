@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "analysis/report/container_report.hpp"
 #include "analysis/report/report.hpp"
 #include "analysis/results/format.hpp"
 #include "analysis/results/scope.hpp"
@@ -59,7 +60,7 @@ std::string what_gets_worse(const Result& current, const Result& best, const Goa
     parts.push_back(fmt::format("Memory rises from {} to {}.",
                                 format_bytes(current.command_bytes()),
                                 format_bytes(best.command_bytes())));
-  } else if (!goal.least_memory &&
+  } else if (!goal.least_memory() &&
              best.steady_command_bytes() > more_memory * current.steady_command_bytes()) {
     parts.push_back(fmt::format("In a long run, memory rises from {} to {}.", steady_text(current),
                                 steady_text(best)));
@@ -75,7 +76,7 @@ std::string what_gets_worse(const Result& current, const Result& best, const Goa
 
 // A sentence on each limit that the user did not spell out.
 std::vector<std::string> guards_text(const Goal& goal) {
-  const auto& [steady, peak, pause] = goal.guards;
+  const auto& [steady, peak, pause, container] = goal.guards;
   std::vector<std::string> notes;
   if (!goal.memory_bytes && (steady || peak)) {
     notes.push_back(
@@ -108,6 +109,13 @@ std::string second_line_text(const Answer& answer, std::size_t point) {
       "take {} in a longer run. To choose among such lines, give --same-input.",
       fmt::join(shown(answer.results.lines_for(point)), " with "), gain < 0 ? "add" : "save",
       format_share(std::abs(gain)), format_bytes(it.command_bytes()), steady_text(it));
+}
+
+bool is_of_interest(const LimitKind& kind, const Goal& goal, const Result& current) {
+  if (goal.*kind.limit || current.window) return true;
+  if (kind.limit == &Goal::delay_seconds || kind.limit == &Goal::paused_share)
+    return goal.needs_wall_clock();
+  return kind.limit != &Goal::p99_seconds;
 }
 
 std::vector<std::vector<std::string>> figures_of(const Answer& answer, const Result* other,
@@ -146,9 +154,15 @@ std::vector<std::vector<std::string>> figures_of(const Answer& answer, const Res
         {"GC time for each GiB", gc_time_per_gibibyte(from_runs ? *real_current : current),
          other == nullptr ? "" : gc_time_per_gibibyte(from_runs ? *real : *other), source});
   }
+  if (real != nullptr && real->bytes_per_second()) {
+    add(
+        "Work, as allocation in a second",
+        [](const Result& it) { return format_figure(it.bytes_per_second(), Measure::bytes); },
+        true);
+  }
   for (const LimitKind& kind : limit_kinds()) {
     if (!answer.without_trace.empty() && kind.limit != &Goal::memory_bytes) continue;
-    if (kind.limit != &Goal::p99_seconds || answer.results.goal.p99_seconds || current.window)
+    if (is_of_interest(kind, answer.results.goal, current))
       add(
           kind.label,
           [&](const Result& it) { return format_figure(kind.value(it), kind.figure.measure); },
@@ -183,6 +197,12 @@ Verdict nothing_fits(const Answer& answer) {
                     format_figure(top, kind->figure.measure),
                     format_figure(results.goal.*kind->limit, kind->figure.measure)));
   }
+  if (const double excess = results.goal.excess_over_container(nearest);
+      excess > 1 && verdict.notes.empty()) {
+    verdict.notes.push_back(fmt::format(
+        "A container for it would need {}, with its whole heap and the compiler's peaks.",
+        format_bytes(excess * *results.goal.memory_bytes)));
+  }
   if (const Figure guard = results.goal.guards.steady_bytes;
       guard && nearest.steady_command_bytes() > *guard && verdict.notes.empty()) {
     verdict.notes.push_back(fmt::format(
@@ -212,7 +232,11 @@ Verdict nothing_to_gain(const Answer& answer) {
     notes.emplace_back(
         "The predictions are too uncertain to rule out a gain. To measure it, add --verify -- "
         "COMMAND, or run gcsim tune.");
-  const char* better = goal.least_memory ? "smaller" : "faster";
+  const char* better = std::array{"faster", "smaller", "less delayed"}.at(ordinal(goal.least));
+  const PasteLines lines = answer.lines();
+  if (!lines.empty())
+    notes.push_back("The line keeps them in a container, where a JVM would choose others. " +
+                    lines.note);
   return {answer.left_out.empty()
               ? fmt::format(
                     "Keep the current settings: this is not worth tuning. Nothing{} is clearly {}.",
@@ -220,9 +244,7 @@ Verdict nothing_to_gain(const Answer& answer) {
               : fmt::format("Keep the current settings: nothing {} was found that leaves the "
                             "command's results as they are.",
                             better),
-          {},
-          notes,
-          figures_of(answer, nullptr, "")};
+          shown(lines), notes, figures_of(answer, nullptr, "")};
 }
 
 Verdict line_to_paste(const Answer& answer) {
@@ -231,39 +253,46 @@ Verdict line_to_paste(const Answer& answer) {
   const Result current = answer.results.current.whole();
   const Result& best = answer.results.wholes[*answer.results.best];
   const PasteLines lines = answer.lines();
-  Verdict verdict{fmt::format("The {}{} is {}.", goal.least_memory ? "smallest" : "fastest",
-                              limits_text(vouched_for(answer)), setting_label(answer, best)),
-                  shown(lines),
-                  {!answer.awaits_a_run()       ? lines.note
-                   : answer.results.needs_a_run ? untried
-                                                : unknown_start},
-                  figures_of(answer, &best, "advised")};
+  Verdict verdict{
+      fmt::format("The {}{} is {}.",
+                  std::array{"fastest", "smallest", "least delayed"}.at(ordinal(goal.least)),
+                  limits_text(vouched_for(answer)), setting_label(answer, best)),
+      shown(lines),
+      {!answer.awaits_a_run()       ? lines.note
+       : answer.results.needs_a_run ? untried
+                                    : unknown_start},
+      figures_of(answer, &best, "advised")};
   std::erase(verdict.notes, "");
   if (!answer.results.current_is_known) return verdict;
   const double smaller = 1 - best.command_bytes() / current.command_bytes();
   const std::string memory = fmt::format(
       "needs {} {} memory, and ", format_share(std::abs(smaller)), smaller < 0 ? "more" : "less");
+  const std::string delay =
+      fmt::format("takes the delay from {} to {}, and ", format_seconds(delay_to_expect(current)),
+                  format_seconds(delay_to_expect(best)));
   const Verification* real =
       answer.verification && !answer.traces.empty() ? &*answer.verification : nullptr;
   const bool is_vague = answer.gain_is_vague();
-  verdict.heading +=
-      fmt::format(" It {}{}.", goal.least_memory ? memory : "",
-                  is_vague ? "has not been run, and its change in CPU time is too uncertain to give"
-                  : real != nullptr ? gain_text(real->gain(), real->current) + ", as measured"
-                                    : gain_text(advice.gain, current));
+  verdict.heading += fmt::format(
+      " It {}{}.", std::array<std::string, 3>{"", memory, delay}.at(ordinal(goal.least)),
+      is_vague          ? "has not been run, and its change in CPU time is too uncertain to give"
+      : real != nullptr ? gain_text(real->gain(), real->current) + ", as measured"
+                        : gain_text(advice.gain, current));
   verdict.heading += what_gets_worse(current, best, goal);
   if (is_vague) verdict.notes.emplace_back(what_to_measure);
   if (!goal.allows(answer.current_run())) {
     verdict.notes.emplace_back("The current settings are over the limit.");
+  } else if (goal.excess_over_container(current) > 1) {
+    verdict.notes.emplace_back("At the current settings, the heap may grow past the limit.");
   } else if (goal.memory_bytes && current.bytes_if_peaks_meet > *goal.memory_bytes) {
     verdict.notes.push_back(
         fmt::format("The current settings take {} if the processes peak together.",
                     format_bytes(current.bytes_if_peaks_meet)));
-  } else if (!goal.least_memory && !is_vague &&
+  } else if (goal.least == Objective::time && !is_vague &&
              !(real != nullptr ? real->gain() : advice.gain).worth_tuning()) {
     verdict.notes.emplace_back("This is not worth tuning: the gain is inside the error.");
   }
-  if (goal.least_memory && !goal.gc_share && answer.without_trace.empty() &&
+  if (goal.least_memory() && !goal.gc_share && answer.without_trace.empty() &&
       best.time.total_seconds > 1.2 * *current.time.total_seconds)
     verdict.notes.emplace_back("To bound the slowdown, give --max-gc-share.");
   if (!advice.at_edge.empty()) {
@@ -313,6 +342,8 @@ Verdict verdict_of(const Answer& answer) {
     verdict.heading +=
         fmt::format(" The heap was still growing, so it may pass {}.", format_bytes(*limit));
   }
+  if (const auto container = answer.container())
+    std::ranges::move(sentences_on(*container), std::back_inserter(notes));
   std::ranges::move(guards_text(answer.results.goal), std::back_inserter(notes));
   if (const auto point = answer.for_this_input()) notes.push_back(second_line_text(answer, *point));
   notes.insert(notes.end(), answer.left_out.begin(), answer.left_out.end());

@@ -51,7 +51,8 @@ Result Point::whole() const {
     if (sum.window && part.window) {
       sum.window->heap_still_grows |= part.window->heap_still_grows;
       for (const auto most :
-           {&Result::Window::coming_max_seconds, &Result::Window::coming_p99_seconds})
+           {&Result::Window::coming_max_seconds, &Result::Window::coming_p99_seconds,
+            &Result::Window::coming_delay_seconds})
         (*sum.window).*most = std::max((*sum.window).*most, (*part.window).*most);
     }
     sum.out_of_memory |= part.out_of_memory;

@@ -54,6 +54,8 @@ void put_extent(Json& out, const Result& result) {
   out["window"] = {{"after_seconds", result.window->after_seconds},
                    {"seconds", result.window->seconds},
                    {"heap_still_grows", result.window->heap_still_grows}};
+  if (const Figure rate = result.bytes_per_second())
+    out["window"]["allocated_bytes_per_second"] = std::llround(*rate);
   if (result.counts.allocated_bytes > 0.0 && result.time.gc_seconds) {
     out["window"]["gc_seconds_per_byte"] =
         *result.time.gc_seconds / std::max(std::round(*result.counts.allocated_bytes), 1.0);

@@ -127,7 +127,7 @@ Result Workload::whole(std::vector<Result> parts) const {
   const Point point{std::move(parts)};
   Result sum = point.led_by(main_);
   for (const char* key : {"peak_resident_bytes", "steady_resident_bytes", "peak_resident_bytes_low",
-                          "peak_resident_bytes_high"})
+                          "peak_resident_bytes_high", "full_heap_bytes"})
     figure_spec(key).of(sum) = together(point.parts, figure_spec(key));
   sum.watched = census_;
   if (recording_.is_tree()) {

@@ -10,7 +10,7 @@ namespace gcsim {
 namespace {
 
 Goal goal_from_json(const Json& in) {
-  Goal goal{.least_memory = in.at("least_memory").get<bool>(),
+  Goal goal{.least = parse_objective(in.at("minimize")),
             .same_input = in.value("same_input", false)};
   for (const LimitKind& kind : limit_kinds()) {
     if (in.at("limits").contains(kind.key)) goal.*kind.limit = in["limits"][kind.key].get<double>();
@@ -33,6 +33,13 @@ double parse_seconds(const std::string& text) {
   return number * unit->second;
 }
 
+Objective parse_objective(const std::string& text) {
+  const auto* found = std::ranges::find(objective_names, boost::to_lower_copy(text));
+  if (found == objective_names.end())
+    throw UsageError("--minimize {}: expected time, memory or delay", text);
+  return static_cast<Objective>(found - objective_names.begin());
+}
+
 Json to_json(const Goal& goal) {
   Json out = Json::object();
   for (const LimitKind& kind : limit_kinds()) {
@@ -53,7 +60,7 @@ Json to_json(const SweepPlan& request) {
            {"vary", request.vary},
            {"exact", request.exact},
            {"limits", to_json(request.goal)},
-           {"least_memory", request.goal.least_memory},
+           {"minimize", objective_names.at(ordinal(request.goal.least))},
            {"same_input", request.goal.same_input},
            {"cache_model", request.options.cache_model},
            {"cache_sampling", request.options.cache_sampling},

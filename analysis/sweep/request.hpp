@@ -25,6 +25,7 @@ struct SweepPlan {
 
 // Of "20ms". Throws UsageError.
 double parse_seconds(const std::string& text);
+Objective parse_objective(const std::string& text);
 
 // The limits that are given.
 Json to_json(const Goal& goal);

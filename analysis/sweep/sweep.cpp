@@ -168,7 +168,9 @@ SweepResults Sweep::conclude(std::vector<Point> points) {
     results.current_is_known = false;
     results.warnings.push_back(warning::collector_without_model(own));
   }
-  std::vector<const Model*> models;
+  if (results.goal.sizes_container(results.current.whole()))
+    results.live_bytes = most_live_data(subjects_).real();
+  std::vector<const Model*> models{subjects_.front().current().model};
   for (const Scenario& it : grid_) models.push_back(it.model);
   results.usages = usages_of(subjects_, models);
   for (Subject& subject : subjects_) {

@@ -14,9 +14,9 @@ namespace gcsim {
 namespace {
 
 void check_goal(const Goal& goal, const std::string& obstacle) {
-  if (!goal.pause_seconds && !goal.p99_seconds && !goal.gc_share) return;
+  if (!goal.is_about_pauses() && !goal.gc_share) return;
   throw Error(
-      "{}. Plain runs tell neither pauses nor the GC share, so no limit on those can be kept",
+      "{}. Plain runs tell neither pauses nor the GC share, so no goal about those can be met",
       obstacle);
 }
 

@@ -15,8 +15,10 @@ Evaluation RealRuns::evaluate(const Proposal& proposal) {
   });
   std::string label = format_settings(model.settings, named);
   if (!usages_.at(&model).same_model) label = fmt::format("{} {}", model.name, label);
-  Evaluation run = runner_.attempt(
-      model.runtime().lines_for({&model, proposal.changes}, usages_.at(&model)), label);
+  Usage usage = usages_.at(&model);
+  if (container_for_) usage.container = container_for_(proposal);
+  Evaluation run =
+      runner_.attempt(model.runtime().lines_for({&model, proposal.changes}, usage), label);
   if (run.control) run.control = at_settings(std::move(*run.control), {});
   if (!run.result) return run;
   run.result = at_settings(std::move(*run.result), proposal.changes);

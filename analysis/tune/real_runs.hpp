@@ -7,7 +7,10 @@ namespace gcsim {
 
 class RealRuns final : public Evaluator {
  public:
-  RealRuns(Runner& runner, const Usages& usages) : runner_(runner), usages_(usages) {}
+  using ContainerFor = std::function<Bytes(const Proposal&)>;
+
+  RealRuns(Runner& runner, const Usages& usages, ContainerFor container_for = {})
+      : runner_(runner), usages_(usages), container_for_(std::move(container_for)) {}
 
   // In turns, each takes a pair.
   [[nodiscard]] std::size_t left() const override {
@@ -21,6 +24,7 @@ class RealRuns final : public Evaluator {
 
   Runner& runner_;
   const Usages& usages_;
+  ContainerFor container_for_;
 };
 
 }  // namespace gcsim

@@ -72,9 +72,14 @@ Answer tune_by_runs(Runner& runner, const std::filesystem::path& trace, const Go
   if (const Usage& usage = search.usages().at(&own);
       !usage.held.empty() || !usage.set_by_program.empty())
     search.set_held(find_held(runner, own, usage, search.axes(own)));
-  RealRuns runs(runner, search.usages());
+  const Candidates& candidates = search.forecast().candidates();
+  RealRuns runs(runner, search.usages(), [&](const Proposal& it) {
+    return candidates.contains(it) ? goal.container_limit(candidates.at(it).predicted) : Bytes{};
+  });
+  if (goal.is_about_pauses()) search.try_rivals(runs, most_live_data(subjects));
   spend_runs(search.forecast(), goal, runs, [&] { search.climb(); });
   Answer answer = conclude_tuning(search, goal);
+  if (answer.container()) answer.results.live_bytes = most_live_data(subjects).real();
   answer.left_out = runner.left_out();
   add_new(answer.warnings, runner.warnings());
   decided(answer);

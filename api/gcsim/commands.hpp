@@ -49,6 +49,7 @@ struct Limits {
   std::string max_memory{}, max_pause{}, max_p99{}, max_gc_share{};
   std::string minimize = "time";
   bool same_input = false;
+  std::string max_paused{}, max_delay{};
 };
 
 struct Setting {
@@ -85,6 +86,8 @@ struct Advice : Reply {
   std::vector<Prediction> points{};
   std::vector<std::size_t> frontier{};
   std::optional<std::size_t> best_index{};
+  std::uint64_t container_bytes =
+      0;  // the limit to give a JVM with the line, for a goal about memory
 };
 
 struct Recorded : Reply {

@@ -26,6 +26,8 @@ struct Footprint {
   Bytes size;     // of the rest
   Bytes used;     // in that
   Bytes resident;
+  Bytes resident_if_full{};  // these two are for a container's limit, and zero if it has none
+  Bytes live_room{};
 };
 
 // What every plan works with.
@@ -92,6 +94,8 @@ struct Kit {
     statistics.free = statistics.heap - std::min(statistics.heap, to_words(now.used));
     statistics.peak_heap = std::max(statistics.peak_heap, statistics.heap);
     statistics.peak_resident = std::max(statistics.peak_resident, now.resident + off_heap.size());
+    statistics.full_heap = std::max(statistics.full_heap, now.resident_if_full);
+    statistics.live_room = now.live_room;
     statistics.peak_off_heap = std::max(statistics.peak_off_heap, off_heap.size());
   }
 

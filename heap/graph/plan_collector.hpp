@@ -29,10 +29,10 @@ class PlanCollector final : public Collector {
 
   void event(const Event& event) override {
     if (kit_.statistics.out_of_memory) return;
+    if constexpr (requires { plan_.event(event); }) plan_.event(event);
     switch (event.kind) {
       case EventKind::major:
-        // With an amount it was HotSpot's own, for its metaspace or its compiled code.
-        if (event.amount > 0) return collect_for_metaspace();
+        if (event.amount > 0) return;  // it was the runtime's own, and is up to the plan
         [[fallthrough]];
       case EventKind::full_major: return collect(Urgency::full, MajorCause::program);
       case EventKind::compact: return collect(Urgency::last_resort, MajorCause::program);
@@ -48,7 +48,9 @@ class PlanCollector final : public Collector {
           graph_[object].soft = true;
         return;
       case EventKind::off_heap:
-        return kit_.off_heap.add(graph_.peek(event.object), Bytes{event.amount});
+        if (event.amount == 0) kit_.note(plan_.footprint());
+        return kit_.off_heap.add(graph_, graph_.peek(event.object),
+                                 {Bytes{event.amount}, Bytes{event.limit}});
       case EventKind::window: kit_.in_window = true; return;
       default: return;
     }
@@ -149,16 +151,7 @@ class PlanCollector final : public Collector {
     kit_.tracer.clear_soft_references(urgency == Urgency::last_resort &&
                                       cause == MajorCause::heap_full);
     plan_.collect(urgency, cause);
-    kit_.off_heap.release(graph_);
-  }
-
-  void collect_for_metaspace() {
-    if constexpr (requires { plan_.collect_for_metaspace(); }) {
-      kit_.note(plan_.footprint());
-      kit_.tracer.clear_soft_references(false);
-      plan_.collect_for_metaspace();
-      kit_.off_heap.release(graph_);
-    }
+    kit_.off_heap.release(graph_, kit_.tracer.traced_all());
   }
 
   static bool is_weak(Kind kind, std::uint32_t slot) {

@@ -60,6 +60,8 @@ class Tracer {
 
   void clear_soft_references(bool clears) { clears_soft_ = clears; }
 
+  // Whether the latest trace was of the whole heap.
+  [[nodiscard]] bool traced_all() const { return mark_ == full_mark_; }
   // By the latest trace.
   [[nodiscard]] bool is_marked(Ref object) const { return graph_[object].mark == mark_; }
 

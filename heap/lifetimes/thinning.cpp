@@ -107,8 +107,8 @@ class Thinner final : public LifeObserver {
 
   void event(const Event& event, Lifetimes& /*lifetimes*/) override {
     if ((event.kind >= EventKind::minor && event.kind <= EventKind::compact) ||
-        event.kind == EventKind::off_heap || event.kind == EventKind::window ||
-        event.kind == EventKind::fork)
+        (event.kind == EventKind::off_heap && event.amount > 0) ||
+        event.kind == EventKind::window || event.kind == EventKind::fork)
       requests_.emplace_back(allocated_.size(), event);
   }
 

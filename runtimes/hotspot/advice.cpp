@@ -5,6 +5,7 @@
 #include <boost/algorithm/string.hpp>
 
 #include "runtimes/hotspot/common/settings.hpp"
+#include "runtimes/hotspot/models.hpp"
 #include "runtimes/hotspot/start_up.hpp"
 
 namespace gcsim::hotspot {
@@ -30,10 +31,11 @@ std::vector<std::string> limits_beside_heap(const Settings& changes, const Usage
   std::vector<std::string> flags;
   if (option_value(usage.options, "SoftMaxHeapSize") > after)
     flags.push_back("-XX:SoftMaxHeapSize=" + format_setting_value(size, after));
+  const std::uint64_t for_buffers =
+      usage.container > Bytes{} ? usage.container.count : std::max(before, after);
   if (option_value(usage.options, buffers_follow_heap) &&
       (after < before || usage.off_heap > Bytes{after} * 2 / 3))
-    flags.push_back("-XX:MaxDirectMemorySize=" +
-                    format_setting_value(size, std::max(before, after)));
+    flags.push_back("-XX:MaxDirectMemorySize=" + format_setting_value(size, for_buffers));
   return flags;
 }
 
@@ -62,6 +64,10 @@ PasteLines jvm_lines(const Scenario& scenario, const Usage& usage) {
   const auto add = [&](const char* name) {
     if (all.contains(name)) changes.emplace(name, all.at(name));
   };
+  const bool changes_limit = changes.contains("Xmx");
+  // In a container the JVM would derive other sizes than it did here.
+  const bool is_contained = usage.container > Bytes{};
+  if (is_contained) add("Xmx");
   if (moves_initial_size(changes)) add("Xms");
   if (changes.contains("Xms")) add("MinHeapSize");
   if (changes.contains("Xmn")) std::ranges::for_each(std::array{"NewSize", "MaxNewSize"}, add);
@@ -71,9 +77,8 @@ PasteLines jvm_lines(const Scenario& scenario, const Usage& usage) {
     return it.first == "jdk" || (it.second == 0 && flag.spec.unit == Unit::bytes);
   });
   const std::string_view name = scenario.model->name;
-  const auto index =
-      std::ranges::find(collector_names, name.substr(name.find('-') + 1)) - collector_names.begin();
-  const std::string own(collector_flags.at(index));
+  const Gc gc = collector_of(*scenario.model);
+  const std::string own(collector_flags.at(ordinal(gc)));
   std::vector<std::string> flags;
   boost::split(flags, usage.options, [](char c) { return c == ','; });
   std::erase_if(flags, [&](const std::string& it) {
@@ -81,6 +86,9 @@ PasteLines jvm_lines(const Scenario& scenario, const Usage& usage) {
   });
   for (std::string& flag : flags) flag.insert(0, "-XX:-");
   flags.push_back("-XX:+" + own);
+  // It is the only kind from JDK 24 on.
+  if (gc == Gc::z && all.at("jdk") >= 21 && all.at("jdk") < 23)
+    flags.emplace_back("-XX:+ZGenerational");
   for (const SettingSpec& spec : scenario.model->settings) {
     const auto value = changes.find(spec.name);
     if (value == changes.end()) continue;
@@ -91,16 +99,18 @@ PasteLines jvm_lines(const Scenario& scenario, const Usage& usage) {
   std::string remarks;
   if (usage.model.starts_with("hotspot") && usage.model != name)
     remarks += fmt::format(" They replace {} with {}.", usage.model, name);
-  if (changes.contains("Xmx")) remarks += " -Xmx suits this input: a larger one may need more.";
+  if (changes_limit) remarks += " -Xmx suits this input: a larger one may need more.";
+  const std::string words = boost::join(flags, " ");
+  const std::string to_try =
+      is_contained ? fmt::format("{} -XX:MaxRAM={}", words, usage.container.count) : words;
   // A flag reaches one JVM. This variable reaches all, and wins over their own flags.
   const char* place = place_in_build(usage.command);
   if (usage.has_several_processes && (place == nullptr || !usage.are_named)) {
     const char* earlier = std::getenv("_JAVA_OPTIONS");
-    const std::string words = boost::join(flags, " ");
     return {
         .environment = fmt::format("_JAVA_OPTIONS=\"$_JAVA_OPTIONS {}\"", words),
         .note = "Put this before the command, so that it reaches each of its JVMs." + remarks,
-        .variable = fmt::format("_JAVA_OPTIONS={} {}", earlier == nullptr ? "" : earlier, words)};
+        .variable = fmt::format("_JAVA_OPTIONS={} {}", earlier == nullptr ? "" : earlier, to_try)};
   }
   // The JDK's other tools hand the JVM only what follows -J.
   const bool is_tool = !usage.executable.empty() && usage.executable != "java";
@@ -111,15 +121,14 @@ PasteLines jvm_lines(const Scenario& scenario, const Usage& usage) {
                : is_tool ? fmt::format("Put these after any -J flags of {}.", usage.executable)
                          : "Put these after the JVM's other flags, and before the class or -jar.") +
               remarks,
-      .runtime_flags = boost::join(flags, " ")};
+      .runtime_flags = to_try};
 }
 
 std::string heap_sizes_up_to(std::uint64_t most) {
   std::string sizes = fmt::format("Xmx={}", most);
   for (std::uint64_t octave = 16 * mebibyte; octave < most; octave *= 2) {
     for (std::uint64_t size = octave; size < std::min(2 * octave, most); size += octave / 4) {
-      // Steps are fine where a heap is likely to be tight.
-      if (size == octave || octave >= most / 256) sizes += fmt::format(",{}", size);
+      sizes += fmt::format(",{}", size);
     }
   }
   return sizes;
@@ -146,6 +155,15 @@ std::vector<std::string> sizes_to_search(const Result& current, bool saves_memor
     axes.insert(axes.end(), {"GCTimeRatio=4,19,99", "UseAdaptiveSizePolicy=false,true"});
   } else {
     axes.emplace_back("MaxGCPauseMillis=5,10,25,50,100,200,500");
+  }
+  if (current.major_causes.at(ordinal(MajorCause::metaspace)).second > 0) {
+    const std::uint64_t now = current.settings.at("MetaspaceSize");
+    std::string sizes = fmt::format("MetaspaceSize={}", now);
+    for (std::uint64_t size = 64 * mebibyte; size <= std::max(4 * now, 1024 * mebibyte);
+         size *= 2) {
+      if (size > now) sizes += fmt::format(",{}", size);
+    }
+    axes.push_back(sizes);
   }
   return axes;
 }

@@ -4,9 +4,11 @@
 
 #include "runtimes/hotspot/advice.hpp"
 #include "runtimes/hotspot/arguments.hpp"
+#include "runtimes/hotspot/common/flag_classes.hpp"
 #include "runtimes/hotspot/common/settings.hpp"
 #include "runtimes/hotspot/models.hpp"
 #include "runtimes/hotspot/real_runtime.hpp"
+#include "runtimes/hotspot/rivals.hpp"
 #include "runtimes/hotspot/start_up.hpp"
 #include "traces/error.hpp"
 
@@ -26,10 +28,18 @@ std::size_t collector_in(const TraceHeader& header) {
   return found == header.settings.end() ? 0 : std::min(found->second, collector_names.size() - 1);
 }
 
-// Some belong to one collector, and do nothing under another.
-bool matters_to(const Model& model, std::string_view flag) {
-  if (flag.starts_with("G1")) return model.name == "hotspot-g1";
-  return !flag.starts_with("Z") && !flag.starts_with("Shenandoah") && !flag.starts_with("Epsilon");
+// What the trace lacks, since it is only recorded where the JVM's own flags call for it.
+void check_is_recorded(const Settings& recorded, const Settings& wanted) {
+  const auto value = [](const Settings& settings, const char* name) -> std::uint64_t {
+    return settings.contains(name) ? settings.at(name) : 0;
+  };
+  if (value(wanted, "UseStringDeduplication") > value(recorded, "UseStringDeduplication"))
+    throw Error(
+        "the trace does not tell which strings are equal. Record the program with "
+        "-XX:+UseStringDeduplication");
+  if (value(overlaid(recorded, wanted), "MetaspaceSize") < value(recorded, "MetaspaceSize"))
+    throw Error(
+        "the trace lacks the collections of a lower MetaspaceSize. Record the program with that");
 }
 
 class Hotspot final : public Runtime {
@@ -46,7 +56,8 @@ class Hotspot final : public Runtime {
     return fmt::format("hotspot-{}", collector_names[collector_in(header)]);
   }
 
-  void check_is_modelled(const TraceHeader& header, const Model& model) const override {
+  void check_is_modelled(const TraceHeader& header, const Scenario& scenario) const override {
+    const Model& model = *scenario.model;
     if (!header.runtime.starts_with(model.recorded_as)) return;
     for (const auto& [name, value] : header.settings) {
       if (const SettingSpec* spec = setting_named(model.settings, name);
@@ -55,12 +66,31 @@ class Hotspot final : public Runtime {
                     format_setting_value(*spec, value), model.name,
                     format_setting_value(*spec, spec->max));
       }
-      if (name == "collector" || find_flag(name) != nullptr || !matters_to(model, name)) continue;
-      throw Error(
-          "the program ran with the flag {}, which {} does not model. Record it without that flag, "
-          "or compare settings with gcsim measure",
-          name, model.name);
     }
+    check_is_recorded(header.settings, scenario.pinned);
+  }
+
+  [[nodiscard]] std::vector<std::string> unmodelled_settings(const TraceHeader& header,
+                                                             const Model& model) const override {
+    std::vector<std::string> names;
+    for (const auto& [name, value] : header.settings) {
+      if (is_unmodelled(collector_of(model), name, value)) names.push_back(name);
+    }
+    return names;
+  }
+  [[nodiscard]] OtherFlags other_flags(const Model& model) const override {
+    using flag_classes::without_effect;
+    return {{without_effect.begin(), without_effect.end()},
+            unmodelled_patterns(collector_of(model))};
+  }
+
+  void add_memory(const Outcome& outcome, Result& result) const override {
+    Runtime::add_memory(outcome, result);
+    result.memory.compiler_peak_bytes = compiler_peak.real();
+    if (const Bytes size = outcome.statistics.peak_off_heap; size > Bytes{})
+      result.memory.peak_off_heap_bytes = size.real();
+    if (const Bytes size = outcome.statistics.deduplicated; size > Bytes{})
+      result.memory.deduplicated_bytes = size.real();
   }
 
   [[nodiscard]] bool lacks_cleaners_writes() const override { return true; }
@@ -103,6 +133,11 @@ class Hotspot final : public Runtime {
                                                       bool saves_memory) const override {
     return sizes_to_search(current, saves_memory);
   }
+  [[nodiscard]] std::vector<Scenario> concurrent_rivals(const Usage& usage, const Result& run,
+                                                        const HeapNeeds& needs) const override {
+    return sized_rivals(rivals_, usage, run, needs);
+  }
+  void foresee_memory(Result& run) const override { foresee_rivals_memory(run); }
 
  private:
   [[nodiscard]] Family family(std::string_view name, std::vector<std::string> grid,
@@ -130,6 +165,7 @@ class Hotspot final : public Runtime {
       family("hotspot-g1", {"Xmn=0,16M..512M", "MaxGCPauseMillis=20,200"},
              {{"ActiveProcessorCount", 1, 2}}, "do_copy_to_survivor_space", "do_marking_step")};
   std::vector<Model> models_ = models_of(families_);
+  std::vector<Model> rivals_ = rivals_of(families_[0]);
 };
 
 }  // namespace

@@ -7,13 +7,6 @@
 namespace gcsim::hotspot {
 namespace {
 
-// Each collector has its own set of settings.
-Gc collector_with(const Settings& settings) {
-  return settings.contains("G1HeapRegionSize") ? Gc::g1
-         : settings.contains("GCTimeRatio")    ? Gc::parallel
-                                               : Gc::serial;
-}
-
 // SpaceAlignment
 Bytes space_size_step(const Settings& all) {
   const Gc gc = collector_with(all);
@@ -44,7 +37,9 @@ bool jvm_accepts(const Settings& all) {
       (young.most > Bytes{} && young.least > young.most) ||
       (all.contains("MinHeapSize") && Bytes{all.at("MinHeapSize")} > initial) ||
       space_size_step(all) * all.at("SurvivorRatio") > most ||
-      all.at("MinHeapFreeRatio") > all.at("MaxHeapFreeRatio"))
+      all.at("MinHeapFreeRatio") > all.at("MaxHeapFreeRatio") ||
+      (all.at("MaxMetaspaceSize") > 0 && all.at("MetaspaceSize") > all.at("MaxMetaspaceSize")) ||
+      (all.at("UseStringDeduplication") != 0 && !can_deduplicate(all)))
     return false;
   if (collector_with(all) == Gc::g1) return g1_accepts(all);
   return young.least + default_old <= most && all.at("NewRatio") > 0 &&

@@ -37,12 +37,19 @@ Bytes thinning_grain(const TraceFile& trace) {
                     Bytes{16 << 10});
 }
 
+// A sample of lifetimes tells neither which strings are shared nor what owns native memory.
+bool needs_whole_graph(const Statistics& it) {
+  return it.deduplicated + it.peak_off_heap > it.peak_resident / 10;
+}
+
 class ThinnedEngine final : public Engine {
  public:
   ThinnedEngine(const Model& model, ExactEngine& exact) : model_(model), exact_(exact) {}
 
   // Times are scaled to a prediction for the whole trace.
   void prepare(std::span<const Scenario> grid) override {
+    if (needs_whole_graph(exact_.current_outcome().statistics))
+      return (fallback_ = cacheless_engine(model_, exact_))->prepare(grid);
     const Trace& whole = exact_.trace();
     const auto sample =
         exact_.saved().derived_trace("thinned", [&](const std::filesystem::path& path) {

@@ -92,6 +92,7 @@ class Answers(SweepCase):
                 ("--max-memory", "memory", "peak_resident_bytes_high", 1, ""),
                 ("--max-pause", "pauses", "max_seconds_high", 1, "s"),
                 ("--max-p99", "pauses", "p99_seconds_high", 1, "s"),
+                ("--max-delay", "pauses", "delay_seconds_high", 1, "s"),
                 ("--max-gc-share", "time", "gc_share_high", 100, "%")):
             def figure(it):
                 return it[section][key] * scale
@@ -115,6 +116,12 @@ class Answers(SweepCase):
     def test_smallest_setting(self):
         answer = self.sweep(*GRID, "--exact", "--minimize", "memory")
         self.assertEqual(memory(answer["best"]), min(map(memory, answer["points"])))
+
+    def test_least_delay(self):
+        answer = self.sweep(*GRID, "--exact", "--minimize", "delay")
+        delays = sorted(it["pauses"]["delay_seconds"] for it in answer["points"])
+        self.assertLess(answer["best"]["pauses"]["delay_seconds"], delays[len(delays) // 2])
+        self.assertEqual(answer["minimize"], "delay")
 
     def test_no_point_is_both_faster_and_smaller_than_the_best(self):
         answer = self.sweep()

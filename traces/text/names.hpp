@@ -21,7 +21,7 @@ inline constexpr auto area_names =
 inline constexpr auto event_names = std::to_array<std::string_view>(
     {"off_heap", "resource", "array_fill", "finaliser", "indirection", "minor", "slice", "major",
      "full_major", "compact", "set", "phase_begin", "phase_end", "soft", "window", "ramp_up",
-     "ramp_down", "fork"});
+     "ramp_down", "fork", "shareable"});
 static_assert(area_names.size() == root_areas);
 static_assert(event_names.size() == static_cast<std::size_t>(last_event_kind) + 1);
 

@@ -39,11 +39,17 @@ class Forecaster {
  public:
   Forecaster() = default;
   explicit Forecaster(double first) { add(first); }
+  // Of those that the threshold for marking goes by.
+  static Forecaster slow() {
+    Forecaster it;
+    it.weight_ = 0.05;
+    return it;
+  }
 
   void add(double sample) {
-    constexpr double weight = 0.3;
-    mean_ = count_++ == 0 ? sample : std::lerp(mean_, sample, weight);
-    variance_ = std::lerp(variance_, (sample - mean_) * (sample - mean_), weight);
+    if (count_++ == 0) mean_ = sample;
+    variance_ = (1 - weight_) * (variance_ + weight_ * (sample - mean_) * (sample - mean_));
+    mean_ = std::lerp(mean_, sample, weight_);
   }
 
   [[nodiscard]] int count() const { return count_; }
@@ -52,6 +58,7 @@ class Forecaster {
   }
 
  private:
+  double weight_ = 0.3;  // of a new sample
   int count_ = 0;
   double mean_ = 0;
   double variance_ = 0;

@@ -8,7 +8,8 @@
 
 namespace gcsim::hotspot {
 
-// The first three have models. A trace's setting `collector` is one of these.
+// The first three have models. A trace's setting `collector` is one of these. The last is of
+// traces that tell only that strings were deduplicated.
 enum class Gc : std::uint8_t { serial, parallel, g1, z, shenandoah, epsilon, deduplicating };
 inline constexpr std::size_t modelled_collectors = 3;
 inline constexpr std::array<std::string_view, 7> collector_names{
@@ -18,6 +19,8 @@ inline constexpr std::array<std::string_view, 6> collector_flags{
 
 // Among a trace's options, if the JVM took its limit on direct buffers from the heap's size.
 inline constexpr std::string_view buffers_follow_heap = "buffers_follow_heap";
+// Likewise, before the flag of each collector without a model that the JVM has.
+inline constexpr std::string_view has_collector = "has_";
 // A heap of this size has no compressed references.
 inline constexpr std::uint64_t wide_heap = std::uint64_t{32} << 30;
 
@@ -26,9 +29,12 @@ struct HeapFlag {
   // By collector. Absent where it has no effect.
   std::array<std::optional<std::uint64_t>, modelled_collectors> defaults;
 
-  // A collector without a model is taken to have Serial's flags.
+  bool is_of_others = false;  // the collectors that have no model
+
+  // Those are taken to have Serial's flags too.
   [[nodiscard]] constexpr std::optional<std::uint64_t> default_for(Gc gc) const {
     const auto index = static_cast<std::size_t>(gc);
+    if (is_of_others && index >= defaults.size()) return 0;
     return defaults[index < defaults.size() ? index : 0];
   }
 };
@@ -106,6 +112,11 @@ inline constexpr auto all = std::to_array<HeapFlag>({
      {none, none, 85}},
     {toggle("ExplicitGCInvokesConcurrent", "whether System.gc() only starts a marking"),
      {none, none, 0}},
+    {size("MetaspaceSize", "size of the classes below which they cause no collection"), {0, 0, 0}},
+    {circumstance(size("MaxMetaspaceSize", "the most that they may take")), {0, 0, 0}},
+    {toggle("UseStringDeduplication", "whether equal strings come to share their contents"),
+     {0, 0, 0}},
+    {size("SoftMaxHeapSize", "what the heap stays within if it can"), {none, none, none}, true},
     {circumstance(number("ActiveProcessorCount", 1, 4096, "the CPUs that the JVM has")), {2, 2, 2}},
     {circumstance(number("jdk", 8, 1000, "the version whose rules apply")), {17, 17, 17}},
 });
@@ -115,6 +126,10 @@ inline constexpr auto all = std::to_array<HeapFlag>({
 // A JVM takes it only after -XX:+UnlockExperimentalVMOptions.
 constexpr bool is_experimental(std::string_view name) {
   return name.ends_with("NewSizePercent") || name == "G1MixedGCLiveThresholdPercent";
+}
+
+constexpr bool can_deduplicate(Gc gc, std::uint64_t jdk) {
+  return jdk > 17 || gc == Gc::g1 || gc == Gc::shenandoah;
 }
 
 constexpr const HeapFlag* find_flag(std::string_view name) {

@@ -18,7 +18,8 @@ std::vector<SettingSpec> specs_of(Gc gc) {
 }  // namespace
 
 SettingSpecs setting_specs(Gc gc) {
-  static const std::array all{specs_of(Gc::serial), specs_of(Gc::parallel), specs_of(Gc::g1)};
+  static const std::array all{specs_of(Gc::serial), specs_of(Gc::parallel), specs_of(Gc::g1),
+                              specs_of(Gc::z), specs_of(Gc::shenandoah)};
   return all.at(static_cast<std::size_t>(gc));
 }
 
@@ -27,11 +28,17 @@ SettingSpecs measurable_specs() {
     std::vector<SettingSpec> all{{"collector", "", "", Unit::choice, 0, 0, modelled_collectors - 1,
                                   "", std::span(collector_names).first(modelled_collectors)}};
     for (const HeapFlag& flag : flag_table::all) {
-      if (flag.spec.name != "jdk") all.push_back(flag.spec);
+      if (flag.spec.name != "jdk" && !flag.is_of_others) all.push_back(flag.spec);
     }
     return all;
   }();
   return specs;
+}
+
+Gc collector_with(const Settings& settings) {
+  return settings.contains("G1HeapRegionSize") ? Gc::g1
+         : settings.contains("GCTimeRatio")    ? Gc::parallel
+                                               : Gc::serial;
 }
 
 Settings with_implied_flags(Settings pinned) {

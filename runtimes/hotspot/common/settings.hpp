@@ -10,6 +10,12 @@ SettingSpecs setting_specs(Gc gc);
 // Those of any collector, and `collector` itself.
 SettingSpecs measurable_specs();
 
+// Each collector has its own set of settings.
+Gc collector_with(const Settings& settings);
+inline bool can_deduplicate(const Settings& settings) {
+  return can_deduplicate(collector_with(settings), settings.at("jdk"));
+}
+
 // -Xmn and -Xms each set two flags, and so take back what the program's own flags said of those.
 Settings with_implied_flags(Settings pinned);
 

@@ -51,7 +51,10 @@ class G1 {
     if (demand.large == Bytes{}) return needed <= regions_.available();
     for (const Object& object : demand.objects)
       needed += regions_.needed_for(object.size) * is_large(object.size);
-    if (!just_collected_ && should_mark(demand.large)) return !(marking_wanted_ = true);
+    if (!just_collected_ && should_mark(demand.large)) {
+      for_humongous_ = true;
+      return false;
+    }
     return needed <= regions_.available();
   }
 
@@ -79,37 +82,50 @@ class G1 {
 
   [[gnu::noinline]] void collect(Urgency urgency, MajorCause cause) {
     just_collected_ = true;
-    if (cause == MajorCause::program && settings_.at("ExplicitGCInvokesConcurrent") != 0)
-      return collect_for_metaspace();
+    if (cause >= MajorCause::metaspace ||
+        (cause == MajorCause::program && settings_.at("ExplicitGCInvokesConcurrent") != 0))
+      return request_marking(cause);
     urgency == Urgency::routine ? young_pause() : full_collection(cause);
-  }
-
-  [[gnu::noinline]] void collect_for_metaspace() {
-    if (phase_ == Phase::marking || phase_ == Phase::rebuilding) return;
-    phase_ = Phase::idle;
-    candidates_.clear();
-    marking_wanted_ = true;
-    young_pause();
   }
 
   [[nodiscard, gnu::noinline]] Footprint footprint() const {
     const Bytes committed = regions_.size() * regions_.committed();
     const Bytes young = regions_.size() * std::min(policy_.young_target(), regions_.committed());
-    // Cards and where objects start, the marks, and the remembered sets.
-    const Bytes tables = committed / 512 + regions_.resident() / 256 +
-                         marked_span_ / 64 * (jdk_ < 21 ? 2 : 1) + old_.size() / 100;
-    return {regions_.size() * regions_.most(), young, committed - young, old_.used(),
-            regions_.resident() + tables + fixed_tables};
+    const Bytes most = regions_.size() * regions_.most();
+    return {most,
+            young,
+            committed - young,
+            old_.used(),
+            regions_.resident() + tables(committed, regions_.resident(), marked_span_, old_.size()),
+            most + tables(most, most, most, most),
+            most * (100 - settings_.at("G1ReservePercent")) / 100};
   }
 
  private:
   enum class Phase : std::uint8_t { idle, marking, rebuilding, before_mixed, mixed };
   using Index = G1Regions::Index;
 
-  static constexpr Bytes fixed_tables{6 << 20};
+  // Of one young pause.
+  struct Evacuation {
+    std::vector<Index> emptied;  // these are free only as it ends
+    Bytes promoted{}, copied{};
+    bool failed = false;
+  };
+
+  static constexpr Bytes fixed_tables{6 << 20}, archived_objects{1200 << 10};
   // Of a cycle's concurrent work. The rest is rebuilding remembered sets.
   static constexpr double marking_part = 0.55;
+  // The prices of marking are fitted on all that G1's threads do beside the program. A cycle lasts
+  // for this share of that, in the logs of the development programs.
+  static constexpr double cycle_share = 0.55;
 
+  // Cards and where objects start, the marks, and the remembered sets.
+  [[nodiscard]] Bytes tables(Bytes committed, Bytes resident, Bytes marked, Bytes old) const {
+    return committed / 512 + resident / 256 + marked / 64 * (jdk_ < 21 ? 2 : 1) + old / 100 +
+           fixed_tables;
+  }
+  // Marking threads stand still in a pause.
+  [[nodiscard]] double program_time() const { return kit_.now() - kit_.paused_seconds; }
   [[nodiscard]] Bytes usable_part() const {
     return regions_.size() - regions_.size() / wasted_in_buffers;
   }
@@ -123,7 +139,6 @@ class G1 {
     old_.add_humongous(object);
     kit_.meter.store(Activity::mutator, node.address(), node.size());
     count_fresh_pages();
-    old_allocation_ += node.size();
     foresee_prevention();
     advance_cycle();
   }
@@ -136,61 +151,92 @@ class G1 {
     return kit_.end(footprint(), stopped_share(settings_, workers));
   }
 
+  void request_marking(MajorCause cause) {
+    if (phase_ == Phase::marking || phase_ == Phase::rebuilding) return;
+    phase_ = Phase::idle;
+    candidates_.clear();
+    marking_wanted_ = true;
+    cycle_cause_ = cause;
+    young_pause();
+  }
+
   void young_pause() {
     const double program_ran = kit_.now() - last_pause_end_;
     const bool mixed = phase_ == Phase::mixed;
-    const Bytes promoted_before = old_.used();
     const Bytes time_left = policy_.time_left_to_copy(eden_regions_.size(), from_.used());
+    const bool has_retained = !retained_.empty();
     kit_.begin_minor(MinorCause::nursery_full);
-    std::vector<Bytes> survived;
-    Bytes copied = evacuate_young(survived);
-    old_allocation_ += old_.used() - std::min(old_.used(), promoted_before);
+    Evacuation done = evacuate_young();
+    if (mixed) {
+      evacuate_old(candidates_, least_mixed_, time_left, done);
+    } else if (has_retained && !done.failed) {
+      evacuate_old(retained_, 1, time_left / 5, done);
+    }
+    release(done.emptied);
     old_.free_dead_humongous(true);
-    if (mixed) copied += evacuate_old(time_left);
     const double length = end_pause();
     last_pause_end_ = kit_.now();
     regions_.expand(policy_.growth());
-    policy_.pause_ended(kit_.now(), length, length * kit_.wall_clock->copying_share(), copied,
-                        survived);
-    if (!mixed) policy_.note_old_allocation(old_allocation_, program_ran);
-    old_allocation_ = {};
-
-    if (phase_ == Phase::before_mixed) {
-      phase_ = Phase::mixed;
-      policy_.note_marking(kit_.now() - cycle_start_);
-    } else if (mixed && candidates_.empty()) {
-      phase_ = Phase::idle;
-    } else if (phase_ == Phase::idle && marking_wanted_) {
-      begin_marking();
+    if (!done.failed) {
+      policy_.note_pause(kit_.now(), length);
+      policy_.note_costs(length, length * kit_.wall_clock->copying_share(), done.copied);
     }
-    marking_wanted_ = !mixed && should_mark({});
+    advance_phase();
+    // Arrays that came and went since the last pause do not count.
+    const Bytes growth = old_.humongous() - std::min(old_.humongous(), humongous_before_);
+    humongous_before_ = old_.humongous();
+    if (!mixed) policy_.note_old_allocation(done.promoted + growth, program_ran);
+    if (mixed && !std::exchange(has_mixed_, true))
+      policy_.note_marking(program_time() - cycle_start_);
     plan_young();
   }
 
+  // As a young pause ends. A marking for a humongous object is undone if the pause made room.
+  void advance_phase() {
+    const bool for_humongous = std::exchange(for_humongous_, false);
+    if (phase_ == Phase::before_mixed) {
+      phase_ = Phase::mixed;
+      has_mixed_ = false;
+    } else if (phase_ == Phase::mixed && candidates_.empty()) {
+      phase_ = Phase::idle;
+    } else if (phase_ == Phase::idle && for_humongous) {
+      marking_wanted_ = false;
+      if (should_mark({})) begin_marking();
+    } else if (phase_ == Phase::idle && marking_wanted_) {
+      begin_marking();
+    }
+    marking_wanted_ |= should_mark({});
+  }
+
   void plan_young() {
-    policy_.plan_young(survivor_regions_.size(), from_.used(), phase_ == Phase::mixed);
+    policy_.plan_young(survivor_regions_.size(), from_.used(),
+                       phase_ == Phase::mixed ? std::optional(least_old_to_copy()) : std::nullopt);
     foresee_prevention();
   }
 
   // Whenever the free regions change, other than for eden.
   void foresee_prevention() {
-    Bytes old_bytes;
-    for (std::size_t i = 0; i < std::min(least_mixed_, candidates_.size()); ++i)
-      old_bytes += old_.live(candidates_[candidates_.size() - 1 - i]);
     eden_before_prevention_ = policy_.eden_before_prevention(eden_regions_.size() + regions_.free(),
-                                                             from_.used(), old_bytes);
+                                                             from_.used(), least_old_to_copy());
   }
 
-  // Returns the bytes copied, and sets those from each region of eden.
-  Bytes evacuate_young(std::vector<Bytes>& survived) {
+  [[nodiscard]] Bytes least_old_to_copy() const {
+    Bytes bytes;
+    for (const Index region :
+         std::span(candidates_).last(std::min(least_mixed_, candidates_.size())))
+      bytes += old_.live(region);
+    return bytes;
+  }
+
+  Evacuation evacuate_young() {
     const std::size_t eden_regions = eden_regions_.size();
     const std::uint64_t ratio = std::max<std::uint64_t>(settings_.at("SurvivorRatio"), 1);
     const std::size_t most_survivors = (policy_.young_target() + ratio - 1) / ratio;
     const unsigned threshold = threshold_for(
         ages_, regions_.size() * most_survivors * settings_.at("TargetSurvivorRatio") / 100,
         static_cast<unsigned>(settings_.at("MaxTenuringThreshold")));
-    std::vector<Index> emptied = std::exchange(eden_regions_, {});
-    std::ranges::copy(std::exchange(survivor_regions_, {}), std::back_inserter(emptied));
+    Evacuation done{std::exchange(eden_regions_, {})};
+    std::ranges::copy(std::exchange(survivor_regions_, {}), std::back_inserter(done.emptied));
     const auto stays_young = [&](const Node& node) {
       if (node.age >= threshold) return false;
       if (to_.used() + node.size() <= regions_.size() * survivor_regions_.size()) return true;
@@ -199,7 +245,7 @@ class G1 {
       return true;
     };
     ages_ = {};
-    Bytes promoted;
+    Bytes stranded_bytes;
     std::vector<Ref> stranded;
     kit_.tracer.trace_young({}, PromotedWeakness::strong, [&](Ref object) {
       Node& node = kit_.graph[object];
@@ -209,15 +255,16 @@ class G1 {
         ages_[++node.age] += node.size();
       } else if (copy_to_old(object)) {
         kit_.meter.count(Work::tenured_object, 1);
-        promoted += node.size();
+        done.promoted += node.size();
       } else {
         node.space = Space::mature;
         stranded.push_back(object);
+        stranded_bytes += node.size();
       }
     });
-    survived = survival_.take(eden_.objects(), eden_regions, usable_part(), [&](Ref object) {
-      return kit_.graph[object].size() * kit_.tracer.is_marked(object);
-    });
+    policy_.note_survival(survival_.take(
+        eden_.objects(), eden_regions, usable_part(),
+        [&](Ref object) { return kit_.graph[object].size() * kit_.tracer.is_marked(object); }));
     eden_.release();
     const Bytes in_survivors = from_.used();
     Bytes still_alive;
@@ -227,16 +274,31 @@ class G1 {
     for (std::size_t i = 0; i < survivor_regions_.size(); ++i)
       regions_.touch(survivor_regions_[i],
                      std::min(from_.used() - regions_.size() * i, regions_.size()));
-    leave(emptied, stranded);
-    kit_.statistics.promoted += to_words(promoted);
-    return promoted + from_.used();
+    kit_.statistics.promoted += to_words(done.promoted);
+    done.copied = done.promoted + from_.used();
+    if (!stranded.empty()) keep_in_place(stranded, stranded_bytes, done);
+    return done;
   }
 
-  // The regions that hold what could not be copied become old.
-  void leave(std::span<const Index> emptied, std::span<const Ref> stranded) {
-    const std::size_t kept = std::min(emptied.size(), stranded.size());
-    if (kept > 0) old_.adopt(emptied.first(kept), stranded);
-    for (const Index region : emptied.subspan(kept)) regions_.release(region);
+  // The regions that hold what could not be copied become old. Which they are depends on the order
+  // of copying, so the model takes the same share of the regions as of the survivors.
+  void keep_in_place(std::span<const Ref> stranded, Bytes bytes, Evacuation& done) {
+    const double share = bytes.real() / (done.copied + bytes).real();
+    const auto likely = static_cast<std::size_t>(share * static_cast<double>(done.emptied.size()));
+    const std::span<const Index> kept =
+        std::span(done.emptied)
+            .last(std::min({std::max(likely, regions_.needed_for(bytes)), done.emptied.size(),
+                            stranded.size()}));
+    if (!kept.empty()) old_.adopt(kept, stranded);
+    for (const Index region : kept) {
+      if (jdk_ >= 25 && old_.live(region) < regions_.size() * 85 / 100) retained_.push_back(region);
+    }
+    done.emptied.resize(done.emptied.size() - kept.size());
+    done.failed = true;
+  }
+
+  void release(std::span<const Index> emptied) {
+    for (const Index region : emptied) regions_.release(region);
   }
 
   bool copy_to_old(Ref object) {
@@ -247,20 +309,22 @@ class G1 {
   }
 
   // What was live at the marking is copied, since nothing has looked at it since.
-  Bytes evacuate_old(Bytes time_left) {
-    const std::size_t most = std::max(least_mixed_, (regions_.committed() + 9) / 10);
+  void evacuate_old(std::vector<Index>& from, std::size_t least, Bytes time_left,
+                    Evacuation& done) {
+    const std::size_t most = std::max(least, (regions_.committed() + 9) / 10);
     Bytes copied;
-    for (std::size_t taken = 0; taken < most && !candidates_.empty(); ++taken) {
-      if (taken >= least_mixed_ && copied + old_.live(candidates_.back()) > time_left) break;
-      copied += old_.live(candidates_.back());
-      for (const Ref object : old_.take_out(candidates_.back())) {
+    for (std::size_t taken = 0; taken < most && !from.empty(); ++taken, from.pop_back()) {
+      if (taken >= least && copied + old_.live(from.back()) > time_left) break;
+      done.failed |= !old_.has_room_for(from.back());
+      if (!old_.has_room_for(from.back())) continue;
+      copied += old_.live(from.back());
+      for (const Ref object : old_.empty(done.emptied.emplace_back(from.back()))) {
         copy_to_old(object);
         kit_.meter.count(Work::promoted_field, kit_.graph[object].slots);
         kit_.meter.count(Work::remembered_slot, 1);
       }
-      candidates_.pop_back();
     }
-    return copied;
+    done.copied += copied;
   }
 
   // Note [snapshot]
@@ -278,22 +342,25 @@ class G1 {
         given > 0 ? given
                   : std::max<std::uint64_t>(
                         (pause_workers(settings_, Bytes{flag_table::largest}) + 2) / 4, 1);
-    cycle_start_ = kit_.now();
-    cycle_length_ = kit_.last_cpu_seconds() * stopped_share(settings_, threads);
+    retained_.clear();
+    marking_wanted_ = false;
+    cycle_start_ = program_time();
+    cycle_length_ = cycle_share * kit_.last_cpu_seconds() * stopped_share(settings_, threads);
     phase_ = Phase::marking;
   }
 
   [[gnu::noinline]] void advance_cycle() {
-    if (phase_ == Phase::marking && kit_.now() >= cycle_start_ + marking_part * cycle_length_) {
+    if (phase_ == Phase::marking && program_time() >= cycle_start_ + marking_part * cycle_length_) {
       cycle_pause();
       old_.release_empty();
-      regions_.resize();
+      retained_.clear();
+      regions_.resize(jdk_ >= 25 ? eden_regions_.size() : 0);
       foresee_prevention();
       phase_ = Phase::rebuilding;
     }
-    if (phase_ == Phase::rebuilding && kit_.now() >= cycle_start_ + cycle_length_) {
+    if (phase_ == Phase::rebuilding && program_time() >= cycle_start_ + cycle_length_) {
       cycle_pause();
-      ++kit_.statistics.majors[ordinal(MajorCause::pacer)];
+      ++kit_.statistics.majors[ordinal(std::exchange(cycle_cause_, MajorCause::pacer))];
       choose_candidates();
       phase_ = candidates_.empty() ? Phase::idle : Phase::before_mixed;
     }
@@ -303,7 +370,8 @@ class G1 {
     kit_.note(footprint());
     kit_.meter.begin(Collection::slice, to_words(kit_.clock));
     kit_.meter.count(Work::slice, 1);
-    end_pause();
+    const double length = end_pause();
+    policy_.note_pause(kit_.now(), length);
   }
 
   // The fullest are left out, as long as their garbage is little.
@@ -320,6 +388,7 @@ class G1 {
     }
     least_mixed_ = (candidates_.size() + pauses - 1) / pauses;
     std::ranges::reverse(candidates_);
+    retained_.clear();
   }
 
   void full_collection(MajorCause cause) {
@@ -333,21 +402,24 @@ class G1 {
     for (BumpSpace<M>* space : {&from_, &eden_})
       std::ranges::copy(space->release(), std::back_inserter(live));
     survival_.clear();
-    leave(std::exchange(eden_regions_, {}), {});
-    leave(std::exchange(survivor_regions_, {}), {});
+    release(std::exchange(eden_regions_, {}));
+    release(std::exchange(survivor_regions_, {}));
     for (const Ref object : live) compact(object);
     if (const std::vector<Ref> humongous = old_.humongous_objects(); !humongous.empty()) {
       for (const Ref object : live) kit_.remember_young_pointers(object);
       for (const Ref object : humongous) kit_.remember_young_pointers(object);
     }
     kit_.note_live(old_.size(), regions_.size() * regions_.most());
-    end_pause();
+    const double length = end_pause();
+    policy_.note_pause(kit_.now(), length);
     regions_.resize();
     phase_ = Phase::idle;
+    cycle_cause_ = MajorCause::pacer;
+    humongous_before_ = old_.humongous();
+    retained_.clear();
     candidates_.clear();
     ages_ = {};
     marking_wanted_ = should_mark({});
-    policy_.forget_pause_shares();
     plan_young();
   }
 
@@ -368,7 +440,7 @@ class G1 {
   std::uint64_t jdk_ = settings_.at("jdk");
   G1Regions regions_{settings_};
   G1Policy policy_{settings_, regions_};
-  G1Old<M> old_{kit_, regions_};
+  G1Old<M> old_{kit_, regions_, jdk_ < 21 ? 2 : regions_.needed_for(archived_objects)};
   // Young objects have addresses of their own, for the cache model. Their regions are only counted.
   BumpSpace<M> eden_{kit_, Space::nursery, Address{std::uint64_t{12} << 30}};
   BumpSpace<M> from_{kit_, Space::survivor, Address{std::uint64_t{8} << 30}};
@@ -379,12 +451,17 @@ class G1 {
 
   Phase phase_ = Phase::idle;
   bool marking_wanted_ = false;
+  bool for_humongous_ = false;  // the next pause is
+  bool has_mixed_ = false;      // since the last marking
   bool just_collected_ = false;
+  MajorCause cycle_cause_ = MajorCause::pacer;
   double cycle_start_ = 0, cycle_length_ = 0, last_pause_end_ = 0;
   std::vector<Index> candidates_;  // for mixed collections, the best last
+  std::vector<Index>
+      retained_;  // mostly garbage, after a failure. JDK 25 needs no marking for them
   std::size_t least_mixed_ = 0;
   std::size_t eden_before_prevention_ = 0;
-  Bytes old_allocation_;  // since the last pause
+  Bytes humongous_before_;  // after the last pause
   Bytes marked_span_;
 };
 

@@ -13,9 +13,16 @@ class G1Old {
  public:
   using Index = G1Regions::Index;
 
-  G1Old(Kit<M>& kit, G1Regions& regions) : kit_(kit), regions_(regions) {}
+  // The class archive takes so many regions for good.
+  G1Old(Kit<M>& kit, G1Regions& regions, std::size_t archive)
+      : kit_(kit), regions_(regions), archive_(std::min(archive, regions.most() / 2)) {
+    for (std::size_t i = 0; i < archive_; ++i) regions.take(G1Regions::End::top);
+  }
 
-  [[nodiscard]] Bytes size() const { return regions_.size() * (old_.size() + humongous_regions_); }
+  [[nodiscard]] Bytes size() const {
+    return regions_.size() * (old_.size() + humongous_regions_ + archive_);
+  }
+  [[nodiscard]] Bytes humongous() const { return regions_.size() * humongous_regions_; }
   [[nodiscard]] Bytes used() const { return used_; }
   [[nodiscard]] Bytes live(Index region) const { return old_.at(region).live; }
 
@@ -104,12 +111,23 @@ class G1Old {
     return found;
   }
 
+  // Whether what is live in the region could be copied.
+  [[nodiscard]] bool has_room_for(Index region) const {
+    return regions_.available() > 0 ||
+           (open_ != nullptr && open_->top + live(region) <= regions_.size());
+  }
+
   // Frees the region, and returns its objects, which the caller must place.
   std::vector<Ref> take_out(Index index) {
+    regions_.release(index);
+    return empty(index);
+  }
+
+  // The same, but the caller must free it too.
+  std::vector<Ref> empty(Index index) {
     if (index == open_index_) open_ = nullptr;
     Region region = std::move(old_.extract(index).mapped());
     used_ -= region.top;
-    regions_.release(index);
     return std::move(region.objects);
   }
 
@@ -161,6 +179,7 @@ class G1Old {
 
   Kit<M>& kit_;
   G1Regions& regions_;
+  std::size_t archive_;
   std::map<Index, Region> old_;
   Region* open_ = nullptr;
   Index open_index_ = 0;

@@ -20,7 +20,7 @@ G1Policy::G1Policy(const Settings& settings, const G1Regions& regions)
       pause_goal_(static_cast<double>(settings.at("MaxGCPauseMillis")) / 1000),
       seconds_per_byte_(
           first_seconds_per_byte(pause_workers(settings, Bytes{settings.at("Xmx")}))) {
-  plan_young(0, {}, false);
+  plan_young(0, {}, {});
 }
 
 double G1Policy::share(const char* percent) const {
@@ -52,10 +52,10 @@ double G1Policy::survival(std::size_t age) const {
 // Its survivors must be copied in time, and fit in the rest with a margin.
 std::size_t G1Policy::most_eden(std::size_t limit, std::size_t free, Bytes survivor_bytes) const {
   constexpr double margin = 2.2;
-  double surviving = 0;  // in regions
+  double surviving = survival(0);  // in regions. The JVM counts one age too many
   std::size_t eden = 0;
   for (; eden < limit && eden + 1 < free; ++eden) {
-    surviving += survival(eden);
+    surviving += survival(eden + 1);
     const double copied = survivor_bytes.real() + surviving * regions_.size().real();
     if (other_seconds_.next() + copied * seconds_per_byte_.next() > pause_goal_ ||
         margin * surviving > static_cast<double>(free - eden - 1))
@@ -88,13 +88,14 @@ void G1Policy::note_survivors(Bytes before, Bytes still_alive) {
 }
 
 Bytes G1Policy::time_left_to_copy(std::size_t eden, Bytes survivor_bytes) const {
+  if (const auto [least, most] = young_bounds(); least == most) return {};
   double bytes =
       (pause_goal_ - other_seconds_.next()) / seconds_per_byte_.next() - survivor_bytes.real();
   for (std::size_t age = 0; age < eden; ++age) bytes -= survival(age) * regions_.size().real();
   return Bytes{static_cast<std::uint64_t>(std::max(bytes, 0.0))};
 }
 
-void G1Policy::plan_young(std::size_t survivors, Bytes survivor_bytes, bool mixed) {
+void G1Policy::plan_young(std::size_t survivors, Bytes survivor_bytes, std::optional<Bytes> mixed) {
   const auto less = [](std::size_t from, std::size_t part) { return from - std::min(from, part); };
   const auto [least, most] = young_bounds();
   const auto reserve = static_cast<std::size_t>(
@@ -102,26 +103,32 @@ void G1Policy::plan_young(std::size_t survivors, Bytes survivor_bytes, bool mixe
   const std::size_t floor = std::max(least, survivors + 1);
   const bool is_17 = settings_.at("jdk") < 21;
   const std::size_t free = is_17 ? less(regions_.free(), reserve) : regions_.free();
-  const std::size_t eden =
-      mixed && is_17 ? 0 : most_eden(less(most, survivors), free, survivor_bytes);
-  unrestrained_young_ = std::max(survivors + eden, floor);
+  const std::size_t eden = mixed && is_17 ? 0
+                                          : most_eden(less(most, survivors), free,
+                                                      survivor_bytes + mixed.value_or(Bytes{}));
+  const std::size_t wished = std::max(survivors + eden, floor);
+  unrestrained_young_ = mixed && is_17 ? 0 : wished;
   if (is_17) {
-    young_target_ = std::max(std::min(unrestrained_young_, free), floor);
+    young_target_ = std::max(std::min(wished, free), floor);
     return;
   }
   const std::size_t borrowed = std::min(least, (reserve + 1) / 2);
-  young_target_ =
-      std::clamp(survivors + less(free + borrowed, reserve), survivors + 1, unrestrained_young_);
+  young_target_ = std::clamp(survivors + less(free + borrowed, reserve), survivors + 1, wished);
 }
 
-void G1Policy::pause_ended(double now, double length, double copying, Bytes copied,
-                           std::span<const Bytes> survived) {
-  // JDK 25 drops its first guess as soon as it knows better.
-  if (pauses_.empty() && settings_.at("jdk") >= 25) seconds_per_byte_ = {};
+void G1Policy::note_pause(double now, double length) {
   pauses_.push_back({std::exchange(last_end_, now), length});
   if (pauses_.size() > remembered_pauses) pauses_.pop_front();
+}
+
+void G1Policy::note_costs(double length, double copying, Bytes copied) {
+  // JDK 25 drops its first guess as soon as it knows better.
+  if (other_seconds_.count() == 1 && settings_.at("jdk") >= 25) seconds_per_byte_ = {};
   if (copied > Bytes{}) seconds_per_byte_.add(copying / copied.real());
   other_seconds_.add(length - copying);
+}
+
+void G1Policy::note_survival(std::span<const Bytes> survived) {
   if (survived.empty()) return;
   survival_.resize(std::max(survival_.size(), survived.size()), Forecaster());
   for (std::size_t age = 0; age < survival_.size(); ++age) {
@@ -168,7 +175,8 @@ void G1Policy::note_old_allocation(Bytes bytes, double seconds) {
 // Marking should end before the old generation has taken what the young one needs.
 Bytes G1Policy::marking_threshold() const {
   const Bytes committed = regions_.size() * regions_.committed();
-  if (settings_.at("G1UseAdaptiveIHOP") == 0 || marking_seconds_.count() < 3)
+  if (settings_.at("G1UseAdaptiveIHOP") == 0 ||
+      std::min(marking_seconds_.count(), old_allocation_rate_.count()) < 3)
     return committed * settings_.at("InitiatingHeapOccupancyPercent") / 100;
   const double waste = share("G1HeapWastePercent");
   const double target =

@@ -16,8 +16,10 @@ class G1Policy {
 
   // In regions, survivors included.
   [[nodiscard]] std::size_t young_target() const { return young_target_; }
-  void plan_young(std::size_t survivors, Bytes survivor_bytes, bool mixed);
-  // What a pause could still copy within its goal, after so many regions of eden.
+  // `mixed` is the least that the next pause copies of the old generation, if it is of that kind.
+  void plan_young(std::size_t survivors, Bytes survivor_bytes, std::optional<Bytes> mixed);
+  // What a pause could still copy within its goal, after so many regions of eden. Nothing, if the
+  // young size is fixed.
   [[nodiscard]] Bytes time_left_to_copy(std::size_t eden, Bytes survivor_bytes) const;
 
   // In JDK 17, a pause comes early if its survivors might not fit otherwise. Returns the regions
@@ -27,17 +29,18 @@ class G1Policy {
   // Of the survivor regions, as a pause found them.
   void note_survivors(Bytes before, Bytes still_alive);
 
-  // `survived` has the bytes of each region of eden, the oldest first. `copying` is part of
-  // the length.
-  void pause_ended(double now, double length, double copying, Bytes copied,
-                   std::span<const Bytes> survived);
+  // Of a young pause that found room for all. `copying` is part of the length.
+  void note_costs(double length, double copying, Bytes copied);
+  // The bytes of each region of eden, the oldest first.
+  void note_survival(std::span<const Bytes> survived);
   // In regions. Once in each young pause, before it has ended.
   std::size_t growth();
-  void forget_pause_shares() { over_ = {}; }
+  // Of any kind.
+  void note_pause(double now, double length);
 
   // `seconds` is the program's time since the pause before.
   void note_old_allocation(Bytes bytes, double seconds);
-  // From its start to the first mixed collection.
+  // The program's time, from its start to the first mixed collection.
   void note_marking(double seconds) { marking_seconds_.add(seconds); }
   [[nodiscard]] Bytes marking_threshold() const;
 
@@ -67,7 +70,7 @@ class G1Policy {
   Forecaster other_seconds_{0.005};                    // of a pause
   std::vector<Forecaster> survival_{Forecaster(0.4)};  // by age in regions of allocation
   Forecaster survivors_survival_{0.4};
-  Forecaster marking_seconds_, old_allocation_rate_;
+  Forecaster marking_seconds_ = Forecaster::slow(), old_allocation_rate_ = Forecaster::slow();
   std::deque<Pause> pauses_;  // the last ten
   double last_end_ = 0;
   Excess over_;

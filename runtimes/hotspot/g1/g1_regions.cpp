@@ -45,10 +45,11 @@ void G1Regions::expand(std::size_t regions) {
   }
 }
 
-void G1Regions::resize() {
+void G1Regions::resize(std::size_t as_free) {
   const auto with_free = [&](std::uint64_t percent) {
-    return percent >= 100 ? most()
-                          : ((committed() - free()) * 100 + 99 - percent) / (100 - percent);
+    return percent >= 100
+               ? most()
+               : ((committed() - free() - as_free) * 100 + 99 - percent) / (100 - percent);
   };
   const std::size_t least = with_free(min_free_);
   const std::size_t greatest = std::max(with_free(max_free_), least_);

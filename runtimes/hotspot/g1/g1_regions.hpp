@@ -34,8 +34,8 @@ class G1Regions {
   std::uint64_t take_fresh_pages();
 
   void expand(std::size_t regions);
-  // By the free ratios, after a marking or a full collection.
-  void resize();
+  // By the free ratios, after a marking or a full collection. So many regions count as free.
+  void resize(std::size_t as_free = 0);
 
  private:
   Bytes size_;

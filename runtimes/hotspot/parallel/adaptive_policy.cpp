@@ -31,9 +31,11 @@ void AdaptivePolicy::Costs::add(double now, double length) {
   interval.add(whole);
 }
 
-void AdaptivePolicy::young_collection_ended(double now, double pause, Bytes survived,
-                                            Bytes promoted, bool overflowed) {
+void AdaptivePolicy::young_collection_ended(double now, double pause) {
   minor_.add(now_ = now, pause);
+}
+
+void AdaptivePolicy::note_survivors(Bytes survived, Bytes promoted, bool overflowed) {
   survived_.add((survived + promoted * overflowed).real());
   promoted_.add(promoted.real());
 }
@@ -88,7 +90,8 @@ void AdaptivePolicy::size_eden(Bytes current, Bytes limit, bool after_full) {
   } else if (is_ready()) {
     eden_ = shrunk(eden_);
   }
-  eden_ = std::max(std::min(round_up(eden_, parallel_grain), limit), parallel_grain);
+  eden_ =
+      std::max(std::min(round_up(eden_, parallel_grain), std::max(limit, current)), parallel_grain);
   if (!after_full && minor_.pause.count() % 8 == 0) eden_supplement_ /= 2;
 }
 

@@ -18,8 +18,8 @@ class AdaptivePolicy {
   // To leave free in the old generation.
   [[nodiscard]] Bytes headroom() const { return headroom_ + expected_promotion(); }
 
-  void young_collection_ended(double now, double pause, Bytes survived, Bytes promoted,
-                              bool overflowed);
+  void young_collection_ended(double now, double pause);
+  void note_survivors(Bytes survived, Bytes promoted, bool overflowed);
   void full_collection_ended(double now, double pause);
 
   void size_survivors(bool overflowed, Bytes limit);

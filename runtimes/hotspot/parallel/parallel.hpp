@@ -40,7 +40,7 @@ class Parallel {
 
   // PSScavenge::invoke and PSParallelCompact::invoke
   void collect(Urgency urgency, MajorCause cause) {
-    const bool by_request = cause == MajorCause::program;
+    const bool by_request = is_requested(cause);
     if (urgency == Urgency::routine) {
       if (!promotion_is_safe()) {
         cause = MajorCause::promotion_guarantee;
@@ -52,21 +52,33 @@ class Parallel {
     } else if (by_request && jdk_ < 23 && promotion_is_safe()) {
       scavenge(false);
     }
-    compact(cause, by_request || urgency == Urgency::last_resort);
+    compact(cause, cause == MajorCause::program || urgency == Urgency::last_resort);
   }
-
-  void collect_for_metaspace() { collect(Urgency::full, MajorCause::program); }
 
   [[nodiscard]] Footprint footprint() const {
     const Bytes young = std::max(young_.resident(), heap_.eden.used());
-    // Cards, where objects start, and a full collection's marks and summary.
-    const Bytes tables = (young_.size() + old_ * 2) / 512 + marked_span_ / (jdk_ < 23 ? 28 : 56);
-    return {sizes_.max_young + sizes_.max_old, young_.size(), old_, heap_.old.used(),
-            young + heap_.old.resident() + tables + workers_memory};
+    const Bytes most = sizes_.max_young + sizes_.max_old;
+    return {most,
+            young_.size(),
+            old_,
+            heap_.old.used(),
+            young + heap_.old.resident() + tables(young_.size(), old_, marked_span_),
+            most + tables(sizes_.max_young, sizes_.max_old, sizes_.max_old),
+            sizes_.max_old};
   }
 
  private:
   static constexpr Bytes workers_memory{1 << 20};
+
+  // And not for an allocation that failed. Only that resizes the heap, or tells the policy a cost.
+  static bool is_requested(MajorCause cause) {
+    return cause == MajorCause::program || cause >= MajorCause::metaspace;
+  }
+
+  // Cards, where objects start, and a full collection's marks and summary.
+  [[nodiscard]] Bytes tables(Bytes young, Bytes old, Bytes marked) const {
+    return (young + old * 2) / 512 + marked / (jdk_ < 23 ? 28 : 56) + workers_memory;
+  }
 
   // One survivor space is this part of the young generation.
   [[nodiscard]] std::uint64_t survivor_parts(std::uint64_t usual) const {
@@ -104,8 +116,8 @@ class Parallel {
     young_.flip(heap_.from.used());
     const double pause = end_pause();
     if (done.failed) return false;
-    policy_.young_collection_ended(kit_.now(), pause, heap_.from.used(), done.promoted,
-                                   done.overflowed);
+    if (eden_was_full) policy_.young_collection_ended(kit_.now(), pause);
+    policy_.note_survivors(heap_.from.used(), done.promoted, done.overflowed);
     if (!adapts_) return true;
     policy_.size_survivors(
         done.overflowed,
@@ -136,12 +148,10 @@ class Parallel {
     const Bytes live = heap_.old.used();
     kit_.note_live(live + heap_.eden.used(), sizes_.max_old);
     const double pause = end_pause();
+    if (!adapts_ || is_requested(cause)) return;
     policy_.full_collection_ended(kit_.now(), pause);
-    if (!adapts_) return;
-    if (cause != MajorCause::program || jdk_ >= 23) {
-      policy_.size_eden(young_.eden(), eden_limit(), true);
-      policy_.size_headroom(sizes_.max_old - live);
-    }
+    policy_.size_eden(young_.eden(), eden_limit(), true);
+    policy_.size_headroom(sizes_.max_old - live);
     const auto free_at = [&](const char* ratio) {
       const std::uint64_t percent = std::min<std::uint64_t>(settings_.at(ratio), 99);
       return live * percent / (100 - percent);

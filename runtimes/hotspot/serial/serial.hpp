@@ -76,13 +76,17 @@ class Serial {
     kit_.end(footprint());
   }
 
-  void collect_for_metaspace() { collect(Urgency::full, MajorCause::program); }
-
   [[nodiscard]] Footprint footprint() const {
     const Bytes tables = (sizes_.young() + sizes_.old() + heap_.old.resident()) / 512;
-    return {sizes_.max_young() + sizes_.max_old(), sizes_.young(), sizes_.old(), heap_.old.used(),
+    const Bytes most = sizes_.max_young() + sizes_.max_old();
+    return {most,
+            sizes_.young(),
+            sizes_.old(),
+            heap_.old.used(),
             heap_.eden.resident() + heap_.from.resident() + heap_.to.resident() +
-                heap_.old.resident() + tables};
+                heap_.old.resident() + tables,
+            most + (most + sizes_.max_old()) / 512,
+            sizes_.max_old()};
   }
 
  private:

@@ -131,6 +131,8 @@ class SummaryEngine final : public Engine {
     outcome.accounts.mutator = rates.mutator(meter.of_mutator());
     estimate.pauses.max_seconds = meter.pause_at(1);
     estimate.pauses.p99_seconds = meter.pause_at(0.99);
+    estimate.pauses.delay_seconds = meter.delay(
+        running_seconds(pricer.trace().summary().ending, pricer.scale().mutator_seconds));
     return estimate;
   }
 

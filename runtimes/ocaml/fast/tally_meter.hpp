@@ -3,8 +3,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "heap/meter.hpp"
+#include "sim/pauses.hpp"
 #include "sim/scale.hpp"
 
 namespace gcsim {
@@ -43,6 +45,12 @@ class TallyMeter : public IgnoresMemory {
     const auto it = pauses_.begin() + static_cast<std::ptrdiff_t>(rank);
     std::ranges::nth_element(pauses_, it);
     return *it;
+  }
+  [[nodiscard]] double delay(double running_seconds) const {
+    const auto each_pause = [&](auto visit) {
+      for (const double it : pauses_) visit(it, 1);
+    };
+    return delay_of(each_pause, std::reduce(pauses_.begin(), pauses_.end(), running_seconds));
   }
 
  private:

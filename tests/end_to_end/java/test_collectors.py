@@ -124,11 +124,6 @@ class UsersRun(CollectorCase):
         self.assertIn("-XX:-UseZGC -XX:+UseSerialGC", answer["advice"]["flags"])
         self.assert_error(1, "hotspot-z, which has no model", "replay", self.trace)
 
-    def test_a_flag_without_a_model_stops_the_prediction(self):
-        self.record(java.program("Batches", flags=("-XX:+UseG1GC", "-XX:G1PeriodicGCInterval=50")))
-        self.assert_error(1, "G1PeriodicGCInterval", "replay", self.trace)
-        self.assertEqual(gcsim.run("replay", self.trace, "--model", "hotspot-serial").status, 0)
-
     def test_a_sweep_for_memory_keeps_a_margin_from_running_out(self):
         self.record(java.program("Batches", flags=("-Xmx256m",))).checked()
         answer = gcsim.document("sweep", self.trace, "--no-cache", "--minimize", "memory")

@@ -24,7 +24,7 @@ struct Timeline {
       total += gap + lengths.back();
       pauses.add(gap, lengths.back());
     }
-    pauses.report(result, total);
+    pauses.report(result, total, total);
   }
 
   // The worst window starts where a pause starts, or ends where one ends.
@@ -70,6 +70,31 @@ TEST(Pauses, UtilisationMatchesBruteForce) {
     EXPECT_NEAR(run.result.pauses.mmu_100ms.value_or(-1), run.mmu(1e-1), 1e-9);
     EXPECT_NEAR(run.result.pauses.mmu_1s.value_or(-1), run.mmu(1), 1e-9);
   }
+}
+
+TEST(Pauses, DelayIsTheWaitOfRequestsThatComeEvenly) {
+  constexpr std::size_t requests = 200'000;
+  for (std::uint64_t seed = 0; seed < 5; ++seed) {
+    const Timeline run(seed);
+    std::vector<double> waits;
+    for (std::size_t i = 0, pause = 0; i < requests; ++i) {
+      const double now = run.total * static_cast<double>(i) / requests;
+      while (run.starts[pause] + run.lengths[pause] < now) ++pause;
+      waits.push_back(now < run.starts[pause] ? 0 : run.starts[pause] + run.lengths[pause] - now);
+    }
+    std::ranges::sort(waits);
+    EXPECT_NEAR(run.result.pauses.delay_seconds.value_or(-1), waits[requests / 100 * 99], 1e-5);
+  }
+}
+
+TEST(Pauses, ManyShortOnesDoNotHideALongDelay) {
+  Pauses pauses;
+  pauses.add(0.1, 0.1);
+  for (int i = 0; i < 1000; ++i) pauses.add(1e-3, 1e-6);
+  Result result;
+  pauses.report(result, 1, 1);
+  EXPECT_LT(result.pauses.p99_seconds, 2e-6);
+  EXPECT_NEAR(result.pauses.delay_seconds.value_or(0), 0.09, 1e-3);
 }
 
 TEST(Pauses, CollectionsBackToBackAreOnePause) {

@@ -105,7 +105,7 @@ struct Session {
   std::atomic<pid_t> command;  // zero until gcsim has heard that it has started
   Task task;
   WindowTimes window;
-  std::array<PinnedSetting, 40> pinned;  // unused ones have no name
+  std::array<PinnedSetting, 48> pinned;  // unused ones have no name
   FixedText<1024> flags;                 // to follow the program's own, with spaces between
   std::array<CounterEvent, counter_count> counters;
   FixedText<4096> names;  // of the executables to watch, each between slashes; empty: all

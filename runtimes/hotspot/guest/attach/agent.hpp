@@ -18,6 +18,7 @@ struct Briefing {
   const HeapLayout* heap_layout;  // null if it is not known
   std::vector<std::string> added_options;
   std::optional<gcsim::hotspot::Gc> collector;  // as the user's options name it, if they do
+  bool deduplicates;                            // likewise
   Bytes option_text;                            // the length of all the JVM's options
 };
 

@@ -54,10 +54,11 @@ std::vector<JavaVMOption> attach(std::span<const JavaVMOption> own) {
   if (program_names.empty() || !guest->is_wanted(program_names)) return options;
   const auto [layout, heap_layout] = layouts();
   // The JVM is given pointers into these, so they are never freed.
-  const auto& added = *new std::vector(added_options(guest->session(), given));
+  const auto& added = *new std::vector(added_options(guest->session(), given, layout->version));
   if (!guest->claim()) return options;
   guest->channel().farewell.options.assign(flags_to_overrule(given));
-  brief_agent({*guest, *layout, heap_layout, added, users_collector(given), text});
+  brief_agent({*guest, *layout, heap_layout, added, users_collector(given),
+               asks_for_deduplication(given), text});
   options.insert(options.begin(), as_option(agent_option));
   for (const std::string& option : added) options.push_back(as_option(option.c_str()));
   return options;

@@ -66,6 +66,10 @@ std::string earlier_options(std::span<const std::string> given) {
   return with_option_files(earlier);
 }
 
+std::string users_options(std::span<const std::string> given) {
+  return earlier_options(given) + with_option_files(variable("_JAVA_OPTIONS"));
+}
+
 }  // namespace
 
 std::string flags_to_overrule(std::span<const std::string> given) {
@@ -74,19 +78,23 @@ std::string flags_to_overrule(std::span<const std::string> given) {
   for (const std::string& flag : choosing_flags()) {
     if (turns_on(earlier, flag)) flags += flag + ',';
   }
-  return turns_on(earlier, "UseStringDeduplication") ? flags + "UseStringDeduplication," : flags;
+  return flags;
+}
+
+bool asks_for_deduplication(std::span<const std::string> given) {
+  return turns_on(users_options(given), "UseStringDeduplication");
 }
 
 std::optional<Gc> users_collector(std::span<const std::string> given) {
-  const std::string options = earlier_options(given) + with_option_files(variable("_JAVA_OPTIONS"));
-  if (turns_on(options, "UseStringDeduplication")) return Gc::deduplicating;
+  const std::string options = users_options(given);
   for (std::size_t i = 0; i < collector_flags.size(); ++i) {
     if (turns_on(options, std::string(collector_flags[i]))) return static_cast<Gc>(i);
   }
   return turns_on(options, "AggressiveHeap") ? std::optional(Gc::parallel) : std::nullopt;
 }
 
-std::vector<std::string> added_options(const Session& session, std::span<const std::string> given) {
+std::vector<std::string> added_options(const Session& session, std::span<const std::string> given,
+                                       int jdk) {
   if (!session.flags.view().empty()) {
     std::istringstream words{std::string(session.flags.view())};
     return {std::istream_iterator<std::string>(words), {}};
@@ -105,8 +113,10 @@ std::vector<std::string> added_options(const Session& session, std::span<const s
       throw Failure("has -XX:+" + rival + " in _JAVA_OPTIONS. Move it to the command line");
     if (turns_on(earlier, rival)) options.push_back("-XX:-" + rival);
   }
-  // Serial would print that it cannot deduplicate strings.
-  options.insert(options.end(), {"-XX:+" + own, "-XX:-UseStringDeduplication"});
+  options.push_back("-XX:+" + own);
+  // A trace has each string as it was made. A collector that cannot deduplicate would print that.
+  if (records || !gcsim::hotspot::can_deduplicate(*wanted, jdk))
+    options.emplace_back("-XX:-UseStringDeduplication");
   return options;
 }
 

@@ -13,13 +13,15 @@ namespace gcsim::record::hotspot {
 
 // The one that the options name, if they do not leave the choice to the JVM.
 std::optional<gcsim::hotspot::Gc> users_collector(std::span<const std::string> given);
+bool asks_for_deduplication(std::span<const std::string> given);
 
 // It goes first, to be watching before other agents run Java code. The JVM finds
 // Agent_OnLoad_gcsim in the process, so it needs no path.
 inline constexpr const char* agent_option = "-agentlib:gcsim";
 
 // To go after the user's, and so to win over them. Throws a Failure if they could not.
-std::vector<std::string> added_options(const Session& session, std::span<const std::string> given);
+std::vector<std::string> added_options(const Session& session, std::span<const std::string> given,
+                                       int jdk);
 
 // Takes all of these out of getInputArguments, which programs pass on to the JVMs they start.
 void hide_options(const Layout& layout, std::span<const std::string> added);

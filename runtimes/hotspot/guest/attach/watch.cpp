@@ -27,7 +27,7 @@ void Watch::configure_jvm(Collect collect) {
   }
   if (collector_of(flags_) != Gc::serial) throw Failure("recording needs the Serial collector");
   const Gc own = briefing_.collector.value_or(default_collector(flags_));
-  settings_ = read_all_settings(flags_, own);
+  settings_ = read_all_settings(flags_, own, briefing_.deduplicates);
   auto& options = guest.channel().farewell.options;
   options.assign(std::string(options.view()) + flags_to_allow_for(flags_, own));
   user_heap_.emplace(flags_, own <= Gc::parallel);
@@ -46,6 +46,7 @@ void Watch::configure_jvm(Collect collect) {
 void Watch::make_recorder() {
   recorder_ = std::make_unique<Recorder>(briefing_.guest, *briefing_.heap_layout, *room_,
                                          *user_heap_, threads_, chunk_size_field_);
+  if (briefing_.deduplicates) recorder_->builder().number_strings();
   watcher_ = recorder_.get();
 }
 
@@ -62,7 +63,7 @@ void Watch::start(std::size_t chunk_size_field) {
   // Without deduplication, a program may need more than its limit.
   if (const Bytes most = user_heap_->limit(); stage_ == Stage::whole_run &&
                                               most < Bytes{flags_.get("MaxHeapSize")} &&
-                                              briefing_.collector != Gc::deduplicating)
+                                              !briefing_.deduplicates)
     limit_ = std::make_unique<HeapLimit>(flags_, *heap_, most, room_->young_size());
   stage_ == Stage::whole_run ? make_recorder() : room_->prepare_window(*briefing_.heap_layout);
   guest.greet("hotspot-" + std::to_string(layout_.version), settings_);

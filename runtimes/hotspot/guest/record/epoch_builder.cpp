@@ -57,8 +57,13 @@ void EpochBuilder::collection_ends(bool full, Bytes allocated) {
   roots_.replace(RootArea::stack, threads_.main_stack());
   epoch_.totals.stack_depth = threads_.depth();
   send(epoch_, allocated - std::min(allocated, sent_));
+  references_.find_freed(shadow_, full);
   for (const Shadow::Entry& entry : survivors_) {
     if (entry.shape.strength != Strength::none) references_.add(entry, shadow_);
+    if (const auto number = strings_ ? strings_->of(entry.address, objects_) : std::nullopt) {
+      Event event{EventKind::shareable, shadow_.id_of(entry.address), *number};
+      guest_.send(Message::event, event);
+    }
   }
   for (const SampleLog::Pending& it : samples_.pending()) spent_handles_.push_back(it.handle);
   samples_.clear();

@@ -8,6 +8,7 @@
 #include "runtimes/hotspot/guest/record/recheck_schedule.hpp"
 #include "runtimes/hotspot/guest/record/references.hpp"
 #include "runtimes/hotspot/guest/record/stamps.hpp"
+#include "runtimes/hotspot/guest/record/string_numbers.hpp"
 #include "runtimes/hotspot/guest/record/thread_roots.hpp"
 #include "traces/record/guest/guest.hpp"
 #include "traces/record/guest/root_mirror.hpp"
@@ -19,6 +20,9 @@ class EpochBuilder {
  public:
   EpochBuilder(Guest& guest, const HeapLayout& layout, const Objects& objects,
                const SerialHeap& heap, Bytes epoch_length);
+
+  // From now on, tells which strings are equal.
+  void number_strings() { strings_.emplace(); }
 
   // Before the collection cleans the cards. What the old generation has gained by now was
   // allocated there, unless a collection went by unseen.
@@ -73,6 +77,7 @@ class EpochBuilder {
   RootMirror<Shadow, 0> roots_{shadow_, epoch_};
   std::vector<Pinned> pinned_;
   References references_{guest_, objects_};
+  std::optional<StringNumbers> strings_;
   SampleLog samples_;
   std::vector<Pointer> spent_handles_;
   ObjectId first_unsent_ = ObjectId::first;

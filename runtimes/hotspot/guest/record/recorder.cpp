@@ -27,7 +27,8 @@ Recorder::Recorder(Guest& guest, const HeapLayout& layout, RecordingHeap& room, 
       room_(room),
       user_(user),
       threads_(threads),
-      objects_(layout, Flags(layout), chunk_size_field),
+      flags_(layout),
+      objects_(layout, flags_, chunk_size_field),
       heap_(layout),
       builder_(guest, layout, objects_, heap_, room.young_size()),
       cause_(layout, "sun.gc.cause"),
@@ -124,8 +125,15 @@ std::string_view Recorder::cause() const {
 
 void Recorder::send_request() {
   Event event{EventKind::full_major};
-  if (cause().starts_with("Metadata") || cause().starts_with("CodeCache"))
-    event = {EventKind::major, {}, static_cast<std::uint64_t>(metaspace_size_.number())};
+  const auto metaspace = static_cast<std::uint64_t>(metaspace_size_.number());
+  if (cause().starts_with("CodeCache"))
+    event = {EventKind::major, {}, metaspace, 0, code_cache_name};
+  if (cause().starts_with("Metadata"))
+    event = {EventKind::major, {}, metaspace, metaspace_threshold_};
+  // MetaspaceGC::compute_new_size. No counter has the size that it had reached.
+  metaspace_threshold_ = std::max(
+      flags_.get("MetaspaceSize"),
+      metaspace * 100 / (100 - std::min<std::uint64_t>(flags_.get("MinMetaspaceFreeRatio"), 99)));
   if (event.kind == EventKind::full_major) steering_.gave_order(allocated());
   guest_.send(Message::event, event);
 }

@@ -54,6 +54,7 @@ class Recorder final : public Watcher {
   RecordingHeap& room_;
   UserHeap& user_;
   Threads& threads_;
+  Flags flags_;
   Objects objects_;
   SerialHeap heap_;
   EpochBuilder builder_;
@@ -62,6 +63,7 @@ class Recorder final : public Watcher {
   PerfCounter cause_;
   PerfCounter last_cause_;
   PerfCounter metaspace_size_;
+  std::uint64_t metaspace_threshold_ = flags_.get("MetaspaceSize");
 
   Pointer from_space_ = 0;         // when the pause began
   int full_collections_ = 0;       // likewise

@@ -1,19 +1,23 @@
 #include "runtimes/hotspot/guest/record/references.hpp"
 
+#include "runtimes/hotspot/guest/vm/native_blocks.hpp"
+
 namespace gcsim::record::hotspot {
 
 void References::add(const Shadow::Entry& reference, const Shadow& shadow) {
   const Pointer referent = objects_.referent(reference.address);
-  const auto send = [&](EventKind kind, Pointer object, Bytes amount) {
-    Event event{kind, shadow.id_of(object), amount.count};
+  const auto send = [&](EventKind kind, Pointer object, NativeBlock block) {
+    Event event{kind, shadow.id_of(object), block.written.count, block.size.count};
     if (is_object(event.object)) guest_.send(Message::event, event);
   };
   const Strength strength = reference.shape.strength;
   if (strength == Strength::phantom) {
-    if (const Bytes size = objects_.off_heap_size(reference.address); size > Bytes{}) {
-      send(EventKind::off_heap, reference.address, size);
-      backlog_.off_heap += size * (referent != 0);
-      if (referent != 0) buffers_.emplace_back(reference.address, size);
+    if (const NativeBlock block = native_block_of(reference.address, objects_);
+        block.written > Bytes{}) {
+      send(EventKind::off_heap, reference.address, block);
+      backlog_.off_heap += block.written * (referent != 0);
+      blocks_.emplace_back(reference.address, block);
+      memory_.add(block);
     }
   }
   if (referent == 0) return;
@@ -39,15 +43,18 @@ void References::collected_fully() {
 }
 
 void References::follow(const std::function<Pointer(Pointer)>& moved) {
-  for (auto& buffer : buffers_) buffer.first = moved(buffer.first);
-  std::erase_if(buffers_,
-                [&](const auto& it) { return it.first == 0 || objects_.referent(it.first) == 0; });
+  for (auto& it : blocks_) it.first = moved(it.first);
 }
 
-Bytes References::off_heap() const {
-  Bytes total;
-  for (const auto& buffer : buffers_) total += buffer.second;
-  return total;
+// A young collection clears no old reference, so only the program can have.
+void References::find_freed(const Shadow& shadow, bool after_full) {
+  std::erase_if(blocks_, [&](const auto& it) {
+    if (it.first != 0 && objects_.referent(it.first) != 0) return false;
+    memory_.free(it.second);
+    Event freed{EventKind::off_heap, shadow.id_of(it.first)};
+    if (!after_full && is_object(freed.object)) guest_.send(Message::event, freed);
+    return true;
+  });
 }
 
 }  // namespace gcsim::record::hotspot

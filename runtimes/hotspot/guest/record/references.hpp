@@ -7,6 +7,7 @@
 
 #include "runtimes/hotspot/guest/record/full_pace.hpp"
 #include "runtimes/hotspot/guest/record/shadow.hpp"
+#include "traces/native_memory.hpp"
 #include "traces/record/guest/guest.hpp"
 
 namespace gcsim::record::hotspot {
@@ -17,6 +18,9 @@ class References {
 
   // After its epoch was sent.
   void add(const Shadow::Entry& reference, const Shadow& shadow);
+  // After an epoch, before its references are added. Tells of the native blocks that the program
+  // has freed itself.
+  void find_freed(const Shadow& shadow, bool after_full);
   // After a compaction.
   void follow(const std::function<Pointer(Pointer)>& moved);
 
@@ -25,16 +29,16 @@ class References {
   void collected_fully();
   [[nodiscard]] Bytes recently_softly_held() const { return backlog_.softly_held; }
   [[nodiscard]] Bytes softly_held() const { return softly_held_; }
-  // Of the direct buffers that were not known to be free at the last compaction, or came since.
-  [[nodiscard]] Bytes off_heap() const;
+  [[nodiscard]] Bytes off_heap() const { return memory_.resident(); }
 
  private:
   Guest& guest_;
   const Objects& objects_;
   Backlog backlog_;
-  std::vector<Pointer> cleaners_;                   // of the backlog
-  Bytes softly_held_;                               // directly, in all
-  std::vector<std::pair<Pointer, Bytes>> buffers_;  // by their cleaners
+  std::vector<Pointer> cleaners_;                        // of the backlog
+  Bytes softly_held_;                                    // directly, in all
+  std::vector<std::pair<Pointer, NativeBlock>> blocks_;  // by their cleaners
+  NativeMemory memory_;
 };
 
 }  // namespace gcsim::record::hotspot

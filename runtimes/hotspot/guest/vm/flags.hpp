@@ -12,6 +12,7 @@ class Flags {
  public:
   explicit Flags(const Layout& layout) : layout_(layout) {}
 
+  [[nodiscard]] bool has(std::string_view name) const { return find(name) != 0; }
   // Of a boolean or integer flag. Any other is zero, and so is one that this JVM lacks.
   [[nodiscard]] std::uint64_t get(std::string_view name) const;
   // By the user, not by default or by ergonomics.

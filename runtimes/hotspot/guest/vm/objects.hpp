@@ -1,6 +1,8 @@
 // How Java objects lie in memory (oops/klass.hpp, instanceKlass.hpp and instanceMirrorKlass.hpp).
 #pragma once
 
+#include <optional>
+
 #include "runtimes/hotspot/guest/vm/flags.hpp"
 #include "runtimes/hotspot/guest/vm/heap_layout.hpp"
 #include "traces/units.hpp"
@@ -92,27 +94,30 @@ class Objects {
     return target(reference + aligned(header_size_, slot_size()));
   }
 
-  // What the cleaner of a direct buffer will free. Zero for any other reference.
-  [[nodiscard]] Bytes off_heap_size(Pointer reference) const {
-    Bytes size;
-    describe(reference, [&](Pointer first, std::size_t count) {
-      for (std::size_t i = 0; i < count; ++i) {
-        const Pointer action = target(first + i * slot_size());
-        // Its first two long fields are the address and the size.
-        if (action != 0 && class_name(action) == "java/nio/DirectByteBuffer$Deallocator")
-          size = Bytes{load(action + aligned(header_size_, 8) + 8)};
-      }
-    });
-    return size;
+  // Of a class that inherits no field.
+  [[nodiscard]] std::uint64_t long_field(Pointer object, std::size_t index) const {
+    return load(object + aligned(header_size_, 8) + 8 * index);
   }
 
- private:
+  // Absent for any other object, and for a string that has no array yet.
+  [[nodiscard]] std::optional<std::string_view> string_contents(Pointer object) const {
+    if (class_name(object) != "java/lang/String") return {};
+    Pointer array = 0;
+    describe(object, [&](Pointer first, std::size_t) { array = target(first); });
+    if (array == 0) return {};
+    const std::size_t header =
+        load<std::int32_t>(klass_of(array) + layout_.layout_helper) >> 16 & 0xff;
+    return std::string_view(reinterpret_cast<const char*>(array + header),
+                            load<std::uint32_t>(array + header_size_));
+  }
+
   [[nodiscard]] std::string_view class_name(Pointer object) const {
     const Pointer symbol = load(klass_of(object) + layout_.klass_name);
     return {reinterpret_cast<const char*>(symbol + layout_.symbol_text),
             load<std::uint16_t>(symbol + layout_.symbol_length)};
   }
 
+ private:
   [[nodiscard]] Strength strength_of(Pointer klass) const {
     const auto type = load<std::uint8_t>(klass + layout_.reference_type);
     return static_cast<Strength>(type + (type > 0 && layout_.version >= 21));

@@ -6,6 +6,7 @@
 #include <limits>
 #include <optional>
 
+#include "runtimes/hotspot/common/flag_classes.hpp"
 #include "runtimes/hotspot/guest/vm/machine.hpp"
 
 namespace gcsim::record::hotspot {
@@ -46,21 +47,11 @@ std::optional<std::uint64_t> chosen_value(const Flags& flags, std::string_view n
   return flags.get(name);
 }
 
-// By its name, since the JVM does not tell. Those that only report, or whose effect is in the trace
-// or in another flag's value, do not count.
-bool steers_collector(std::string_view name) {
-  const auto has_any = [&](std::initializer_list<std::string_view> parts) {
-    return std::ranges::any_of(parts,
-                               [&](std::string_view it) { return name.find(it) != name.npos; });
-  };
-  if (std::ranges::count(gcsim::hotspot::collector_flags, name) > 0 ||
-      has_any({"Print", "Log", "Trace", "Dump", "Verify", "CodeHeap", "Metaspace", "RAM",
-               "HeapSize", "DisableExplicitGC", "GCOverheadLimit", "ParallelRefProc",
-               "AlwaysTenure", "NeverTenure", "Deduplication", "HeapBase", "GCNotification"}))
-    return false;
-  return has_any({"GC", "G1", "Heap", "Tenur", "Survivor", "OldSize", "Young", "TLAB", "PLAB",
-                  "Adaptive", "MarkSweep", "Scavenge", "Promot", "Generation", "ParallelOld",
-                  "Compaction", "NUMA"});
+// Under any collector that advice might switch to.
+bool is_unmodelled(std::string_view name, std::uint64_t value) {
+  return std::ranges::any_of(std::array{Gc::serial, Gc::parallel, Gc::g1}, [&](Gc gc) {
+    return gcsim::hotspot::is_unmodelled(gc, std::string(name), value);
+  });
 }
 
 // A zero that leaves the value to the JVM is no option.
@@ -74,7 +65,8 @@ bool is_left_open(const PinnedSetting& pin) {
 // Why the JVM would ignore this setting, though its flag holds the value.
 const char* reason_to_ignore(const Flags& flags, const Session& session, const PinnedSetting& pin) {
   const std::string_view name = pin.name.view();
-  const bool of_whole_heap = name == "Xms" || name == "Xmx" || name == "AlwaysPreTouch";
+  const bool of_whole_heap =
+      name == "Xms" || name == "Xmx" || name == "AlwaysPreTouch" || name.ends_with("MetaspaceSize");
   if (!of_whole_heap &&
       flags.get("UseSerialGC") + flags.get("UseParallelGC") + flags.get("UseG1GC") == 0)
     return "this collector has no generations";
@@ -151,8 +143,9 @@ std::vector<Event> read_settings(const Flags& flags, Gc gc) {
 }
 
 // A flag that this collector ignores would act on another one that advice switches to.
-std::vector<Event> read_all_settings(const Flags& flags, Gc gc) {
+std::vector<Event> read_all_settings(const Flags& flags, Gc gc, bool deduplicates) {
   std::vector<Event> settings = read_settings(flags, gc);
+  std::ranges::find(settings, "UseStringDeduplication", &Event::name)->amount = deduplicates;
   const auto add = [&](std::string_view name, std::uint64_t value) {
     settings.push_back({EventKind::set, {}, value, 0, std::string(name)});
   };
@@ -161,7 +154,8 @@ std::vector<Event> read_all_settings(const Flags& flags, Gc gc) {
     add("MinHeapSize", least);
   for (const std::string_view name : flags.all_chosen()) {
     const HeapFlag* flag = find_flag(name);
-    if (flag == nullptr ? steers_collector(name) : !flag->default_for(gc) && name != "MinHeapSize")
+    if (flag == nullptr ? is_unmodelled(name, flags.get(name))
+                        : !flag->default_for(gc) && name != "MinHeapSize")
       add(name, flags.get(name));
   }
   return settings;
@@ -182,6 +176,11 @@ std::string flags_to_allow_for(const Flags& flags, Gc gc) {
   }
   if (flags.is_chosen("SoftMaxHeapSize")) add("SoftMaxHeapSize", flags.get("SoftMaxHeapSize"));
   if (!flags.is_chosen("MaxDirectMemorySize")) add(gcsim::hotspot::buffers_follow_heap, 1);
+  // A JVM has the switch of every collector, and the other flags of those that it was built with.
+  for (const auto& [rival, flag] :
+       {std::pair{"UseZGC", "ZUncommit"}, {"UseShenandoahGC", "ShenandoahGCMode"}}) {
+    if (flags.has(flag)) add(std::string(gcsim::hotspot::has_collector) + rival, 1);
+  }
   return items;
 }
 

@@ -18,7 +18,7 @@ Gc collector_of(const Flags& flags);
 // Those that the collector has, as events of kind `set`.
 std::vector<Event> read_settings(const Flags& flags, Gc gc);
 // The same for a trace, with the collector, and every other GC flag that the user chose.
-std::vector<Event> read_all_settings(const Flags& flags, Gc gc);
+std::vector<Event> read_all_settings(const Flags& flags, Gc gc, bool deduplicates);
 // What those settings do not show, as items of a trace's options.
 std::string flags_to_allow_for(const Flags& flags, Gc gc);
 

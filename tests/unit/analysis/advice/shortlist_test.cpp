@@ -44,7 +44,7 @@ TEST(Shortlist, TakesTheSmallestThatIsNotBarred) {
   const std::vector results{point(1, 90, Result::Engine::exact),
                             point(2, 70, Result::Engine::exact),
                             point(4, 10, Result::Engine::exact)};
-  EXPECT_EQ(Shortlist(results, {.least_memory = true}, {2}).best(), 1);
+  EXPECT_EQ(Shortlist(results, {.least = Objective::memory}, {2}).best(), 1);
 }
 
 TEST(Shortlist, TriesTheNearestAFewTimesIfNoneFits) {

@@ -79,7 +79,7 @@ TEST(Tuning, GivesAFasterLineThatKeepsItsLimit) {
 
 TEST(Tuning, FindsASmallerSettingAndNoneForALimitThatNothingKeeps) {
   StoredProgram program("collects");
-  EXPECT_LT(program.truth(program.tuned({.least_memory = true}).value()).command_bytes(),
+  EXPECT_LT(program.truth(program.tuned({.least = Objective::memory}).value()).command_bytes(),
             0.8 * program.truth({}).command_bytes());
   EXPECT_FALSE(program.tuned({.memory_bytes = 1 << 20}));
 }
