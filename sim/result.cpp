@@ -72,6 +72,7 @@ const std::vector<FigureSpec>& figure_specs() {
       FIGURE(time, paused_share_high, share, by_time),
       FIGURE(pauses, delay_seconds, seconds, most),
       FIGURE(pauses, delay_seconds_high, seconds, most),
+      FIGURE(memory, heap_limit_bytes, bytes, most),
       FIGURE(memory, full_heap_bytes, bytes, most),
       FIGURE(memory, live_room_bytes, bytes, least),
       FIGURE(memory, compiler_peak_bytes, bytes, most),

@@ -40,6 +40,7 @@ struct Result {
     // The predicted pause of a full collection that is to come, and the same if it is to be one of
     // the longest 1%.
     double coming_max_seconds = 0, coming_p99_seconds = 0, coming_delay_seconds = 0;
+    double written_per_second = 0;  // measured: bytes, to files and sockets
   };
   std::optional<Window> window;  // memory is then the most within it
   RunEnd end;
@@ -98,9 +99,9 @@ struct Result {
     Figure peak_resident_bytes_low, peak_resident_bytes_high;
     // What a limit must hold too: a higher peak before the window, and the other processes.
     Figure extra_bytes;
-    // Where the heap has a limit: what is resident once all of it is used, the live data that it
-    // could hold, and what the compiler takes on top in some runs.
-    Figure full_heap_bytes, live_room_bytes, compiler_peak_bytes;
+    // Where the heap has a limit: that, what is resident once all of it is used, the live data that
+    // it could hold, and what the compiler has been seen to take on top.
+    Figure heap_limit_bytes, full_heap_bytes, live_room_bytes, compiler_peak_bytes;
     Figure deduplicated_bytes;
   } memory;
 

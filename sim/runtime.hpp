@@ -67,8 +67,9 @@ struct OtherFlags {
 
 struct HeapNeeds {
   Bytes live;
-  Figure most_memory;  // of the whole command
-  bool is_for_container;
+  double beside_heap;    // resident in the process
+  Figure most_memory{};  // of the whole command
+  bool is_for_container = false;
 };
 
 // The defaults suit a stop-the-world collector that exists only as a model.
@@ -159,7 +160,7 @@ class Runtime : public Dialect {
     return {};
   }
   // Adds to a run of one of those what a prediction would tell of its memory.
-  virtual void foresee_memory(Result& /*run*/) const {}
+  virtual void foresee_memory(Result& /*run*/, const HeapNeeds& /*needs*/) const {}
   // Of a program that has no trace, from the totals of one run and what is usual. It has only CPU
   // time, memory and a few counts.
   [[nodiscard]] virtual Result guess(const Result& run, const Settings& /*changes*/) const {

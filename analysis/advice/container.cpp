@@ -1,7 +1,5 @@
 #include "analysis/advice/container.hpp"
 
-#include "runtimes/list.hpp"
-
 namespace gcsim {
 
 ContainerSize::ContainerSize(const Goal& goal, const Result& predicted, Figure live)
@@ -10,10 +8,8 @@ ContainerSize::ContainerSize(const Goal& goal, const Result& predicted, Figure l
       other_processes(predicted.memory.extra_bytes.value_or(0)),
       margin(limit.real() - goal.bytes_of(predicted)) {
   const auto& memory = predicted.memory;
-  const SettingSpec& size = find_setting(nearest_model(predicted.model).settings, "heap");
-  const auto whole_heap = static_cast<double>(predicted.settings.find(size.name)->second);
   const double needed = goal.bytes_of(predicted) - other_processes;
-  rest = std::clamp(*memory.full_heap_bytes - whole_heap - native, 0.0, needed - native);
+  rest = std::min(beside_heap(predicted), needed - native);
   heap = needed - native - rest;
   // Lifetimes count each copy of a string, and a limit for this input leaves no room for more.
   if (live > 0.0 && memory.live_room_bytes > live && !memory.deduplicated_bytes && !goal.same_input)

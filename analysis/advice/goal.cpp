@@ -36,6 +36,23 @@ const std::array<LimitKind, 6>& limit_kinds() {
   return kinds;
 }
 
+double beside_heap(const Result& it) {
+  const auto& memory = it.memory;
+  return std::max(
+      *memory.full_heap_bytes - *memory.heap_limit_bytes - memory.peak_off_heap_bytes.value_or(0),
+      0.0);
+}
+
+double compiler_margin(double beside_heap) {
+  constexpr double least = 20 << 20, share = 0.2;
+  return std::max(least, share * beside_heap);
+}
+
+double compiler_margin(const Result& it) {
+  const double seen = it.memory.compiler_peak_bytes.value_or(0);
+  return seen + compiler_margin(beside_heap(it) + seen);
+}
+
 double LimitKind::to_come(const Result& predicted) const {
   if (limit == &Goal::memory_bytes)
     return std::max(predicted.bytes_if_peaks_meet,
@@ -75,7 +92,7 @@ Bytes Goal::container_limit(const Result& result) const {
   if (!sizes_container(result)) return {};
   const auto& memory = result.memory;
   const double range = memory.peak_resident_bytes_high.value_or(0) - *memory.peak_resident_bytes;
-  const double wanted = bytes_of(result) + std::max(*memory.compiler_peak_bytes, range);
+  const double wanted = bytes_of(result) + std::max(compiler_margin(result), range);
   constexpr double mebibyte = 1 << 20;
   return Bytes{static_cast<std::uint64_t>(
       std::min(std::ceil(wanted / mebibyte) * mebibyte, memory_bytes.value_or(HUGE_VAL)))};
@@ -83,7 +100,7 @@ Bytes Goal::container_limit(const Result& result) const {
 
 double Goal::excess_over_container(const Result& result) const {
   if (!sizes_container(result)) return 0;
-  return over(bytes_of(result) + *result.memory.compiler_peak_bytes, guards.container_bytes);
+  return over(bytes_of(result) + compiler_margin(result), guards.container_bytes);
 }
 
 // A run has its steady memory only where it stands for a prediction.

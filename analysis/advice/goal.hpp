@@ -88,6 +88,12 @@ struct LimitKind {
 };
 const std::array<LimitKind, 6>& limit_kinds();
 
+// Of a prediction whose heap has a limit: the rest of its process, less native buffers.
+double beside_heap(const Result& it);
+// What its compiler takes in some runs and not in others. docs/accuracy.md has the figures.
+double compiler_margin(double beside_heap);
+double compiler_margin(const Result& it);
+
 // With a full collection that is to come after a window.
 inline double delay_to_expect(const Result& it) {
   return std::max(it.pauses.delay_seconds.value_or(0),

@@ -87,12 +87,13 @@ void Search::consider(const Model& model, std::span<const Settings> settings) {
   }
 }
 
-void Search::try_rivals(Evaluator& runs, Bytes live) {
+void Search::try_rivals(Evaluator& runs, HeapNeeds needs) {
   const Runtime& runtime = own_model().runtime();
   const Guards guards = goal_.around(forecast_.current()).guards;
-  const HeapNeeds needs{live,
-                        std::max({goal_.memory_bytes, guards.steady_bytes, guards.peak_bytes}),
-                        goal_.saves_memory()};
+  needs.most_memory = std::max({goal_.memory_bytes, guards.steady_bytes, guards.peak_bytes});
+  needs.is_for_container = goal_.saves_memory();
+  if (goal_.memory_bytes)
+    needs.most_memory = *goal_.memory_bytes - compiler_margin(needs.beside_heap);
   Usage usage = usages_.at(&own_model());
   usage.same_model = false;
   for (const auto& [model, changes, slices] :
@@ -104,7 +105,7 @@ void Search::try_rivals(Evaluator& runs, Bytes live) {
     if (control) forecast_.observe({}, std::move(control));
     if (!run) continue;
     Result estimate = *run;
-    runtime.foresee_memory(estimate);
+    runtime.foresee_memory(estimate, needs);
     forecast_.add(proposal, std::move(estimate));
     forecast_.observe(proposal, std::move(run));
   }

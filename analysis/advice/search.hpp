@@ -19,7 +19,7 @@ class Search {
   void climb();
 
   // Runs each collector that has no model and might suit the goal once, and lets it compete.
-  void try_rivals(Evaluator& runs, Bytes live);
+  void try_rivals(Evaluator& runs, HeapNeeds needs);
 
   Forecast& forecast() { return forecast_; }
   [[nodiscard]] const Forecast& forecast() const { return forecast_; }

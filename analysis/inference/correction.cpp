@@ -86,6 +86,10 @@ Correction::Correction(std::span<const Observation> observations, Priors priors,
     models_.emplace(key, ErrorModel(priors.find(key)->second, seen));
   }
   for (const auto& [predicted, measured] : observations) {
+    if (const Figure full = predicted.memory.full_heap_bytes;
+        full && measured.memory.peak_resident_bytes)
+      most_over_full_heap_ =
+          std::max(most_over_full_heap_, Figure(*measured.memory.peak_resident_bytes - *full));
     if (measured_.emplace_back(predicted).is(measured_.front()))
       current_runs_ += std::max(static_cast<double>(measured.runs), 1.0);
   }
@@ -98,16 +102,19 @@ void Correction::adjust(Result& predicted) const {
   adjust_pauses(predicted);
   auto& memory = predicted.memory;
   const double factor = of(memory_key).factors(Place(predicted)).front();
-  // A run that took less may only have left more of its heap untouched.
-  if (memory.full_heap_bytes)
-    *memory.full_heap_bytes += *memory.peak_resident_bytes * std::max(factor - 1, 0.0);
+  if (memory.full_heap_bytes) *memory.full_heap_bytes += *memory.peak_resident_bytes * (factor - 1);
   scale_figures({&memory.peak_resident_bytes, &memory.peak_resident_bytes_low,
                  &memory.peak_resident_bytes_high, &memory.steady_resident_bytes},
                 factor);
 }
 
 void Correction::apply(Result& predicted) const {
+  const Figure modelled = predicted.memory.full_heap_bytes;
   adjust(predicted);
+  // The compiler's peak comes by chance. What one run took beside its heap, any setting may.
+  if (auto& memory = predicted.memory; modelled && most_over_full_heap_)
+    memory.compiler_peak_bytes =
+        std::max(*modelled + *most_over_full_heap_ - *memory.full_heap_bytes, 0.0);
   // These come in with what a course that the model narrowly avoided would do. A run settles that.
   const Place place(predicted);
   if (std::ranges::any_of(measured_, [&](const Place& it) { return it.is(place); })) {

@@ -45,6 +45,7 @@ class Correction {
   std::vector<Place> measured_;
   std::optional<Result> current_;  // corrected
   double current_runs_ = 0;
+  Figure most_over_full_heap_;  // of a run's peak memory over its prediction's
 };
 
 }  // namespace gcsim

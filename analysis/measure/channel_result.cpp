@@ -80,6 +80,7 @@ void add_window(const Farewell& farewell, const MeasuredWindow& window, ProcessW
   result.memory.peak_resident_bytes = resident->peak.real();
   result.memory.extra_bytes = std::max(resident->peak_before.real() - resident->peak.real(), 0.0);
   result.window->heap_still_grows = resident->grows;
+  result.window->written_per_second = resident->written_per_second;
   if (resident->grows) result.warnings.push_back(warning::heap_still_grows());
 }
 

@@ -32,6 +32,13 @@ void scale_cpu_times(Result& run, double factor) {
   for (auto& [name, seconds] : run.others->cpu_seconds) seconds *= factor;
 }
 
+// Absent unless it writes so much that a line of its log could not matter.
+Figure allocation_per_output(const Result& run) {
+  constexpr double least_output = 16 << 10;
+  if (!run.bytes_per_second() || run.window->written_per_second < least_output) return {};
+  return *run.bytes_per_second() / run.window->written_per_second;
+}
+
 void check_for_stop() {
   if (record::stop_request() != 0) throw StopRequested{};
 }
@@ -224,12 +231,33 @@ Runner::Run Runner::judged(MeasuredRun measured, Digests digests) {
   return {std::move(measured.result), "", output};
 }
 
-Result Runner::on_recorded_work(Result run) const {
+// A collector without a model may have larger objects, as ZGC has. Its allocation then overstates
+// its work, and what the server writes tells by how much.
+void Runner::count_as_first_run(Result& run) {
+  const Figure own = allocation_per_output(run);
+  if (first_model_.empty())
+    std::tie(first_model_, first_allocation_per_output_) = std::tie(run.model, own);
+  if (run.model == first_model_ ||
+      (model_of_measured(run.model) != nullptr && model_of_measured(first_model_) != nullptr))
+    return;
+  if (own && first_allocation_per_output_) {
+    *run.counts.allocated_bytes *= *first_allocation_per_output_ / *own;
+  } else {
+    work_may_differ_ = true;
+  }
+}
+
+Result Runner::on_recorded_work(Result run) {
   if (!recorded_bytes_) return run;
-  if (is_open_ended_) return on_equal_work(std::move(run), *recorded_bytes_);
+  if (is_open_ended_) {
+    count_as_first_run(run);
+    return on_equal_work(std::move(run), *recorded_bytes_);
+  }
   const double allocated = run.counts.allocated_bytes.value_or(*recorded_bytes_);
   constexpr double start_up = 1 << 20;
-  if (std::abs(std::log2((allocated + start_up) / (*recorded_bytes_ + start_up))) > 0.5) {
+  // Without compressed references, an object takes up to twice as much.
+  const double doublings = model_of_measured(run.model) == nullptr ? 1 : 0.5;
+  if (std::abs(std::log2((allocated + start_up) / (*recorded_bytes_ + start_up))) > doublings) {
     throw Error("the command allocated {} when it was recorded, and now {}. {}",
                 format_bytes(*recorded_bytes_), format_bytes(allocated), how_to_repeat);
   }
@@ -290,10 +318,14 @@ bool Runner::checks_output() const {
 }
 
 Warnings Runner::warnings() const {
-  if (job_.any_output || checks_output() || usual_outputs_ == std::set<std::uint64_t>{0}) return {};
-  return {warning::output_unchecked(is_open_ended_
-                                        ? "the runs end by the clock"
-                                        : "it differs between runs at the current settings")};
+  Warnings all;
+  if (work_may_differ_) all.push_back(warning::work_by_allocation());
+  if (job_.any_output || checks_output() || usual_outputs_ == std::set<std::uint64_t>{0})
+    return all;
+  all.push_back(warning::output_unchecked(is_open_ended_
+                                              ? "the runs end by the clock"
+                                              : "it differs between runs at the current settings"));
+  return all;
 }
 
 }  // namespace gcsim

@@ -78,7 +78,8 @@ class Runner {
                            const std::vector<std::string>& labels);
   Run judged(MeasuredRun measured, Digests digests);
   Result as_current(Run run);
-  Result on_recorded_work(Result run) const;
+  void count_as_first_run(Result& run);
+  Result on_recorded_work(Result run);
   [[nodiscard]] bool checks_output() const;
 
   Job job_;
@@ -89,6 +90,9 @@ class Runner {
   std::chrono::duration<double> run_time_{};  // of the latest
   Figure recorded_bytes_;
   Figure first_seconds_;  // at the current settings
+  std::string first_model_;
+  Figure first_allocation_per_output_;
+  bool work_may_differ_ = false;
   int usual_status_ = 0;  // not zero if each run is ended by a signal
   bool is_open_ended_ = false;
   bool is_watched_ = true;

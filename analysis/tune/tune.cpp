@@ -76,7 +76,9 @@ Answer tune_by_runs(Runner& runner, const std::filesystem::path& trace, const Go
   RealRuns runs(runner, search.usages(), [&](const Proposal& it) {
     return candidates.contains(it) ? goal.container_limit(candidates.at(it).predicted) : Bytes{};
   });
-  if (goal.is_about_pauses()) search.try_rivals(runs, most_live_data(subjects));
+  if (goal.is_about_pauses() && own.runtime().alternatives(own).size() > 1)
+    search.try_rivals(runs,
+                      {most_live_data(subjects), subjects.front().predictor().scale().other_bytes});
   spend_runs(search.forecast(), goal, runs, [&] { search.climb(); });
   Answer answer = conclude_tuning(search, goal);
   if (answer.container()) answer.results.live_bytes = most_live_data(subjects).real();

@@ -8,9 +8,6 @@
 
 namespace gcsim::hotspot {
 
-// What a JVM's compiler takes in some runs and not in others. See docs/accuracy.md.
-inline constexpr Bytes compiler_peak{20 << 20};
-
 Gc collector_of(const Model& model);
 
 std::vector<Model> models_of(std::span<const Family, 3> families);

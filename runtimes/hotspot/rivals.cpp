@@ -8,6 +8,9 @@
 namespace gcsim::hotspot {
 namespace {
 
+// Their own tables take up to a tenth of the heap.
+constexpr double with_tables = 1.1;
+
 // ZGC's references are not compressed.
 double live_under(Gc gc, Bytes live) { return live.real() * (gc == Gc::z ? 1.5 : 1); }
 
@@ -17,14 +20,6 @@ double roomy_heap(double live, const Result& run) {
   constexpr double least_cycle_seconds = 0.05, marked_per_second = 500 << 20, cycles = 4;
   const double rate = run.counts.allocated_bytes.value_or(0) / run.tree.wall_seconds.value_or(1);
   return 2 * live + cycles * rate * (least_cycle_seconds + live / marked_per_second);
-}
-
-// A measurement does not tell how much of the committed heap is resident.
-double beside_heap(const Result& run) {
-  constexpr double least = 80 << 20;
-  const double heap =
-      run.counts.peak_heap_bytes.value_or(0) + run.memory.minor_heap_bytes.value_or(0);
-  return std::max(run.command_bytes() - heap, least);
 }
 
 }  // namespace
@@ -38,10 +33,9 @@ std::vector<Model> rivals_of(const Family& family) {
 std::vector<Scenario> sized_rivals(std::span<const Model> rivals, const Usage& usage,
                                    const Result& run, const HeapNeeds& needs) {
   const Settings current = usage.current();
-  // Their own tables take up to a tenth of the heap.
-  const double allowed = std::min(
-      (needs.most_memory.value_or(HUGE_VAL) - beside_heap(run) - compiler_peak.real()) / 1.1,
-      static_cast<double>(current.at("Xmx")));
+  const double rest = needs.beside_heap + run.memory.extra_bytes.value_or(0);
+  const double allowed = std::min((needs.most_memory.value_or(HUGE_VAL) - rest) / with_tables,
+                                  static_cast<double>(current.at("Xmx")));
   std::vector<Scenario> all;
   for (const Model& rival : rivals) {
     const Gc gc = collector_of(rival);
@@ -62,15 +56,15 @@ std::vector<Scenario> sized_rivals(std::span<const Model> rivals, const Usage& u
   return all;
 }
 
-void foresee_rivals_memory(Result& run) {
+void foresee_rivals_memory(Result& run, const HeapNeeds& needs) {
   auto& memory = run.memory;
-  const auto short_of = [&](const char* size) {
-    return std::max(
-        static_cast<double>(run.settings.at(size)) - run.counts.peak_heap_bytes.value_or(0), 0.0);
+  const auto with_heap = [&](const char* size) {
+    return std::max(*memory.peak_resident_bytes,
+                    needs.beside_heap + with_tables * static_cast<double>(run.settings.at(size)));
   };
-  memory.steady_resident_bytes = *memory.peak_resident_bytes + short_of("Xms");
-  memory.full_heap_bytes = *memory.peak_resident_bytes + short_of("Xmx");
-  memory.compiler_peak_bytes = compiler_peak.real();
+  memory.steady_resident_bytes = with_heap("Xms");
+  memory.full_heap_bytes = with_heap("Xmx");
+  memory.heap_limit_bytes = run.settings.at("Xmx");
 }
 
 }  // namespace gcsim::hotspot

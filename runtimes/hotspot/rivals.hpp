@@ -10,6 +10,6 @@ std::vector<Model> rivals_of(const Family& family);
 // See Runtime::concurrent_rivals and Runtime::foresee_memory.
 std::vector<Scenario> sized_rivals(std::span<const Model> rivals, const Usage& usage,
                                    const Result& run, const HeapNeeds& needs);
-void foresee_rivals_memory(Result& run);
+void foresee_rivals_memory(Result& run, const HeapNeeds& needs);
 
 }  // namespace gcsim::hotspot

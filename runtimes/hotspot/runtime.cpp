@@ -86,7 +86,7 @@ class Hotspot final : public Runtime {
 
   void add_memory(const Outcome& outcome, Result& result) const override {
     Runtime::add_memory(outcome, result);
-    result.memory.compiler_peak_bytes = compiler_peak.real();
+    result.memory.heap_limit_bytes = outcome.settings.at("Xmx");
     if (const Bytes size = outcome.statistics.peak_off_heap; size > Bytes{})
       result.memory.peak_off_heap_bytes = size.real();
     if (const Bytes size = outcome.statistics.deduplicated; size > Bytes{})
@@ -137,7 +137,9 @@ class Hotspot final : public Runtime {
                                                         const HeapNeeds& needs) const override {
     return sized_rivals(rivals_, usage, run, needs);
   }
-  void foresee_memory(Result& run) const override { foresee_rivals_memory(run); }
+  void foresee_memory(Result& run, const HeapNeeds& needs) const override {
+    foresee_rivals_memory(run, needs);
+  }
 
  private:
   [[nodiscard]] Family family(std::string_view name, std::vector<std::string> grid,

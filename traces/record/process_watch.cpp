@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "traces/record/shared/process_table.hpp"
+#include "traces/record/shared/small_file.hpp"
 
 namespace gcsim::record {
 
@@ -27,6 +28,8 @@ void ProcessWatch::watch(const std::stop_token& stop, pid_t process) {
     if (resident_.total == Bytes{} || status_size(process, "RssShmem") > much_shared_memory)
       note(resident_memory(process));
     if (wall_time() >= window_.opens) look_in_window(process, kernel_peak_ > peak);
+    if (const Nanoseconds now = wall_time(); now >= window_.opens && now < window_.closes)
+      read_output(process);
     const Clock::duration rest = std::max(shortest_rest, rest_per_look * (Clock::now() - start));
     stopped.wait_for(lock, stop, rest, [] { return false; });
   }
@@ -49,6 +52,16 @@ void ProcessWatch::look_in_window(pid_t process, bool peak_rose) {
     records_.emplace_back(wall_time(), own);
 }
 
+void ProcessWatch::read_output(pid_t process) {
+  const std::string text =
+      read_small_file(("/proc/" + std::to_string(process) + "/io").c_str(), 256);
+  constexpr std::string_view label = "wchar:";
+  const std::size_t at = text.find(label);
+  if (at == text.npos) return;
+  if (written_.size() == 2) written_.pop_back();
+  written_.emplace_back(wall_time(), std::strtod(&text[at + label.size()], nullptr));
+}
+
 std::optional<ProcessWatch::InWindow> ProcessWatch::peak_in_window() {
   thread_ = {};
   if (records_.empty()) return {};
@@ -56,7 +69,11 @@ std::optional<ProcessWatch::InWindow> ProcessWatch::peak_in_window() {
   const auto later =
       std::ranges::upper_bound(records_, middle, {}, [](auto it) { return it.first; });
   const Bytes peak = records_.back().second;
-  return InWindow{peak, is_still_growing(later[-1].second, peak), before_window_};
+  const double written = written_.size() < 2
+                             ? 0
+                             : (written_[1].second - written_[0].second) /
+                                   in_seconds(written_[1].first - written_[0].first);
+  return InWindow{peak, is_still_growing(later[-1].second, peak), before_window_, written};
 }
 
 void ProcessWatch::stand_in_for_exit(Farewell& farewell) {

@@ -18,6 +18,7 @@ class ProcessWatch {
     Bytes peak;
     bool grows;  // still, in the window's second half
     Bytes peak_before;
+    double written_per_second;  // to files and sockets
   };
 
   ProcessWatch(pid_t process, const WindowTimes& window);
@@ -33,9 +34,11 @@ class ProcessWatch {
   void note(const Resident& memory);
   [[nodiscard]] Bytes own_peak(Bytes kernel_peak, Bytes gcsim) const;
   void look_in_window(pid_t process, bool peak_rose);
+  void read_output(pid_t process);
 
   const WindowTimes& window_;
-  std::vector<std::pair<Nanoseconds, Bytes>> records_;  // each new peak in it, and its time
+  std::vector<std::pair<Nanoseconds, Bytes>> records_;   // each new peak in it, and its time
+  std::vector<std::pair<Nanoseconds, double>> written_;  // at the first look in it, and the last
   Nanoseconds cpu_nanoseconds_ = 0;
   Bytes kernel_peak_;
   Bytes before_window_;
