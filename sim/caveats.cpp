@@ -52,6 +52,7 @@ Warnings caveats(const Trace& trace, const Scenario& scenario, const Outcome& ou
     out.push_back(warning::untouched_heap());
   }
   if (summary.ending.window && statistics.major_collections() == 0) {
+    if (statistics.minor_collections() == 0) out.push_back(warning::no_collection());
     if (outcome.coming.progress > 0) {
       out.push_back(warning::full_collection_due());
     } else if (statistics.promoted > Words{}) {

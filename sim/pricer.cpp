@@ -87,7 +87,11 @@ Pricer::Pricer(const Trace& trace, PredictionOptions options)
       options_(std::move(options)),
       scale_(scale_from_recording(trace, options_.profile)) {}
 
-void Pricer::scale_to_match(const Result& priced, const Result& wanted) {
+void Pricer::scale_to_match(const Model& model, const Result& priced, Result wanted) {
+  // How much of a roomy heap such a collector touches is in more doubt than the memory beside it.
+  const auto& memory = priced.memory;
+  if (model.asks_clock && *memory.peak_resident_bytes < memory.full_heap_bytes.value_or(0) / 2)
+    wanted.memory.peak_resident_bytes.reset();
   scale_ = scale_to_baseline(scale_, priced, wanted);
 }
 

@@ -41,7 +41,7 @@ class Pricer {
   Pricer(const Trace& trace, PredictionOptions options);
 
   // `priced` is its own result for the setting that `wanted` is of.
-  void scale_to_match(const Result& priced, const Result& wanted);
+  void scale_to_match(const Model& model, const Result& priced, Result wanted);
 
   [[nodiscard]] const Trace& trace() const { return trace_; }
   [[nodiscard]] const PredictionOptions& options() const { return options_; }

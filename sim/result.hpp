@@ -160,6 +160,11 @@ struct Result {
 
   Warnings warnings;
 
+  // A predicted window may end before the nursery is full, and then tells nothing of the pauses.
+  [[nodiscard]] bool misses_its_pauses() const {
+    return window && kind == Kind::predicted && counts.minor_collections == 0.0 &&
+           counts.major_collections == 0.0;
+  }
   [[nodiscard]] bool still_grows() const { return window && window->heap_still_grows; }
 };
 

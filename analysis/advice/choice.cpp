@@ -68,7 +68,9 @@ class Choice {
     double most = worth_of_a_run;
     for (const auto& [proposal, it] : forecast_.candidates()) {
       if (proposal.is_current() || proposal == held || !may_run(it) || !runs_fit(it) ||
-          goal_.excess_over_guards(it.predicted) > 1 || best_case(it.predicted, holder) < most)
+          goal_.excess_over_guards(it.predicted) > 1 ||
+          (goal_.is_about_pauses() && it.predicted.misses_its_pauses()) ||
+          best_case(it.predicted, holder) < most)
         continue;
       // One run may be too few to settle anything, so longer plans compete, run for run.
       for (std::size_t runs = 1; runs <= runs_left; runs *= 2) {
@@ -198,9 +200,9 @@ std::optional<Proposal> nearest(const Forecast& forecast, const Goal& goal, bool
   std::optional<Proposal> found;
   double least = HUGE_VAL;
   for (const auto& [proposal, it] : forecast.candidates()) {
-    if (!may_run(it) || (was_run && it.runs.empty()) || goal.excess(it.predicted) >= least)
+    if (!may_run(it) || (was_run && it.runs.empty()) || goal.expected_excess(it.predicted) >= least)
       continue;
-    least = goal.excess(it.predicted);
+    least = goal.expected_excess(it.predicted);
     found = proposal;
   }
   return found;

@@ -93,9 +93,10 @@ Bytes Goal::container_limit(const Result& result) const {
   const auto& memory = result.memory;
   const double range = memory.peak_resident_bytes_high.value_or(0) - *memory.peak_resident_bytes;
   const double wanted = bytes_of(result) + std::max(compiler_margin(result), range);
+  const double most =
+      excess_over_container(result) > 1 ? HUGE_VAL : memory_bytes.value_or(HUGE_VAL);
   constexpr double mebibyte = 1 << 20;
-  return Bytes{static_cast<std::uint64_t>(
-      std::min(std::ceil(wanted / mebibyte) * mebibyte, memory_bytes.value_or(HUGE_VAL)))};
+  return Bytes{static_cast<std::uint64_t>(std::min(std::ceil(wanted / mebibyte) * mebibyte, most))};
 }
 
 double Goal::excess_over_container(const Result& result) const {
@@ -113,9 +114,18 @@ double Goal::excess_over_guards(const Result& result) const {
 }
 
 double Goal::excess(const Result& result) const {
-  if (result.out_of_memory || result.near_out_of_memory) return HUGE_VAL;
-  double most = excess_over_guards(result);
+  double most = expected_excess(result);
   for (const LimitKind& kind : limit_kinds()) most = std::max(most, kind.excess(*this, result));
+  return most;
+}
+
+double Goal::expected_excess(const Result& result) const {
+  if (result.out_of_memory || result.near_out_of_memory ||
+      (is_about_pauses() && result.misses_its_pauses()))
+    return HUGE_VAL;
+  double most = excess_over_guards(result);
+  for (const LimitKind& kind : limit_kinds())
+    most = std::max(most, over(kind.value(result).value_or(0), this->*kind.limit));
   return most;
 }
 

@@ -54,6 +54,8 @@ struct Goal {
   [[nodiscard]] Bytes container_limit(const Result& result) const;
   // Above one if a limit or a guard is broken.
   [[nodiscard]] double excess(const Result& result) const;
+  // The same without the ranges. It leads a search, which they would hold near what was measured.
+  [[nodiscard]] double expected_excess(const Result& result) const;
   [[nodiscard]] double excess_over_guards(const Result& result) const;
   [[nodiscard]] double excess_over_container(const Result& result) const;
   [[nodiscard]] bool allows(const Result& result) const { return excess(result) <= 1; }

@@ -88,6 +88,11 @@ void check_holds_most_work(std::span<const std::filesystem::path> traces) {
     throw Error("{}: most of the work was not recorded. {}", traces.front().string(), cause);
 }
 
+void check_pauses_are_known(const Result& current, const Goal& goal) {
+  if (goal.is_about_pauses() && current.misses_its_pauses())
+    throw Error("{}, and a --load if it has none", warning::no_collection().text);
+}
+
 void check_peak_is_known(Subject& subject, const Goal& goal) {
   const auto leaks = [](ExactEngine& it) {
     return it.current_outcome().statistics.live_data_grows;

@@ -19,6 +19,9 @@ std::string work_elsewhere(std::span<const std::filesystem::path> traces,
 Result outline_of(const TraceFile& trace);
 void check_holds_most_work(std::span<const std::filesystem::path> traces);
 
+// A goal about pauses needs some at the current settings.
+void check_pauses_are_known(const Result& current, const Goal& goal);
+
 // No setting keeps a program that leaks within a limit on memory.
 void check_peak_is_known(Subject& subject, const Goal& goal);
 

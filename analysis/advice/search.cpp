@@ -176,8 +176,8 @@ void Search::climb(const Model& model) {
     Scenario centre{&model};
     for (const auto& [proposal, it] : forecast_.candidates()) {
       if (it.failed || it.predicted.model != model.name) continue;
-      const double excess = goal.excess(it.predicted);
-      const Standing own{excess > 1 ? excess : 0, goal.rank(it.predicted).first};
+      const Standing own{goal.allows(it.predicted) ? 0 : goal.expected_excess(it.predicted),
+                         goal.rank(it.predicted).first};
       if (!(own < best)) continue;
       best = own;
       centre.pinned = proposal.changes;

@@ -26,6 +26,11 @@ std::vector<Result> results_in(const std::filesystem::path& path) {
 
 std::vector<Result> load_measurements(const std::filesystem::path& path, const TraceHeader& trace) {
   std::vector<Result> results = results_in(path);
+  // A tuning may have tried collectors that have no model, beside those that do.
+  const auto has_no_model = [](const Result& it) {
+    return !it.model.empty() && model_of_measured(it.model) == nullptr;
+  };
+  if (!std::ranges::all_of(results, has_no_model)) std::erase_if(results, has_no_model);
   for (const Result& result : results) {
     try {
       if (result.kind != Result::Kind::measured)

@@ -66,7 +66,8 @@ void Predictor::scale_to(const Baseline& baseline, const Progress& progress) {
 void Predictor::scale_to(const Baseline& baseline, std::span<const Replayed> replays) {
   if (baseline.empty()) return;
   const Scale before = scale();
-  scale_to_match(price_by_scale(baseline.front().scenario, replays.front()),
+  scale_to_match(*baseline.front().scenario.model,
+                 price_by_scale(baseline.front().scenario, replays.front()),
                  baseline.front().measured);
   std::vector<Observation> observations;
   for (std::size_t i = 0; i < baseline.size(); ++i) {

@@ -52,9 +52,18 @@ std::string gain_text(const Gain& gain, const Result& from) {
 
 std::string steady_text(const Result& it) { return format_bytes(it.steady_command_bytes()); }
 
+// The headline's pauses and throughput are those of the table: measured, where the line was run.
+Result as_shown(Result predicted, const Result* real) {
+  if (real == nullptr) return predicted;
+  predicted.pauses = real->pauses;
+  predicted.counts.allocated_bytes = real->counts.allocated_bytes;
+  predicted.tree.wall_seconds = real->tree.wall_seconds;
+  return predicted;
+}
+
 // Whatever rises by more than a run's figure can be trusted to.
 std::string what_gets_worse(const Result& current, const Result& best, const Goal& goal) {
-  constexpr double more_memory = 1.1, longer_pause = 1.5, noticeable_pause = 1e-3;
+  constexpr double more_memory = 1.1, longer_pause = 1.5, noticeable_pause = 1e-3, less_work = 0.9;
   std::vector<std::string> parts;
   if (best.command_bytes() > more_memory * current.command_bytes()) {
     parts.push_back(fmt::format("Memory rises from {} to {}.",
@@ -65,6 +74,9 @@ std::string what_gets_worse(const Result& current, const Result& best, const Goa
     parts.push_back(fmt::format("In a long run, memory rises from {} to {}.", steady_text(current),
                                 steady_text(best)));
   }
+  if (const Figure now = current.bytes_per_second(), then = best.bytes_per_second();
+      now && then && *then < less_work * *now)
+    parts.push_back(fmt::format("Throughput falls by {}.", format_share(1 - *then / *now)));
   const double before = current.pauses.max_seconds.value_or(HUGE_VAL);
   if (const Figure after = best.pauses.max_seconds;
       after > std::max(longer_pause * before, noticeable_pause)) {
@@ -79,10 +91,10 @@ std::vector<std::string> guards_text(const Goal& goal) {
   const auto& [steady, peak, pause, container] = goal.guards;
   std::vector<std::string> notes;
   if (!goal.memory_bytes && (steady || peak)) {
-    notes.push_back(
-        fmt::format("No limit was given, so memory stays within twice today's{}, {}. --max-memory "
-                    "changes that.",
-                    steady ? " in a long run" : "", format_bytes(*std::max(steady, peak))));
+    notes.push_back(fmt::format(
+        "No limit was given, so a line must stay within twice today's memory{}, {}. --max-memory "
+        "changes that.",
+        steady ? " in a long run" : "", format_bytes(*std::max(steady, peak))));
   } else if (steady > goal.memory_bytes) {
     notes.push_back(
         fmt::format("In a long run today's settings would pass the limit too, and take {}. A line "
@@ -197,11 +209,10 @@ Verdict nothing_fits(const Answer& answer) {
                     format_figure(top, kind->figure.measure),
                     format_figure(results.goal.*kind->limit, kind->figure.measure)));
   }
-  if (const double excess = results.goal.excess_over_container(nearest);
-      excess > 1 && verdict.notes.empty()) {
-    verdict.notes.push_back(fmt::format(
-        "A container for it would need {}, with its whole heap and the compiler's peaks.",
-        format_bytes(excess * *results.goal.memory_bytes)));
+  if (results.goal.excess_over_container(nearest) > 1) {
+    verdict.notes.push_back(
+        fmt::format("A container for it would need {}, with its whole heap and a margin.",
+                    format_bytes(results.goal.container_limit(nearest).real())));
   }
   if (const Figure guard = results.goal.guards.steady_bytes;
       guard && nearest.steady_command_bytes() > *guard && verdict.notes.empty()) {
@@ -267,9 +278,12 @@ Verdict line_to_paste(const Answer& answer) {
   const double smaller = 1 - best.command_bytes() / current.command_bytes();
   const std::string memory = fmt::format(
       "needs {} {} memory, and ", format_share(std::abs(smaller)), smaller < 0 ? "more" : "less");
+  const Result* measured = measurement_of(answer, best);
+  const Result before = as_shown(current, measured == nullptr ? nullptr : &answer.measured.front());
+  const Result after = as_shown(best, measured);
   const std::string delay =
-      fmt::format("takes the delay from {} to {}, and ", format_seconds(delay_to_expect(current)),
-                  format_seconds(delay_to_expect(best)));
+      fmt::format("takes the delay from {} to {}, and ", format_seconds(delay_to_expect(before)),
+                  format_seconds(delay_to_expect(after)));
   const Verification* real =
       answer.verification && !answer.traces.empty() ? &*answer.verification : nullptr;
   const bool is_vague = answer.gain_is_vague();
@@ -278,7 +292,7 @@ Verdict line_to_paste(const Answer& answer) {
       is_vague          ? "has not been run, and its change in CPU time is too uncertain to give"
       : real != nullptr ? gain_text(real->gain(), real->current) + ", as measured"
                         : gain_text(advice.gain, current));
-  verdict.heading += what_gets_worse(current, best, goal);
+  verdict.heading += what_gets_worse(before, after, goal);
   if (is_vague) verdict.notes.emplace_back(what_to_measure);
   if (!goal.allows(answer.current_run())) {
     verdict.notes.emplace_back("The current settings are over the limit.");

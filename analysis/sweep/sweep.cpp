@@ -160,6 +160,7 @@ SweepResults Sweep::conclude(std::vector<Point> points) {
     Figure& limit = results.goal.memory_bytes;
     limit = std::min(limit.value_or(HUGE_VAL), results.current.whole().command_bytes());
   }
+  check_pauses_are_known(results.current.whole(), results.goal);
   results.goal = results.goal.around(results.current.whole());
   confirm(results);
   results.varied = varied_;

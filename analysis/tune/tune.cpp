@@ -68,6 +68,7 @@ Answer tune_by_runs(Runner& runner, const std::filesystem::path& trace, const Go
   const Simulation simulation(subjects);
   Search search(simulation, goal, &baseline.front());
   check_peak_is_known(subjects.front(), goal);
+  check_pauses_are_known(search.forecast().current(), goal);
   const Model& own = search.own_model();
   if (const Usage& usage = search.usages().at(&own);
       !usage.held.empty() || !usage.set_by_program.empty())

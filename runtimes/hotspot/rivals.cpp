@@ -36,6 +36,8 @@ std::vector<Scenario> sized_rivals(std::span<const Model> rivals, const Usage& u
   const double rest = needs.beside_heap + run.memory.extra_bytes.value_or(0);
   const double allowed = std::min((needs.most_memory.value_or(HUGE_VAL) - rest) / with_tables,
                                   static_cast<double>(current.at("Xmx")));
+  // Memory that the program takes today costs nothing more, and lets the collector rest longer.
+  const double spare = needs.is_for_container ? 0 : (run.command_bytes() - rest) / with_tables;
   std::vector<Scenario> all;
   for (const Model& rival : rivals) {
     const Gc gc = collector_of(rival);
@@ -46,7 +48,7 @@ std::vector<Scenario> sized_rivals(std::span<const Model> rivals, const Usage& u
                       fmt::format("{}{}", has_collector, collector_flags[ordinal(gc)])) ||
         (current.at("UseStringDeduplication") != 0 && !can_deduplicate(gc, current.at("jdk"))))
       continue;
-    const auto wanted = std::clamp(roomy_heap(live, run), least_heap, allowed);
+    const auto wanted = std::clamp(std::max(roomy_heap(live, run), spare), least_heap, allowed);
     const std::uint64_t heap =
         round_down(Bytes{static_cast<std::uint64_t>(wanted)}, heap_grain).count;
     // Outside a container, the heap may still grow past that before the program stalls or fails.

@@ -65,7 +65,7 @@ class ThinnedEngine final : public Engine {
     is_matched_ = !exact.out_of_memory;
     if (!is_matched_) return;
     const Scenario same{&model_, exact.settings};
-    pricer_->scale_to_match(pricer_->price_by_scale(same, pricer_->run(same)), exact);
+    pricer_->scale_to_match(model_, pricer_->price_by_scale(same, pricer_->run(same)), exact);
   }
 
   Result estimate(const Scenario& scenario) override {

@@ -32,6 +32,14 @@ class Container(case.Case):
         self.assertLessEqual({it for it in smallest if it.startswith(("-Xmx", "-Xms", "-XX:+"))},
                              set(advice["flags"].split()))
 
+    def test_a_limit_that_is_too_tight_names_one_that_would_do(self):
+        smallest = self.swept((), "--minimize", "memory")["advice"]["container_bytes"]
+        run = gcsim.run("sweep", self.trace, "--no-cache", "--max-memory", "50MiB")
+        needed, = re.findall(r"container for it would need ([\d.]+) MiB", run.stdout.decode())
+        self.assertEqual(run.status, 3)
+        self.assertAlmostEqual(float(needed), smallest / MIB, delta=3)
+        gcsim.document("sweep", self.trace, "--no-cache", "--max-memory", f"{needed}MiB")
+
     def test_a_goal_about_time_has_no_container(self):
         self.assertNotIn("container_bytes", self.swept(())["advice"])
 

@@ -54,5 +54,16 @@ TEST(Shortlist, TriesTheNearestAFewTimesIfNoneFits) {
   EXPECT_THAT(shortlist.next(), ElementsAre());
 }
 
+TEST(Goal, AWindowWithoutACollectionKeepsNoLimitOnPauses) {
+  Result quiet;
+  quiet.window = {1, 1, false};
+  quiet.counts.minor_collections = quiet.counts.major_collections = 0;
+  quiet.pauses.delay_seconds = 0;
+  EXPECT_TRUE(Goal().allows(quiet));
+  EXPECT_FALSE(Goal{.delay_seconds = 1}.allows(quiet));
+  quiet.counts.minor_collections = 1;
+  EXPECT_TRUE(Goal{.delay_seconds = 1}.allows(quiet));
+}
+
 }  // namespace
 }  // namespace gcsim
