@@ -115,8 +115,7 @@ class G1 {
   static constexpr Bytes fixed_tables{6 << 20}, archived_objects{1200 << 10};
   // Of a cycle's concurrent work. The rest is rebuilding remembered sets.
   static constexpr double marking_part = 0.55;
-  // The prices of marking are fitted on all that G1's threads do beside the program. A cycle lasts
-  // for this share of that, in the logs of the development programs.
+  // Of its priced work, a cycle lasts for this share in the logs of the development programs.
   static constexpr double cycle_share = 0.55;
 
   // Cards and where objects start, the marks, and the remembered sets.
