@@ -10,9 +10,9 @@ from fnmatch import fnmatchcase
 from support import case, gcsim, java, paths, process
 
 GC_WORDS = re.compile(
-    "GC|G1|Heap|New(?!Code)|Young|Old(?!Percentage)|Survivor|Tenur|Pretenure|[TP]LAB|RAM|Metaspace|Adaptive|"
-    "Scavenge|MarkS|Promot|Compaction|NUMA|LargePage|HugePage|Dedup|SoftRef|RefProc|RefDisc|Card|"
-    "PreTouch|Unloading|^Z[A-Z]|Shenandoah|Epsilon|PausePadding|FootPrint")
+    "GC|G1|Heap|New(?!Code)|Young|Old(?!Percentage)|Survivor|Tenur|Pretenure|[TP]LAB|RAM|"
+    "Metaspace|Adaptive|Scavenge|MarkS|Promot|Compaction|NUMA|LargePage|HugePage|Dedup|SoftRef|"
+    "RefProc|RefDisc|Card|PreTouch|Unloading|^Z[A-Z]|Shenandoah|Epsilon|PausePadding|FootPrint")
 FLAG_SETS = {name: flags.split() for name, flags in (
     line.split("\t") for line in (paths.FIXTURES / "flag-sets.tsv").read_text().splitlines())}
 
