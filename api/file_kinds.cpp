@@ -6,8 +6,8 @@
 #include <regex>
 
 #include "analysis/readers/recognise.hpp"
+#include "traces/binary/reader.hpp"
 #include "traces/error.hpp"
-#include "traces/reader.hpp"
 
 namespace gcsim::commands {
 namespace {

@@ -11,11 +11,11 @@
 #include "analysis/sweep/request.hpp"
 #include "api/requests.hpp"
 #include "runtimes/list.hpp"
+#include "traces/binary/writer.hpp"
 #include "traces/json_file.hpp"
 #include "traces/text/export.hpp"
 #include "traces/text/import.hpp"
 #include "traces/text/synth.hpp"
-#include "traces/writer.hpp"
 
 namespace gcsim::commands {
 

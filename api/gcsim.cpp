@@ -1,8 +1,8 @@
 #include "gcsim/gcsim.hpp"
 
 #include "gcsim/commands.hpp"
-#include "traces/reader.hpp"
-#include "traces/writer.hpp"
+#include "traces/binary/reader.hpp"
+#include "traces/binary/writer.hpp"
 
 namespace gcsim {
 namespace {

@@ -10,7 +10,7 @@
 #include "heap/collector.hpp"
 #include "heap/settings.hpp"
 #include "sim/meters.hpp"
-#include "traces/reader.hpp"
+#include "traces/binary/reader.hpp"
 
 namespace gcsim {
 

@@ -5,7 +5,7 @@
 #include "heap/statistics.hpp"
 #include "sim/model.hpp"
 #include "sim/phases.hpp"
-#include "traces/reader.hpp"
+#include "traces/binary/reader.hpp"
 
 namespace gcsim {
 

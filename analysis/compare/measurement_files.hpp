@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "sim/result.hpp"
-#include "traces/reader.hpp"
+#include "traces/binary/reader.hpp"
 
 namespace gcsim {
 

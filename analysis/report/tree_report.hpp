@@ -1,8 +1,8 @@
 // What `gcsim info` says of a recording of several processes.
 #pragma once
 
+#include "traces/binary/reader.hpp"
 #include "traces/json_fwd.hpp"
-#include "traces/reader.hpp"
 
 namespace gcsim {
 

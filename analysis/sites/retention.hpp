@@ -4,7 +4,7 @@
 #include <deque>
 
 #include "analysis/sites/likeness.hpp"
-#include "traces/reader.hpp"
+#include "traces/binary/reader.hpp"
 
 namespace gcsim {
 

@@ -4,7 +4,7 @@
 #include <cstddef>
 
 #include "heap/statistics.hpp"
-#include "traces/reader.hpp"
+#include "traces/binary/reader.hpp"
 #include "traces/record/shared/machine_limits.hpp"
 
 namespace gcsim {

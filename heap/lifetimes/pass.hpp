@@ -6,7 +6,7 @@
 #include <span>
 
 #include "heap/lifetimes/merlin.hpp"
-#include "traces/reader.hpp"
+#include "traces/binary/reader.hpp"
 
 namespace gcsim {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "traces/writer.hpp"
+#include "traces/binary/writer.hpp"
 
 namespace gcsim {
 namespace {

@@ -6,7 +6,7 @@
 
 #include <fstream>
 
-#include "traces/chunk_file.hpp"
+#include "traces/binary/chunk_file.hpp"
 #include "traces/error.hpp"
 #include "traces/warnings.hpp"
 

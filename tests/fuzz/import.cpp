@@ -2,7 +2,7 @@
 #include <cstdlib>
 
 #include "tests/fuzz/fuzz.hpp"
-#include "traces/reader.hpp"
+#include "traces/binary/reader.hpp"
 #include "traces/text/import.hpp"
 
 namespace gcsim {

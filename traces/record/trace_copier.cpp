@@ -1,6 +1,6 @@
 #include "traces/record/trace_copier.hpp"
 
-#include "traces/reader.hpp"
+#include "traces/binary/reader.hpp"
 #include "traces/record/ring_reader.hpp"
 #include "traces/record/stack_merger.hpp"
 #include "traces/record/warm_up.hpp"

@@ -1,10 +1,10 @@
 // Copies one process's records from its channel into a trace.
 #pragma once
 
+#include "traces/binary/writer.hpp"
 #include "traces/record/companion.hpp"
 #include "traces/record/fork_points.hpp"
 #include "traces/record/launch.hpp"
-#include "traces/writer.hpp"
 
 namespace gcsim::record {
 

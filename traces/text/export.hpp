@@ -1,8 +1,8 @@
 // Writes a trace as text from which import_text() makes the same records.
 #pragma once
 
+#include "traces/binary/reader.hpp"
 #include "traces/output_file.hpp"
-#include "traces/reader.hpp"
 
 namespace gcsim {
 

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "traces/binary/writer.hpp"
 #include "traces/error.hpp"
 #include "traces/text/epoch_builder.hpp"
 #include "traces/text/fields.hpp"
@@ -11,7 +12,6 @@
 #include "traces/text/ids.hpp"
 #include "traces/text/lines.hpp"
 #include "traces/text/names.hpp"
-#include "traces/writer.hpp"
 
 namespace gcsim::text {
 namespace {

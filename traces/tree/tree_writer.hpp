@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "traces/reader.hpp"
+#include "traces/binary/reader.hpp"
 #include "traces/tree/main_process.hpp"
 
 namespace gcsim {

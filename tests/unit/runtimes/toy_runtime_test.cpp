@@ -8,8 +8,8 @@
 #include "sim/engines/cacheless_engine.hpp"
 #include "sim/plan_model.hpp"
 #include "tests/unit/support/scratch.hpp"
+#include "traces/binary/writer.hpp"
 #include "traces/text/synth.hpp"
-#include "traces/writer.hpp"
 
 namespace gcsim {
 namespace {

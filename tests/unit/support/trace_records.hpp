@@ -7,9 +7,9 @@
 #include <variant>
 #include <vector>
 
+#include "traces/binary/reader.hpp"
+#include "traces/binary/writer.hpp"
 #include "traces/error.hpp"
-#include "traces/reader.hpp"
-#include "traces/writer.hpp"
 
 namespace gcsim {
 

@@ -1,7 +1,7 @@
 // Extensions that this gcsim does not know, and samples that a reader could not trust.
 #include "tests/unit/support/scratch.hpp"
 #include "tests/unit/support/trace_records.hpp"
-#include "traces/gaps_column.hpp"
+#include "traces/binary/gaps_column.hpp"
 #include "traces/record/stack_merger.hpp"
 
 namespace gcsim {

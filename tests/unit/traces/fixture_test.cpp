@@ -4,7 +4,7 @@
 #include "analysis/compare/measurement_files.hpp"
 #include "analysis/results/result_json.hpp"
 #include "sim/machine/profile.hpp"
-#include "traces/reader.hpp"
+#include "traces/binary/reader.hpp"
 
 namespace gcsim {
 namespace {

@@ -1,10 +1,10 @@
-#include "traces/reader.hpp"
+#include "traces/binary/reader.hpp"
 
 #include <semaphore>
 #include <thread>
 
+#include "traces/binary/record_batch.hpp"
 #include "traces/error.hpp"
-#include "traces/record_batch.hpp"
 
 namespace gcsim {
 namespace {

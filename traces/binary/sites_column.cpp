@@ -1,4 +1,4 @@
-#include "traces/sites_column.hpp"
+#include "traces/binary/sites_column.hpp"
 
 namespace gcsim {
 namespace {

@@ -1,6 +1,6 @@
-#include "traces/encoder.hpp"
+#include "traces/binary/encoder.hpp"
 
-#include "traces/varint.hpp"
+#include "traces/binary/varint.hpp"
 
 namespace gcsim {
 

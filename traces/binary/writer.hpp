@@ -3,11 +3,11 @@
 
 #include <filesystem>
 
-#include "traces/chunk_file.hpp"
-#include "traces/encoder.hpp"
-#include "traces/extension_column.hpp"
+#include "traces/binary/chunk_file.hpp"
+#include "traces/binary/encoder.hpp"
+#include "traces/binary/extension_column.hpp"
+#include "traces/binary/sites_column.hpp"
 #include "traces/metadata.hpp"
-#include "traces/sites_column.hpp"
 
 namespace gcsim {
 

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <functional>
 
-#include "traces/chunk_file.hpp"
+#include "traces/binary/chunk_file.hpp"
 #include "traces/command_line.hpp"
 #include "traces/event.hpp"
 #include "traces/metadata.hpp"

@@ -4,7 +4,7 @@
 #include <string>
 #include <utility>
 
-#include "traces/varint.hpp"
+#include "traces/binary/varint.hpp"
 
 namespace gcsim {
 

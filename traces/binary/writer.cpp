@@ -1,7 +1,7 @@
-#include "traces/writer.hpp"
+#include "traces/binary/writer.hpp"
 
-#include "traces/gaps_column.hpp"
-#include "traces/varint.hpp"
+#include "traces/binary/gaps_column.hpp"
+#include "traces/binary/varint.hpp"
 
 namespace gcsim {
 namespace {

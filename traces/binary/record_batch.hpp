@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "traces/chunk_file.hpp"
-#include "traces/decoder.hpp"
+#include "traces/binary/chunk_file.hpp"
+#include "traces/binary/decoder.hpp"
 
 namespace gcsim {
 

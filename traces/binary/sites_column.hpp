@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "traces/binary/varint.hpp"
 #include "traces/event.hpp"
-#include "traces/varint.hpp"
 
 namespace gcsim {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "traces/codes.hpp"
+#include "traces/binary/codes.hpp"
 #include "traces/event.hpp"
 
 namespace gcsim {

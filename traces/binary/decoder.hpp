@@ -5,12 +5,12 @@
 #include <string_view>
 #include <vector>
 
-#include "traces/codes.hpp"
+#include "traces/binary/codes.hpp"
+#include "traces/binary/extension_column.hpp"
+#include "traces/binary/sites_column.hpp"
+#include "traces/binary/varint.hpp"
 #include "traces/event.hpp"
-#include "traces/extension_column.hpp"
 #include "traces/metadata.hpp"
-#include "traces/sites_column.hpp"
-#include "traces/varint.hpp"
 
 namespace gcsim {
 

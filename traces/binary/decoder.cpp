@@ -1,11 +1,11 @@
-#include "traces/decoder.hpp"
+#include "traces/binary/decoder.hpp"
 
 #include <algorithm>
 #include <cstring>
 #include <limits>
 #include <span>
 
-#include "traces/gaps_column.hpp"
+#include "traces/binary/gaps_column.hpp"
 
 namespace gcsim {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <span>
 
+#include "traces/binary/varint.hpp"
 #include "traces/epoch.hpp"
-#include "traces/varint.hpp"
 
 namespace gcsim {
 

@@ -1,4 +1,4 @@
-#include "traces/chunk_file.hpp"
+#include "traces/binary/chunk_file.hpp"
 
 #include <xxhash.h>
 #include <zstd.h>
