@@ -59,6 +59,14 @@ void scale_delay(Figure& delay, double factor) {
   if (delay) delay = std::max((*delay + unnoticed_delay) * factor - unnoticed_delay, 0.0);
 }
 
+// Where runs were of less modelled work than the padding, their factor is of time that the model
+// lacks, such as G1's refinement. That is a difference, and must not multiply further work.
+double corrected_part(double modelled, double most_in_runs, double padding, double factor) {
+  const double further = std::max(modelled - most_in_runs, 0.0);
+  const double of_prices = std::pow(factor, most_in_runs / (most_in_runs + padding));
+  return std::max((modelled - further + padding) * factor - padding + further * of_prices, 0.0);
+}
+
 // The priors are of predictions that were scaled to a run. Before that, each has this error too.
 void widen(Prior& prior, double factor) {
   for (Doubt& it : prior.figures) it.common = std::hypot(it.common, std::log(factor) / nine_in_ten);
@@ -90,6 +98,8 @@ Correction::Correction(std::span<const Observation> observations, Priors priors,
         full && measured.memory.peak_resident_bytes)
       most_over_full_heap_ =
           std::max(most_over_full_heap_, Figure(*measured.memory.peak_resident_bytes - *full));
+    TimeParts& most = most_modelled_[predicted.model];
+    std::ranges::transform(most, time_parts(predicted), most.begin(), std::ranges::max);
     if (measured_.emplace_back(predicted).is(measured_.front()))
       current_runs_ += std::max(static_cast<double>(measured.runs), 1.0);
   }
@@ -163,10 +173,12 @@ void Correction::adjust_times(Result& result) const {
   const double padding = padding_of(result);
   const double total = std::max(*result.time.total_seconds, 1e-12);
   const TimeParts before = time_parts(result);
+  const TimeParts& most =
+      most_modelled_.at(most_modelled_.contains(result.model) ? result.model : current_->model);
   TimeParts after{};
   TimeParts factors{};
   for (std::size_t i = 0; i < after.size(); ++i) {
-    after[i] = std::max((before[i] + padding) * padded[i] - padding, 0.0);
+    after[i] = corrected_part(before[i], most[i], padding, padded[i]);
     factors[i] = before[i] > 0 ? after[i] / before[i] : 1;
   }
   set_parts(result, after);

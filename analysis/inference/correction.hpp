@@ -43,7 +43,8 @@ class Correction {
   ErrorRange unmeasured_;
   std::map<std::string_view, ErrorModel> models_;
   std::vector<Place> measured_;
-  std::optional<Result> current_;  // corrected
+  std::map<std::string, TimeParts> most_modelled_;  // at each collector's measured settings
+  std::optional<Result> current_;                   // corrected
   double current_runs_ = 0;
   Figure most_over_full_heap_;  // of a run's peak memory over its prediction's
 };

@@ -140,6 +140,23 @@ TEST(Correction, ShowsTimeThatTheModelLacksAsTheCollectors) {
   EXPECT_NEAR(result.activity_seconds[ordinal(Activity::mutator)].second, 2, 0.04);
 }
 
+// Saxon's baseline on G1 had 64 ms of major time for a modelled 0, and a tight heap has ten cycles.
+TEST(Correction, AddsTimeThatTheModelLacksAndDoesNotMultiplyOtherWorkByIt) {
+  std::mt19937 random(29);
+  for (int trial = 0; trial < 50; ++trial) {
+    const double lacking = std::uniform_real_distribution(0.01, 0.2)(random);
+    const double cycles = std::uniform_real_distribution(0.1, 2.0)(random);
+    Observation roomy = observed(0);
+    set_times(roomy.predicted, {1, 0, 0, 0}, 2);
+    set_times(roomy.measured, {1, lacking, 0, 0}, 2);
+    Result tight = predicted_at(1);
+    set_times(tight, {1, cycles, 0, 0}, 2);
+    correction_of({roomy}).apply(tight);
+    EXPECT_GT(*tight.time.major_seconds, cycles);
+    EXPECT_LT(*tight.time.major_seconds, cycles + 1.01 * lacking);
+  }
+}
+
 TEST(Correction, KeepsTheMemoryThatWasMeasured) {
   Observation it = observed(3);
   it.measured.memory.peak_resident_bytes = 7e6;
